@@ -1,0 +1,1 @@
+"""The oracle: vectors, goldens, runs and comparison."""

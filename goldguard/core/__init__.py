@@ -1,0 +1,1 @@
+"""What both halves stand on. It imports neither `golden` nor `guard`."""
