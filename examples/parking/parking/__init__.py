@@ -1,0 +1,1 @@
+"""The pay machine's fee calculator."""
