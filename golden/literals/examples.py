@@ -1,0 +1,168 @@
+"""The literal pairs of a spec or a plan. A miss is better than a wrong vector."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from goldguard.core.spec.blocks import HIDDEN_BREAK, Block, Document, walk
+from goldguard.core.spec.layout import regroup
+from goldguard.core.spec.steps import gherkin_scenarios, opening_step
+from goldguard.core.spec.vocabulary import any_of, fold
+from goldguard.core.values import Json
+from goldguard.golden.literals.grammar import DOUBT, EXPECTED, INPUT, NEGATION, OUTPUT
+from goldguard.golden.literals.input_types import annotations
+from goldguard.golden.literals.pairs import Pair, pairs_in_passage, pairs_in_table
+from goldguard.golden.literals.shape import shape_of
+
+_UNWANTED_SECTION = re.compile(
+    any_of("""out[ -]of[ -]scope, non[ -]?goals?, not (?:in scope|supported), must not, counter-? ?examples?, anti-?patterns?,
+    (?:current|old|previous|actual|wrong|incorrect|legacy|buggy) (?:behaviou?r|outputs?|results?|examples?), known (?:bugs|issues),
+    deprecated, rejected, alternatives, future, deferred, open questions, ^before$, ^bugs?$, steps to reproduce,
+    hors (?:du )?perimetre, fuera del? alcance, fora d[eo] escopo, fuori ambito, nicht im umfang, [范範][围圍]外, 対象外,
+    スコープ外, 범위 ?(?:외|밖)""")
+    + "|~~"
+)
+_INPUT_FIELD = re.compile(rf"\W*{INPUT}")
+_OUTPUT_FIELD = re.compile(rf"\W*(?:{OUTPUT}|{EXPECTED})")
+_STATUS = re.compile(any_of("(?:exit|status|return|response) (?:codes?|status(?:es)?), http"))
+
+
+@dataclass(frozen=True)
+class Example:
+    input: Json
+    output: Json
+    line: int
+    input_type: str | None = None
+
+
+def find_examples(document: Document) -> list[Example]:
+    found = list(_in_blocks(regroup(list(_wanted(document.blocks))), None))
+    # Examples all run on one target, so those of several named functions cannot all be meant for it.
+    one_function = len({pair.function for pair, _ in found} - {None}) < 2
+    return [
+        Example(pair.input, pair.output, pair.line, input_type)
+        for pair, input_type in found
+        if one_function or pair.function is None
+    ]
+
+
+def _wanted(blocks: list[Block]) -> Iterator[Block]:
+    skipped_level = 0
+    for block in blocks:
+        if block.kind == "heading" and (not skipped_level or block.level <= skipped_level):
+            is_unwanted = block.level > 1 and _UNWANTED_SECTION.search(fold(block.text))
+            skipped_level = block.level if is_unwanted else 0
+        if not skipped_level:
+            yield block
+
+
+def _in_blocks(blocks: list[Block], input_type: str | None) -> Iterator[tuple[Pair, str | None]]:
+    disowned = False
+    for block in _joined_fields(blocks):
+        if not disowned:
+            yield from _in_block(block, input_type)
+        is_lead_in = block.text.rstrip("\x03 ").endswith((":", "：")) or block.text.endswith("\x03")
+        if block.kind == "heading":
+            disowned = bool(_STATUS.search(fold(block.text)))
+        else:
+            disowned = (
+                block.kind == "paragraph"
+                and (is_lead_in or block.text.endswith("e.g."))
+                and _disowns(block.text)
+            )
+
+
+def _in_block(block: Block, input_type: str | None) -> Iterator[tuple[Pair, str | None]]:
+    if block.kind == "list":
+        for item in _joined_fields(block.children):
+            yield from _in_block(item, input_type)
+    elif block.kind == "table":
+        input_type = _type_in(" ".join(block.cells)) or input_type
+        types = {row.line: _type_in(" ".join(row.cells)) for row in block.children}
+        yield from ((pair, types[pair.line] or input_type) for pair in pairs_in_table(block))
+    elif block.kind == "code":
+        for scenario in gherkin_scenarios(block):
+            if not scenario.children:
+                steps = re.sub(r"\A[^\n]*[:：][^\n]*\n", HIDDEN_BREAK, scenario.text)
+                steps = re.sub("`([^`\n]+)`", "\x04\\1\x05", steps)
+                yield from ((pair, input_type) for pair in pairs_in_passage(steps, scenario.line))
+    elif block.kind != "heading":
+        yield from _in_item(block, input_type)
+
+
+def _in_item(block: Block, input_type: str | None) -> Iterator[tuple[Pair, str | None]]:
+    nested = [part for part in walk(block.children) if part.kind != "list"]
+    is_given = opening_step(block.text) == "given"
+    if is_given and any(opening_step(part.text) in ("when", "then", "and") for part in nested):
+        text, children = _joined([block, *nested]), []
+    else:
+        text, children = block.text, block.children
+    input_type = _type_in(text) or next(
+        (
+            t
+            for part in nested
+            if part.text.lstrip("\x04(").startswith("type:") and (t := _type_in(part.text))
+        ),
+        input_type,
+    )
+    pairs = pairs_in_passage(text, block.line)
+    yield from ((pair, input_type) for pair in pairs)
+    if children and not _disowns(block.text) and (pairs or not is_given):
+        yield from _in_blocks(regroup(children), input_type)
+
+
+def _joined_fields(blocks: list[Block]) -> Iterator[Block]:
+    """The blocks, with an "Output" line joined to the "Input" line before it, and steps to their Given."""
+    group: list[Block] = []
+    for block in blocks:
+        if group and not _continues(group, block):
+            yield _as_one(group)
+            group = []
+        group.append(block)
+    if group:
+        yield _as_one(group)
+
+
+def _continues(group: list[Block], block: Block) -> bool:
+    first = group[0]
+    if (
+        block.kind != first.kind
+        or block.kind not in ("item", "paragraph")
+        or first.children
+        or block.children
+    ):
+        return False
+    if opening_step(first.text) == "given":
+        return block.kind == "paragraph" and opening_step(block.text) in ("when", "then", "and")
+    if not _INPUT_FIELD.match(fold(first.text[:30])):
+        return False
+    if _INPUT_FIELD.match(fold(block.text[:30])):
+        # A second input before any output: joined, they match nothing.
+        return len(shape_of(group[-1].text).pieces) == 1 and not _OUTPUT_FIELD.match(
+            fold(group[-1].text[:30])
+        )
+    return bool(_OUTPUT_FIELD.match(fold(block.text[:30])))
+
+
+def _as_one(group: list[Block]) -> Block:
+    return (
+        group[0]
+        if len(group) == 1
+        else Block(group[0].kind, group[0].line, group[-1].end_line, _joined(group))
+    )
+
+
+def _joined(blocks: list[Block]) -> str:
+    return " ".join(
+        block.text.replace("\n", f" {HIDDEN_BREAK}").rstrip(".") + HIDDEN_BREAK for block in blocks
+    )
+
+
+def _type_in(text: str) -> str | None:
+    types = {name for _, name in annotations(text, 0)}
+    return types.pop() if len(types) == 1 else None
+
+
+def _disowns(lead_in: str) -> bool:
+    words = shape_of(lead_in).words
+    return any(pattern.search(words) for pattern in (DOUBT, NEGATION, _UNWANTED_SECTION, _STATUS))

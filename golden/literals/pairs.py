@@ -1,0 +1,119 @@
+"""Literal pairs in one passage or one table."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from goldguard.core.spec.blocks import HIDDEN_BREAK, Block, count_breaks, plain
+from goldguard.core.spec.vocabulary import GIVEN, THEN, any_of, fold
+from goldguard.core.values import Json
+from goldguard.golden.literals.grammar import (
+    DOUBT,
+    EXPECTED,
+    INPUT,
+    NEGATION,
+    OPENING,
+    OUTPUT,
+    WEB_OR_SHELL,
+    match_pair,
+)
+from goldguard.golden.literals.input_types import without_annotations
+from goldguard.golden.literals.shape import LITERAL, NAME, SIGNS, Piece, shape_of
+
+_SENTENCE_END = re.compile(rf"[.。;](?=\s)|。|\n(?={OPENING.pattern})")
+_STEP_FOLLOWS = re.compile(rf"\s*(?:{THEN}|{OUTPUT}|{EXPECTED}|when)")
+_SIGN = re.compile(f"[{SIGNS}]")
+_GOES_ON = re.compile(
+    any_of("and, or, but, unless, except, if, only, otherwise, however, provided, sauf, salvo")
+)
+_INPUT_COLUMN = re.compile(rf"(?:example |sample |test )?(?:{INPUT}|{GIVEN})(?: value)?")
+_OUTPUT_COLUMN = re.compile(rf"(?:{EXPECTED} ?)?(?:{OUTPUT}|{THEN})(?: value| ?{EXPECTED})?")
+_REMARK_COLUMN = re.compile(
+    r"[#\W]*|"
+    + any_of("""id, no\\.?, n, (?:test )?case, test, name, example, scenario, description, notes?, comments?, remarks?, why, reason,
+    rationale, explanation, covers, requirements?, criterion, cas, caso, fall, notas?, descripcion, descricao, descrizione,
+    beschreibung, remarques?, [说說]明, [备備][注註考], 説明, 설명, 비고""")
+)
+_HTTP_STATUSES = {status.value for status in HTTPStatus}
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    input: Json
+    output: Json
+    line: int
+    function: str | None = None
+
+
+def pairs_in_passage(text: str, line: int) -> list[Pair]:
+    """The pairs of a paragraph, or none if another of its sentences casts doubt on them."""
+    shape = shape_of(without_annotations(text))
+    if shape.words.count(LITERAL) < 2:
+        return []
+    pairs = []
+    first_piece = 0
+    for sentence in _sentences(shape.words):
+        count = len(_SIGN.findall(sentence))
+        pieces = shape.pieces[first_piece : first_piece + count]
+        first_piece += count
+        words = " ".join(sentence.replace(HIDDEN_BREAK, "").split())
+        if match := match_pair(words):
+            indent = len(sentence) - len(sentence.lstrip(f" \n{HIDDEN_BREAK}"))
+            pairs += _pair(match, pieces, line + count_breaks(sentence[:indent]))
+        elif _casts_doubt(words, sentence):
+            return []
+        line += count_breaks(sentence)
+    return pairs
+
+
+def _sentences(words: str) -> Iterator[str]:
+    start = 0
+    for end in _SENTENCE_END.finditer(words):
+        if end[0] == ";" and _STEP_FOLLOWS.match(words, end.end()):
+            continue
+        yield words[start : end.end()]
+        start = end.end()
+    yield words[start:]
+
+
+def _casts_doubt(words: str, sentence: str) -> bool:
+    if not words or OPENING.match(words):
+        return "~~" in words or "<!--" in words
+    is_cut_short = sentence.endswith("\n") and not words.endswith((":", ".", "。"))
+    return is_cut_short or bool(DOUBT.search(words) or NEGATION.search(words) or _GOES_ON.match(words))
+
+
+def _pair(match: re.Match[str], pieces: list[Piece], line: int) -> list[Pair]:
+    at = {sign.start(): piece for sign, piece in zip(_SIGN.finditer(match.string), pieces, strict=True)}
+    given, returned = at[match.start("input")], at[match.start("output")]
+    names = {piece.source.removesuffix("()") for start, piece in at.items() if match.string[start] == NAME}
+    if len(names) > 1 or not given.value or not returned.value or given.source.startswith("("):
+        return []
+    is_path = isinstance(given.value.json, str) and re.match(r"/\w|https?:|[A-Z]{3,6} /", given.value.json)
+    is_status = type(returned.value.json) is int and returned.value.json in _HTTP_STATUSES
+    if is_status and (is_path or WEB_OR_SHELL.search(match.string)):
+        return []
+    return [Pair(given.value.json, returned.value.json, line, names.pop() if names else None)]
+
+
+def pairs_in_table(table: Block) -> Iterator[Pair]:
+    """The rows of a table with one input column, one output column and otherwise only remarks."""
+    titles = [fold(plain(without_annotations(cell))).strip(" :`") for cell in table.cells]
+    inputs = [n for n, title in enumerate(titles) if _INPUT_COLUMN.fullmatch(title)]
+    outputs = [n for n, title in enumerate(titles) if _OUTPUT_COLUMN.fullmatch(title)]
+    remarks = [n for n, title in enumerate(titles) if _REMARK_COLUMN.fullmatch(title)]
+    if len(inputs) != 1 or len(outputs) != 1 or len(remarks) + 2 != len(titles):
+        return
+    for row in table.children:
+        if len(row.cells) != len(titles) or any(DOUBT.search(fold(row.cells[n])) for n in remarks):
+            continue
+        given, returned = _cell(row.cells[inputs[0]]), _cell(row.cells[outputs[0]])
+        if given and returned and given.value and returned.value and not given.source.startswith("("):
+            yield Pair(given.value.json, returned.value.json, row.line)
+
+
+def _cell(text: str) -> Piece | None:
+    shape = shape_of(without_annotations(text))
+    # In a table, a bare "None" says that there is nothing to give or expect.
+    return shape.pieces[0] if shape.words.strip() == LITERAL and text.strip().lower() != "none" else None

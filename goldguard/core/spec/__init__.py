@@ -1,0 +1,15 @@
+"""Reading a Spec Kit spec: its Markdown, and the criteria in it."""
+
+from goldguard.core.spec.blocks import Block, Document
+from goldguard.core.spec.criteria import Criterion, find_criteria, read_criteria
+from goldguard.core.spec.document import parse_document, read_document
+
+__all__ = [
+    "Block",
+    "Criterion",
+    "Document",
+    "find_criteria",
+    "parse_document",
+    "read_criteria",
+    "read_document",
+]

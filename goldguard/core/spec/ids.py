@@ -1,0 +1,94 @@
+"""Telling the definition of an id from a mention of it."""
+
+import re
+from dataclasses import dataclass, replace
+
+from goldguard.core.spec.blocks import CODE, END_CODE, END_STRONG, STRONG, Block
+
+_NUMBER = r"\d{1,5}[A-Za-z]{0,3}\d?"
+_SUFFIX = (
+    r"(?:[.-]\d{1,4}[a-z]?|[.-][A-Za-z](?![\w-])|-(?:bis|ter|quater)|-[A-Za-z][A-Za-z0-9]{0,14}(?=[\x03:：]))"
+)
+_ID = (
+    rf"(?:[A-Z][A-Z0-9]{{0,7}}|(?i:n?fr|sc))(?:[-_][A-Z][A-Z0-9]{{0,14}}){{0,3}}[-_][A-Za-z]{{0,4}}{_NUMBER}"
+    rf"|(?:N?FR|SC|RN?F|REQ|AC|AS|EC|R)\ ?{_NUMBER}|US\d{{1,3}}[/.]A[CS]-?\d{{1,3}}"
+)
+_LABEL = re.compile(
+    rf"(?P<before>(?:[\s{STRONG}{CODE}\[【]|~~|[^\w\x00-\x7f¿«“「（]|[(\[][^()\[\]\n]{{1,20}}[)\]] (?={STRONG})|\d{{1,2}}(?:\.\d{{1,2}}){{0,3}}\.? ){{0,8}})"
+    rf"(?P<id>(?:{_ID}){_SUFFIX}{{0,3}})(?![A-Za-z0-9])"
+)
+_CLOSERS = rf"(?:[{END_STRONG}{END_CODE}\]】]|~~)*"
+_TAGS = rf"(?:\s*{STRONG}?[(\[（][^()\[\]（）]{{1,160}}[)\]）]{END_STRONG}?){{0,3}}"
+_SEPARATOR = re.compile(rf"{_CLOSERS}{_TAGS}{_CLOSERS}(?:\s*[:：—–]|\s+-+\s|\.{END_STRONG}?\s|\s*$)")
+_LEADING_SEPARATOR = re.compile(rf"{_CLOSERS}(?:\s*[:：—–]|\s+-+(?=\s)|\.(?=[\s{END_STRONG}]))?")
+_MORE_IDS = re.compile(
+    rf"{_CLOSERS}(?:\s*(?:[,/&+~〜、–…]|\.{{2,3}}|and|to|through)\s*{STRONG}?(?:{_ID})|[/~〜–]\d|\.\.|'s|’s|\]\()"
+)
+_SENTENCE_GOES_ON = re.compile(rf"{_CLOSERS}\s+[a-z]")
+_STANDARDS = {
+    "UTF",
+    "ISO",
+    "SHA",
+    "RFC",
+    "AES",
+    "CVE",
+    "CWE",
+    "ADR",
+    "IEEE",
+    "HTTP",
+    "TLS",
+    "WCAG",
+    "GPT",
+    "PEP",
+}
+_HYPHENS = str.maketrans("‐‑－", "---")
+
+REQUIREMENT_PREFIXES = frozenset({"FR", "NFR", "RF", "RNF", "REQ", "EF", "ENF", "NFA"})
+SUCCESS_PREFIXES = frozenset({"SC"})
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """An id that opens a block. It is `firm` when emphasis or punctuation sets it off from the text."""
+
+    id: str
+    firm: bool
+    rest: str
+
+    @property
+    def prefix(self) -> str:
+        return re.split(r"[^A-Z]", self.id.upper(), maxsplit=1)[0]
+
+
+def leading_label(text: str) -> Label | None:
+    head = text[:400].translate(_HYPHENS)
+    match = _LABEL.match(head)
+    if not match or _MORE_IDS.match(head, match.end()):
+        return None
+    emphasised = STRONG in match["before"] or match["before"].endswith(("[", "【"))
+    firm = bool(_SEPARATOR.match(head, match.end()))
+    firm = firm or (emphasised and not _SENTENCE_GOES_ON.match(head, match.end()))
+    separator = _LEADING_SEPARATOR.match(head, match.end())
+    assert separator
+    struck = "~~" * (match["before"] + separator[0]).count("~~")
+    tags = "".join(re.findall(r"[(\[][^()\[\]]+[)\]] ", match["before"]))
+    rest = text[separator.end() :].lstrip(f"{END_STRONG} ")
+    if CODE in match["before"] and END_CODE not in separator[0]:
+        return None
+    name = re.sub("^[a-zA-Z]+", lambda prefix: prefix[0].upper(), match["id"]).replace(" ", "-")
+    label = Label(name, firm, struck + tags + rest)
+    return None if label.prefix in _STANDARDS else label
+
+
+def split_label(block: Block) -> tuple[Label | None, Block]:
+    """The id that opens the block, and the block without it. A row's id fills one of its first two cells."""
+    if block.kind != "row":
+        label = leading_label(block.text)
+        return label, replace(block, text=label.rest) if label else block
+    for column, cell in enumerate(block.cells[:2]):
+        if label := leading_label(cell):
+            rest = [label.rest] if label.rest else []
+            return label, replace(block, cells=(*rest, *block.cells[column + 1 :]))
+        if re.search(r"[^\W\d]{2}", cell):
+            break
+    return None, block

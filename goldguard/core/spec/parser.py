@@ -1,0 +1,82 @@
+"""markdown-it, set up to read the block structure of a spec within limits and without losing text."""
+
+import re
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+from goldguard.core.errors import InputError
+
+MAX_LINES = 200_000
+MAX_LIST_DEPTH = 20
+MAX_TOKENS = 500_000
+
+_CONTROL = re.compile("[\x01-\x08\u200b\ufeff]")
+_ODD_INDENT = re.compile("^[ \t\xa0\u3000]*(?:[-*+#]{1,6}|[0-9]{1,4}[.)])?[ \t\xa0\u3000]*", re.M)
+# Items to their author, though not to CommonMark: `3a.`, `2、`, `•`, or a list that starts at 4 under a label.
+_LOOSE_NUMBER = re.compile(r"^( {0,12})\d{1,4}(?:(?:-?[a-z]|\.\d{1,2})?[.)] |[、．] ?|\.)(?=\*\*\w)", re.M)
+_LOOSE_BULLET = re.compile(r"^( {0,12})[•●・] ?", re.M)
+_FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:(?:[\w-]+:| +|- ).*\n){0,100}---\n")
+_LINK_COMMENT = re.compile(r"\[(?://|comment|_)\]: *(?:#|<>)")
+_WHOLE_FILE_FENCE = re.compile(r"\A(\s*)`{3,}(?:markdown|md)[ ]*(?=\n\s*# )")
+
+
+def tidy(text: str, path: Path) -> str:
+    """The text as its author meant it, line for line."""
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"is over the limit of {MAX_LINES:,} lines.", "Split it into smaller ones.", path)
+    text = _CONTROL.sub("", text)
+    if front_matter := _FRONT_MATTER.match(text):
+        text = "\n" * front_matter[0].count("\n") + text[front_matter.end() :]
+    if "\xa0" in text or "\u3000" in text:
+        text = _ODD_INDENT.sub(lambda indent: re.sub("[\xa0\u3000]", " ", indent[0]), text)
+    text = _WHOLE_FILE_FENCE.sub(r"\1", text)
+    return _LOOSE_BULLET.sub(r"\1- ", _LOOSE_NUMBER.sub(r"\g<1>1. ", text))
+
+
+def block_tokens(text: str, path: Path) -> list[Token]:
+    return _PARSER.parse(text, {"path": path})
+
+
+def _bound(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Refuse what is too deep or too much. Left alone, markdown-it skips deep content without a word."""
+    if state.level > 2 * MAX_LIST_DEPTH + 2:
+        problem = f"lists and quotes are nested deeper than the limit of {MAX_LIST_DEPTH}."
+        raise InputError(problem, "Flatten them.", state.env["path"], line + 1)
+    if len(state.tokens) > MAX_TOKENS:
+        problem = f"is over the limit of about {MAX_TOKENS // 5:,} items, paragraphs and table cells."
+        raise InputError(problem, "Split it into smaller ones.", state.env["path"], line + 1)
+    return False
+
+
+def _comment(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Skip a comment. Other HTML is read as text, so that Markdown inside `<details>` is not lost."""
+    start = state.bMarks[line] + state.tShift[line]
+    if _LINK_COMMENT.match(state.src, start):
+        close = state.eMarks[line]
+    elif state.src.startswith("<!--", start):
+        close = state.src.find("-->", start + 2) + 3
+    else:
+        return False
+    if close < start:
+        problem = "this comment is never closed, so it hides the rest of the file."
+        raise InputError(problem, "End it with -->.", state.env["path"], line + 1)
+    last = line + state.src.count("\n", start, close)
+    text_follows = bool(state.src[close : state.eMarks[last]].strip())
+    if text_follows and last == line:
+        return False
+    if not silent:
+        state.line = last if text_follows else last + 1
+        if text_follows:
+            state.bMarks[last], state.tShift[last], state.sCount[last] = close, 0, state.blkIndent
+            state.tShift[last] = state.skipSpaces(close) - close
+    return True
+
+
+# Without indented code and link definitions, an over-indented item and `[FR-001]: text` stay in sight.
+_PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
+_PARSER.disable(["code", "reference", "inline", "text_join"])
+_PARSER.block.ruler.before("table", "bound", _bound, {"alt": ["blockquote"]})
+_PARSER.block.ruler.at("html_block", _comment, {"alt": ["paragraph", "blockquote"]})
