@@ -9,25 +9,32 @@ from goldguard.golden.literals.grammar import NEGATION
 from goldguard.golden.literals.shape import LITERAL, SIGNS, Shape
 
 _RUNS = re.compile(
-    any_of("""runs?, running, ran, execut[a-z]+, invok[a-z]+, types?, enters?, lance[a-z]*, ejecut[a-z]+, roda, esegu[a-z]+,
-    ausgefuhrt, ausfuhr[a-z]+, fuhrt, [执執运運]行, 実行, 실행""")
+    any_of("""
+        runs?, running, ran, execut[a-z]+, invok[a-z]+, types?, enters?, lance[a-z]*, ejecut[a-z]+,
+        roda, esegu[a-z]+, ausgefuhrt, ausfuhr[a-z]+, fuhrt, [执執运運]行, 実行, 실행
+    """)
 )
 _COMMAND = re.compile(r"(?:\$ )?(?:[a-z][\w.-]*|\.{0,2}/[\w./-]+)(?: [^|;<>&]*)?|--?[a-z][^|;<>&]*")
 _LAUNCHER = re.compile(
     r"(?:python[\d.]*(?: -m)?|node|npx|bash|sh|ruby|java -jar|(?:uv|poetry|go|swift) run) (?=[^-])"
 )
 _EXIT = re.compile(
-    any_of("""exit(?:s|ed|ing)?, return code, code de (?:sortie|retour), codigo de (?:salida|saida), codice di uscita,
-    exit-?code, 退出[码碼], 終了コード, 종료 ?코드""")
+    any_of("""
+        exit(?:s|ed|ing)?, return code, code de (?:sortie|retour), codigo de (?:salida|saida),
+        codice di uscita, exit-?code, 退出[码碼], 終了コード, 종료 ?코드
+    """)
     + rf"[^{SIGNS},.;]{{0,30}}({LITERAL})"
 )
 _SUCCEEDS = re.compile(r"exits? (?:successfully|cleanly|zero)|(?:command|it) succeeds")
 _SAYS = re.compile(
-    any_of("""prints?, printed, outputs?, shows?, displays?, says?, reports?, messages?, error, warning, stdout, stderr, sees?,
-    contains?, affiche, erreur, muestra, mensaje, exibe, mensagem, erro, mostra, messaggio, errore, meldung, [显顯]示, [输輸]出,
-    表示, 출력""")
+    any_of("""
+        prints?, printed, outputs?, shows?, displays?, says?, reports?, messages?, error, warning,
+        stdout, stderr, sees?, contains?, affiche, erreur, muestra, mensaje, exibe, mensagem, erro,
+        mostra, messaggio, errore, meldung, [显顯]示, [输輸]出, 表示, 출력
+    """)
     + rf"[^{SIGNS}.;]{{0,30}}([{SIGNS}])"
 )
+_PLACEHOLDER = re.compile(r"\{\w*\}|<[\w -]*>|\.\.\.|…")
 _FAILURE = re.compile(
     any_of("stderr, errors?, fails?, warning, erreur, erro, errore, fehler[a-z]*, [错錯][误誤], エラー, 오류")
 )
@@ -46,7 +53,9 @@ def command_arguments(action: Shape) -> list[str] | None:
                 words = shlex.split(text[launcher.end() if launcher else 0 :])
             except ValueError:
                 return None
-            return words if text.startswith("-") else words[1:]
+            if text.startswith("-"):
+                return [] if NEGATION.search(action.words) else words
+            return words[1:]
     return None
 
 
@@ -64,7 +73,9 @@ def expected_streams(outcome: Shape) -> dict[str, Json]:
         message = piece.value.json if piece.value else piece.source
         if isinstance(message, str) and message:
             failed = "stdout" not in outcome.words and (fields.get("exit") or _FAILURE.search(outcome.words))
-            fields["stderr" if failed else "stdout"] = {"$contains": message}
+            fields["stderr" if failed else "stdout"] = {
+                "$contains": max(_PLACEHOLDER.split(message), key=len).strip()
+            }
     return fields
 
 

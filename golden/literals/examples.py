@@ -11,15 +11,19 @@ from goldguard.core.spec.vocabulary import any_of, fold
 from goldguard.core.values import Json
 from goldguard.golden.literals.grammar import DOUBT, EXPECTED, INPUT, NEGATION, OUTPUT
 from goldguard.golden.literals.input_types import annotations
-from goldguard.golden.literals.pairs import Pair, pairs_in_passage, pairs_in_table
+from goldguard.golden.literals.pairs import Pair, casts_doubt, pairs_in_passage, pairs_in_table
 from goldguard.golden.literals.shape import shape_of
 
 _UNWANTED_SECTION = re.compile(
-    any_of("""out[ -]of[ -]scope, non[ -]?goals?, not (?:in scope|supported), must not, counter-? ?examples?, anti-?patterns?,
-    (?:current|old|previous|actual|wrong|incorrect|legacy|buggy) (?:behaviou?r|outputs?|results?|examples?), known (?:bugs|issues),
-    deprecated, rejected, alternatives, future, deferred, open questions, ^before$, ^bugs?$, steps to reproduce,
-    hors (?:du )?perimetre, fuera del? alcance, fora d[eo] escopo, fuori ambito, nicht im umfang, [范範][围圍]外, 対象外,
-    スコープ外, 범위 ?(?:외|밖)""")
+    any_of("""
+        out[ -]of[ -]scope, non[ -]?goals?, not (?:in scope|supported), must not, counter-? ?examples?,
+        anti-?patterns?,
+        (?:current|old|previous|actual|wrong|incorrect|buggy) (?:behaviou?r|outputs?|results?|examples?),
+        known (?:bugs|issues), deprecated, rejected, alternatives, future, deferred, open questions,
+        ^before$, ^bugs?$, steps to reproduce, hors (?:du )?perimetre, fuera del? alcance,
+        fora d[eo] escopo, fuori ambito, nicht im umfang, [范範][围圍]外, 対象外, スコープ外,
+        범위 ?(?:외|밖)
+    """)
     + "|~~"
 )
 _INPUT_FIELD = re.compile(rf"\W*{INPUT}")
@@ -106,6 +110,8 @@ def _in_item(block: Block, input_type: str | None) -> Iterator[tuple[Pair, str |
         input_type,
     )
     pairs = pairs_in_passage(text, block.line)
+    if pairs and children and any(_limits(part) for part in nested):
+        return
     yield from ((pair, input_type) for pair in pairs)
     if children and not _disowns(block.text) and (pairs or not is_given):
         yield from _in_blocks(regroup(children), input_type)
@@ -156,6 +162,10 @@ def _joined(blocks: list[Block]) -> str:
     return " ".join(
         block.text.replace("\n", f" {HIDDEN_BREAK}").rstrip(".") + HIDDEN_BREAK for block in blocks
     )
+
+
+def _limits(detail: Block) -> bool:
+    return not pairs_in_passage(detail.text, 0) and casts_doubt(shape_of(detail.text).words.strip())
 
 
 def _type_in(text: str) -> str | None:

@@ -1,18 +1,19 @@
 """Golden Demo's `type:list[int]` annotations."""
 
-import re
 from collections.abc import Iterator
+
+import regex
 
 from goldguard.core.spec.blocks import CODE, END_CODE, HIDDEN_BREAK, Document, count_breaks, walk
 
-_TYPE_NAME = r"(?:list|dict|tuple|set|int|float|str|bool)"
-# With a space after the colon, `type: string` is a field in ordinary YAML; only a generic type is then taken.
-_ANNOTATION = re.compile(
-    rf"(?<![\w.\"'-])type:(?: (?={_TYPE_NAME}\[))?"
-    rf"({_TYPE_NAME}(?!\w)(?:\[(?:[\w\s,|.]|\[(?:[\w\s,|.]|\[(?:[\w\s,|.]|\[[\w\s,|.]*+\])*+\])*+\])*+\])?)(?!\[)",
-    re.I,
+_ARGUMENTS = r"\[(?:[\w\s,|.]|(?&arguments))*+\]"
+# A plain name must be one of Python's, with no space before it: `type: string` and `type:bug` are not ours.
+_ANNOTATION = regex.compile(
+    r"(?<![\w.\"'-])type:(?: (?=(?:list|dict|tuple|set)\[))?"
+    rf"(\w++(?P<arguments>{_ARGUMENTS})|(?:list|dict|int|float|str|bool)(?![\w\[]))",
+    regex.I,
 )
-_WITH_WRAPPING = re.compile(rf"\(?{CODE}?{_ANNOTATION.pattern}{END_CODE}?\)?", re.I)
+_WITH_WRAPPING = regex.compile(rf"\(?{CODE}?{_ANNOTATION.pattern}{END_CODE}?\)?", regex.I)
 
 
 def find_input_types(document: Document) -> list[tuple[int, str]]:
@@ -34,7 +35,7 @@ def annotations(text: str, line: int) -> Iterator[tuple[int, str]]:
 
 
 def without_annotations(text: str) -> str:
-    def blank(match: re.Match[str]) -> str:
+    def blank(match: regex.Match[str]) -> str:
         is_part_of_code = (CODE in match[0]) != (END_CODE in match[0])
         return match[0] if is_part_of_code else HIDDEN_BREAK * count_breaks(match[0])
 

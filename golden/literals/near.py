@@ -12,18 +12,30 @@ from goldguard.golden.literals.commands import command_arguments, expected_strea
 from goldguard.golden.literals.grammar import NEGATION, OUTPUT, RETURNS, WEB_OR_SHELL
 from goldguard.golden.literals.pairs import pairs_in_passage
 from goldguard.golden.literals.shape import LITERAL, SIGNS, Shape, shape_of
+from goldguard.golden.literals.values import read_literal
 
 _BACKTICKS = re.compile(r"(?<!`)(?:`` (.{1,2000}?) ``|`([^`]+)`)(?!`)")
 _THEN = re.compile(THEN)
 _WHEN = re.compile(WHEN)
-_OUTCOME = re.compile(f"{RETURNS}|{any_of('raises?, throws?, exits?')}|→|->")
+_RAISES = re.compile(
+    any_of(
+        """
+        raises?, raised, throws?, thrown, fails with, leve, lanza, lanca, solleva, wirft, [抛拋]出,
+        送出, 발생
+    """
+    )
+)
+_OUTCOME = re.compile(f"{RETURNS}|{_RAISES.pattern}|exits?|→|->")
+_IS = any_of("is, are, be, equals?, becomes?, est, es, ist")
 _RESULT = re.compile(
-    rf"(?:{RETURNS}|{OUTPUT}|{any_of('is, are, be, equals?, becomes?, est, es, ist')}|→|->)[^{SIGNS},.;]{{0,24}}({LITERAL})"
-    rf"|({LITERAL})\s*(?:is |[をが을를] ?)?{RETURNS}"
+    rf"(?:{RETURNS}|{OUTPUT}|{_IS}|→|->)[^{SIGNS},.;]{{0,24}}({LITERAL})"
+    rf"|({LITERAL})\s?(?:is |[をが을를] ?)?{RETURNS}"
 )
 _BOUND = re.compile(
-    any_of("within, under, least, most, than, contains?, includes?, http, status, code, up to")
+    any_of("within, under, after, least, most, than, contains?, includes?, status, code, up to")
 )
+_VAGUE_INPUT = re.compile(any_of("than, at least, at most, up to, over, about"))
+_CALL = re.compile(r"[A-Za-z_][\w.]*\((.+)\)")
 _EXCEPTION = re.compile(r"\b[A-Z][A-Za-z]{1,60}(?:Error|Exception)\b")
 
 
@@ -56,32 +68,38 @@ def _guess(wording: str) -> dict[str, Json]:
     if arguments is not None:
         streams = expected_streams(outcome)
         return {"args": list(arguments), **streams} if streams else {}
-    inputs = [piece.value.json for piece in setup.pieces if piece.value]
-    if not inputs:
-        return {}
-    given = inputs[0] if len(inputs) == 1 else inputs
-    if (exception := _EXCEPTION.search(text, _outcome_start(text, setup))) and not NEGATION.search(
-        outcome.words[:40]
-    ):
-        return {"input": given, "raises": exception[0]}
-    return {"input": given, **result} if (result := _result(setup, outcome)) else {}
+    inputs = _inputs(setup)
+    given: dict[str, Json] = {"input": inputs[0] if len(inputs) == 1 else inputs} if inputs else {}
+    if exception := _exception(text, outcome):
+        return {**given, "raises": exception} if given or _RAISES.search(outcome.words) else {}
+    result = _result(setup, outcome)
+    return {**given, **result} if given and result else {}
 
 
-def _outcome_start(text: str, setup: Shape) -> int:
-    return max(text.find(setup.pieces[-1].source), 0) + len(setup.pieces[-1].source)
+def _inputs(setup: Shape) -> list[Json]:
+    for piece in setup.pieces:
+        call = _CALL.fullmatch(piece.source)
+        if call and (arguments := read_literal(f"[{call[1]}]")) and isinstance(arguments.json, list):
+            return arguments.json
+    if _VAGUE_INPUT.search(setup.words):
+        return []
+    return [piece.value.json for piece in setup.pieces if piece.value]
+
+
+def _exception(text: str, outcome: Shape) -> str | None:
+    """The last exception that the text names, if the outcome names it and does not deny it."""
+    names: list[str] = _EXCEPTION.findall(text)
+    if not names or NEGATION.search(outcome.words[:40]):
+        return None
+    in_outcome = names[-1].lower() in outcome.words or any(names[-1] in p.source for p in outcome.pieces)
+    return names[-1] if in_outcome else None
 
 
 def _result(setup: Shape, outcome: Shape) -> dict[str, Json]:
     match = _RESULT.search(outcome.words)
-    if (
-        not match
-        or NEGATION.search(outcome.words, 0, match.end())
-        or _BOUND.search(outcome.words, 0, match.end())
-    ):
+    if not match or any(words.search(outcome.words, 0, match.end()) for words in (NEGATION, _BOUND)):
         return {}
     piece = outcome.split(match.start(match.lastindex or 1))[1].pieces[0]
-    if not piece.value or (
-        WEB_OR_SHELL.search(setup.words + outcome.words) and re.fullmatch(r"[1-5]\d\d", piece.source)
-    ):
-        return {}
-    return {"output": piece.value.json}
+    on_the_web = WEB_OR_SHELL.search(setup.words + outcome.words)
+    is_status = re.fullmatch(r"[1-5]\d\d" if on_the_web else "40[1349]|42[29]|50[23]", piece.source)
+    return {"output": piece.value.json} if piece.value and not is_status else {}

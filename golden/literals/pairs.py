@@ -15,25 +15,34 @@ from goldguard.golden.literals.grammar import (
     NEGATION,
     OPENING,
     OUTPUT,
+    STATES_RESULT,
     WEB_OR_SHELL,
     match_pair,
 )
 from goldguard.golden.literals.input_types import without_annotations
 from goldguard.golden.literals.shape import LITERAL, NAME, SIGNS, Piece, shape_of
 
-_SENTENCE_END = re.compile(rf"[.。;](?=\s)|。|\n(?={OPENING.pattern})")
+_SENTENCE_END = re.compile(rf"[.;](?=\s)|。|\n(?={OPENING.pattern})|{LITERAL}")
 _STEP_FOLLOWS = re.compile(rf"\s*(?:{THEN}|{OUTPUT}|{EXPECTED}|when)")
 _SIGN = re.compile(f"[{SIGNS}]")
 _GOES_ON = re.compile(
-    any_of("and, or, but, unless, except, if, only, otherwise, however, provided, sauf, salvo")
+    any_of(
+        """
+        and, or, but, unless, except, if, when, only, otherwise, however, provided, assuming, with,
+        in [a-z]+ mode, sauf, salvo
+    """
+    )
 )
 _INPUT_COLUMN = re.compile(rf"(?:example |sample |test )?(?:{INPUT}|{GIVEN})(?: value)?")
 _OUTPUT_COLUMN = re.compile(rf"(?:{EXPECTED} ?)?(?:{OUTPUT}|{THEN})(?: value| ?{EXPECTED})?")
 _REMARK_COLUMN = re.compile(
     r"[#\W]*|"
-    + any_of("""id, no\\.?, n, (?:test )?case, test, name, example, scenario, description, notes?, comments?, remarks?, why, reason,
-    rationale, explanation, covers, requirements?, criterion, cas, caso, fall, notas?, descripcion, descricao, descrizione,
-    beschreibung, remarques?, [说說]明, [备備][注註考], 説明, 설명, 비고""")
+    + any_of("""
+        id, no\\.?, n, (?:test )?case, test, name, example, scenario, description, notes?, comments?,
+        remarks?, why, reason, rationale, explanation, covers, requirements?, criterion, cas, caso,
+        fall, notas?, descripcion, descricao, descrizione, beschreibung, remarques?, [说說]明,
+        [备備][注註考], 説明, 설명, 비고
+    """)
 )
 _HTTP_STATUSES = {status.value for status in HTTPStatus}
 
@@ -60,41 +69,53 @@ def pairs_in_passage(text: str, line: int) -> list[Pair]:
         words = " ".join(sentence.replace(HIDDEN_BREAK, "").split())
         if match := match_pair(words):
             indent = len(sentence) - len(sentence.lstrip(f" \n{HIDDEN_BREAK}"))
-            pairs += _pair(match, pieces, line + count_breaks(sentence[:indent]))
-        elif _casts_doubt(words, sentence):
+            pairs += _from_sentence(match, pieces, line + count_breaks(sentence[:indent]))
+        elif casts_doubt(words):
             return []
         line += count_breaks(sentence)
     return pairs
 
 
 def _sentences(words: str) -> Iterator[str]:
-    start = 0
+    start = literals = 0
     for end in _SENTENCE_END.finditer(words):
-        if end[0] == ";" and _STEP_FOLLOWS.match(words, end.end()):
-            continue
-        yield words[start : end.end()]
-        start = end.end()
+        literals += end[0] == LITERAL
+        goes_on = end[0] == ";" and _STEP_FOLLOWS.match(words, end.end())
+        if end[0] != LITERAL and not goes_on and (end[0] != "\n" or literals > 1):
+            yield words[start : end.end()]
+            start, literals = end.end(), 0
     yield words[start:]
 
 
-def _casts_doubt(words: str, sentence: str) -> bool:
-    if not words or OPENING.match(words):
-        return "~~" in words or "<!--" in words
-    is_cut_short = sentence.endswith("\n") and not words.endswith((":", ".", "。"))
-    return is_cut_short or bool(DOUBT.search(words) or NEGATION.search(words) or _GOES_ON.match(words))
+def casts_doubt(words: str) -> bool:
+    """Whether a folded sentence, which is no pair itself, may take back or limit the pairs beside it."""
+    if "~~" in words or "<!--" in words:
+        return True
+    states_result = bool(STATES_RESULT.search(words))
+    if OPENING.match(words):
+        return not states_result
+    if states_result and LITERAL in words:
+        return True
+    return bool(DOUBT.search(words) or NEGATION.search(words) or _GOES_ON.match(words))
 
 
-def _pair(match: re.Match[str], pieces: list[Piece], line: int) -> list[Pair]:
+def _from_sentence(match: re.Match[str], pieces: list[Piece], line: int) -> list[Pair]:
     at = {sign.start(): piece for sign, piece in zip(_SIGN.finditer(match.string), pieces, strict=True)}
-    given, returned = at[match.start("input")], at[match.start("output")]
     names = {piece.source.removesuffix("()") for start, piece in at.items() if match.string[start] == NAME}
-    if len(names) > 1 or not given.value or not returned.value or given.source.startswith("("):
+    if len(names) > 1:
         return []
-    is_path = isinstance(given.value.json, str) and re.match(r"/\w|https?:|[A-Z]{3,6} /", given.value.json)
-    is_status = type(returned.value.json) is int and returned.value.json in _HTTP_STATUSES
-    if is_status and (is_path or WEB_OR_SHELL.search(match.string)):
+    return _pair(at[match.start("input")], at[match.start("output")], match.string, line, *names)
+
+
+def _pair(given: Piece, returned: Piece, context: str, line: int, function: str | None = None) -> list[Pair]:
+    # `(1, 2)` may be one tuple or two arguments.
+    if not given.value or not returned.value or given.source.startswith("("):
         return []
-    return [Pair(given.value.json, returned.value.json, line, names.pop() if names else None)]
+    value, result = given.value.json, returned.value.json
+    is_address = isinstance(value, str) and re.match(r"/\w|https?:|[A-Z]{3,6} /", value)
+    if type(result) is int and result in _HTTP_STATUSES and (is_address or WEB_OR_SHELL.search(context)):
+        return []
+    return [Pair(value, result, line, function)]
 
 
 def pairs_in_table(table: Block) -> Iterator[Pair]:
@@ -109,8 +130,8 @@ def pairs_in_table(table: Block) -> Iterator[Pair]:
         if len(row.cells) != len(titles) or any(DOUBT.search(fold(row.cells[n])) for n in remarks):
             continue
         given, returned = _cell(row.cells[inputs[0]]), _cell(row.cells[outputs[0]])
-        if given and returned and given.value and returned.value and not given.source.startswith("("):
-            yield Pair(given.value.json, returned.value.json, row.line)
+        if given and returned:
+            yield from _pair(given, returned, " ".join(fold(row.cells[n]) for n in remarks), row.line)
 
 
 def _cell(text: str) -> Piece | None:

@@ -18,13 +18,13 @@ from goldguard.golden.literals.values import Value, read_literal
 LITERAL, NAME, OTHER = "\x11", "\x12", "\x13"
 SIGNS = LITERAL + NAME + OTHER
 
-_START = re.compile(
-    rf"{CODE}[^{END_CODE}]*{END_CODE}|[\[{{]"
-    r"""|"(?:[^"\\]|\\.){0,2000}+"|“[^“”]{0,2000}+”|「[^「」]{0,2000}+」|«[^«»]{0,2000}+»|(?<!\w)'[^'\n]{0,2000}+'(?![A-Za-z])"""
-    r"|(?<![A-Za-z0-9])(?:[A-Z]{1,5}-?\d[\w./-]*+|[-−+]?\.?\d(?:[A-Za-z0-9%]|[-.,:/_+](?=\d))*+|(?i:true|false|null|none|nil)(?![A-Za-z0-9]))"
-    rf"|[{SIGNS}]"
-)
-_BRACKET_PART = re.compile(rf"""[\[\]{{}}{CODE}]|"(?:[^"\\]|\\.){{0,2000}}+"|'[^'\n]{{0,2000}}+'""")
+_DOUBLE_QUOTED = r'(?<!\\)"(?:[^"\\]|\\.)*+"'
+_QUOTED = rf"{_DOUBLE_QUOTED}|“[^“”]*+”|「[^「」]*+」|«[^«»]*+»|(?<!\w)'[^']*+'(?![A-Za-z])"
+# All that clings to a number is taken with it, so that a date or a version is not read as its first part.
+_NUMBER = r"[-−+]?\.?\d(?:[A-Za-z0-9%]|[-.,:/_+](?=\d))*+"
+_WORD = rf"[A-Z]{{1,5}}-?\d[\w./-]*+|{_NUMBER}|(?i:true|false|null|none|nil)(?![A-Za-z0-9])"
+_START = re.compile(rf"{CODE}[^{END_CODE}]*{END_CODE}|[\[{{]|{_QUOTED}|(?<![A-Za-z0-9])(?:{_WORD})|[{SIGNS}]")
+_BRACKET_PART = re.compile(rf"[\[\]{{}}{CODE}]|{_DOUBLE_QUOTED}|'[^'\n]*+'")
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w.:]*(?:\(\))?")
 _CRITERION_ID = re.compile(r"[A-Z]{1,5}-?\d")
 _ALTERED = re.compile(rf"[{STRONG}{END_STRONG}{CODE}\\]")

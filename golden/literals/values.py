@@ -12,13 +12,11 @@ from goldguard.core.values import MAX_DEPTH, Json
 # Python's parser needs a few hundred times the memory of its input.
 MAX_PYTHON_LITERAL = 100_000
 
-STRING = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
 _NAMES: dict[str, Json] = {"true": True, "false": False, "null": None, "none": None, "nil": None}
-_STRINGS = re.compile(STRING)
-_PYTHON_SKELETON = re.compile(
-    r'(?:[\s\[\]{}(),:"]|-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:e[-+]?\d++)?(?![\w.])|true|false|null|none|nil)++',
-    re.I | re.A,
-)
+_STRING = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')(?!\s*["'])"""
+_NUMBER = r"-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:e[-+]?\d++)?(?![\w.])"
+# Less than Python takes: no `000`, `1_0`, `0x1F`, `b""`, comments or sums.
+_PYTHON_TOKENS = re.compile(rf"(?:[\s\[\]{{}}(),:]|{_STRING}|{_NUMBER}|{'|'.join(_NAMES)})++", re.I | re.A)
 _GROUPED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.000")
 _PLACEHOLDER = re.compile(
     r"\.\.\.$|…$|^\.\.\.|^<[a-z_ -]+[_ -][a-z]+>$|^<(?:name|value|id|uuid|timestamp|string|text)>$"
@@ -33,7 +31,7 @@ class Value:
 
 
 def read_literal(text: str) -> Value | None:
-    text = text.strip().replace("−", "-") if text[:1] == "−" else text.strip()
+    text = re.sub("^−", "-", text.strip())
     if not text or _GROUPED_THOUSANDS.fullmatch(text):
         return None
     try:
@@ -48,10 +46,7 @@ def read_literal(text: str) -> Value | None:
 
 
 def _python_literal(text: str) -> Json:
-    if len(text) > MAX_PYTHON_LITERAL:
-        raise ValueError
-    skeleton = _STRINGS.sub('"', text) if text.count('\\"') + text.count("\\'") < 100 else ""
-    if not _PYTHON_SKELETON.fullmatch(skeleton) or re.search(r'"\s*"', skeleton):
+    if len(text) > MAX_PYTHON_LITERAL or not _PYTHON_TOKENS.fullmatch(text):
         raise ValueError
     with warnings.catch_warnings(action="error"):
         node = ast.parse(text, mode="eval").body

@@ -21,7 +21,10 @@ BlockKind = Literal["heading", "paragraph", "list", "item", "table", "row", "cod
 
 @dataclass(slots=True, eq=False)
 class Block:
-    """An item's `text` is its first paragraph. A table's `cells` are its header, and its children its rows."""
+    """An item's `text` is its first paragraph. A table's `cells` are its header; rows are children.
+
+    `level` is a heading's level, or a list's indent.
+    """
 
     kind: BlockKind
     line: int

@@ -1,17 +1,17 @@
 """The criteria of a spec, each with an id that edits elsewhere leave alone."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from goldguard.core.spec.blocks import Document, wording
-from goldguard.core.spec.candidates import Candidate, Kind, find_candidates
+from goldguard.core.spec.candidates import Candidate, find_candidates
 from goldguard.core.spec.document import read_document
+from goldguard.core.spec.ids import Kind
+from goldguard.core.spec.mentions import obliges, without_mentions
 from goldguard.core.spec.outline import outline
 
 _STEMS = {"edge": "EDGE-", "requirement": "REQ-", "success": "SUCCESS-"}
-_NORMATIVE = re.compile(r"\b(?:must|shall|should|doit|debe|deve|muss)\b|必[须須]|해야", re.I)
 
 
 @dataclass(frozen=True)
@@ -28,49 +28,29 @@ def read_criteria(path: Path) -> list[Criterion]:
 
 
 def find_criteria(document: Document) -> list[Criterion]:
-    candidates = sorted(find_candidates(outline(document)), key=lambda candidate: candidate.blocks[0].line)
-    candidates = _without_remarks(_without_mentions(candidates))
+    listed, _ = _sorted_out(document)
     return [
         Criterion(name, c.kind, c.blocks[0].line, c.blocks[-1].end_line, wording(c.blocks))
-        for name, c in zip(_names(candidates), candidates, strict=True)
+        for name, c in zip(_names(listed), listed, strict=True)
     ]
 
 
-def _standing(candidate: Candidate) -> tuple[bool, bool, bool, bool]:
-    """How surely a candidate defines its id. Of two with one id, a lesser one only mentions it."""
-    assert candidate.label
-    role = candidate.section.role
-    return role == candidate.kind, role != "aside", candidate.label.firm, candidate.blocks[0].kind != "row"
+def find_unlisted(document: Document) -> list[int]:
+    """The lines of items that read like requirements, but are no criteria because only others have ids."""
+    _, unlisted = _sorted_out(document)
+    return [candidate.blocks[0].line for candidate in unlisted if obliges(candidate)]
 
 
-def _without_mentions(candidates: list[Candidate]) -> list[Candidate]:
-    best: dict[str, tuple[bool, bool, bool, bool]] = {}
-    at_home = set()
-    for candidate in candidates:
-        if candidate.label:
-            standing = _standing(candidate)
-            best[candidate.label.id] = max(standing, best.get(candidate.label.id, standing))
-            if candidate.section.role != "aside":
-                at_home.add(candidate.kind)
-
-    def defines(candidate: Candidate) -> bool:
-        if not candidate.label or candidate.kind in ("scenario", "edge"):
-            return True
-        if candidate.section.role == "aside" and candidate.kind in at_home:
-            return False
-        return _standing(candidate) == best[candidate.label.id] and bool(wording(candidate.blocks))
-
-    return list(filter(defines, candidates))
-
-
-def _without_remarks(candidates: list[Candidate]) -> list[Candidate]:
-    """Where requirements or success criteria have ids, an item without one counts only among them."""
+def _sorted_out(document: Document) -> tuple[list[Candidate], list[Candidate]]:
+    """Where requirements or success criteria have ids, one without counts only in a list with them."""
+    candidates = without_mentions(sorted(find_candidates(outline(document)), key=lambda c: c.blocks[0].line))
     numbered = {c.kind for c in candidates if c.label} & {"requirement", "success"}
-    return [
-        c
-        for c in candidates
-        if c.label or c.kind not in numbered or (c.beside_ids and _NORMATIVE.search(wording(c.blocks)))
-    ]
+    listed: list[Candidate] = []
+    unlisted: list[Candidate] = []
+    for c in candidates:
+        counts = c.label or c.kind not in numbered or (c.beside_ids and obliges(c))
+        (listed if counts else unlisted).append(c)
+    return listed, unlisted
 
 
 def _names(candidates: list[Candidate]) -> list[str]:

@@ -2,21 +2,24 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from goldguard.core.spec.blocks import CODE, END_CODE, END_STRONG, STRONG, Block
 
 _NUMBER = r"\d{1,5}[A-Za-z]{0,3}\d?"
 _SUFFIX = (
-    r"(?:[.-]\d{1,4}[a-z]?|[.-][A-Za-z](?![\w-])|-(?:bis|ter|quater)|-[A-Za-z][A-Za-z0-9]{0,14}(?=[\x03:：]))"
+    r"(?:[.-]\d{1,4}[a-z]?|[.-][A-Za-z](?![\w-])|-(?:bis|ter|quater)"
+    rf"|-[A-Za-z][A-Za-z0-9]{{0,14}}(?=[{END_STRONG}:：]))"
 )
 _ID = (
     rf"(?:[A-Z][A-Z0-9]{{0,7}}|(?i:n?fr|sc))(?:[-_][A-Z][A-Z0-9]{{0,14}}){{0,3}}[-_][A-Za-z]{{0,4}}{_NUMBER}"
     rf"|(?:N?FR|SC|RN?F|REQ|AC|AS|EC|R)\ ?{_NUMBER}|US\d{{1,3}}[/.]A[CS]-?\d{{1,3}}"
 )
-_LABEL = re.compile(
-    rf"(?P<before>(?:[\s{STRONG}{CODE}\[【]|~~|[^\w\x00-\x7f¿«“「（]|[(\[][^()\[\]\n]{{1,20}}[)\]] (?={STRONG})|\d{{1,2}}(?:\.\d{{1,2}}){{0,3}}\.? ){{0,8}})"
-    rf"(?P<id>(?:{_ID}){_SUFFIX}{{0,3}})(?![A-Za-z0-9])"
+_DECORATION = (
+    rf"[\s{STRONG}{CODE}\[【]|~~|[^\w\x00-\x7f¿«“「（→]"
+    rf"|[(\[][^()\[\]\n]{{1,20}}[)\]] (?={STRONG})|\d{{1,2}}(?:\.\d{{1,2}}){{0,3}}\.? "
 )
+_LABEL = re.compile(rf"(?P<before>(?:{_DECORATION}){{0,8}})(?P<id>(?:{_ID}){_SUFFIX}{{0,3}})(?![A-Za-z0-9])")
 _CLOSERS = rf"(?:[{END_STRONG}{END_CODE}\]】]|~~)*"
 _TAGS = rf"(?:\s*{STRONG}?[(\[（][^()\[\]（）]{{1,160}}[)\]）]{END_STRONG}?){{0,3}}"
 _SEPARATOR = re.compile(rf"{_CLOSERS}{_TAGS}{_CLOSERS}(?:\s*[:：—–]|\s+-+\s|\.{END_STRONG}?\s|\s*$)")
@@ -43,8 +46,13 @@ _STANDARDS = {
 }
 _HYPHENS = str.maketrans("‐‑－", "---")
 
-REQUIREMENT_PREFIXES = frozenset({"FR", "NFR", "RF", "RNF", "REQ", "EF", "ENF", "NFA"})
-SUCCESS_PREFIXES = frozenset({"SC"})
+Kind = Literal["scenario", "requirement", "success", "edge"]
+
+# These mean the same in any section. Other prefixes take their kind from the section.
+_PREFIX_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(["FR", "NFR", "RF", "RNF", "REQ", "EF", "ENF", "NFA"], "requirement"),
+    "SC": "success",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +67,10 @@ class Label:
     def prefix(self) -> str:
         return re.split(r"[^A-Z]", self.id.upper(), maxsplit=1)[0]
 
+    @property
+    def kind(self) -> Kind | None:
+        return _PREFIX_KINDS.get(self.prefix)
+
 
 def leading_label(text: str) -> Label | None:
     head = text[:400].translate(_HYPHENS)
@@ -69,12 +81,11 @@ def leading_label(text: str) -> Label | None:
     firm = bool(_SEPARATOR.match(head, match.end()))
     firm = firm or (emphasised and not _SENTENCE_GOES_ON.match(head, match.end()))
     separator = _LEADING_SEPARATOR.match(head, match.end())
-    assert separator
+    if not separator or (CODE in match["before"] and END_CODE not in separator[0]):
+        return None
     struck = "~~" * (match["before"] + separator[0]).count("~~")
     tags = "".join(re.findall(r"[(\[][^()\[\]]+[)\]] ", match["before"]))
     rest = text[separator.end() :].lstrip(f"{END_STRONG} ")
-    if CODE in match["before"] and END_CODE not in separator[0]:
-        return None
     name = re.sub("^[a-zA-Z]+", lambda prefix: prefix[0].upper(), match["id"]).replace(" ", "-")
     label = Label(name, firm, struck + tags + rest)
     return None if label.prefix in _STANDARDS else label

@@ -8,8 +8,11 @@ from goldguard.core.spec.blocks import END_STRONG, STRONG, Block, count_breaks, 
 from goldguard.core.spec.ids import leading_label, split_label
 from goldguard.core.spec.steps import gherkin_scenarios, has_steps, has_then, opening_step, whole_text
 
+_REMARK = rf"(?: ?{STRONG}?[(（][^()\n]{{1,80}}[)）]{END_STRONG}?)?"
+# An emphasised name at the start of a line, which a colon or the line's end follows.
 FIELD = re.compile(
-    rf"{STRONG}(?P<name>[^{END_STRONG}\n]{{1,120}})(?:[:：] ?{END_STRONG}|{END_STRONG}(?: ?{STRONG}?\([^()\n]{{1,80}}\){END_STRONG}?)? ?[:：]|{END_STRONG}$)"
+    rf"{STRONG}(?P<name>[^{END_STRONG}\n]{{1,200}})"
+    rf"(?:[:：?？] ?{END_STRONG}|{END_STRONG}{_REMARK}(?: ?[:：]|(?=\n|$)))"
 )
 
 
@@ -80,18 +83,14 @@ def _items(block: Block) -> list[Block]:
 def _belongs_to(owner: Block, block: Block) -> bool:
     """Whether a block is a detail of the list's last item, though it is not indented far enough."""
     last = owner.children[-1]
+    head = last.text[:2000]
     announced = unmarked(last.text[-10:]).rstrip().endswith((":", "："))
     if block.kind == "code":
         return announced or not gherkin_scenarios(block)
-    if block.kind not in ("table", "list") or split_label(block.children[0])[0]:
+    if block.kind == "heading" or split_label(block.children[0])[0] or has_steps(block.children[0].text):
         return False
     if block.kind == "table":
-        return announced or bool(leading_label(last.text))
-    if has_steps(block.children[0].text):
-        return False
-    is_named = bool(leading_label(last.text)) and announced
-    return is_named or (
-        owner.ordered
-        and not block.ordered
-        and (announced or block.level > owner.level or has_steps(last.text))
-    )
+        return announced or bool(leading_label(head)) or has_steps(head)
+    if announced and leading_label(head):
+        return True
+    return owner.ordered and not block.ordered and (announced or block.level > owner.level or has_steps(head))

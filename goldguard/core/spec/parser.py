@@ -15,7 +15,7 @@ MAX_TOKENS = 500_000
 
 _CONTROL = re.compile("[\x01-\x08\u200b\ufeff]")
 _ODD_INDENT = re.compile("^[ \t\xa0\u3000]*(?:[-*+#]{1,6}|[0-9]{1,4}[.)])?[ \t\xa0\u3000]*", re.M)
-# Items to their author, though not to CommonMark: `3a.`, `2、`, `•`, or a list that starts at 4 under a label.
+# Items to their author, though not to CommonMark: `3a.`, `2、`, `•`, or a `4.` right under a label.
 _LOOSE_NUMBER = re.compile(r"^( {0,12})\d{1,4}(?:(?:-?[a-z]|\.\d{1,2})?[.)] |[、．] ?|\.)(?=\*\*\w)", re.M)
 _LOOSE_BULLET = re.compile(r"^( {0,12})[•●・] ?", re.M)
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:(?:[\w-]+:| +|- ).*\n){0,100}---\n")

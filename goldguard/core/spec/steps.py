@@ -15,6 +15,7 @@ _THEN = re.compile(THEN)
 _WHEN = re.compile(WHEN)
 _STRONG_START = re.compile(f"{STRONG}(?:{GIVEN}|{WHEN})[^{END_STRONG}]{{0,6}}{END_STRONG}")
 _STRONG_THEN = re.compile(f"{STRONG}{THEN}[^{END_STRONG}]{{0,6}}{END_STRONG}")
+_TITLED_GIVEN = re.compile(rf"[^:\n]{{1,100}}[:\n]\W{{0,4}}{GIVEN}")
 _SHORT_STRONG = re.compile(f"{STRONG}[^{END_STRONG}]{{1,16}}{END_STRONG}")
 _GHERKIN_TITLE = re.compile(rf"(?:{SCENARIO}|example)\s*[\d.]*\s*:")
 _GHERKIN_GROUP = re.compile(r"(?:feature|rule|background|contexte?o?|antecedentes|grundlage|背景|배경)\s*:")
@@ -34,7 +35,9 @@ def has_steps(text: str) -> bool:
     folded = fold(text)
     if (start := _STRONG_START.search(folded)) and _STRONG_THEN.search(folded, start.end()):
         return True
-    return opening_step(text) == "given" and bool(_THEN.search(folded) or _WHEN.search(folded))
+    return (opening_step(text) == "given" or bool(_TITLED_GIVEN.match(folded))) and bool(
+        _THEN.search(folded) or _WHEN.search(folded)
+    )
 
 
 def looks_like_steps(text: str) -> bool:
@@ -42,8 +45,8 @@ def looks_like_steps(text: str) -> bool:
     return text.startswith(STRONG) and len(_SHORT_STRONG.findall(text)) >= 3
 
 
-def whole_text(block: Block) -> str:
-    return "\n".join(part.text or " ".join(part.cells) for part in walk([block]) if part.kind != "code")
+def whole_text(*blocks: Block) -> str:
+    return "\n".join(part.text or " ".join(part.cells) for part in walk(blocks) if part.kind != "code")
 
 
 def gherkin_scenarios(code: Block) -> list[Block]:

@@ -7,7 +7,7 @@ from typing import Literal
 
 Role = Literal["scenario", "requirement", "success", "edge", "stories", "aside"]
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_ACCENTS = re.compile("[\u0300-\u0337\u0339-\u036f]")  # U+0338 is the stroke that turns = into ≠.
 
 
 def fold(text: str) -> str:
@@ -25,51 +25,110 @@ def any_of(words: str) -> str:
     return f"(?:(?<![a-z])(?:{latin})(?![a-z])|{other})"
 
 
-GIVEN = any_of("""given, etant donnee?s?, soit, sachant, dad[oa]s?, dat[oaie], gegeben(?: sei(?:en)?| ist| sind)?,
-    angenommen, 假设, 假設, 假如, 假定, 给定, 給定, 前提(?:条件|條件)?, 已知, 鉴于, 주어진(?: 상황| 조건)?, 조건, 전제, 먼저""")
+GIVEN = any_of("""
+    given, etant donnee?s?, soit, sachant, dad[oa]s?, dat[oaie], gegeben(?: sei(?:en)?| ist| sind)?,
+    angenommen, 假设, 假設, 假如, 假定, 给定, 給定, 前提(?:条件|條件)?, 已知, 鉴于,
+    주어진(?: 상황| 조건)?, 조건, 전제, 먼저
+""")
 WHEN = any_of("when, quand, lorsque?, cuando, quando, wenn, 当, 當, もし, 操作, 実行, 만약, 만일, 언제")
-THEN = any_of("""then, alors, entonces, entao, allora, dann, 那么, 那麼, 则, 則, 然后, 然後, ならば, (?:期待)?結果, 结果,
-    그러면, 결과""")
+THEN = any_of("""
+    then, alors, entonces, entao, allora, dann, 那么, 那麼, 则, 則, 然后, 然後, ならば, (?:期待)?結果,
+    结果, 그러면, 결과
+""")
 AND = any_of("and, but, et, mais, y, pero, e, mas, ma, und, aber, 而且, 并且, 並且, 且, かつ, 그리고")
 
-SCENARIO = any_of("""scenario(?: outline| template)?, plan du scenario, escenario, esquema del escenario, cenario,
-    esquema do cenario, schema dello scenario, szenario, szenariogrundriss, [场場]景(?:大[纲綱])?, 情境, 情景, 劇本, 剧本,
-    シナリオ(?:アウトライン)?, 시나리오(?: 개요)?""")
-STORY = any_of("""user[ -]?stor(?:y|ia), story, user journey, (?:histoire|recit|scenario|parcours) (?:d')?utilisateur,
-    historia(?: d[eo] (?:usuario|utilizador))?, storia(?: d?'?utente)?, (?:benutzer|nutzer|anwender)-?(?:geschichte|story),
-    (?:用户|用戶|使用者)故事, 故事, ユーザー?ストーリー, ストーリー, (?:사용자|유저) ?(?:스토리|이야기), 스토리""")
+SCENARIO = any_of("""
+    scenario(?: outline| template)?, plan du scenario, escenario, esquema del escenario, cenario,
+    esquema do cenario, schema dello scenario, szenario, szenariogrundriss, [场場]景(?:大[纲綱])?,
+    情境, 情景, 劇本, 剧本, シナリオ(?:アウトライン)?, 시나리오(?: 개요)?
+""")
+STORY = any_of("""
+    user[ -]?stor(?:y|ia), story, user journey,
+    (?:histoire|recit|scenario|parcours) (?:d')?utilisateur,
+    historia(?: d[eo] (?:usuario|utilizador))?, storia(?: d?'?utente)?,
+    (?:benutzer|nutzer|anwender)-?(?:geschichte|story), (?:用户|用戶|使用者)故事, 故事,
+    ユーザー?ストーリー, ストーリー, (?:사용자|유저) ?(?:스토리|이야기), 스토리
+""")
+
+OBLIGES = re.compile(
+    any_of(
+        """
+        must, shall, should, doit, doivent, deben?, devem?, devono, muss, mussen, 必[须須], 해야,
+        なければ
+    """
+    )
+)
+NOTE = re.compile(rf"\W*{any_of('notes?, nota, remarque, hinweis, 注意?, [备備][注註], 참고')}\W*:")
+_NOTHING = any_of(
+    """
+    none, n/?a, tbd, todo, not applicable, none identified, aucun, ninguno, nenhum, nessuno, keine,
+    [无無], なし, 없음
+"""
+)
+NOTHING = re.compile(rf"\W*{_NOTHING}?\W*")
+_ANSWER = any_of(
+    """
+    a, r, answer, expected(?: [a-z]+)?, behaviou?r, handling, resolution, response, reponse, respuesta,
+    resposta, risposta, antwort, 回?答, 답변
+"""
+)
+ANSWER = re.compile(rf"\W*{_ANSWER}\s*:|\s*(?:→|->|=>)")
+# Asides that cannot be the name of a group of edge cases or success criteria.
+NOT_A_GROUP = re.compile(
+    any_of("scope, non[ -]?goals, assumptions, notes, checklist, clarifications, entities")
+)
 
 _ROLE_WORDS: dict[Role, str] = {
-    "aside": """out[ -]of[ -]scope, non[ -]?goals?, not in scope, excluded, exclusions, assumptions?, clarifications?,
-        checklist, completeness, traceability, (?:requirements?|criteria) (?:mapping|coverage|matrix), entities, glossary,
-        dependencies, risks?, open questions, future (?:work|considerations|enhancements), change ?log, references,
-        revision history, execution (?:flow|status), guidelines, section requirements, table of contents, notes,
-        hors (?:du )?(?:perimetre|champ), hypotheses, entites, tracabilite, fuera del? alcance, supuestos, suposiciones,
-        aclaraciones, entidades, trazabilidad, fora d[eo] escopo, premissas, suposicoes, esclarecimentos, rastreabilidade,
-        fuori ambito, assunzioni, chiarimenti, entita, annahmen, klarstellungen, [a-z]*entitaten, nicht im umfang,
-        [范範][围圍]外, 假[设設], 澄清, 釐清, [实實][体體], 清[单單], 完整性, エンティティ, 対象外, スコープ外, 前提条件, 仮定,
-        チェックリスト, 完全性, 明確化, 엔[티터]티, 가정, 범위 ?(?:외|밖), 체크리스트, 명확화, 완전성""",
-    "edge": """(?:edge|corner|boundary)[ -]?(?:cases?|conditions?|scenarios?), cas (?:aux )?(?:limites?|particuliers?|extremes?),
-        cas de bord, casos? (?:de |al )?(?:limites?|bordes?|bordas?|extremos?|especiales|especiais|frontera|contorno),
+    "aside": """
+        out[ -]of[ -]scope, non[ -]?goals?, not in scope, excluded, exclusions, assumptions?,
+        clarifications?, checklist, completeness, traceability,
+        (?:requirements?|criteria) (?:mapping|coverage|matrix), entities, glossary, dependencies,
+        risks?, open questions, future (?:work|considerations|enhancements), change ?log, references,
+        revision history, execution (?:flow|status), guidelines, section requirements,
+        table of contents, notes, hors (?:du )?(?:perimetre|champ), hypotheses, entites, tracabilite,
+        fuera del? alcance, supuestos, suposiciones, aclaraciones, entidades, trazabilidad,
+        fora d[eo] escopo, premissas, suposicoes, esclarecimentos, rastreabilidade, fuori ambito,
+        assunzioni, chiarimenti, entita, annahmen, klarstellungen, [a-z]*entitaten, nicht im umfang,
+        [范範][围圍]外, 假[设設], 澄清, 釐清, [实實][体體], 清[单單], 完整性, エンティティ, 対象外,
+        スコープ外, 前提条件, 仮定, チェックリスト, 完全性, 明確化, 엔[티터]티, 가정, 범위 ?(?:외|밖),
+        체크리스트, 명확화, 완전성
+    """,
+    "edge": """
+        (?:edge|corner|boundary)[ -]?(?:cases?|conditions?|scenarios?),
+        cas (?:aux )?(?:limites?|particuliers?|extremes?), cas de bord,
+        casos? (?:de |al )?(?:limites?|bordes?|bordas?|extremos?|especiales|especiais|frontera|contorno),
         casos?-limite, cas[io] (?:limite|particolari|estremi), (?:rand|grenz|sonder)f(?:a|ae)lle?,
-        [边邊][界缘緣](?:情[况況形境]|案例|[条條]件|[场場]景|用例|[与與和及/]), [极極]端情[况況], [异異]常(?:情[况況]|[场場]景), エッジ ?ケース,
-        境界(?:条件|ケース), 例外ケース, [엣에][지] ?케이스, 경계 ?(?:사례|조건|케이스|상황), 예외 ?(?:상황|케이스|사례)""",
-    "scenario": """acceptance (?:scenarios?|criteri(?:a|on)|tests?|test cases), ^acceptance$, ^(?:test |bdd )?scenarios$,
-        (?:scenarios?|criteres?|tests?) d'accepta(?:tion|nce), (?:escenarios?|criterios?) de aceptacion, ^(?:es)?cenarios$,
-        (?:cenarios?|criterios?) de aceit(?:acao|e), (?:scenari|criteri) di accettazione,
-        (?:akzeptanz|abnahme)-?(?:szenarien|kriterien|tests), [验驗]收(?:[场場]景|情[境景]|[标標][准準]|[条條]件|案例|劇本),
+        [边邊][界缘緣](?:情[况況形境]|案例|[条條]件|[场場]景|用例|[与與和及/]), [极極]端情[况況],
+        [异異]常(?:情[况況]|[场場]景), エッジ ?ケース, 境界(?:条件|ケース), 例外ケース,
+        [엣에][지] ?케이스, 경계 ?(?:사례|조건|케이스|상황), 예외 ?(?:상황|케이스|사례)
+    """,
+    "scenario": """
+        acceptance (?:scenarios?|criteri(?:a|on)|tests?|test cases), ^acceptance$,
+        ^(?:test |bdd )?scenarios$, [a-z]+ d'accepta(?:tion|nce), [a-z]+ de aceptacion,
+        ^(?:es)?cenarios$, [a-z]+ de aceit(?:acao|e), [a-z]+ di accettazione,
+        (?:akzeptanz|abnahme)-?(?:szenarien|kriterien|tests),
+        [验驗]收(?:[场場]景|情[境景]|[标標][准準]|[条條]件|案例|劇本),
         接受(?:[场場]景|情境|[标標][准準]), (?:受け?入れ?|受容|受諾|承認)(?:シナリオ|基準|条件|テスト),
-        (?:인수|수락|수용|승인|검수) ?(?:시나리오|기준|조건|테스트)""",
-    "success": """success (?:criteri(?:a|on)|metrics?|measures), measurable (?:outcomes?|results?),
+        (?:인수|수락|수용|승인|검수) ?(?:시나리오|기준|조건|테스트)
+    """,
+    "success": """
+        success (?:criteri(?:a|on)|metrics?|measures), measurable (?:outcomes?|results?),
         criteres? de (?:succes|reussite), resultats mesurables, criterios? de (?:exito|sucesso),
-        resultados (?:medibles|mensuraveis), criteri di successo, risultati misurabili, erfolgskriterien,
-        messbare ergebnisse, 成功(?:[标標][准準]|指[标標]|[准準][则則]|基準|条件), 可(?:衡量|量化|[测測]量|量測)的?(?:成果|[结結]果),
-        測定可能な(?:成果|結果), 성공 ?(?:기준|지표), 측정 ?가능한 ?(?:결과|성과)""",
-    "stories": """user (?:scenarios|stories|journeys), (?:scenarios|histoires|recits) (?:d')?utilisateurs?,
+        resultados (?:medibles|mensuraveis), criteri di successo, risultati misurabili,
+        erfolgskriterien, messbare ergebnisse, 成功(?:[标標][准準]|指[标標]|[准準][则則]|基準|条件),
+        可(?:衡量|量化|[测測]量|量測)的?(?:成果|[结結]果), 測定可能な(?:成果|結果),
+        성공 ?(?:기준|지표), 측정 ?가능한 ?(?:결과|성과)
+    """,
+    "stories": """
+        user (?:scenarios|stories|journeys), (?:scenarios|histoires|recits) (?:d')?utilisateurs?,
         (?:escenarios|cenarios|historias) d[eo]l? (?:usuarios?|uso), (?:scenari|storie) (?:d')?utente,
-        (?:benutzer|nutzer|anwender)szenarien, (?:用户|用戶|使用者)(?:[场場]景|情[境景]), ユーザー?シナリオ, (?:사용자|유저) ?시나리오""",
-    "requirement": """requirements?, nfrs?, exigences?, requisitos?, requerimientos?, requisiti, [a-z]*anforderungen,
-        需求, 要求, 要件, 요구 ?사항""",
+        (?:benutzer|nutzer|nutzungs|anwender)szenarien, (?:用户|用戶|使用者)(?:[场場]景|情[境景]),
+        ユーザー?シナリオ, (?:사용자|유저) ?시나리오
+    """,
+    "requirement": """
+        requirements?, nfrs?, exigences?, requisitos?, requerimientos?, requisiti, [a-z]*anforderungen,
+        需求, 要求, 要件, 요구 ?사항
+    """,
 }
 _ROLES = {role: re.compile(any_of(words)) for role, words in _ROLE_WORDS.items()}
 
