@@ -1,0 +1,153 @@
+"""A Spec Kit project and its features."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from goldguard.core import layout
+from goldguard.core.errors import InputError, suggestion
+from goldguard.core.settings import Settings, read_settings
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / layout.SETTINGS
+
+    @cached_property
+    def settings(self) -> Settings:
+        return read_settings(self.settings_file)
+
+    def relative(self, path: Path) -> str:
+        """The path from the root, as artifacts, locks and reports write it."""
+        return os.path.relpath(path, self.root)
+
+    def features(self) -> list["Feature"]:
+        return [Feature(self, Path(folder)) for folder in layout.feature_folders(str(self.root))]
+
+    def feature(self, wanted: str = "") -> "Feature":
+        """The feature with this folder or name, else the current one."""
+        if wanted:
+            return self._named(wanted)
+        if stated := self._stated():
+            return stated
+        if implied := layout.implied_feature(str(self.root)):
+            return Feature(self, Path(implied))
+        if names := [feature.name for feature in self.features()]:
+            raise InputError("No feature is current.", f"Name one with --feature: {', '.join(names)}")
+        raise InputError("has no feature yet.", "Write specs/<feature>/spec.md first.", self.root.absolute())
+
+    def _named(self, wanted: str) -> "Feature":
+        features = self.features()
+        matches = [feature for feature in features if feature.is_called(wanted)]
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            names = ", ".join(feature.name for feature in matches)
+            raise InputError(f"'{wanted}' fits several features.", f"Name one of: {names}")
+        for base in (Path.cwd(), self.root):
+            folder = Path(os.path.normpath(base / wanted))
+            if folder in [feature.folder for feature in features] or (folder / layout.SPEC).is_file():
+                return Feature(self, folder)
+        raise InputError(f"There is no feature '{wanted}'.", suggestion(wanted, [f.name for f in features]))
+
+    def _stated(self) -> "Feature | None":
+        try:
+            stated = layout.stated_feature(str(self.root))
+        except ValueError as error:
+            remedy = "Delete the file, or name a feature with --feature."
+            raise InputError(
+                f"cannot be read: {error}.", remedy, self.root / layout.FEATURE_POINTER
+            ) from error
+        if stated is None:
+            return None
+        folder, source = stated
+        if not os.path.isdir(folder):
+            names = ", ".join(feature.name for feature in self.features())
+            problem = f"{source} names '{self.relative(Path(folder))}', which is not a folder."
+            raise InputError(problem, f"Correct it, or name a feature with --feature: {names}")
+        return Feature(
+            self, Path(folder).resolve() if not Path(folder).is_relative_to(self.root) else Path(folder)
+        )
+
+
+@dataclass(frozen=True)
+class Feature:
+    project: Project
+    folder: Path
+
+    @property
+    def root(self) -> Path:
+        return self.project.root
+
+    @property
+    def name(self) -> str:
+        specs = self.root / layout.SPECS
+        return self.folder.relative_to(specs).as_posix() if specs in self.folder.parents else self.folder.name
+
+    @property
+    def selector(self) -> str:
+        """What to give `--feature` to get this feature again."""
+        inside = self.root / layout.SPECS in self.folder.parents
+        return self.name if inside else self.project.relative(self.folder)
+
+    def is_called(self, wanted: str) -> bool:
+        """True for the whole name, the folder's name, or its leading number."""
+        return wanted.rstrip("/") in (self.name, self.folder.name, self.folder.name.partition("-")[0])
+
+    @property
+    def spec(self) -> Path:
+        return self.folder / layout.SPEC
+
+    @property
+    def plan(self) -> Path:
+        return self.folder / "plan.md"
+
+    @property
+    def tasks(self) -> Path:
+        return self.folder / "tasks.md"
+
+    @property
+    def vectors_file(self) -> Path:
+        return self.folder / layout.VECTORS
+
+    @property
+    def goldens(self) -> Path:
+        return self.folder / "golden"
+
+    @property
+    def fixtures(self) -> Path:
+        return self.folder / "fixtures"
+
+    @property
+    def acceptance_file(self) -> Path:
+        return self.folder / layout.ACCEPTANCE
+
+    @property
+    def lock_file(self) -> Path:
+        return self.folder / layout.LOCK
+
+    @property
+    def verification_file(self) -> Path:
+        return self.folder / "verification.md"
+
+
+def find_project() -> Project:
+    """The project that Spec Kit would work in."""
+    if stated := os.environ.get("SPECIFY_INIT_DIR"):
+        if not (Path(stated) / layout.SPECIFY).is_dir():
+            raise InputError(
+                f"SPECIFY_INIT_DIR names '{stated}', which has no .specify/.", "Correct or unset it."
+            )
+        return Project(Path(stated).resolve())
+    root = layout.find_root(os.getcwd())
+    if root is None:
+        raise InputError(
+            "This is not a Spec Kit project: there is no .specify/ in this folder or above it.",
+            "Change to the project's folder, or start one with `specify init`.",
+        )
+    return Project(Path(root))

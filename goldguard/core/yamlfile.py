@@ -1,0 +1,210 @@
+"""Reading a YAML file into JSON values, with the line of each for messages.
+
+The schema steers the reading: `007` is text where a name belongs and refused where it could be a number,
+and our own keys are found in any letter case.
+"""
+
+import re
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import fastjsonschema
+from ruamel.yaml import YAML
+from ruamel.yaml.composer import MaxDepthExceededError
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.reader import ReaderError
+
+from goldguard.core.errors import InputError, suggestion
+from goldguard.core.files import read_text
+from goldguard.core.values import MAX_DEPTH
+from goldguard.core.yamlscalar import Schema, fold, is_blank, scalar_text, scalar_value, types_of
+
+MAX_YAML_BYTES = 4 * 2**20
+MAX_VALUES = 5_000_000
+_CORE_TAG = re.compile(r"tag:yaml\.org,2002:(?:str|int|float|bool|null|timestamp|value|merge|map|seq)")
+_SYNTAX_REMEDY = "Check the indentation (spaces, not tabs), and put quotes around text that has : # { [ or *."
+
+
+@dataclass(frozen=True)
+class YamlFile:
+    path: Path
+    data: dict[str, Any]
+    root: Node | None = None
+
+    def line(self, *steps: str | int) -> int:
+        """The line of the value at these keys and indexes, or of its nearest parent."""
+        node, line = self.root, 0
+        for step in steps:
+            if isinstance(node, SequenceNode) and str(step).isdigit() and int(step) < len(node.value):
+                marked = node = node.value[int(step)]
+            elif isinstance(node, MappingNode) and (
+                pair := next(
+                    (pair for pair in node.value if fold(str(pair[0].value)) == fold(str(step))), None
+                )
+            ):
+                marked, node = pair
+            else:
+                break
+            line = marked.start_mark.line
+        return line + 1
+
+    def error(self, problem: str, remedy: str, *steps: str | int) -> InputError:
+        return InputError(problem, remedy, self.path, self.line(*steps))
+
+
+def read_yaml(path: Path, schema: Schema) -> YamlFile:
+    """A missing or empty file reads as an empty mapping."""
+    if not path.exists():
+        _refuse_misnamed(path)
+        return YamlFile(path, {})
+    return parse_yaml(read_text(path, MAX_YAML_BYTES), path, schema)
+
+
+def parse_yaml(text: str, path: Path, schema: Schema) -> YamlFile:
+    root = compose(text, path)
+    if root is None or is_blank(root):
+        return YamlFile(path, {})
+    document = YamlFile(path, _Reader(path).value(root, schema), root)
+    try:
+        fastjsonschema.compile(schema, use_default=False)(document.data)
+    except fastjsonschema.JsonSchemaValueException as error:
+        raise _explained(error, document) from None
+    return document
+
+
+def compose(text: str, path: Path) -> Node | None:
+    yaml = YAML(typ="safe", pure=True)
+    yaml.max_depth = MAX_DEPTH
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            root: Node | None = yaml.compose(text)
+    except MaxDepthExceededError as error:
+        raise _too_deep(path, error.problem_mark.line + 1) from None
+    except MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        opened = f" (from line {error.context_mark.line + 1})" if error.context_mark else ""
+        reason = ", ".join(filter(None, [error.context and error.context + opened, error.problem]))
+        raise InputError(f"is not valid YAML: {reason}.", _SYNTAX_REMEDY, path, mark.line + 1) from None
+    except ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        problem = f"holds the control character U+{error.character:04X}."
+        raise InputError(problem, "Delete it, or write it as \\uXXXX in double quotes.", path, line) from None
+    except (ValueError, AssertionError) as error:
+        raise InputError(f"is not valid YAML: {error}.", _SYNTAX_REMEDY, path) from None
+    return root
+
+
+class _Reader:
+    def __init__(self, path: Path):
+        self.path = path
+        self.values_left = MAX_VALUES
+
+    def value(self, node: Node, schema: Schema, depth: int = 0) -> Any:
+        self._count(node, depth)
+        if not _CORE_TAG.fullmatch(str(node.tag)):
+            raise self._error(
+                node, f"The tag '{node.tag}' has no JSON value.", "Quote the text, or drop the tag."
+            )
+        if isinstance(node, MappingNode):
+            return self._mapping(node, schema, depth)
+        if isinstance(node, SequenceNode):
+            return [self.value(item, schema.get("items", {}), depth + 1) for item in node.value]
+        assert isinstance(node, ScalarNode)
+        try:
+            return scalar_value(node, schema)
+        except ValueError as error:
+            raise self._error(
+                node, str(error), "Put text in quotes, and write a number in plain digits."
+            ) from None
+
+    def _mapping(self, node: MappingNode, schema: Schema, depth: int) -> dict[str, Any]:
+        known, others = schema.get("properties", {}), schema.get("additionalProperties", {})
+        merged: dict[str, Any] = {}
+        own: dict[str, Any] = {}
+        seen = set()
+        for key_node, item in node.value:
+            if str(key_node.tag).endswith(":merge"):
+                merged = self._merged(item, schema, depth) | merged
+                continue
+            key = self._key(key_node, schema)
+            if key in seen:
+                raise self._error(key_node, f"The key '{key}' appears twice.", "Keep one of them.")
+            seen.add(key)
+            if key in known and is_blank(item):
+                if not types_of(known[key]):
+                    raise self._error(
+                        key_node, f"'{key}' has no value.", 'Give one; null and "" are values too.'
+                    )
+                continue
+            own[key] = self.value(item, known.get(key, others), depth + 1)
+        return merged | own
+
+    def _merged(self, node: Node, schema: Schema, depth: int) -> dict[str, Any]:
+        merged: dict[str, Any] = {}
+        for source in node.value if isinstance(node, SequenceNode) else [node]:
+            if not isinstance(source, MappingNode):
+                raise self._error(source, "'<<' takes a mapping.", "Point it at an anchored mapping.")
+            merged = self.value(source, schema, depth + 1) | merged
+        return merged
+
+    def _key(self, node: Node, schema: Schema) -> str:
+        if not isinstance(node, ScalarNode):
+            raise self._error(node, "A key must be text.", "Put quotes around it.")
+        key = scalar_text(node)
+        if schema.get("additionalProperties") is not False:
+            return key
+        if fold(key) not in schema["properties"]:
+            remedy = "Put a space after the colon." if ":" in key else suggestion(key, schema["properties"])
+            raise self._error(node, f"Unknown key '{key}'.", remedy)
+        return fold(key)
+
+    def _count(self, node: Node, depth: int) -> None:
+        # Aliases can make a small file stand for a huge or endless value.
+        self.values_left -= 1
+        if depth > MAX_DEPTH:
+            raise _too_deep(self.path, node.start_mark.line + 1)
+        if self.values_left < 0:
+            raise self._error(node, f"Aliases expand to over {MAX_VALUES:,} values.", "Use fewer of them.")
+
+    def _error(self, node: Node, problem: str, remedy: str) -> InputError:
+        return InputError(problem, remedy, self.path, node.start_mark.line + 1)
+
+
+def _too_deep(path: Path, line: int) -> InputError:
+    return InputError(f"is nested over the limit of {MAX_DEPTH} levels.", "Flatten the value.", path, line)
+
+
+def _refuse_misnamed(path: Path) -> None:
+    """A file that was meant for us must not be passed over in silence."""
+    meant = {path.stem + ".yml", path.stem + ".yaml"}
+    for sibling in path.parent.glob("*"):
+        if sibling.name.lower() in meant:
+            raise InputError("would not be read under this name.", f"Rename it to {path.name}.", sibling)
+
+
+_KINDS = {
+    "object": "a mapping of keys to values",
+    "array": "a list",
+    "string": "text",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+}
+
+
+def _explained(error: Any, document: YamlFile) -> InputError:
+    steps = error.path[1:]
+    name = next((f"'{step}'" for step in reversed(steps) if not step.isdigit()), "The file")
+    if steps and steps[-1].isdigit():
+        name = f"Each item of {name}"
+    remedy = error.definition.get("description", "")
+    if error.rule == "type":
+        problem = f"{name} must be {' or '.join(_KINDS[kind] for kind in types_of(error.definition))}."
+    elif error.rule == "enum":
+        problem = f"{name} must be one of {', '.join(error.rule_definition)}, not '{error.value}'."
+    else:
+        problem = f"{name}{error.message.removeprefix(error.name)}."
+    return document.error(problem, remedy, *steps)
