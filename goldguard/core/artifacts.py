@@ -1,0 +1,153 @@
+"""The files between stages. Each records its format and the hashes of its inputs, so none is used stale."""
+
+import fcntl
+import json
+import shlex
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from goldguard import __version__
+from goldguard.core import layout
+from goldguard.core.errors import InputError
+from goldguard.core.files import file_digest, write_atomic
+from goldguard.core.project import Feature
+from goldguard.core.terminal import note
+from goldguard.core.tree import code_files
+
+FORMAT = 1
+
+Record = dict[str, Any]
+Hashes = dict[str, str | None]
+
+
+@dataclass(frozen=True)
+class Artifact:
+    name: str
+    stage: str
+
+
+class Workspace:
+    """One feature's artifacts, for the length of one command."""
+
+    def __init__(self, feature: Feature, folder: Path):
+        self.feature = feature
+        self.folder = folder
+        self._digests: Hashes = {}
+
+    def path(self, artifact: Artifact) -> Path:
+        return self.folder / artifact.name
+
+    def aside(self, name: str) -> "Workspace":
+        """A workspace for a partial or trial run, whose results must not pass for the feature's."""
+        return Workspace(self.feature, self.folder / name)
+
+    def hashes(self, *inputs: Path | Artifact) -> Hashes:
+        """The inputs as they are now. An absent file is recorded too, so that its arrival is noticed."""
+        paths = [self.path(item) if isinstance(item, Artifact) else item for item in inputs]
+        return {name: self._digest(name) for name in map(self.feature.project.relative, paths)}
+
+    def code_hashes(self) -> Hashes:
+        """The code under test. An empty file is left out: it may be where the shell sends our output."""
+        root = self.feature.root
+        return {name: self._digest(name) for name in code_files(root) if (root / name).stat().st_size}
+
+    def write(self, artifact: Artifact, body: Record, inputs: Hashes) -> None:
+        self.write_text(artifact, json.dumps(_stamped(artifact, body, inputs), indent=2) + "\n")
+
+    def write_records(
+        self, artifact: Artifact, header: Record, records: Iterable[Record], inputs: Hashes
+    ) -> None:
+        """JSON Lines: the header, then one record a line."""
+        lines = map(
+            json.JSONEncoder(check_circular=False).encode,
+            chain([_stamped(artifact, header, inputs)], records),
+        )
+        self.write_text(artifact, (line + "\n" for line in lines))
+
+    def write_text(self, artifact: Artifact, content: str | Iterable[str]) -> None:
+        write_atomic(self.path(artifact), content)
+        self._digests.pop(self.feature.project.relative(self.path(artifact)), None)
+
+    def discard(self, *artifacts: Artifact) -> None:
+        for artifact in artifacts:
+            self.path(artifact).unlink(missing_ok=True)
+
+    def read(self, artifact: Artifact) -> Record:
+        with self._opened(artifact) as file:
+            return self._fresh(artifact, json.load(file))
+
+    def read_header(self, artifact: Artifact) -> Record:
+        with self._opened(artifact) as file:
+            return self._fresh(artifact, json.loads(file.readline()))
+
+    def read_records(self, artifact: Artifact) -> Iterator[Record]:
+        with self._opened(artifact) as file:
+            self._fresh(artifact, json.loads(file.readline()))
+            yield from map(json.loads, file)
+
+    def read_if_fresh(self, artifact: Artifact) -> Record | None:
+        try:
+            return self.read(artifact)
+        except InputError:
+            return None
+
+    def unusable(self, artifact: Artifact, problem: str) -> InputError:
+        command = f"goldguard {artifact.stage} --feature {shlex.quote(self.feature.selector)}"
+        return InputError(problem, f"Run `{command}` first.", self.path(artifact))
+
+    @contextmanager
+    def _opened(self, artifact: Artifact) -> Iterator[Any]:
+        try:
+            with self.path(artifact).open(encoding="utf-8") as file:
+                yield file
+        except FileNotFoundError:
+            raise self.unusable(artifact, "is missing.") from None
+        except (json.JSONDecodeError, UnicodeDecodeError):
+            raise self.unusable(artifact, "is damaged.") from None
+
+    def _fresh(self, artifact: Artifact, content: Any) -> Record:
+        if not isinstance(content, dict) or not isinstance(content.get("inputs"), dict):
+            raise self.unusable(artifact, "is damaged.")
+        if (content.get("format"), content.get("goldguard")) != (FORMAT, __version__):
+            raise self.unusable(artifact, "was written by another version of goldguard.")
+        for name, digest in content["inputs"].items():
+            if self._digest(name) != digest:
+                raise self.unusable(artifact, f"is stale: {name} has changed since.")
+        return content
+
+    def _digest(self, name: str) -> str | None:
+        if name not in self._digests:
+            self._digests[name] = file_digest(self.feature.root / name)
+        return self._digests[name]
+
+
+def _stamped(artifact: Artifact, body: Record, inputs: Hashes) -> Record:
+    return {"format": FORMAT, "goldguard": __version__, "stage": artifact.stage, **body, "inputs": inputs}
+
+
+def artifacts_folder(root: Path) -> Path:
+    """`.specify/goldguard/`, created so that it ignores itself in git."""
+    folder = root / layout.ARTIFACTS
+    if not (folder / ".gitignore").exists():
+        write_atomic(folder / ".gitignore", "*\n")
+    return folder
+
+
+@contextmanager
+def open_workspace(feature: Feature) -> Iterator[Workspace]:
+    """Take the feature's artifacts for ourselves; a second run on the feature waits its turn."""
+    folder = artifacts_folder(feature.root) / feature.name
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / ".busy").open("w") as busy:
+        try:
+            fcntl.flock(busy, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            note(f"Waiting for another goldguard run on {feature.name}.")
+            fcntl.flock(busy, fcntl.LOCK_EX)
+        for left_by_a_kill in folder.glob(".*.tmp"):
+            left_by_a_kill.unlink()
+        yield Workspace(feature, folder)

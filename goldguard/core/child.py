@@ -1,0 +1,234 @@
+"""One child process, bounded in time, memory and output.
+
+This uses `Popen` and not `sh`, whose time-out leaves grandchildren alive and whose spawn is far slower.
+"""
+
+import os
+import selectors
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+REPLY_VARIABLE = "GOLDGUARD_REPLY_FD"
+_CHECK_SECONDS = 0.1
+_CHUNK = 2**16
+
+FaultKind = Literal["not_started", "timeout", "memory", "output", "interrupted"]
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float
+    memory_mb: int | None = None
+    output_mb: int = 64
+
+
+@dataclass(frozen=True)
+class Launch:
+    """With `replies`, the child answers line by line, and its time and output limits count for each line.
+
+    The lines come on "stdout", or on a "pipe" of their own whose descriptor is in GOLDGUARD_REPLY_FD.
+    """
+
+    arguments: Sequence[str]
+    cwd: Path
+    env: Mapping[str, str]
+    limits: Limits
+    stdin: bytes = b""
+    replies: Literal["stdout", "pipe"] | None = None
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: FaultKind
+    message: str
+
+
+@dataclass(frozen=True)
+class Finished:
+    """`status` is negative after a signal. `fault` says why we stopped the child, or could not start it."""
+
+    status: int
+    stdout: bytes = b""
+    stderr: bytes = b""
+    fault: Fault | None = None
+    replies: list[bytes] = field(default_factory=list)
+
+
+def run_child(launch: Launch, stop: threading.Event) -> Finished:
+    """Run to the end, or until `stop` is set. The child's whole process group is gone afterwards."""
+    with ExitStack() as cleanup:
+        env, reply_pipe = launch.env, None
+        if launch.replies == "pipe":
+            reply_pipe = os.pipe()
+            for end in reply_pipe:
+                cleanup.callback(os.close, end)
+            env = {**env, REPLY_VARIABLE: str(reply_pipe[1])}
+        try:
+            process = subprocess.Popen(
+                launch.arguments,
+                bufsize=0,
+                cwd=launch.cwd,
+                env=env,
+                stdin=subprocess.PIPE if launch.stdin else subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                pass_fds=reply_pipe[1:] if reply_pipe else (),
+                start_new_session=True,
+            )
+        except (OSError, ValueError) as error:
+            reason = getattr(error, "strerror", None) or error
+            return Finished(
+                127, fault=Fault("not_started", f"could not start '{launch.arguments[0]}': {reason}")
+            )
+        cleanup.enter_context(process)
+        selector = cleanup.enter_context(selectors.PollSelector())
+        watch = _Watch(process, launch, selector, reply_pipe[0] if reply_pipe else None)
+        try:
+            fault = watch.until_exit(stop)
+        finally:
+            _end_group(process)
+        return watch.result(fault)
+
+
+class _Watch:
+    """Feeds a running child, collects what it prints, and notices when it passes a limit."""
+
+    def __init__(
+        self,
+        process: subprocess.Popen[bytes],
+        launch: Launch,
+        selector: selectors.BaseSelector,
+        reply_fd: int | None,
+    ):
+        assert process.stdout is not None
+        assert process.stderr is not None
+        self.process, self.limits, self.selector = process, launch.limits, selector
+        self.stdout_fd, self.stderr_fd = process.stdout.fileno(), process.stderr.fileno()
+        self.reply_fd = self.stdout_fd if launch.replies == "stdout" else reply_fd
+        self.received = {
+            fd: bytearray() for fd in (self.stdout_fd, self.stderr_fd, self.reply_fd) if fd is not None
+        }
+        self.open_streams = {self.stdout_fd, self.stderr_fd}
+        self.unsent = memoryview(launch.stdin)
+        for fd in self.received:
+            selector.register(fd, selectors.EVENT_READ)
+        if process.stdin:
+            os.set_blocking(process.stdin.fileno(), False)
+            selector.register(process.stdin, selectors.EVENT_WRITE)
+        self._start_anew()
+
+    def until_exit(self, stop: threading.Event) -> Fault | None:
+        next_check = time.monotonic() + _CHECK_SECONDS
+        nap = 0.0002
+        while self.open_streams or self.process.poll() is None:
+            # Once its streams close, the child is all but gone: look again soon.
+            nap = _CHECK_SECONDS if self.open_streams else min(nap * 2, _CHECK_SECONDS)
+            if not self.open_streams and self._exited_within(nap):
+                break
+            self._exchange(min(nap, self.deadline - time.monotonic()) if self.open_streams else 0)
+            if self.room < 0:
+                return self._flooded()
+            if (now := time.monotonic()) >= min(next_check, self.deadline):
+                next_check = now + _CHECK_SECONDS
+                if self.process.poll() is not None:
+                    break  # Something that it left behind holds the streams open.
+                if fault := self._passed_limit(now, stop):
+                    return fault
+        return None
+
+    def result(self, fault: Fault | None) -> Finished:
+        while self.room >= 0 and self._exchange(0):
+            pass
+        replies = [] if self.reply_fd is None else bytes(self.received[self.reply_fd]).splitlines()
+        return Finished(
+            self.process.returncode,
+            bytes(self.received[self.stdout_fd]),
+            bytes(self.received[self.stderr_fd]),
+            fault or (self._flooded() if self.room < 0 else None),
+            replies,
+        )
+
+    def _exited_within(self, seconds: float) -> bool:
+        time.sleep(seconds)
+        return self.process.poll() is not None
+
+    def _exchange(self, seconds: float) -> bool:
+        ready = self.selector.select(seconds)
+        for key, _ in ready:
+            if key.fd in self.received:
+                self._receive(key.fd)
+            else:
+                self._send(key.fd)
+        return bool(ready)
+
+    def _receive(self, fd: int) -> None:
+        chunk = os.read(fd, _CHUNK)
+        if not chunk:
+            self.selector.unregister(fd)
+            self.open_streams.discard(fd)
+        self.received[fd] += chunk
+        self.room -= len(chunk)
+        if fd == self.reply_fd and b"\n" in chunk and self.room >= 0:
+            self._start_anew()
+
+    def _send(self, fd: int) -> None:
+        try:
+            self.unsent = self.unsent[os.write(fd, self.unsent[:_CHUNK]) :]
+        except BlockingIOError:
+            return
+        except BrokenPipeError:
+            self.unsent = self.unsent[:0]
+        if not self.unsent and self.process.stdin:
+            self.selector.unregister(fd)
+            self.process.stdin.close()
+
+    def _start_anew(self) -> None:
+        self.deadline = time.monotonic() + self.limits.seconds
+        self.room = self.limits.output_mb * 2**20
+        for fd, received in self.received.items():
+            if fd != self.reply_fd:
+                del received[: -self.room]
+
+    def _flooded(self) -> Fault:
+        return Fault("output", f"printed more than {self.limits.output_mb} MB")
+
+    def _passed_limit(self, now: float, stop: threading.Event) -> Fault | None:
+        if stop.is_set():
+            return Fault("interrupted", "was interrupted")
+        if now >= self.deadline:
+            return Fault("timeout", f"timed out after {self.limits.seconds:g} s")
+        if self.limits.memory_mb and _memory_held(self.process.pid) > self.limits.memory_mb * 2**20:
+            return Fault("memory", f"used more than {self.limits.memory_mb} MB of memory")
+        return None
+
+
+def _memory_held(pid: int) -> int:
+    """Resident bytes of a process tree. An address-space limit would keep Go and Node.js from starting."""
+    import psutil
+
+    held = 0
+    with suppress(psutil.Error):
+        leader = psutil.Process(pid)
+        for process in [leader, *leader.children(recursive=True)]:
+            with suppress(psutil.Error):
+                held += process.memory_info().rss
+    return held
+
+
+def _end_group(process: subprocess.Popen[bytes]) -> None:
+    try:
+        os.killpg(process.pid, signal.SIGKILL)
+    except (ProcessLookupError, PermissionError):
+        process.wait()
+        return
+    process.wait()
+    with suppress(ChildProcessError):
+        while True:
+            os.waitpid(-process.pid, 0)

@@ -1,0 +1,70 @@
+"""What a program under test starts with: its command line, interpreter and variables."""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from goldguard.core import layout
+from goldguard.core.errors import InputError
+from goldguard.core.git import REPOSITORY_VARIABLES
+
+_PROVIDER_KEY = re.compile(
+    r"(?:GEMINI|GOOGLE|(?:AZURE_)?OPENAI|ANTHROPIC|CLAUDE|CODEX|COPILOT|CURSOR|MISTRAL|GROQ|COHERE|DEEPSEEK|XAI"
+    r"|OPENROUTER|TOGETHER|GOLDGUARD)_(?:\w+_)?(?:KEY|TOKEN)"
+)
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=.*", re.DOTALL)
+_QUOTED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""", re.DOTALL)
+_SHELL_SYNTAX = re.compile(r"[|&;<>`]|\$[\w({]")
+
+
+def split_command(command: str | Sequence[str]) -> list[str]:
+    """The arguments of a command from the settings. Raises ValueError if it would need a shell."""
+    if not isinstance(command, str):
+        arguments = list(command)
+    elif syntax := _SHELL_SYNTAX.search(_QUOTED.sub("", command)):
+        raise ValueError(f"it has '{syntax[0]}', but no shell runs it")
+    else:
+        arguments = shlex.split(command)
+    if not arguments:
+        raise ValueError("it is empty")
+    return ["env", *arguments] if _ASSIGNMENT.fullmatch(arguments[0]) else arguments
+
+
+@cache
+def project_python(root: Path, stated: str | None) -> str | None:
+    """The `python:` setting, else the project's .venv, else PATH. None if there is no Python at all."""
+    if stated:
+        found = shutil.which(str(root / os.path.expanduser(stated)) if os.sep in stated else stated)
+        if found is None:
+            problem = f"The interpreter '{stated}' of the setting 'python' is not there."
+            raise InputError(
+                problem, "Create that environment, or correct the setting.", root / layout.SETTINGS
+            )
+        return found
+    return shutil.which(str(root / ".venv/bin/python")) or shutil.which("python") or shutil.which("python3")
+
+
+def with_python(arguments: Sequence[str], python: str | None) -> list[str]:
+    """Make a leading `python` or `python3` mean the project's interpreter."""
+    named = python is not None and arguments[0] in ("python", "python3")
+    return [python if named and python else arguments[0], *arguments[1:]]
+
+
+def child_environment(python: str | None) -> dict[str, str]:
+    """Our environment without model providers' keys, and with the project's own tools first on PATH."""
+    env = {
+        name: value
+        for name, value in os.environ.items()
+        if not _PROVIDER_KEY.fullmatch(name) and name not in REPOSITORY_VARIABLES
+    }
+    path = env.get("PATH", os.defpath)
+    if python and (tools := os.path.dirname(python)) not in path.split(os.pathsep):
+        env["PATH"] = tools + os.pathsep + path
+    # Python trusts cached bytecode by the second, so it would miss an edit made right after a run.
+    env["PYTHONDONTWRITEBYTECODE"] = "1"
+    env["PYTHONIOENCODING"] = "utf-8"
+    return env

@@ -1,0 +1,93 @@
+"""Running many children at once, and leaving none behind."""
+
+import ctypes
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import TypeVar
+
+from goldguard.core.child import Finished, Launch, run_child
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+_PR_SET_CHILD_SUBREAPER = 36
+# Results wait for their turn; this many a job keeps the others busy while one is slow.
+_AHEAD = 32
+
+
+def default_jobs() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Supervisor:
+    """On leaving the `with` block, for whatever reason, all that was started inside it is gone.
+
+    Enter it from the main thread, and not while another one's jobs are running.
+    """
+
+    def __init__(self, jobs: int = 0):
+        self.jobs = jobs or default_jobs()
+        self._stop = threading.Event()
+        self._pool = ThreadPoolExecutor(self.jobs)
+        self._earlier_children: set[int] = set()
+
+    def __enter__(self) -> "Supervisor":
+        if sys.platform == "linux":
+            # A daemon that leaves its process group then becomes our child, where we can find it.
+            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        self._earlier_children = _children()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop.set()
+        try:
+            self._pool.shutdown(cancel_futures=True)
+        finally:
+            self._end_strays()
+
+    def run(self, launch: Launch) -> Finished:
+        """Run one child; safe to call from `map`'s jobs."""
+        if self._stop.is_set():
+            raise KeyboardInterrupt
+        return run_child(launch, self._stop)
+
+    def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+        """Do the work in parallel, and yield the results in the order of the items."""
+        pending: deque[Future[_Result]] = deque()
+        for item in items:
+            pending.append(self._pool.submit(work, item))
+            if len(pending) >= self.jobs * _AHEAD:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+    def _end_strays(self) -> None:
+        while strays := _children() - self._earlier_children:
+            for pid in strays:
+                self._earlier_children.add(pid)
+                with suppress(OSError):
+                    os.kill(pid, signal.SIGKILL)
+                    os.waitpid(pid, 0)
+
+
+def run_alone(launch: Launch) -> Finished:
+    with Supervisor(1) as supervisor:
+        return supervisor.run(launch)
+
+
+def _children() -> set[int]:
+    if sys.platform != "linux":
+        return set()
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return set()
+    import psutil
+
+    return {child.pid for child in psutil.Process().children()}
