@@ -1,0 +1,1 @@
+"""Comparing an expected value with an actual one."""

@@ -1,0 +1,84 @@
+"""What passes between the stages. These are plain JSON, in which an absent key differs from null."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+from goldguard.core.values import Json
+
+Status = Literal["PASS", "FAIL", "ERROR", "UNSUPPORTED", "SNAPSHOT_PENDING", "UNCHECKED"]
+
+EXPECTATIONS = ("output", "raises", "exit", "stdout", "stderr")
+
+
+class Vector(TypedDict):
+    id: str
+    target: str
+    origin: Literal["literal", "authored", "generated"]
+    covers: list[str]
+    source: NotRequired[str]
+    input: NotRequired[Json]
+    args: NotRequired[list[str]]
+    stdin: NotRequired[str]
+    output: NotRequired[Json]
+    raises: NotRequired[str]
+    exit: NotRequired[int]
+    stdout: NotRequired[Json]
+    stderr: NotRequired[Json]
+    tolerance: NotRequired[Any]
+    fixture: NotRequired[str]
+    ignore: NotRequired[list[str]]
+    absent: NotRequired[list[str]]
+    cwd: NotRequired[str]
+    side_effects: NotRequired[list[str]]
+
+
+class Raised(TypedDict):
+    """`types` is the exception's class, then those it derives from."""
+
+    types: list[str]
+    message: str
+
+
+class Outcome(TypedDict, total=False):
+    """One run of one vector. It has no key but `id` if there was nothing to run."""
+
+    id: str
+    value: Json
+    printed: bool  # The value was read from stdout, and not returned by a function.
+    raised: Raised
+    exit: int
+    stdout: str
+    stderr: str
+    fault: str  # Why there is no answer: a limit, a crash, code that does not load.
+    unsupported: str
+
+
+class Difference(TypedDict):
+    """The two sides are spelled for people, and clipped."""
+
+    path: str
+    expected: str
+    actual: str
+
+
+class Result(TypedDict):
+    """The judgement of one vector. The optional keys explain one that did not pass."""
+
+    id: str
+    target: str
+    origin: str
+    covers: list[str]
+    status: Status
+    drift: float
+    match: str
+    source: NotRequired[str]
+    reason: NotRequired[str]
+    input: NotRequired[str]
+    expected: NotRequired[str]
+    actual: NotRequired[str]
+    differences: NotRequired[list[Difference]]
+    stderr: NotRequired[str]
+    rerun: NotRequired[str]
+
+
+def is_pure(vector: Vector) -> bool:
+    return "fixture" not in vector and not vector.get("side_effects")
