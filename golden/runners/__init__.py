@@ -1,0 +1,1 @@
+"""Running vectors on programs and functions, the real ones and the goldens alike."""

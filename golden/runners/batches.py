@@ -1,0 +1,60 @@
+"""Spreading vectors over processes, in a way that does not depend on the number of jobs."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from goldguard.core.supervisor import Supervisor
+from goldguard.golden.records import Outcome, Vector, is_pure
+from goldguard.golden.runners.runner import Place, Run, Runner
+
+BATCH_SIZE = 1000
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One side of one target: its real code or its golden."""
+
+    runner: Runner
+    place: Place
+    shares_process: Callable[[Vector], bool]
+
+    def answer_all(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]:
+        """A crash or a hang costs the one vector; a new process takes the rest."""
+        if not is_pure(vectors[0]):
+            return [{"unsupported": "It needs a sandbox, which goldguard cannot build yet."}]
+        outcomes: list[Outcome] = []
+        while len(outcomes) < len(vectors):
+            outcomes += self.runner.answer(vectors[len(outcomes) :], self.place, run)
+        return outcomes
+
+
+def run_vectors(
+    vectors: Iterable[Vector], subjects: Mapping[str, Subject | None], supervisor: Supervisor
+) -> Iterator[Outcome]:
+    """One outcome a vector, in order. It is empty where the target has no subject."""
+
+    def run_batch(batch: list[Vector]) -> list[Outcome]:
+        subject = subjects[batch[0]["target"]]
+        outcomes = subject.answer_all(batch, supervisor.run) if subject else [Outcome() for _ in batch]
+        return [{"id": vector["id"], **outcome} for vector, outcome in zip(batch, outcomes, strict=True)]
+
+    for outcomes in supervisor.map(run_batch, _batches(vectors, subjects)):
+        yield from outcomes
+
+
+def _batches(vectors: Iterable[Vector], subjects: Mapping[str, Subject | None]) -> Iterator[list[Vector]]:
+    batch: list[Vector] = []
+    for vector in vectors:
+        subject = subjects[vector["target"]]
+        shares = subject is None or (
+            subject.runner.is_warm and is_pure(vector) and subject.shares_process(vector)
+        )
+        if batch and (not shares or vector["target"] != batch[0]["target"] or len(batch) == BATCH_SIZE):
+            yield batch
+            batch = []
+        if shares:
+            batch.append(vector)
+        else:
+            yield [vector]
+    if batch:
+        yield batch

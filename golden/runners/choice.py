@@ -1,0 +1,67 @@
+"""Which runner a target's real code, and its golden, get."""
+
+from itertools import pairwise
+from pathlib import Path
+
+from goldguard.core.environment import child_environment, project_python, with_python
+from goldguard.core.errors import InputError
+from goldguard.core.project import Feature
+from goldguard.golden.goldens import golden_path, has_python_golden
+from goldguard.golden.runners.command import CommandRunner
+from goldguard.golden.runners.function import JAVASCRIPT_SUFFIXES, WORKERS, FunctionRunner
+from goldguard.golden.runners.runner import Place, Runner
+from goldguard.golden.targets import Target
+
+
+def real_runner(feature: Feature, target: Target) -> Runner:
+    if target.real_cmd:
+        return _command_runner(feature.root, target, target.real_cmd)
+    if not target.call:
+        raise InputError(
+            f"Vectors of {feature.name} run on the target '{target.name}', which has no program.",
+            "Add a line such as `real_cmd: python main.py` or `call: src.cart:total` to this file.",
+            feature.project.settings_file,
+        )
+    module, _, function = target.call.partition(":")
+    setup = {"root": str(feature.root), "module": module, "function": function, "spread": target.spread}
+    if module.endswith(JAVASCRIPT_SUFFIXES):
+        return FunctionRunner(["node", str(WORKERS / "node_worker.mjs")], setup, target)
+    return FunctionRunner(_python_worker(feature.root, target), setup, target)
+
+
+def golden_runner(feature: Feature, target: Target) -> Runner | None:
+    path = golden_path(feature, target.name)
+    has_file = has_python_golden(feature, target.name)
+    if target.golden_cmd and has_file:
+        problem = f"is a second golden for the target '{target.name}', which has golden_cmd."
+        raise InputError(problem, "Delete this file, or the golden_cmd.", path)
+    if target.golden_cmd:
+        return _command_runner(feature.root, target, target.golden_cmd)
+    if not has_file:
+        return None
+    setup = {"root": str(feature.root), "golden": str(path), "under_test": entry_files(feature.root, target)}
+    return FunctionRunner(_python_worker(feature.root, target), setup, target)
+
+
+def usual_place(root: Path, target: Target) -> Place:
+    return Place(root, child_environment(project_python(root, target.python)))
+
+
+def entry_files(root: Path, target: Target) -> list[str]:
+    """The Python files that the target names. A golden that imports one would grade the code by itself."""
+    words = target.real_cmd or []
+    modules = [name for flag, name in pairwise(words) if flag == "-m"]
+    modules += [target.call.partition(":")[0]] if target.call else []
+    names = [word for word in [*words, *modules] if word.endswith(".py")]
+    for stem in (module.replace(".", "/") for module in modules):
+        names += [f"{stem}.py", f"{stem}/__init__.py" if target.call else f"{stem}/__main__.py"]
+    paths = (base / name.replace("{root}", str(root)) for name in names for base in (root, root / "src"))
+    return sorted({str(path.resolve()) for path in paths if path.is_file()})
+
+
+def _command_runner(root: Path, target: Target, command: list[str]) -> Runner:
+    return CommandRunner(with_python(command, project_python(root, target.python)), target, root)
+
+
+def _python_worker(root: Path, target: Target) -> list[str]:
+    return [project_python(root, target.python) or "python3", str(WORKERS / "python_worker.py")]

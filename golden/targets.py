@@ -1,0 +1,125 @@
+"""Targets: the code under test and its golden, as the settings and `vectors.yaml` describe them."""
+
+import dataclasses
+import os
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from goldguard.core.child import Limits
+from goldguard.core.environment import split_command
+from goldguard.core.errors import InputError
+from goldguard.core.settings import INHERITED_KEYS, PROGRAM_KEYS, listed
+from goldguard.core.yamlfile import YamlFile
+
+DEFAULT = "default"
+INPUT_PLACEHOLDER = "{input}"
+
+_NAME = re.compile(r"[^\W_][\w.-]*")
+_CALL = re.compile(r"[^:]+:[\w$]+(?:\.[\w$]+)*")
+_SHELLS = frozenset({"sh", "bash", "dash", "zsh", "ksh", "fish"})
+_SCRIPT_FLAG = re.compile(r"-[a-z]*c")
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    real_cmd: list[str] | None = None
+    call: str | None = None
+    spread: bool = False
+    golden_cmd: list[str] | None = None
+    input_method: str = "auto"
+    input_size_threshold_bytes: int = 4096
+    input_type: str | None = None
+    input_schema: dict[str, Any] | None = None
+    errors: list[str] = field(default_factory=list)
+    timeout: float = 10
+    memory_mb: int = 2048
+    output_limit_mb: int = 8
+    tolerance: Any = None
+    fuzz: int = 200
+    python: str | None = None
+
+    @property
+    def has_program(self) -> bool:
+        return bool(self.real_cmd or self.call)
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.timeout, self.memory_mb, self.output_limit_mb)
+
+    def running(self, command: str) -> "Target":
+        """This target with another program under test."""
+        try:
+            return dataclasses.replace(self, real_cmd=_arguments(command), call=None)
+        except ValueError as error:
+            raise InputError(f"--real-cmd cannot be used: {error}.", _COMMAND_REMEDY) from None
+
+
+_COMMAND_REMEDY = (
+    """Name a program and its arguments. For a shell, write: sh -c 'tool "$1" | other' sh {input}"""
+)
+
+
+def read_targets(settings: YamlFile, vectors: YamlFile) -> dict[str, Target]:
+    """Every target by name. `default` is always there, though it may have no program."""
+    general = [
+        _checked(settings, settings.data),
+        _checked(vectors, vectors.data.get("settings", {}), "settings"),
+    ]
+    inherited = {key: value for layer in general for key, value in layer.items() if key in INHERITED_KEYS}
+    targets = {}
+    for name, stated in ({DEFAULT: {}} | vectors.data.get("targets", {})).items():
+        if not _NAME.fullmatch(name):
+            remedy = "It also names the golden's file: use letters, digits, - and _."
+            raise vectors.error(f"'{name}' cannot name a target.", remedy, "targets", name)
+        layers = [*(general if name == DEFAULT else [inherited]), _checked(vectors, stated, "targets", name)]
+        target = targets[name] = Target(name, **_laid_over(layers))
+        if name != DEFAULT and not target.has_program:
+            raise vectors.error(
+                f"The target '{name}' runs nothing.", "Give it call or real_cmd.", "targets", name
+            )
+        if target.real_cmd and target.real_cmd == target.golden_cmd:
+            raise (vectors if stated or general[1] else settings).error(
+                f"The target '{name}' has the same real_cmd and golden_cmd, so it could never differ.",
+                "Point golden_cmd at a known-good copy of the program.",
+                *(("targets", name) if stated else ("settings",) if general[1] else ("golden_cmd",)),
+            )
+    return targets
+
+
+def _laid_over(layers: list[dict[str, Any]]) -> dict[str, Any]:
+    keys: dict[str, Any] = {}
+    for layer in layers:
+        if "call" in layer or "real_cmd" in layer:
+            keys |= {"call": None, "real_cmd": None}
+        keys |= layer
+    return keys
+
+
+def _checked(file: YamlFile, stated: dict[str, Any], *steps: str) -> dict[str, Any]:
+    keys = {key: value for key, value in stated.items() if key in PROGRAM_KEYS or key in INHERITED_KEYS}
+    if "call" in keys and "real_cmd" in keys:
+        raise file.error("A target has either call or real_cmd.", "Delete one of them.", *steps, "call")
+    if "call" in keys and not _CALL.fullmatch(keys["call"]):
+        remedy = "Write module:function or file:function, such as src.cart:total or cart.js:total."
+        raise file.error(f"'{keys['call']}' does not name a function.", remedy, *steps, "call")
+    for key in keys.keys() & {"real_cmd", "golden_cmd"}:
+        try:
+            keys[key] = _arguments(keys[key])
+        except ValueError as error:
+            raise file.error(f"{key} cannot be used: {error}.", _COMMAND_REMEDY, *steps, key) from None
+    if "errors" in keys:
+        keys["errors"] = listed(keys["errors"])
+    return keys
+
+
+def _arguments(command: str | list[str]) -> list[str]:
+    arguments = split_command(command)
+    shell_at = next(
+        (at for at, word in enumerate(arguments) if os.path.basename(word) in _SHELLS), len(arguments)
+    )
+    for flag, script in zip(arguments[shell_at:], arguments[shell_at + 1 :], strict=False):
+        if _SCRIPT_FLAG.fullmatch(flag) and INPUT_PLACEHOLDER in script:
+            raise ValueError("the shell would run the input as part of its script")
+    return arguments

@@ -1,0 +1,1 @@
+"""Scripts that run in the project's interpreter, where goldguard is not installed."""

@@ -1,0 +1,73 @@
+// Calls a JavaScript function for goldguard, as python_worker.py does for Python.
+import { readFileSync, writeSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+
+const [first, ...requests] = readFileSync(0, "utf8").split("\n");
+const setup = JSON.parse(first);
+const replyPipe = Number(process.env.GOLDGUARD_REPLY_FD);
+
+function reply(text) {
+  const bytes = Buffer.from(`${text}\n`);
+  for (let sent = 0; sent < bytes.length; ) sent += writeSync(replyPipe, bytes, sent);
+}
+
+// JSON.stringify would turn NaN into null and a Map into {}, and either could pass for a right answer.
+function spell(value, depthLeft) {
+  if (value === null || value === undefined) return "null";
+  if (typeof value === "number" || typeof value === "bigint") return String(value);
+  if (typeof value === "string" || typeof value === "boolean") return JSON.stringify(value);
+  if (typeof value !== "object") throw new TypeError(`a ${typeof value}, which is not a JSON value`);
+  if (depthLeft === 0) throw new TypeError("a value that is nested too deeply, or holds itself");
+  const inner = (item) => spell(item, depthLeft - 1);
+  if (value instanceof Error) throw new TypeError(`an error (${value.message}), without throwing it`);
+  if (typeof value.toJSON === "function") return inner(value.toJSON());
+  if (!(value instanceof Map) && Symbol.iterator in value) return `[${Array.from(value, inner)}]`;
+  const entries = value instanceof Map ? [...value] : Object.entries(value);
+  const defined = entries.filter(([, item]) => item !== undefined);
+  return `{${defined.map(([key, item]) => `${JSON.stringify(String(key))}:${inner(item)}`)}}`;
+}
+
+function described(error) {
+  const types = error instanceof Error ? [error.name] : [];
+  for (let kind = Object(error); (kind = Object.getPrototypeOf(kind)); ) types.push(kind.constructor.name);
+  return { types: [...new Set(types)], message: String(error?.message ?? error).slice(0, 2000) };
+}
+
+async function load() {
+  const module = await import(pathToFileURL(resolve(setup.root, setup.module)));
+  const names = setup.function.split(".");
+  const last = names.pop();
+  // A CommonJS module's exports may only show under `default`.
+  for (const exported of [module, module.default]) {
+    const owner = names.reduce((object, name) => object?.[name], exported);
+    if (typeof owner?.[last] === "function") return owner[last].bind(owner);
+  }
+  throw new TypeError(`${setup.module} exports no function ${setup.function}`);
+}
+
+async function answer(target, request) {
+  const spread = setup.spread && Array.isArray(request.input);
+  let result;
+  try {
+    result = await target(...(spread ? request.input : "input" in request ? [request.input] : []));
+  } catch (error) {
+    if (requests.length === 1) console.error(error);
+    return JSON.stringify({ raised: described(error) });
+  }
+  try {
+    return `{"value":${spell(result, setup.max_depth)}}`;
+  } catch (error) {
+    return JSON.stringify({ fault: `returned ${error.message}` });
+  }
+}
+
+const target = await load().catch((error) => {
+  reply(JSON.stringify({ fault: `could not be loaded: ${error}` }));
+});
+if (target) {
+  reply("{}");
+  for (const request of requests) reply(await answer(target, JSON.parse(request)));
+}
+// Timers or sockets that the code left open would keep Node.js running.
+process.stdout.write("", () => process.stderr.write("", () => process.exit(0)));
