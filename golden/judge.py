@@ -1,0 +1,123 @@
+"""The judgement of one vector. Its own expected value is the first oracle, and the golden the second."""
+
+import dataclasses
+import shlex
+
+from goldguard.core.terminal import clipped
+from goldguard.core.values import spelled
+from goldguard.golden.comparison.matchers import BadMatcher
+from goldguard.golden.comparison.numbers import Tolerance
+from goldguard.golden.expectations import (
+    Expected,
+    Finding,
+    check,
+    describe_expected,
+    describe_outcome,
+    expected_by,
+    expected_like,
+    has_failed,
+    raised_one_of,
+)
+from goldguard.golden.records import Outcome, Result, Vector
+from goldguard.golden.targets import Target
+
+
+def judge(vector: Vector, target: Target, golden: Outcome, real: Outcome) -> Result:
+    expected = expected_by(vector)
+    shown = real
+    try:
+        tolerance = Tolerance.of(vector.get("tolerance", target.tolerance))
+        objection = _golden_objection(vector, target, golden, tolerance)
+        if not objection:
+            expected |= _left_to_golden(expected, golden)
+        finding = _check_real(expected, real, tolerance)
+        if objection and finding.status in ("PASS", "UNCHECKED"):
+            finding, shown = objection, golden
+        elif objection:
+            finding = dataclasses.replace(finding, reason=f"{finding.reason} {objection.reason}".strip())
+    except BadMatcher as error:
+        finding = Finding("ERROR", 1.0, "error", f"{error.problem} {error.remedy}")
+    return _result(vector, finding, expected, shown)
+
+
+def describe_input(vector: Vector) -> str:
+    parts = [f"args {shlex.join(vector['args'])}"] if "args" in vector else []
+    parts += [f"stdin {spelled(vector['stdin'])}"] if "stdin" in vector else []
+    parts += [spelled(vector["input"])] if "input" in vector else []
+    return clipped(", ".join(parts), 2000) or "none"
+
+
+def _check_real(expected: Expected, real: Outcome, tolerance: Tolerance) -> Finding:
+    if "unsupported" in real:
+        return Finding("UNSUPPORTED", 1.0, "none", real["unsupported"])
+    finding = check(expected, real, tolerance)
+    if finding.status == "ERROR":
+        return dataclasses.replace(finding, reason=f"The code {finding.reason}.")
+    return finding
+
+
+def _has_run(golden: Outcome) -> bool:
+    return not golden.keys() <= {"id", "unsupported"}
+
+
+def _golden_objection(
+    vector: Vector, target: Target, golden: Outcome, tolerance: Tolerance
+) -> Finding | None:
+    """What is wrong with the golden on this vector: it cannot run, or it contradicts the vector."""
+    if not _has_run(golden):
+        return None
+    stated = expected_by(vector)
+    binding = stated if golden.get("printed") else _binding_on_function(stated, vector, target)
+    if "fault" in golden:
+        return Finding("ERROR", 1.0, "golden_error", f"The golden {golden['fault']}.")
+    if not binding:
+        unanswered = "value" not in golden or has_failed(golden)
+        if unanswered and _leaves_value_open(stated) and (stated or not raised_one_of(target.errors, golden)):
+            return Finding("ERROR", 1.0, "golden_error", f"The golden {describe_outcome(golden)}.")
+        return None
+    finding = check(binding, golden, tolerance)
+    if finding.status == "PASS":
+        return None
+    if finding.status == "ERROR":
+        return Finding("ERROR", 1.0, "golden_error", f"The golden {finding.reason}.")
+    reason = "The golden disagrees with the expected value, so one of them is wrong."
+    return Finding("ERROR", finding.drift, "golden_mismatch", reason, finding.differences)
+
+
+def _binding_on_function(stated: Expected, vector: Vector, target: Target) -> Expected:
+    """A Python golden has no exit status or streams. It can only refuse an input, by one of `errors`."""
+    binding: Expected = {key: stated[key] for key in ("output", "raises") if key in stated}
+    refused = stated.get("exit", 0) != 0 and target.errors and "input" in vector and "args" not in vector
+    return binding or ({"fails": True} if refused else {})
+
+
+def _leaves_value_open(stated: Expected) -> bool:
+    return stated.keys() <= {"exit", "stderr"} and stated.get("exit", 0) == 0
+
+
+def _left_to_golden(stated: Expected, golden: Outcome) -> Expected:
+    if not (_has_run(golden) and _leaves_value_open(stated)):
+        return {}
+    return {"fails": True} if has_failed(golden) else expected_like(golden)
+
+
+def _result(vector: Vector, finding: Finding, expected: Expected, outcome: Outcome) -> Result:
+    result: Result = {
+        "id": vector["id"],
+        "target": vector["target"],
+        "origin": vector["origin"],
+        "covers": vector["covers"],
+        "status": finding.status,
+        "drift": finding.drift,
+        "match": finding.match,
+    }
+    if "source" in vector:
+        result["source"] = vector["source"]
+    if finding.status != "PASS":
+        result["reason"] = finding.reason
+        result["input"] = describe_input(vector)
+        result["expected"] = describe_expected(expected)
+        result["actual"] = describe_outcome(outcome)
+        result["differences"] = finding.differences
+        result["stderr"] = outcome.get("stderr", "")[-2000:]
+    return result

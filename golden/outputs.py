@@ -1,0 +1,12 @@
+"""The artifacts of the oracle, each with the stage that writes it."""
+
+from goldguard.core.artifacts import Artifact
+
+CRITERIA = Artifact("criteria.json", "extract")
+VECTORS = Artifact("vectors.jsonl", "extract")
+VECTOR_LIST = Artifact("test-vectors.md", "extract")
+GOLDEN_RUNS = Artifact("golden.jsonl", "run-golden")
+REAL_RUNS = Artifact("real.jsonl", "run-real")
+DRIFT = Artifact("drift.json", "compare")
+DRIFT_REPORT = Artifact("drift-report.md", "compare")
+OFFERED_DRAFTS = Artifact("scaffold.json", "scaffold")

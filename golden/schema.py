@@ -1,0 +1,75 @@
+"""The JSON Schema of `vectors.yaml`."""
+
+from goldguard.core.settings import (
+    FEATURE_KEYS,
+    INHERITED_KEYS,
+    PROGRAM_KEYS,
+    SCHEMA_DIALECT,
+    TOLERANCE,
+    choice,
+    count,
+    mapping,
+    switch,
+    text,
+    texts,
+)
+from goldguard.core.yamlscalar import Schema
+
+
+def _stream(name: str) -> Schema:
+    return {"type": ["string", "object"], "description": f"The expected {name}: its text, or a matcher."}
+
+
+def _named(description: str, each: Schema) -> Schema:
+    return {"type": "object", "description": description, "additionalProperties": each}
+
+
+_COVERS = texts("The ids of the criteria that this checks, such as US1/AC2 or FR-003.")
+_TARGET = text("The target to run. Default: the one named default, else the only one.")
+
+VECTOR = mapping(
+    "A vector: an input and what is expected of it.",
+    {
+        "id": text("A name that is unique in this file."),
+        "description": text("A note for people."),
+        "covers": _COVERS,
+        "target": _TARGET,
+        "draft": switch("A draft is counted, never run. Delete this key once you have checked the vector."),
+        "input": {"description": "Any JSON value."},
+        "args": {"type": "array", "items": {"type": "string"}, "description": "Arguments, as a list."},
+        "stdin": {"type": "string", "description": "Text for stdin, in place of an input."},
+        "output": {"description": "The expected value. It may hold matchers."},
+        "raises": text("The name of the expected exception."),
+        "exit": count("The expected exit status. Default: 0.", 0, 255),
+        "stdout": _stream("stdout"),
+        "stderr": _stream("stderr"),
+        "tolerance": TOLERANCE,
+        "fixture": text("A folder under fixtures/ that seeds a sandbox."),
+        "ignore": texts("Patterns of sandbox files to leave out of the comparison."),
+        "absent": texts("Patterns of seeded files that must be gone."),
+        "cwd": choice("Where the program starts.", "root", "sandbox"),
+        "side_effects": texts("The kinds of side effect that the run has."),
+    },
+)
+
+LITERAL = mapping(
+    "What to do with a literal pair of the spec.",
+    {"target": _TARGET, "covers": _COVERS, "dismiss": text("Why the pair is not a vector.")},
+)
+
+VECTORS_SCHEMA: Schema = {
+    "$schema": SCHEMA_DIALECT,
+    "title": "goldguard vectors",
+    **mapping(
+        "The keys targets, vectors, literals and settings.",
+        {
+            "settings": mapping("Settings for this feature.", PROGRAM_KEYS | INHERITED_KEYS | FEATURE_KEYS),
+            "targets": _named(
+                "The code under test, by name.",
+                mapping("A target, such as {call: module:function}.", PROGRAM_KEYS | INHERITED_KEYS),
+            ),
+            "literals": _named("Literal pairs of the spec, by their id in test-vectors.md.", LITERAL),
+            "vectors": {"type": "array", "items": VECTOR, "description": "Start each vector with a dash."},
+        },
+    ),
+}

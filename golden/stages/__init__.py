@@ -1,0 +1,1 @@
+"""The stages of the oracle. Each reads files and writes files, and can run alone."""

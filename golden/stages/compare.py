@@ -1,0 +1,75 @@
+"""`compare`: each vector's status and drift, and the verdict over all of them."""
+
+import os
+import shlex
+from collections import Counter
+from collections.abc import Iterator
+from typing import cast
+
+from goldguard.core.artifacts import Artifact, Record, Workspace
+from goldguard.golden.drift_report import drift_markdown
+from goldguard.golden.judge import judge
+from goldguard.golden.outputs import CRITERIA, DRIFT, DRIFT_REPORT, GOLDEN_RUNS, REAL_RUNS, VECTORS
+from goldguard.golden.records import Outcome, Result, Vector
+from goldguard.golden.stages.extract import targets_in
+from goldguard.golden.stages.run import read_vectors
+
+
+def compare(workspace: Workspace) -> Record:
+    """Returns the content of `drift.json`."""
+    workspace.discard(DRIFT, DRIFT_REPORT)
+    header, spec = workspace.read_header(VECTORS), workspace.read(CRITERIA)
+    inputs = workspace.hashes(VECTORS, GOLDEN_RUNS, REAL_RUNS) | header["inputs"]
+    for runs in (GOLDEN_RUNS, REAL_RUNS):
+        inputs |= workspace.read_header(runs)["inputs"]
+    results = list(_results(workspace, header))
+    if len(results) != header["count"]:
+        raise workspace.unusable(VECTORS, "is damaged.")
+    counts = Counter(result["status"] for result in results)
+    covered = {name for result in results for name in result["covers"]}
+    drift = {
+        "feature": workspace.feature.name,
+        "verdict": "PASS" if results and counts["PASS"] == len(results) else "FAIL",
+        "score": sum(result["drift"] for result in results) / len(results) if results else 1.0,
+        "counts": dict(counts),
+        "drafts": header["drafts"],
+        "dismissed": header["dismissed"],
+        "partial": header["selection"] is not None,
+        "spec": spec["spec"],
+        "criteria": spec["criteria"],
+        "uncovered": [criterion["id"] for criterion in spec["criteria"] if criterion["id"] not in covered],
+        "report": workspace.feature.project.relative(workspace.path(DRIFT_REPORT)),
+        "vectors": results,
+    }
+    workspace.write(DRIFT, drift, inputs)
+    workspace.write_text(DRIFT_REPORT, drift_markdown(drift))
+    return drift
+
+
+def _results(workspace: Workspace, header: Record) -> Iterator[Result]:
+    targets = targets_in(header)
+    runs = {artifact: workspace.read_records(artifact) for artifact in (GOLDEN_RUNS, REAL_RUNS)}
+
+    def outcome(artifact: Artifact, vector: Vector) -> Outcome:
+        record = next(runs[artifact], {})
+        if record.get("id") != vector["id"]:
+            raise workspace.unusable(artifact, f"has no outcome for the vector '{vector['id']}'.")
+        return cast(Outcome, record)
+
+    for vector in read_vectors(workspace):
+        result = judge(
+            vector, targets[vector["target"]], outcome(GOLDEN_RUNS, vector), outcome(REAL_RUNS, vector)
+        )
+        if result["status"] != "PASS":
+            result["rerun"] = _rerun_command(workspace, header, vector)
+        yield result
+
+
+def _rerun_command(workspace: Workspace, header: Record, vector: Vector) -> str:
+    words = ["goldguard", "drift", "--feature", workspace.feature.selector]
+    words += [f"--vector={vector['id']}"] if vector["id"].startswith("-") else ["--vector", vector["id"]]
+    if real_cmd := (header["selection"] or {}).get("real_cmd"):
+        words += ["--real-cmd", real_cmd]
+    if project := os.environ.get("SPECIFY_INIT_DIR"):
+        words = ["env", f"SPECIFY_INIT_DIR={project}", *words]
+    return shlex.join(words)

@@ -1,0 +1,74 @@
+"""`run-golden` and `run-real`: every vector's outcome on one side."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import cast
+
+from goldguard.core.artifacts import Artifact, Hashes, Record, Workspace
+from goldguard.core.supervisor import Supervisor
+from goldguard.core.terminal import Progress
+from goldguard.golden.goldens import golden_files
+from goldguard.golden.outputs import GOLDEN_RUNS, REAL_RUNS, VECTORS
+from goldguard.golden.records import Vector
+from goldguard.golden.runners.batches import Subject, run_vectors
+from goldguard.golden.runners.choice import golden_runner, real_runner, usual_place
+from goldguard.golden.stages.extract import targets_in
+
+
+def run_golden(workspace: Workspace, jobs: int = 0) -> int:
+    """Returns how many vectors had a golden to run."""
+    feature = workspace.feature
+    targets = targets_in(workspace.read_header(VECTORS))
+    subjects: dict[str, Subject | None] = dict.fromkeys(targets)
+    for name, target in targets.items():
+        if runner := golden_runner(feature, target):
+            shares = _is_generated if target.golden_cmd else _always
+            subjects[name] = Subject(runner, usual_place(feature.root, target), shares)
+    inputs = workspace.hashes(VECTORS, *golden_files(feature, targets))
+    uses_project = any(target.golden_cmd for target in targets.values())
+    return _run(
+        workspace, GOLDEN_RUNS, subjects, jobs, inputs | (workspace.code_hashes() if uses_project else {})
+    )
+
+
+def run_real(workspace: Workspace, jobs: int = 0) -> int:
+    feature = workspace.feature
+    subjects = {
+        name: Subject(real_runner(feature, target), usual_place(feature.root, target), _is_generated)
+        for name, target in targets_in(workspace.read_header(VECTORS)).items()
+    }
+    return _run(workspace, REAL_RUNS, subjects, jobs, workspace.hashes(VECTORS) | workspace.code_hashes())
+
+
+def read_vectors(workspace: Workspace) -> Iterator[Vector]:
+    return cast(Iterator[Vector], workspace.read_records(VECTORS))
+
+
+def _is_generated(vector: Vector) -> bool:
+    # Any other vector gets a process of its own, so that no earlier call can help or harm it.
+    return vector["origin"] == "generated"
+
+
+def _always(_: Vector) -> bool:
+    return True
+
+
+def _run(
+    workspace: Workspace,
+    artifact: Artifact,
+    subjects: Mapping[str, Subject | None],
+    jobs: int,
+    inputs: Hashes,
+) -> int:
+    ran = 0
+
+    def outcomes(supervisor: Supervisor, advance: Callable[[], None]) -> Iterator[Record]:
+        nonlocal ran
+        for outcome in run_vectors(read_vectors(workspace), subjects, supervisor):
+            ran += len(outcome) > 1
+            advance()
+            yield cast(Record, outcome)
+
+    total = workspace.read_header(VECTORS)["count"]
+    with Supervisor(jobs) as supervisor, Progress(artifact.stage, total) as progress:
+        workspace.write_records(artifact, {}, outcomes(supervisor, progress.advance), inputs)
+    return ran
