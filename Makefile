@@ -1,0 +1,34 @@
+# Each target creates .venv if it is missing. Options go in ARGS: make test ARGS="-k literal"
+PYTHON ?= python3
+BIN := .venv/bin
+RUNTIME := .venv/.runtime
+DEVELOPMENT := .venv/.development
+
+.DEFAULT_GOAL := drift
+.PHONY: drift verify test lint types package bench
+
+drift: $(RUNTIME)
+	@$(BIN)/invoke drift --mode strict $(ARGS)
+
+verify: $(DEVELOPMENT)
+	@$(BIN)/invoke verify --check $(ARGS)
+
+test: $(DEVELOPMENT)
+	@$(BIN)/nox --no-venv --session tests -- $(ARGS)
+
+lint types package bench: $(DEVELOPMENT)
+	@$(BIN)/nox --no-venv --session $@ -- $(ARGS)
+
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+$(RUNTIME): pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(DEVELOPMENT): pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ $(RUNTIME)

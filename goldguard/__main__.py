@@ -1,0 +1,3 @@
+from goldguard.cli import main
+
+main()

@@ -1,0 +1,44 @@
+"""The oracle's stages as commands of their own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from goldguard.core.artifacts import Artifact, Workspace, open_workspace
+from goldguard.core.errors import shown_path
+from goldguard.core.project import find_project
+from goldguard.core.terminal import counted, print_json, say
+from goldguard.golden.outputs import CRITERIA, GOLDEN_RUNS, REAL_RUNS, VECTOR_LIST
+from goldguard.golden.stages.extract import extract
+from goldguard.golden.stages.run import run_golden, run_real
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    run: Callable[[Workspace, int], int]
+    artifact: Artifact
+
+
+GOLDEN_SIDE = Side("the goldens", run_golden, GOLDEN_RUNS)
+REAL_SIDE = Side("the code under test", run_real, REAL_RUNS)
+
+
+def run_extract(feature: str, as_json: bool) -> None:
+    with open_workspace(find_project().feature(feature)) as workspace:
+        header = extract(workspace)
+        criteria = len(workspace.read(CRITERIA)["criteria"])
+    if as_json:
+        print_json({"criteria": criteria, "vectors": header["count"], "drafts": header["drafts"]})
+        return
+    found = [counted(criteria, "criterion", "criteria"), counted(header["count"], "vector")]
+    say(f"{header['feature']}: {', '.join(found)}, {counted(header['drafts'], 'draft')}")
+    say(f"Listed in {shown_path(workspace.path(VECTOR_LIST))}", "dim")
+
+
+def run_side(side: Side, feature: str, jobs: int, as_json: bool) -> None:
+    with open_workspace(find_project().feature(feature)) as workspace:
+        ran = side.run(workspace, jobs)
+    if as_json:
+        print_json({"ran": ran})
+    else:
+        say(f"Ran {counted(ran, 'vector')} on {side.name}: {shown_path(workspace.path(side.artifact))}")

@@ -1,0 +1,68 @@
+"""The one place where errors become exit codes."""
+
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from invoke.exceptions import Exit
+
+from goldguard.core.errors import CheckFailed, InputError
+from goldguard.core.terminal import note
+
+CHECK_FAILED = 1
+BAD_INPUT = 2
+OUR_BUG = 3
+INTERRUPTED = 130
+
+
+@contextmanager
+def exit_codes() -> Iterator[None]:
+    """Raise Invoke's `Exit`, so that the codes also hold under a user's own `invoke`."""
+    try:
+        with _signals_as_interrupts():
+            yield
+    except Exit:
+        raise
+    except CheckFailed as failure:
+        if str(failure):
+            note(str(failure), "red")
+        raise Exit(code=CHECK_FAILED) from None
+    except InputError as error:
+        note(f"error: {error}", "red")
+        raise Exit(code=BAD_INPUT) from None
+    except KeyboardInterrupt:
+        note("Interrupted.")
+        raise Exit(code=INTERRUPTED) from None
+    except BrokenPipeError:
+        # The reader left, as `head` does. Python would complain again when it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise Exit(code=128 + signal.SIGPIPE) from None
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        note(
+            f"error: {place}{error.strerror or error}\n  Check the path, its permissions and the free space.",
+            "red",
+        )
+        raise Exit(code=BAD_INPUT) from None
+    except Exception:
+        note(f"{traceback.format_exc()}\nThis is a bug in goldguard. Please report it with the lines above.")
+        raise Exit(code=OUR_BUG) from None
+
+
+@contextmanager
+def _signals_as_interrupts() -> Iterator[None]:
+    """A cancelled CI job or a closed terminal gets the same clean-up as Ctrl-C."""
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    signals = (signal.SIGTERM, signal.SIGHUP) if in_main_thread else ()
+    taken = [number for number in signals if signal.getsignal(number) == signal.SIG_DFL]
+    for number in taken:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)

@@ -1,0 +1,49 @@
+"""Tasks for writing a feature's checks."""
+
+from goldguard.tasks.command import command
+
+
+@command(spec="Read this file, in or outside a Spec Kit project.")
+def criteria(feature: str = "", spec: str = "", json: bool = False) -> None:
+    """List the criteria of a spec, with their ids.
+
+    Example: goldguard criteria --spec specs/001-cart/spec.md
+    """
+    from goldguard.commands.criteria import list_criteria
+
+    list_criteria(feature, spec, json)
+
+
+@command()
+def scaffold(feature: str = "", json: bool = False) -> None:
+    """Write vectors.yaml with drafts from the spec, and empty goldens.
+
+    Whatever is there already stays as it is.
+
+    Example: goldguard scaffold --feature 001-cart
+    """
+    from goldguard.commands.scaffold import run_scaffold
+
+    run_scaffold(feature, json)
+
+
+@command(settings="The schema of .specify/goldguard.yml instead.")
+def schema(settings: bool = False) -> None:
+    """Print the JSON Schema of vectors.yaml, for an editor.
+
+    Example: goldguard schema > vectors.schema.json
+    """
+    from goldguard.commands.schema import print_schema
+
+    print_schema(settings)
+
+
+@command()
+def makefile() -> None:
+    """Print the path of the file that gives a Makefile the targets drift and verify.
+
+    Example: include $(shell goldguard makefile)
+    """
+    from goldguard import templates
+
+    print(str(templates.FOLDER / "goldguard.mk").replace(" ", "\\ "))

@@ -1,0 +1,73 @@
+"""What all our tasks share: their decorator, the help for common options, and reading option values."""
+
+import functools
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from invoke.context import Context
+from invoke.tasks import Task
+
+from goldguard.core.errors import InputError
+from goldguard.exits import exit_codes
+
+Command = Task[Callable[..., None]]
+
+_COMMON_HELP = {
+    "feature": "The feature's name or folder. Default: the current one.",
+    "all": "Every feature that has vectors or a lock.",
+    "json": "Print one JSON object on stdout, and nothing else there.",
+    "jobs": "How many programs run at once. Default: one for each core.",
+    "mode": "warn or strict: whether a FAIL verdict exits 1. Default: GOLDEN_DEMO_MODE, else warn.",
+}
+_MAX_DIGITS = 100_000
+
+
+def command(*, iterable: tuple[str, ...] = (), **help: str) -> Callable[[Callable[..., None]], Command]:
+    """Make an Invoke task of a function that takes only its options.
+
+    A task imports its stage when it runs, so that `--help` and a user's other tasks stay quick.
+    """
+
+    def decorate(function: Callable[..., None]) -> Command:
+        @functools.wraps(function)
+        def body(_context: Context, *arguments: Any, **options: Any) -> None:
+            # Integers compare exactly, also those longer than Python will print by default.
+            sys.set_int_max_str_digits(_MAX_DIGITS)
+            with exit_codes():
+                function(*arguments, **options)
+
+        parameters = inspect.signature(function).parameters
+        context = inspect.Parameter("_context", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+        vars(body)["__signature__"] = inspect.Signature([context, *parameters.values()])
+        described = {name: (_COMMON_HELP | help)[name] for name in parameters}
+        return Task(body, help=described, iterable=iterable, auto_shortflags=False)
+
+    return decorate
+
+
+def whole_number(option: str, value: str | int, least: int = 0, most: int = 2**63) -> int | None:
+    """None if the option was not given. Invoke would answer a bad number with a traceback."""
+    text = str(value)
+    if not text:
+        return None
+    if not (text.isascii() and text.isdigit() and least <= int(text) <= most):
+        bounds = f"from {least}" + (f" to {most:,}" if most < 2**63 else "")
+        raise InputError(f"--{option} cannot be '{text}'.", f"Give a whole number {bounds}.")
+    return int(text)
+
+
+def job_count(value: str | int) -> int:
+    """0 stands for one job a core."""
+    return whole_number("jobs", value, 1, 256) or 0
+
+
+def is_strict(mode: str) -> bool:
+    source, value = (
+        ("--mode", mode) if mode else ("GOLDEN_DEMO_MODE", os.environ.get("GOLDEN_DEMO_MODE") or "warn")
+    )
+    if value.strip().lower() not in ("warn", "strict"):
+        raise InputError(f"{source} cannot be '{value}'.", "Use warn or strict.")
+    return value.strip().lower() == "strict"

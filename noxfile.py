@@ -1,0 +1,57 @@
+"""This repository's own checks, beside the sessions that goldguard gives any project."""
+
+from pathlib import Path
+
+import nox
+
+import goldguard.sessions  # noqa: F401
+
+DEVELOPMENT = ("--editable", ".[dev]")
+
+
+def prepare(session: nox.Session) -> None:
+    """`make` runs the sessions in its own .venv, which is ready."""
+    if session.venv_backend != "none":
+        session.install(*DEVELOPMENT)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """ruff, on all code."""
+    prepare(session)
+    session.run("ruff", "check")
+    session.run("ruff", "format", "--check")
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """Strict mypy, on the source."""
+    prepare(session)
+    session.run("mypy")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """The test suite, without the packaging tests."""
+    prepare(session)
+    session.run("pytest", "--quiet", "--numprocesses=auto", "-m", "not packaging", *session.posargs)
+
+
+@nox.session
+def package(session: nox.Session) -> None:
+    """Install a built wheel, and a git URL, outside the checkout, and run the main job with each."""
+    prepare(session)
+    session.run(
+        "pytest", "--quiet", "--numprocesses=2", "-m", "packaging", "tests/packaging", *session.posargs
+    )
+
+
+@nox.session(default=False)
+def bench(session: nox.Session) -> None:
+    """The benchmarks behind docs/figures.md: all, or those named after `--`."""
+    prepare(session)
+    scripts = (
+        path for path in Path("benchmarks").glob("*.py") if '__name__ == "__main__"' in path.read_text()
+    )
+    for name in session.posargs or sorted(path.stem for path in scripts):
+        session.run("python", "-m", f"benchmarks.{name}")
