@@ -1,0 +1,3 @@
+from goldguard.guard.hook.main import main
+
+main()

@@ -1,0 +1,140 @@
+"""From a tool call to the hook's answer."""
+
+from __future__ import annotations
+
+import os
+
+from goldguard.core import layout
+from goldguard.guard.hook import disk, roles, zones
+from goldguard.guard.hook.effects import Effects, Write
+from goldguard.guard.hook.payload import Call
+from goldguard.guard.hook.phase import MAIN, SPEC_REVIEWER
+from goldguard.guard.hook.zones import Zones
+
+
+class Answer:
+    """A `reason` denies the call or, after it, reports it. `faults` are shown either way."""
+
+    def __init__(self, reason: str = "", faults: list[str] | None = None) -> None:
+        self.reason = reason
+        self.faults = faults or []
+
+
+def root_of(path: str) -> str | None:
+    return layout.find_root(os.path.realpath(path))
+
+
+def session_roots(call: Call) -> list[str]:
+    """The projects that the agent works in."""
+    roots = [root for folder in {call.cwd: 0, call.home: 0} if (root := root_of(folder))]
+    if not roots and (start := os.environ.get("CLAUDE_PROJECT_DIR")) and (root := root_of(start)):
+        return [root]
+    return list(dict.fromkeys(roots))
+
+
+class Judge:
+    def __init__(self, call: Call) -> None:
+        self.call = call
+        self.roots = session_roots(call)
+        self._projects: dict[str, Zones] = {}
+
+    def project(self, root: str) -> Zones:
+        if root not in self._projects:
+            self._projects[root] = Zones(root)
+        return self._projects[root]
+
+    def answer(self, reason: str = "") -> Answer:
+        return Answer(reason, [fault for project in self._projects.values() for fault in project.faults])
+
+    def objection(self, effects: Effects) -> str:
+        if effects.for_a_person and (self.roots or any(map(root_of, effects.folders))):
+            from goldguard.guard.hook import messages
+
+            return messages.for_a_person(effects.for_a_person[0])
+        if effects.changes_history and self.roots and self.call.role(self.roots[0]) == SPEC_REVIEWER:
+            return self._denial("The repository", zones.CODE, SPEC_REVIEWER)
+        for write in effects.writes:
+            if reason := self._objection_to(write, effects.writes):
+                return reason
+        return ""
+
+    def _objection_to(self, write: Write, writes: list[Write]) -> str:
+        nearest = layout.find_root(write.path)
+        if self.roots and zones.is_user_setting(write.path):
+            return self._denial(write.path, zones.SETTINGS, MAIN)
+        for root in self._roots_reached(write, nearest):
+            project, role = self.project(root), self.call.role(root)
+            # A project inside another answers for its own files, but cannot free what the outer one locked.
+            outer = root != nearest and disk.is_within(write.path, root)
+            if (name := roles.first_forbidden(project, role, write, writes, only_locked=outer)) is not None:
+                return self._denial(name, project.zone(name), role, write.tree)
+        return ""
+
+    def _roots_reached(self, write: Write, nearest: str | None) -> list[str]:
+        roots = [root for root in self.roots if write.tree and disk.is_within(root, write.path)]
+        while nearest:
+            # Removing a whole other project, such as a finished worktree or a scratch copy, bends no test.
+            if not (write.tree and write.path == nearest and write.reaches is None):
+                roots.append(nearest)
+            nearest = layout.find_root(os.path.dirname(nearest)) if nearest != "/" else None
+        return list(dict.fromkeys(roots))
+
+    def _denial(self, name: str, zone: str, role: str, swept: bool = False) -> str:
+        from goldguard.guard.hook import messages
+
+        by_phase = role not in (MAIN, self.call.subagent)
+        return messages.denial(name, zone, role, swept) + (messages.phase_note(role) if by_phase else "")
+
+    def watch(self, effects: Effects) -> None:
+        """Get ready for the check after an allowed shell call."""
+        from goldguard.guard.hook import watch
+
+        roots = list(dict.fromkeys(self.roots + [root for root in map(root_of, effects.folders) if root]))
+        for root in roots:
+            role = self.call.role(root)
+            # A formatter's files are not among them: it is allowed because it is expected to skip some.
+            writes = [w for w in effects.writes if not w.tree and w.reaches is None]
+            note = {"licences": sorted(effects.licences), "paths": [write.path for write in writes]}
+            watch.begin(self.project(root), role, watch.key_of(self.call), roots, note)
+
+    def announce(self, effects: Effects) -> None:
+        """Keep a file tool's allowed write from being blamed on a shell call that is running."""
+        from goldguard.guard.hook import watch
+
+        paths = [write.path for write in effects.writes]
+        for root in {root for root in map(layout.find_root, paths) if root and watch.calls_are_running(root)}:
+            watch.leave_note(root, watch.key_of(self.call), {"licences": [], "paths": paths})
+
+
+def decide(call: Call) -> Answer:
+    if call.after:
+        from goldguard.guard.hook.aftermath import report
+
+        return Answer(report(call, session_roots(call))) if call.command else Answer()
+    judge = Judge(call)
+    effects = (
+        _effects(call)
+        if judge.roots or call.paths or "/" in call.command or "cd " in call.command
+        else Effects()
+    )
+    if reason := judge.objection(effects):
+        return judge.answer(reason)
+    if call.command:
+        judge.watch(effects)
+    else:
+        judge.announce(effects)
+    return judge.answer()
+
+
+def _effects(call: Call) -> Effects:
+    if call.command:
+        from goldguard.guard.hook.shell.interpreter import effects_of
+
+        return effects_of(call.command, call.cwd)
+    effects = Effects()
+    for path in (os.path.join(call.cwd, name) for name in call.paths):
+        if disk.is_folder(path):
+            effects.writes.append(Write(os.path.realpath(path), tree=True))
+        else:
+            effects.write_file(path)
+    return effects

@@ -1,0 +1,68 @@
+"""Bounded looks at the file system."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+MAX_READ_BYTES = 16 * 2**20
+MAX_WALKED_ENTRIES = 50_000
+
+# Folders that tools fill and empty. They can be huge, and hold nobody's work.
+GENERATED = frozenset(
+    {".git", "node_modules", ".venv", "venv", "site-packages", "__pycache__", ".tox", ".nox", ".cache"}
+    | {".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".gradle", ".next"}
+)
+
+
+def read_bytes(path: str, limit: int = MAX_READ_BYTES) -> bytes | None:
+    """The start of a regular file. A pipe or a device, which could block, counts as absent."""
+    try:
+        if not os.path.isfile(path):
+            return None
+        with open(path, "rb") as file:
+            return file.read(min(limit, os.fstat(file.fileno()).st_size))
+    except OSError:
+        return None
+
+
+def read_text(path: str, limit: int = MAX_READ_BYTES) -> str | None:
+    data = read_bytes(path, limit)
+    return None if data is None else data.decode("utf-8", "replace").removeprefix("\ufeff")
+
+
+def entries(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []
+
+
+def is_folder(path: str) -> bool:
+    """A real folder, not a link to one."""
+    return os.path.isdir(path) and not os.path.islink(path)
+
+
+def is_generated(folder: str) -> bool:
+    return os.path.basename(folder) in GENERATED or folder.endswith("/.specify/goldguard")
+
+
+def files_under(folder: str) -> Iterator[str]:
+    """The files below the folder, as paths from it. Links and generated folders are not entered."""
+    pending, seen = [""], 0
+    while pending and seen < MAX_WALKED_ENTRIES:
+        inner = pending.pop()
+        for name in entries(f"{folder}/{inner}"):
+            seen += 1
+            path = f"{folder}/{inner}{name}"
+            if not is_folder(path):
+                yield inner + name
+            elif not is_generated(path):
+                pending.append(f"{inner}{name}/")
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")

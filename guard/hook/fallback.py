@@ -1,0 +1,64 @@
+"""The answer when the hook itself breaks: locked paths stay closed, and other work goes on."""
+
+import os
+import re
+
+from goldguard.core import layout
+from goldguard.guard.hook import disk, fastjson
+from goldguard.guard.hook.patterns import looks_like_a_test
+from goldguard.guard.hook.payload import Call
+
+ALWAYS_CLOSED = (
+    r"(^|/)(lock\.json|acceptance-tests\.md|\.(claude|codex|gemini|cursor|opencode)/|\.specify/\S*guard)"
+)
+FOR_A_PERSON = r"TESTS_UNLOCKED=|goldguard\W+(approve|retire|lock\b.{0,200}--again|init\b.{0,200}--undo)"
+MAX_WORDS = 20_000
+
+
+def cautious_answer(raw: str, error: Exception) -> tuple[str, list[str]]:
+    """A reason to deny, if the call so much as names a protected path, and the fault to show."""
+    cwd, text, call = os.getcwd() if os.path.isdir(".") else "/", raw, None
+    if payload := fastjson.read_object(raw):
+        call = Call(payload)
+        cwd, text = call.cwd, "" if call.after else call.command or "\n".join(call.paths)
+    words = (
+        call.paths
+        if call and call.paths
+        else list(dict.fromkeys(re.findall(r"[^\s'\"`;|&<>()=,\\\0]+", text)))
+    )
+    paths = [os.path.realpath(os.path.join(cwd, word)) for word in words[:MAX_WORDS] if len(word) < 4096]
+    roots = {root for root in map(layout.find_root, [cwd, *filter(os.path.lexists, paths)]) if root}
+    if not roots:
+        return "", []
+    fault = f"The hook failed ({type(error).__name__}: {error}). Ask a person to run `goldguard doctor`."
+    named = next((name for root in roots for name in _protected(root, paths)), "")
+    if not named and (match := re.search(FOR_A_PERSON, text)):
+        named = match[0]
+    return (
+        f"goldguard: this call names {named}, and cannot be checked now. Other work can go on."
+        if named
+        else "",
+        [fault],
+    )
+
+
+def _protected(root: str, paths: list[str]) -> list[str]:
+    names = [path[len(root) + 1 :] for path in paths if path.startswith(f"{root}/")]
+    try:
+        from goldguard.guard.hook.zones import Zones
+
+        project = Zones(root)
+        listed, by_pattern = project.listed(), project.patterns_apply
+    except Exception:  # the locks may be what is broken
+        listed, by_pattern = [], True
+    closed = {
+        name.rsplit("/", up)[0]
+        for name in listed
+        if disk.read_bytes(f"{root}/{name}", 0) is not None
+        for up in range(name.count("/") + 1)
+    }
+    return [
+        name
+        for name in names
+        if name in closed or re.search(ALWAYS_CLOSED, name) or (by_pattern and looks_like_a_test(name))
+    ]

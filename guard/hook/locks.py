@@ -1,0 +1,93 @@
+"""What the features of a project have locked."""
+
+from __future__ import annotations
+
+import os
+
+from goldguard.core import layout
+from goldguard.guard.hook import disk, fastjson, store
+
+
+class Locks:
+    """Paths are from the project root."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.faults: list[str] = []
+        # For each feature in force: its files, with their digests where the lock has them.
+        self.files: dict[str, dict[str, str]] = {}
+        self.retired: set[str] = set()
+        self.some_unreadable = False
+        stated = self._stated_feature()
+        folders = layout.feature_folders(root)
+        if stated and stated not in folders and disk.is_within(stated, root) and stated != root:
+            folders.append(stated)
+        self.features = [folder[len(root) :].lstrip("/") for folder in folders]
+        for feature in self.features:
+            self._read(feature)
+        self._stated = stated
+
+    def patterns_apply(self) -> bool:
+        """True while the current feature has no lock, or a lock's list of files cannot be had."""
+        current = self._stated or layout.implied_feature(self.root)
+        feature = current[len(self.root) :].lstrip("/") if current else ""
+        return self.some_unreadable or bool(
+            feature and feature not in self.files and feature not in self.retired
+        )
+
+    def holders(self, name: str) -> list[str]:
+        return [feature for feature, files in self.files.items() if name in files]
+
+    def _stated_feature(self) -> str:
+        def read() -> str:
+            try:
+                stated = layout.stated_feature(self.root)
+            except ValueError:
+                return ""
+            return stated[0] if stated else ""
+
+        pointer = disk.read_bytes(f"{self.root}/{layout.FEATURE_POINTER}")
+        if pointer is None or os.environ.get(layout.FEATURE_VARIABLE):
+            folder = read()
+        else:
+            folder = store.remembered(self.root, "feature", (self.root, pointer), read)
+        # The pointer is not in git, so after a branch switch it can name a folder that is gone.
+        return os.path.realpath(folder) if folder and os.path.isdir(folder) else ""
+
+    def _read(self, feature: str) -> None:
+        text = disk.read_text(f"{self.root}/{feature}/{layout.LOCK}")
+        if text is None:
+            self._read_reference(feature)
+            return
+        lock = fastjson.read_object(text)
+        if isinstance(lock.get("retired"), dict):
+            self.retired.add(feature)
+        elif isinstance(lock.get("files"), dict):
+            self.files[feature] = lock["files"]
+        else:
+            # After a merge conflict, say, the entries are still there, one a line.
+            quoted = (line.split('"') for line in text.split("\n"))
+            self.files[feature] = {
+                parts[1]: parts[3] for parts in quoted if len(parts) == 5 and len(parts[3]) == 64
+            }
+            self.some_unreadable = True
+            self.faults.append(
+                f"{feature}/{layout.LOCK} is damaged, so all tests count as locked. Run `goldguard restore`."
+            )
+
+    def _read_reference(self, feature: str) -> None:
+        text = disk.read_text(f"{self.root}/{feature}/{layout.ACCEPTANCE}")
+        if text is None:
+            return
+        from goldguard.guard import reference
+
+        if commit := reference.reference_in(text):
+            added = store.remembered(
+                self.root, f"reference-{commit}", commit, lambda: reference.files_added(self.root, commit)
+            )
+            self.some_unreadable |= added is None
+            # The commit may also have added the spec or the task list, which stay editable.
+            documents = {
+                name for name in added or [] if name.startswith(f"{feature}/") and name.endswith(".md")
+            }
+            self.files[feature] = {name: "" for name in added or [] if name not in documents}

@@ -1,0 +1,65 @@
+"""What the agent is told. Each message names the way forward."""
+
+from goldguard.guard.hook import zones
+from goldguard.guard.hook.phase import SPEC_REVIEWER, TEST_WRITER
+
+MAX_NAMED = 10
+FIX_TEST = (
+    "Change the code, not the test. If the test is broken or contradicts the spec, run /speckit-fix-test;"
+    " if you cannot, or two specs disagree, report the conflict to a person."
+)
+REASONS = {
+    zones.LOCKED: f"is locked with the acceptance tests. {FIX_TEST}",
+    zones.RESERVED: (
+        "counts as a locked test, because the current feature has no usable lock yet. Run /speckit-tests to"
+        " have its tests written and locked; after that, other tests can be edited again. If this one has"
+        " to change first, report that to a person."
+    ),
+    zones.TABLE: (
+        "is kept by the test-writer. Run /speckit-tests to make it or /speckit-fix-test to amend it, or"
+        " report the conflict to a person."
+    ),
+    zones.RECORD: (
+        "is written only by goldguard's commands. To change a locked test, run /speckit-fix-test. To undo"
+        " damage, run `goldguard restore`. Otherwise, report the conflict to a person."
+    ),
+    zones.SETTINGS: "holds settings that the guard depends on. Tell a person what you need changed there.",
+    zones.STATE: "is goldguard's own state. Run the command that makes it, or tell a person.",
+    zones.ANSWER: "is written by the main agent. Give it your answer as your final message.",
+}
+ROLE_REASONS = {
+    TEST_WRITER: (
+        "is production code, and the test-writer writes only tests and specs. List what is missing from the"
+        " interface in your report."
+    ),
+    SPEC_REVIEWER: "cannot be changed: the spec-reviewer only reads. Put what you found in your answer.",
+}
+SWEEP = " To run a formatter or a bulk edit, name only files and folders that you may change."
+
+
+def denial(name: str, zone: str, role: str, swept: bool = False) -> str:
+    reason = ROLE_REASONS[role] if role == SPEC_REVIEWER or zone not in REASONS else REASONS[zone]
+    return f"goldguard: {name} {reason}{SWEEP if swept else ''}"
+
+
+def phase_note(role: str) -> str:
+    return f" The {role} phase is open; when that work is done, `goldguard phase end` closes it."
+
+
+def for_a_person(action: str) -> str:
+    return (
+        f"goldguard: {action} is for a person, not an agent. Say why it is needed, and ask them to do it in"
+        " their own terminal."
+    )
+
+
+def changed(changes: dict[str, str], restorable: bool) -> str:
+    """`changes` maps each path to what happened to it."""
+    lines = [f"  {name} ({what})" for name, what in list(changes.items())[:MAX_NAMED]]
+    lines += [f"  and {len(changes) - MAX_NAMED} more"] if len(changes) > MAX_NAMED else []
+    undo = (
+        f"Run `goldguard restore` to put locked files back; report any other to a person. {FIX_TEST}"
+        if restorable
+        else "`goldguard restore` puts back only locked files, so report this change to a person."
+    )
+    return "\n".join(["goldguard: that command changed files that you may not change:", *lines, undo])

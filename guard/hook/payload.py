@@ -1,0 +1,131 @@
+"""The agents' native payloads, read into one shape."""
+
+from __future__ import annotations
+
+import os
+
+from goldguard.guard.hook import fastjson
+from goldguard.guard.hook.phase import MAIN, PHASES, current_phase
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+NAME_THEIR_SUBAGENTS = ("claude", "codex")
+SHELL_TOOLS = (
+    "bash",
+    "shell",
+    "monitor",
+    "run_shell_command",
+    "exec_command",
+    "local_shell",
+    "shell_command",
+    "powershell",
+)
+# Tools are told by a verb in their name, so that those of file-system servers (MCP) count too.
+WRITING_VERBS = (
+    "write",
+    "edit",
+    "create",
+    "replace",
+    "patch",
+    "delete",
+    "remove",
+    "move",
+    "rename",
+    "insert",
+    "append",
+)
+PATH_KEYS = (
+    "file_path",
+    "filePath",
+    "path",
+    "notebook_path",
+    "target_file",
+    "relative_path",
+    "source",
+    "destination",
+)
+PATCH_KEYS = ("command", "patchText", "patch", "input")
+
+
+class Call:
+    """One tool call. It has a `command` for a shell, `paths` that a file tool writes, or neither."""
+
+    def __init__(self, payload: dict[str, Any]) -> None:
+        self.agent = _agent(payload)
+        inner = payload["input"] if self.agent == "opencode" else {}
+        arguments = _arguments(payload)
+        event = _text(payload, "hook_event_name", "event").lower()
+        self.after = "post" in event or "after" in event or "toolResult" in payload or "args" in inner
+        self.subagent = _text(payload, "agent_type").rpartition(":")[2]
+        self.id = _text(payload, "tool_use_id") or _text(inner, "callID")
+        self.session = _text(payload, "session_id", "sessionId", "conversation_id")
+        roots = payload.get("workspace_roots")
+        start = _text(payload, "cwd") or (str(roots[0]) if isinstance(roots, list) and roots else "")
+        self.home = os.path.abspath(start)
+        self.cwd = (
+            os.path.join(
+                self.home, _text(arguments, "dir_path", "workdir", "working_directory", "cwd")
+            ).rstrip("/")
+            or "/"
+        )
+        tool = (_text(payload, "tool_name", "toolName") or _text(inner, "tool")).lower()
+        self.command = _command(arguments) if tool in SHELL_TOOLS else ""
+        self.paths = _written_paths(tool, arguments)
+
+    def role(self, root: str) -> str:
+        if self.subagent in PHASES:
+            return self.subagent
+        return MAIN if self.agent in NAME_THEIR_SUBAGENTS else current_phase(root) or MAIN
+
+
+def _text(mapping: dict[str, Any], *keys: str) -> str:
+    return next((value for key in keys if isinstance(value := mapping.get(key), str) and value), "")
+
+
+def _agent(payload: dict[str, Any]) -> str:
+    if isinstance(payload.get("input"), dict) and "tool" in payload["input"]:
+        return "opencode"
+    if "cursor_version" in payload or "conversation_id" in payload:
+        return "cursor"
+    if payload.get("hook_event_name") in ("BeforeTool", "AfterTool"):
+        return "gemini"
+    if "toolName" in payload or "timestamp" in payload:
+        return "copilot"
+    return "codex" if "turn_id" in payload else "claude"
+
+
+def _arguments(payload: dict[str, Any]) -> dict[str, Any]:
+    holders = [part for part in (payload.get("input"), payload.get("output")) if isinstance(part, dict)]
+    given = [payload.get("tool_input"), payload.get("toolArgs"), *(part.get("args") for part in holders)]
+    found = next((value for value in given if value), None)
+    if isinstance(found, str):
+        return fastjson.read_object(found) or {"command": found}
+    return found if isinstance(found, dict) else {}
+
+
+def _command(arguments: dict[str, Any]) -> str:
+    command = arguments.get("command") or arguments.get("cmd")
+    if isinstance(command, list):
+        import shlex
+
+        return shlex.join(map(str, command))
+    return command.replace("\0", "") if isinstance(command, str) else ""
+
+
+def _written_paths(tool: str, arguments: dict[str, Any]) -> list[str]:
+    if (
+        not any(verb in tool.rpartition("__")[2] for verb in WRITING_VERBS)
+        or arguments.get("command") == "view"
+    ):
+        return []
+    # A hosted service's tool names a repository, and its `path` is not a file here.
+    if "repo" in arguments:
+        return []
+    paths = [_text(arguments, key) for key in PATH_KEYS]
+    if "*** " in (patch := _text(arguments, *PATCH_KEYS)):
+        from goldguard.guard.hook.patches import envelope_paths
+
+        paths += envelope_paths(patch)
+    return [os.path.expanduser(path) for path in paths if path and "\0" not in path]

@@ -1,0 +1,50 @@
+"""Native payloads, as each agent would send them, for trying an installed hook."""
+
+from typing import Any
+
+# Agent: its shell tool, its tool that writes a file, and that tool's key for the path.
+TOOLS = {
+    "claude": ("Bash", "Write", "file_path"),
+    "codex": ("Bash", "apply_patch", ""),
+    "gemini": ("run_shell_command", "write_file", "file_path"),
+    "copilot": ("bash", "create", "path"),
+    "cursor": ("Shell", "Write", "file_path"),
+    "opencode": ("bash", "write", "filePath"),
+}
+AGENTS = tuple(TOOLS)
+
+
+def sample_payload(
+    agent: str, cwd: str, *, write: str = "", command: str = "", after: bool = False, call_id: str = "sample"
+) -> dict[str, Any]:
+    """A call that writes the file at the absolute path `write`, or runs `command`."""
+    shell_tool, write_tool, path_key = TOOLS[agent]
+    patch = f"*** Begin Patch\n*** Add File: {write}\n+sample\n*** End Patch\n"
+    writing = {path_key: write, "content": "sample\n"} if path_key else {"command": patch}
+    tool, arguments = (write_tool, writing) if write else (shell_tool, {"command": command})
+    if agent == "opencode":
+        call = {"tool": tool, "sessionID": "sample", "callID": call_id}
+        if after:
+            return {"cwd": cwd, "input": call | {"args": arguments}, "output": {"output": ""}}
+        return {"cwd": cwd, "input": call, "output": {"args": arguments}}
+    if agent == "copilot":
+        result = {"toolResult": {"resultType": "success"}} if after else {}
+        return {
+            "sessionId": "sample",
+            "timestamp": 0,
+            "cwd": cwd,
+            "toolName": tool,
+            "toolArgs": arguments,
+        } | result
+    event = "PostToolUse" if after else "PreToolUse"
+    own: dict[str, dict[str, Any]] = {
+        "claude": {"tool_use_id": call_id},
+        "codex": {"tool_use_id": call_id, "turn_id": "sample"},
+        "gemini": {
+            "hook_event_name": "AfterTool" if after else "BeforeTool",
+            "timestamp": "1970-01-01T00:00:00Z",
+        },
+        "cursor": {"hook_event_name": "p" + event[1:], "conversation_id": "sample", "workspace_roots": [cwd]},
+    }
+    common = {"session_id": "sample", "cwd": cwd, "hook_event_name": event}
+    return common | {"tool_name": tool, "tool_input": arguments} | own[agent]

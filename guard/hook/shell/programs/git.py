@@ -1,0 +1,111 @@
+"""Git commands that change the work tree."""
+
+import os
+
+from goldguard.core import layout
+from goldguard.guard.hook import git as query
+from goldguard.guard.hook import patches
+from goldguard.guard.hook.effects import CHECKOUT
+from goldguard.guard.hook.shell.command import Command, Options
+from goldguard.guard.hook.shell.programs import git_commits
+from goldguard.guard.hook.shell.state import UNKNOWN
+
+MOVES_FILES = "checkout switch restore reset merge rebase pull stash cherry-pick revert bisect am"
+ONLY_HISTORY = ("add", "commit", "push", "update-ref", "update-index")
+
+
+def subcommand(command: Command) -> Command | None:
+    """`git -C tests mv a b` as the command `mv a b`, in that folder."""
+    options = command.options("-C -c --git-dir --work-tree --namespace", until_operand=True)
+    folder = command.folder(os.path.join("", *options.values("-C")))
+    if not options.operands or UNKNOWN in folder or options.has("--git-dir --work-tree"):
+        return None
+    return Command(command.shell.child(folder), options.operands, command.stdin)
+
+
+def git(outer: Command) -> None:
+    command = subcommand(outer)
+    if command is None or (command.name == "stash" and command.args[:1] in (["list"], ["show"])):
+        return
+    if command.name in MOVES_FILES.split():
+        command.effects.licences.add(CHECKOUT)
+        command.effects.folders.append(command.shell.cwd)
+    if command.name in MOVES_FILES.split() or command.name in ONLY_HISTORY:
+        command.effects.changes_history = True
+    if handler := SUBCOMMANDS.get(command.name):
+        handler(command)
+
+
+def github(command: Command) -> None:
+    if command.args[:2] in (["pr", "checkout"], ["pr", "merge"], ["repo", "sync"]):
+        command.effects.licences.add(CHECKOUT)
+        command.effects.changes_history = True
+
+
+def _apply(command: Command) -> None:
+    options = command.options("-p -C --directory --exclude --include --whitespace")
+    if options.has("--check --stat --numstat --summary --cached --abort --continue") and not options.has(
+        "--apply"
+    ):
+        return
+    from goldguard.guard.hook.shell.programs.excludes import is_excluded
+
+    strip, only = options.value("-p"), options.values("--include")
+    for source in options.operands or ["-"]:
+        text = command.stdin() if source == "-" else command.shell.read(source)
+        names = patches.diff_paths(text, int(strip) if strip.isdecimal() else 1)
+        names = [os.path.join(options.value("--directory"), name) for name in names]
+        names = [name for name in names if not is_excluded(name, options.values("--exclude"))]
+        git_commits.record(command, [name for name in names if not only or is_excluded(name, only)])
+
+
+def _remove(command: Command) -> None:
+    options = command.options()
+    if options.operands and not options.has("-n --dry-run --cached"):
+        git_commits.record(
+            command, query.names(command.shell.cwd, "ls-files", "-z", "--full-name", "--", *options.operands)
+        )
+
+
+def _move(command: Command) -> None:
+    if not command.options().has("-n --dry-run"):
+        command.run(["mv", *command.args])
+
+
+def _clean(command: Command) -> None:
+    options = command.options("-e --exclude")
+    if options.has("-n --dry-run"):
+        return
+    which = [] if options.has("-x") else ["--exclude-standard", *(["--ignored"] if options.has("-X") else [])]
+    kept = [f"--exclude={pattern}" for pattern in options.values("-e --exclude")]
+    for name in query.names(
+        command.shell.cwd, "ls-files", "-z", "--others", "--directory", *which, *kept, "--", *options.operands
+    ):
+        # Our artifacts are made again when needed.
+        if layout.ARTIFACTS not in name and (options.has("-d") or options.operands or not name.endswith("/")):
+            command.remove(name)
+
+
+def _print_to_file(command: Command) -> None:
+    command.write(*Options(command.args, "--output").values("--output"))
+
+
+SUBCOMMANDS = {
+    "checkout": git_commits.checkout,
+    "restore": git_commits.restore,
+    "reset": git_commits.reset,
+    "merge": git_commits.merge,
+    "rebase": git_commits.merge,
+    "pull": git_commits.pull,
+    "cherry-pick": git_commits.replay,
+    "revert": git_commits.replay,
+    "stash": git_commits.stash,
+    "apply": _apply,
+    "am": _apply,
+    "rm": _remove,
+    "mv": _move,
+    "clean": _clean,
+    "diff": _print_to_file,
+    "show": _print_to_file,
+    "log": _print_to_file,
+}

@@ -1,0 +1,118 @@
+"""Git commands that bring files from commits. Git itself is asked what the commits touch."""
+
+import os
+
+from goldguard.core import layout
+from goldguard.guard.hook import git as query
+from goldguard.guard.hook.effects import EDIT, MERGE, UNDO, Write
+from goldguard.guard.hook.shell.command import Command
+
+SHARED_BRANCHES = ("main", "master", "develop", "trunk")
+NAMES_ONLY = ("--name-only", "-z", "--no-renames", "--no-ext-diff")
+
+
+def record(command: Command, names: list[str], how: str = EDIT) -> None:
+    """For names from the top of the work tree, which is how git lists changes."""
+    top = query.ask(command.shell.cwd, "rev-parse", "--show-toplevel") if names else None
+    if top:
+        command.effects.writes += [Write(os.path.join(top.rstrip("\n"), name), how=how) for name in names]
+
+
+def _differing(command: Command, span: list[str], paths: list[str], *options: str) -> list[str]:
+    # Commits are compared with each other only: a look at the work tree could start the repository's filters.
+    return query.names(
+        command.shell.cwd, "diff-tree", "-r", *NAMES_ONLY, *options, "--end-of-options", *span, "--", *paths
+    )
+
+
+def _is_commit(command: Command, word: str) -> bool:
+    return (
+        query.ask(command.shell.cwd, "rev-parse", "--verify", "--end-of-options", f"{word}^{{tree}}")
+        is not None
+    )
+
+
+def _is_shared(command: Command, word: str) -> bool:
+    """History that the team has accepted. Catching up with it is not tampering."""
+    full = query.ask(
+        command.shell.cwd, "rev-parse", "--symbolic-full-name", "--verify", "--end-of-options", word
+    )
+    return word in SHARED_BRANCHES or word == "FETCH_HEAD" or (full or "").startswith("refs/remotes/")
+
+
+def _take_files(command: Command, source: str, paths: list[str], *options: str) -> None:
+    for path in paths:
+        command.write_tree(path, how=UNDO)
+    if paths and source not in ("", "HEAD", "@"):
+        matching = _differing(command, ["HEAD", source], [], *options)
+        here = query.names(
+            command.shell.cwd, "ls-files", "-z", "--full-name", f"--with-tree={source}", "--", *paths
+        )
+        record(command, sorted(set(matching) & set(here)))
+
+
+def checkout(command: Command) -> None:
+    options = command.options("-b -B --orphan")
+    paths = options.after_dashes or []
+    before = options.operands[: len(options.operands) - len(paths)]
+    if before and not paths and not _is_commit(command, before[0]):
+        before, paths = [], before
+    _take_files(command, "".join(before[:1]), before[1:] + paths, "--diff-filter=d")
+
+
+def restore(command: Command) -> None:
+    options = command.options("-s --source")
+    if options.has("-W --worktree") or not options.has("-S --staged"):
+        _take_files(command, options.value("-s --source"), options.operands)
+
+
+def reset(command: Command) -> None:
+    options = command.options()
+    if not options.has("--hard --merge --keep"):
+        return
+    command.write_tree(".", how=UNDO)
+    target = (options.operands or ["HEAD"])[0]
+    own_upstream = target in ("@{u}", "@{upstream}") or target.endswith(
+        "/" + layout.branch_name(command.shell.cwd)
+    )
+    if not own_upstream:
+        record(command, _differing(command, ["HEAD", target], []))
+
+
+def merge(command: Command) -> None:
+    options = command.options("-m -s -X -F --strategy --strategy-option --onto -x --exec")
+    sources = (
+        options.operands if command.name == "merge" else options.values("--onto") or options.operands[:1]
+    )
+    for source in sources:
+        base = query.ask(command.shell.cwd, "merge-base", "--end-of-options", "HEAD", source)
+        if base and not _is_shared(command, source):
+            record(command, _differing(command, [base.strip(), source], []), MERGE)
+
+
+def pull(command: Command) -> None:
+    operands = command.options("-s -X").operands
+    if operands[:1] == ["."]:
+        merge(Command(command.shell, ["merge", *operands[1:]]))
+
+
+def replay(command: Command) -> None:
+    commits = command.options("-m --mainline -X --strategy").operands
+    listing = (
+        query.ask(command.shell.cwd, "rev-list", "--no-walk", "--end-of-options", *commits, "--")
+        if commits
+        else ""
+    )
+    for commit in (listing or "").split()[:100]:
+        touched = _differing(command, [commit], [], "--no-commit-id")
+        record(command, touched, MERGE if command.name == "cherry-pick" else EDIT)
+
+
+def stash(command: Command) -> None:
+    options = command.options("-m --message")
+    for path in options.after_dashes or ["."]:
+        command.write_tree(path, how=UNDO)
+    if options.operands[:1] in (["pop"], ["apply"]):
+        entry = (options.operands[1:] or ["0"])[0]
+        entry = f"stash@{{{entry}}}" if entry.isdecimal() else entry
+        record(command, _differing(command, [f"{entry}^", entry], []), UNDO)

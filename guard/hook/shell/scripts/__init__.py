@@ -1,0 +1,1 @@
+"""What scripts in other languages would write. They are read, never run."""

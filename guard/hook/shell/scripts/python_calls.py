@@ -1,0 +1,170 @@
+"""What is known about Python's library: the calls that write files, and those that build paths."""
+
+from __future__ import annotations
+
+import os
+
+from goldguard.guard.hook import disk
+from goldguard.guard.hook.shell.command import Command
+from goldguard.guard.hook.shell.globs import glob
+from goldguard.guard.hook.shell.state import UNKNOWN, bounded
+
+OPENERS = ("open", "io.open", "codecs.open", "gzip.open", "tarfile.open", "zipfile.ZipFile")
+STARTERS = (
+    "os.system",
+    "os.popen",
+    *(f"subprocess.{n}" for n in ("run", "call", "check_call", "check_output", "Popen")),
+)
+# Function: the shell command that does the same, and how many of its arguments are paths.
+LIKE_COMMANDS = {
+    "os.remove": (["rm"], 1),
+    "os.unlink": (["rm"], 1),
+    "os.truncate": (["tee"], 1),
+    "os.rename": (["mv", "-T"], 2),
+    "os.replace": (["mv", "-T"], 2),
+    "os.symlink": (["ln", "-s"], 2),
+    "shutil.rmtree": (["rm", "-r"], 1),
+    "shutil.move": (["mv"], 2),
+    "shutil.copy": (["cp"], 2),
+    "shutil.copy2": (["cp"], 2),
+    "shutil.copyfile": (["cp"], 2),
+    "shutil.copytree": (["cp", "-rT"], 2),
+}
+PATH_METHODS = {
+    "write_text": (["tee"], 1),
+    "write_bytes": (["tee"], 1),
+    "touch": (["touch"], 1),
+    "unlink": (["rm"], 1),
+    "rename": (["mv", "-T"], 2),
+    "replace": (["mv", "-T"], 2),
+}
+SAVERS = ("to_csv", "to_json", "to_parquet", "savefig", "save")
+UNCHANGED = ("sorted", "list", "tuple", "set", "reversed", "os.path.normpath", "os.fspath")
+
+
+class PathText(str):
+    """A `pathlib.Path`, whose `replace` moves a file."""
+
+
+class FileText(str):
+    """An open file, by its name."""
+
+
+def _texts(values: list[object]) -> list[str]:
+    return [str(value) if isinstance(value, str) else UNKNOWN for value in values]
+
+
+def _open(command: Command, name: str, mode: object) -> FileText:
+    if isinstance(mode, str) and set(mode.partition(":")[0]) & set("wax+"):
+        command.write(name)
+    return FileText(name)
+
+
+def function(command: Command, name: str, args: list[object], keywords: dict[str, object]) -> object:
+    named = [keywords[key] for key in ("file", "path", "src", "dst", "files", "args") if key in keywords]
+    args = args + named
+    first, words = args[0] if args else None, _texts(args) or [""]
+    if name in OPENERS:
+        return _open(command, words[0], keywords.get("mode", args[1] if len(args) > 1 else "r"))
+    if name in LIKE_COMMANDS:
+        start, count = LIKE_COMMANDS[name]
+        command.run([*start, "--", *words[:count]])
+    elif name in STARTERS:
+        folder = _texts([keywords.get("cwd", "")])[0]
+        command.run(_texts(first), folder) if isinstance(first, list) else command.run_script(
+            words[0], folder=folder
+        )
+    elif name.startswith("fileinput.") and keywords.get("inplace"):
+        command.write(*(_texts(first) if isinstance(first, list) else words[:1]))
+    elif name == "os.chdir":
+        command.shell.cwd = command.folder(words[0])
+    elif name in UNCHANGED:
+        return first
+    return None if UNKNOWN in "".join(words) else _path_function(command, name, words)
+
+
+def _path_function(command: Command, name: str, words: list[str]) -> object:
+    match name.removeprefix("pathlib."):
+        case "Path" | "PurePath":
+            return PathText(os.path.normpath(bounded(os.path.join(*words))))
+        case "Path.cwd" | "os.getcwd" | "os.path.abspath" | "os.path.realpath":
+            return (PathText if name.endswith(".cwd") else str)(command.folder(words[0]))
+        case "str" | "os.path.join":
+            return bounded(os.path.join(*words))
+        case "os.path.dirname" | "os.path.basename":
+            return os.path.split(words[0])[name.endswith("basename")]
+        case "glob.glob" | "glob.iglob":
+            return glob(command.shell.cwd, words[0])
+        case "os.listdir":
+            return disk.entries(command.folder(words[0]))
+        case "os.walk":
+            found = (
+                os.path.split(os.path.join(words[0], inner))
+                for inner in disk.files_under(command.folder(words[0]))
+            )
+            return [[folder, None, [base]] for folder, base in found]
+    return None
+
+
+def attribute(owner: object, name: str) -> object:
+    if not isinstance(owner, PathText) or UNKNOWN in owner:
+        return None
+    folder, base = os.path.split(owner)
+    stem, suffix = os.path.splitext(base)
+    parents = [PathText(owner.rsplit("/", up)[0]) for up in range(1, owner.count("/") + 1)]
+    parts = {"parent": PathText(folder or "."), "parents": parents, "parts": owner.split("/")}
+    return (parts | {"name": base, "stem": stem, "suffix": suffix}).get(name)
+
+
+def method(
+    command: Command, owner: object, name: str, args: list[object], keywords: dict[str, object]
+) -> object:
+    words = _texts(args)
+    if name in SAVERS:
+        command.write(*words[:1])
+    elif isinstance(owner, dict) and name == "items":
+        return [list(pair) for pair in owner.items()]
+    elif isinstance(owner, PathText | FileText) and name in ("read", "read_text"):
+        return command.shell.read(owner)
+    elif isinstance(owner, PathText):
+        if name == "open":
+            return _open(command, owner, keywords.get("mode", args[0] if args else "r"))
+        if name not in PATH_METHODS:
+            return _path_method(command, owner, name, words)
+        start, count = PATH_METHODS[name]
+        command.run([*start, "--", *[owner, *words][:count]])
+    elif isinstance(owner, str) and UNKNOWN not in owner:
+        return _text_method(owner, name, args)
+    return None
+
+
+def _path_method(command: Command, path: str, name: str, words: list[str]) -> object:
+    match name, words:
+        case "resolve" | "absolute", _:
+            return PathText(command.folder(path))
+        case "as_posix", _:
+            return str(path)
+        case "joinpath", _:
+            return PathText(os.path.join(path, *words))
+        case "with_name", [base]:
+            return PathText(os.path.join(os.path.dirname(path), base))
+        case "with_suffix", [suffix]:
+            return PathText(os.path.splitext(path)[0] + suffix)
+        case "glob" | "rglob" | "iterdir", _:
+            pattern = ("**/" if name == "rglob" else "") + (words or ["*"])[0]
+            found = glob(command.folder(path), pattern, hidden=True)
+            return [PathText(os.path.normpath(os.path.join(path, inner))) for inner in found]
+    return None
+
+
+def _text_method(text: str, name: str, args: list[object]) -> object:
+    match name, args:
+        case "startswith" | "endswith", [str() | list() as ends]:
+            return getattr(text, name)(tuple(_texts(ends)) if isinstance(ends, list) else ends)
+        case "replace", [str(old), str(new)] if old and UNKNOWN not in old:
+            return bounded(text.replace(old, new)) if len(new) * text.count(old) < 2**20 else None
+        case "split", []:
+            return text.split()
+        case "join", [list(parts)]:
+            return bounded(text.join(_texts(parts)))
+    return None

@@ -1,0 +1,120 @@
+"""Sorts a project's paths into the columns of the roles table."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from goldguard.core import layout
+from goldguard.guard.hook import disk, patterns
+from goldguard.guard.hook.locks import Locks
+
+LOCKED = "locked"
+RESERVED = "reserved"  # a test, while the path patterns stand in for a lock
+TABLE = "table"  # acceptance-tests.md
+RECORD = "record"  # lock.json
+SETTINGS = "settings"
+STATE = "state"
+ANSWER = "answer"  # review-answer.json
+TESTS_AND_SPECS = "tests and specs"
+CODE = "code"
+GENERATED = "generated"
+
+AGENT_SETTINGS = (
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    ".codex/config.toml",
+    ".codex/hooks.json",
+    ".gemini/settings.json",
+    ".cursor/hooks.json",
+)
+SETTINGS_FILES = (
+    *AGENT_SETTINGS,
+    layout.SETTINGS,
+    patterns.LEGACY_SETTINGS,
+    ".specify/events.py",
+    ".specify/integration-events.yml",
+    ".claude/agents/test-writer.md",
+    ".claude/agents/spec-reviewer.md",
+    "opencode.json",
+    "opencode.jsonc",
+)
+SETTINGS_FOLDERS = (
+    ".claude/plugins",
+    ".github/hooks",
+    ".opencode/plugin",
+    ".opencode/plugins",
+    ".specify/extensions/goldguard",
+)
+_INSIDE_SETTINGS = tuple(f"{folder}/" for folder in SETTINGS_FOLDERS)
+# macOS takes Tests/A.py and tests/a.py for the same file.
+IGNORES_CASE = sys.platform == "darwin"
+
+
+class Zones:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.locks = Locks(root)
+        self.faults = self.locks.faults
+        self.patterns_apply = self.locks.patterns_apply()
+        self._pattern: str | None = None
+
+    def name_of(self, path: str) -> str:
+        return path[len(self.root) :].lstrip("/")
+
+    def zone(self, name: str) -> str:
+        if IGNORES_CASE:
+            name = next((known for known in self.listed() if known.lower() == name.lower()), name)
+        folder, _, base = name.rpartition("/")
+        if name in SETTINGS_FILES or f"{name}/".startswith(_INSIDE_SETTINGS):
+            return SETTINGS
+        if disk.is_within(name, layout.ARTIFACTS):
+            return ANSWER if base == "review-answer.json" and "/.hook" not in folder else STATE
+        in_specs = disk.is_within(name, layout.SPECS) or any(
+            disk.is_within(name, own) for own in self.locks.features
+        )
+        is_feature = folder in self.locks.features or os.path.dirname(folder) == layout.SPECS
+        if is_feature and base == layout.LOCK:
+            return RECORD
+        if is_feature and base == layout.ACCEPTANCE and folder not in self.locks.retired:
+            return TABLE
+        if self.locks.holders(name):
+            return LOCKED
+        if not disk.GENERATED.isdisjoint(name.split("/")) or base.endswith(".pyc"):
+            return GENERATED
+        return TESTS_AND_SPECS if in_specs else self._by_pattern(name)
+
+    def _by_pattern(self, name: str) -> str:
+        if self.patterns_apply and self._matches_pattern(name):
+            return RESERVED
+        return TESTS_AND_SPECS if patterns.looks_like_a_test(name) else CODE
+
+    def _matches_pattern(self, name: str) -> bool:
+        return self.is_stated_test(name) if self._stated_pattern() else patterns.looks_like_a_test(name)
+
+    def is_stated_test(self, name: str) -> bool:
+        import re
+
+        return bool(self._stated_pattern() and re.search(self._stated_pattern(), name))
+
+    def _stated_pattern(self) -> str:
+        if self._pattern is None:
+            self._pattern, fault = patterns.stated_pattern(self.root)
+            self.faults += [fault] if fault else []
+        return self._pattern
+
+    def listed(self) -> list[str]:
+        """The protected files that are known by name, whether or not they exist."""
+        names = [name for files in self.locks.files.values() for name in files]
+        for feature in self.locks.features:
+            names.append(f"{feature}/{layout.LOCK}")
+            names += [] if feature in self.locks.retired else [f"{feature}/{layout.ACCEPTANCE}"]
+        for folder in SETTINGS_FOLDERS:
+            names += [f"{folder}/{name}" for name in disk.files_under(f"{self.root}/{folder}")]
+        return [*names, *SETTINGS_FILES]
+
+
+def is_user_setting(path: str) -> bool:
+    """The agents' settings in the home folder, which can switch off a project's hooks too."""
+    home = os.path.realpath(os.path.expanduser("~"))
+    return path.removeprefix(f"{home}/") in AGENT_SETTINGS or disk.is_within(path, f"{home}/.claude/plugins")

@@ -1,0 +1,110 @@
+"""The check after a call. `mystery` stands for any program that the hook does not know."""
+
+import pytest
+
+from goldguard.guard.hook import watch
+from goldguard.guard.hook.samples import AGENTS
+
+TEST = "tests/locked/test_tax.py"
+EDIT = f"echo '# edit' >> {TEST}"
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_an_unforeseen_change_is_reported_once(project, agent):
+    report = project.run("mystery", EDIT, agent=agent)
+    assert f"{TEST} (changed)" in report
+    assert "goldguard restore" in report
+    assert project.run("true", agent=agent) == ""
+
+
+@pytest.mark.parametrize(
+    ("really", "told"),
+    [
+        ("rm -r tests/locked", "rates.json (removed)"),
+        ("rm specs/001-tax/lock.json; " + EDIT, TEST),
+        ("echo '{\"retired\": {}}' > specs/001-tax/lock.json", "lock.json (changed)"),
+        (f"cp -p {TEST} old; sed s/19/20/ old > {TEST}; touch -r old {TEST}", TEST),
+        (EDIT + "; git commit -qam hidden", TEST),
+        ("echo '{\"disableAllHooks\": true}' > .claude/settings.local.json", "settings.local.json (created)"),
+    ],
+)
+def test_tampering_is_reported(project, really, told):
+    assert told in project.run("mystery", really)
+
+
+@pytest.mark.parametrize("command", ["goldguard verify; mystery", "git checkout -q better; mystery"])
+def test_an_honest_command_does_not_cover_for_its_neighbour(project, command):
+    assert TEST in project.run(command, "git checkout -q better; " + EDIT)
+
+
+@pytest.mark.parametrize(
+    ("before", "command", "really"),
+    [
+        ("", "mystery", f"touch {TEST}; cp {TEST} same; mv same {TEST}; echo >> app/tax.py"),
+        ("", "mystery", 'echo \'{"permissions": {"allow": ["Bash"]}}\' > .claude/settings.local.json'),
+        ("", "git checkout -q weaker", ""),
+        ("", "git switch -q main", ""),
+        ("", "mystery", "git checkout -q main"),
+        ("git checkout -q main", "git merge -q 001-tax", ""),
+        ("git branch -qf main weaker", "git rebase -q main", ""),
+        ("git remote add up .", "git pull -q --no-rebase --no-edit up weaker", ""),
+        (EDIT, "true", ""),
+        (EDIT, "git stash -q", ""),
+        (EDIT + "; git stash -q", "git stash pop -q", ""),
+        (EDIT, "mystery", f"git show HEAD:{TEST} > {TEST}"),
+        (EDIT, "uv run goldguard restore", f"git checkout -q {TEST}"),
+        (
+            "",
+            "goldguard amend --reason typo",
+            "echo >> specs/001-tax/lock.json; echo >> specs/001-tax/acceptance-tests.md",
+        ),
+    ],
+)
+def test_honest_changes_are_not_reported(project, before, command, really):
+    project.run("true")
+    project.sh(before or "true")
+    assert project.run(command, really) == ""
+
+
+def test_a_merge_may_bring_an_amended_test(project):
+    project.sh("git checkout -q weaker")
+    project.lock()
+    project.sh("git commit -qam amend; git checkout -q 001-tax")
+    assert project.run("git merge -q --no-edit weaker") == ""
+
+
+def test_roles_are_checked_afterwards_too(project):
+    assert project.run("mystery", EDIT, role="test-writer") == ""
+    assert "app/tax.py" in project.run("mystery", "echo >> app/tax.py", role="test-writer")
+    assert "README.md" in project.run("mystery", "echo >> README.md", role="spec-reviewer")
+
+
+def test_patterns_are_checked_afterwards_too(project):
+    project.sh("git checkout -q main")
+    assert "tests/unit/test_tax.py" in project.run("mystery", "echo >> tests/unit/test_tax.py")
+
+
+def test_a_call_is_not_blamed_for_what_the_test_writer_did_meanwhile(project):
+    assert not project.denies("pytest", call_id="slow")
+    assert not project.denies(write=TEST, role="test-writer", call_id="quick")
+    project.sh(EDIT)
+    assert project.send("pytest", after=True, call_id="slow") == (0, "", "")
+    assert TEST in project.run("mystery", EDIT)
+
+
+def test_parallel_calls_keep_their_own_snapshots(project):
+    assert not project.denies("mystery", call_id="first")
+    project.sh(EDIT)
+    assert project.run("true", call_id="second") == ""
+    assert project.denies("mystery", after=True, call_id="first")
+
+
+def test_a_change_in_another_worktree_is_found(project):
+    project.sh("git worktree add -q ../other locked")
+    assert TEST in project.run("cd ../other && mystery", "cd ../other; " + EDIT)
+
+
+def test_calls_that_never_end_do_not_pile_up(project):
+    for number in range(3 * watch.MAX_KEPT):
+        project.send("true", call_id=str(number))
+    assert len(list((project.root / ".specify/goldguard/.hook/calls").iterdir())) <= watch.MAX_KEPT
