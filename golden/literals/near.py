@@ -14,6 +14,9 @@ from goldguard.golden.literals.pairs import pairs_in_passage
 from goldguard.golden.literals.shape import LITERAL, SIGNS, Shape, shape_of
 from goldguard.golden.literals.values import read_literal
 
+# From more text than this, a guess is no better than none.
+_MAX_WORDING = 5000
+
 _BACKTICKS = re.compile(r"(?<!`)(?:`` (.{1,2000}?) ``|`([^`]+)`)(?!`)")
 _THEN = re.compile(THEN)
 _WHEN = re.compile(WHEN)
@@ -55,6 +58,8 @@ def find_near_examples(criteria: Iterable[Criterion]) -> list[NearExample]:
 
 
 def _guess(wording: str) -> dict[str, Json]:
+    if len(wording) > _MAX_WORDING:
+        return {}
     text = _BACKTICKS.sub(lambda span: f"{CODE}{span[1] or span[2]}{END_CODE}", wording)
     if "~~" in text or any(pair.function is None for pair in pairs_in_passage(text, 0)):
         return {}

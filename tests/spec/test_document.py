@@ -54,10 +54,11 @@ def test_the_deepest_list_allowed_is_read_to_its_end(tmp_path):
         (">" * 5000 + " x", "nested deeper", 1),
         ("x" * (4 * 2**20 + 1), "4 MB", None),
         ("\n" * 200_001, "200,000 lines", None),
+        ("a " + "*" * 400_001, "pieces of mark-up", 1),
         ("text\n\n<!-- a note\n\n" + SPEC, "comment is never closed", 3),
         ("text\n\n```json\n{}\n\n" + SPEC, "code block is never closed", 3),
     ],
-    ids=["lists", "quotes", "bytes", "lines", "comment", "fence"],
+    ids=["lists", "quotes", "bytes", "lines", "marks", "comment", "fence"],
 )
 def test_what_cannot_be_read_in_full_is_refused(tmp_path, text, problem, line):
     with pytest.raises(InputError, match=problem) as refusal:

@@ -76,6 +76,15 @@ def test_scenarios(body, expected):
         (f"{STORY}1. {STEPS}\n\n## Acceptance Criteria\n\n- It is fast", "US2/AC1 US0/AC1"),
         ("### User Story 1\n\n**Independent Test**:\n\n1. Open\n2. Pay", ""),
         ("## Review & Acceptance Checklist\n\n### Requirement Completeness\n\n- [ ] Testable", ""),
+        ("## Acceptance Criteria\n\nIt is fast.\n\nIt is right.", "US1/AC1 US1/AC2"),
+        (f"## Acceptance Criteria\n\nThese hold always.\n\n{STEPS}", "US1/AC1"),
+        (
+            "### User Story 2\n\n**Acceptance Criteria**: it is fast\n\n**Edge Cases**: no card",
+            "US2/AC1 EDGE-1",
+        ),
+        ("### User Story 2\n\n**Acceptance Criteria**: see story 1\n\n**Edge Cases**: none", ""),
+        (f"## Clarifications\n\n- Q: Cash?\n\n{EDGES}- No card", "EDGE-1"),
+        (f"## Out of Scope\n\n{EDGES}- No card", ""),
         ("Some prose.\n\n- and a list", ""),
     ],
 )
@@ -127,6 +136,10 @@ def test_edge_cases(body, count):
         ("- **FR-1**: a\n\n#### Release notes\n\n- **FR-2**: b", "FR-1 FR-2"),
         ("- **FR-1**: a\n\n#### Edge case handling\n\n- **FR-2**: b", "FR-1 FR-2"),
         ("- **FR-1**: a\n- **SEC-1**: b\n- **UTF-8**: c\n\n### Key Entities\n\n- **E-1**: d", "FR-1 SEC-1"),
+        (
+            "- **FR-Auth-1**: a\n- **FR-B**: b\n- **FR-3** – FR-1 is kept\n- FR-4–FR-6: gone",
+            "FR-Auth-1 FR-B FR-3",
+        ),
         ("- **FR-1**: a\n- **FR-1**: b", "FR-1 FR-1~2"),
         ("- **FR-1**: a\n\n## Later\n\n- **FR-1**: It MUST refund", "FR-1 FR-1~2"),
         ("- **FR-1**: a\n- It MUST refund\n- Note: it must be said", "FR-1 REQ-1"),

@@ -35,10 +35,19 @@ def find_candidates(section: Section) -> Iterator[Candidate]:
             is_scenario = part.kind == "scenario" and has_steps(whole_text(*part.blocks))
             if (part.label and part.label.kind) or (kind in ("requirement", "success") and is_scenario):
                 yield part
-    elif title.block.kind == "paragraph" and has_steps(title.block.text):
+    elif title.block.kind == "paragraph" and (has_steps(title.block.text) or _is_one_line(section)):
         yield from _parts(section, [title.block, *section.blocks])
     else:
         yield from _parts(section, section.blocks)
+
+
+def _is_one_line(section: Section) -> bool:
+    """Whether all there is to a section is a line such as `**Acceptance Criteria**: it is fast`."""
+    text = section.title.block.text
+    field = FIELD.match(text)
+    if not field or section.title.role not in ("scenario", "edge") or section.blocks or section.sections:
+        return False
+    return not is_remark(text[field.end() :]) and not opening(text[field.end() :]).startswith(("(", "see "))
 
 
 def _parts(section: Section, blocks: list[Block]) -> Iterator[Candidate]:
@@ -48,7 +57,7 @@ def _parts(section: Section, blocks: list[Block]) -> Iterator[Candidate]:
 
 
 def _from_blocks(blocks: list[Block], section: Section) -> Iterator[Candidate]:
-    only_prose = not section.sections and not any(block.kind in ("list", "table") for block in blocks)
+    only_prose = not section.sections and not any(map(_holds_criteria, blocks))
     current: Candidate | None = None
     in_answer = False
     for block in blocks:
@@ -66,6 +75,12 @@ def _from_blocks(blocks: list[Block], section: Section) -> Iterator[Candidate]:
             yield from (Candidate(kind, None, [scenario], section) for scenario in gherkin_scenarios(block))
 
 
+def _holds_criteria(block: Block) -> bool:
+    if block.kind == "code":
+        return bool(gherkin_scenarios(block))
+    return block.kind != "paragraph" or opening_step(block.text) == "given" or has_steps(block.text)
+
+
 def _from_paragraph(block: Block, section: Section, stands_alone: bool) -> Candidate | None:
     if block.kind != "paragraph":
         return None
@@ -74,8 +89,11 @@ def _from_paragraph(block: Block, section: Section, stands_alone: bool) -> Candi
         return Candidate(kind, label, [rest], section, nested=not label.firm)
     if section.role == "aside" or is_remark(block.text) or ANSWER.match(opening(block.text)):
         return None
+    stands_alone = stands_alone and not block.quoted and block.text[-1] not in ":："
+    if stands_alone and section.title.role == "scenario":
+        return Candidate("scenario", None, [block], section)
     if section.role == "edge":
-        is_case = asks(block.text) or has_steps(block.text) or (stands_alone and block.text[-1] not in ":：")
+        is_case = asks(block.text) or has_steps(block.text) or stands_alone
         return Candidate("edge", None, [block], section) if is_case and not block.quoted else None
     is_marked = section.role == "scenario" or STRONG in block.text[:40]
     if is_marked and (opening_step(block.text) == "given" or has_steps(block.text)):

@@ -12,8 +12,9 @@ _SUFFIX = (
     rf"|-[A-Za-z][A-Za-z0-9]{{0,14}}(?=[{END_STRONG}:：]))"
 )
 _ID = (
-    rf"(?:[A-Z][A-Z0-9]{{0,7}}|(?i:n?fr|sc))(?:[-_][A-Z][A-Z0-9]{{0,14}}){{0,3}}[-_][A-Za-z]{{0,4}}{_NUMBER}"
+    rf"(?:[A-Z][A-Z0-9]{{0,7}}|(?i:n?fr|sc))(?:[-_][A-Z][A-Za-z0-9]{{0,14}}){{0,3}}[-_][A-Za-z]{{0,4}}{_NUMBER}"
     rf"|(?:N?FR|SC|RN?F|REQ|AC|AS|EC|R)\ ?{_NUMBER}|US\d{{1,3}}[/.]A[CS]-?\d{{1,3}}"
+    rf"|(?:N?FR|SC)(?:-[A-Z]{{1,14}}){{1,3}}(?=[{END_STRONG}:：])"
 )
 _DECORATION = (
     rf"[\s{STRONG}{CODE}\[【]|~~|[^\w\x00-\x7f¿«“「（→]"
@@ -25,7 +26,8 @@ _TAGS = rf"(?:\s*{STRONG}?[(\[（][^()\[\]（）]{{1,160}}[)\]）]{END_STRONG}?)
 _SEPARATOR = re.compile(rf"{_CLOSERS}{_TAGS}{_CLOSERS}(?:\s*[:：—–]|\s+-+\s|\.{END_STRONG}?\s|\s*$)")
 _LEADING_SEPARATOR = re.compile(rf"{_CLOSERS}(?:\s*[:：—–]|\s+-+(?=\s)|\.(?=[\s{END_STRONG}]))?")
 _MORE_IDS = re.compile(
-    rf"{_CLOSERS}(?:\s*(?:[,/&+~〜、–…]|\.{{2,3}}|and|to|through)\s*{STRONG}?(?:{_ID})|[/~〜–]\d|\.\.|'s|’s|\]\()"
+    rf"{_CLOSERS}(?:(?:\s*(?:[,/&+~〜、…]|\.{{2,3}}|and|to|through)\s*|–){STRONG}?(?:{_ID})"
+    r"|[/~〜–]\d|\.\.|'s|’s|\]\()"
 )
 _SENTENCE_GOES_ON = re.compile(rf"{_CLOSERS}\s+[a-z]")
 _STANDARDS = {

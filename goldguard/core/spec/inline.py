@@ -39,6 +39,8 @@ def marked_text(source: str) -> str:
     source = "\n".join(line.strip() for line in source.split("\n"))
     if not _MARKUP.search(source):
         return source
+    if source.count("*") + source.count("_") > MAX_MARKS:
+        raise TooMuchMarkup
     tokens: list[Token] = []
     _PARSER.inline.parse(source, _PARSER, {"last_comment_end": source.rfind("-->")}, tokens)
     text = "".join(map(_token_text, tokens))

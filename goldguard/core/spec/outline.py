@@ -8,7 +8,7 @@ from goldguard.core.spec.blocks import Block, Document
 from goldguard.core.spec.ids import split_label
 from goldguard.core.spec.layout import regroup
 from goldguard.core.spec.titles import Rank, Title, title_of
-from goldguard.core.spec.vocabulary import NOT_A_GROUP, Role, fold
+from goldguard.core.spec.vocabulary import NOT_A_GROUP, SHUTS_OUT, Role, fold
 
 
 @dataclass(eq=False, slots=True)
@@ -88,7 +88,7 @@ def _is_detail(title: Title, open_sections: list[Section], following: Block | No
 
 
 def _subsection(parent: Section, title: Title) -> Section:
-    if title.is_story and parent.role not in (None, "stories", "scenario") and not title.has_priority:
+    if title.is_story and parent.role in ("requirement", "success", "edge") and not title.has_priority:
         # "User Story 1" over a group of requirements only says whose they are.
         title.is_story = False
     if title.is_story:
@@ -116,7 +116,10 @@ def _subsection(parent: Section, title: Title) -> Section:
 def _may_change_role(parent: Section, title: Title) -> bool:
     """Inside most sections, a title such as "Dependencies" or "Input requirements" only names a group."""
     if parent.role == "aside":
-        return title.level < Rank.STORY and title.role != "requirement" and parent.home is not None
+        # A `## Clarifications` put in mid-file takes in the `### Edge Cases` that was there before it.
+        is_template_title = title.role != "requirement" or "functional" in fold(title.block.text)
+        is_closed = SHUTS_OUT.search(fold(parent.title.block.text))
+        return title.level < Rank.STORY and is_template_title and not is_closed
     if parent.role in ("edge", "success") and title.role == "aside":
         return bool(NOT_A_GROUP.search(fold(title.block.text)))
     if parent.role in ("edge", "success"):

@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
 from goldguard.core.spec.blocks import END_STRONG, STRONG, Block, walk
 from goldguard.core.spec.vocabulary import AND, GIVEN, SCENARIO, THEN, WHEN, fold
 
 Step = Literal["given", "when", "then", "and"]
+
+# Only the first scenario gets more of a background, or the text would grow as their product.
+_MAX_REPEATED_BACKGROUND = 300
 
 _OPENING = re.compile(rf"[\W_]{{0,6}}(?:(?P<given>{GIVEN})|(?P<when>{WHEN})|(?P<then>{THEN})|(?P<and>{AND}))")
 _STEPS: dict[str | None, Step] = {"given": "given", "when": "when", "then": "then", "and": "and"}
@@ -64,6 +68,7 @@ def gherkin_scenarios(code: Block) -> list[Block]:
             _GHERKIN_TITLE.match(title) and code.language in ("gherkin", "feature")
         ):
             block.children = background
+            background = [replace(part, text=part.text[:_MAX_REPEATED_BACKGROUND]) for part in background]
             scenarios.append(block)
     return [s for s in scenarios if _GHERKIN_TITLE.match(fold(s.text[:60])) or has_then(s.text)]
 

@@ -77,6 +77,15 @@ ANSWER = re.compile(rf"\W*{_ANSWER}\s*:|\s*(?:→|->|=>)")
 NOT_A_GROUP = re.compile(
     any_of("scope, non[ -]?goals, assumptions, notes, checklist, clarifications, entities")
 )
+# Asides whose subsections hold no criteria, whatever their titles.
+SHUTS_OUT = re.compile(
+    any_of(
+        """
+        scope, non[ -]?goals, future, checklist, guidelines, traceability, perimetre, alcance, escopo,
+        ambito, [范範][围圍], 清[单單], チェックリスト, 체크리스트
+    """
+    )
+)
 
 _ROLE_WORDS: dict[Role, str] = {
     "aside": """
