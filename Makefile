@@ -5,7 +5,7 @@ RUNTIME := .venv/.runtime
 DEVELOPMENT := .venv/.development
 
 .DEFAULT_GOAL := drift
-.PHONY: drift verify test lint types package bench
+.PHONY: drift verify test lint types package bench schemas
 
 drift: $(RUNTIME)
 	@$(BIN)/invoke drift --mode strict $(ARGS)
@@ -32,3 +32,7 @@ $(RUNTIME): pyproject.toml | $(BIN)/pip
 $(DEVELOPMENT): pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@ $(RUNTIME)
+
+schemas: $(RUNTIME)
+	$(BIN)/goldguard schema > templates/schemas/vectors.schema.json
+	$(BIN)/goldguard schema --settings > templates/schemas/settings.schema.json

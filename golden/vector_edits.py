@@ -36,8 +36,8 @@ def flow_yaml(value: Any) -> str:
     yaml.representer.ignore_aliases = lambda _: True
     yaml.representer.add_representer(str, _represent_text)
     written = io.StringIO()
-    yaml.dump([value], written)
-    return written.getvalue().strip()[1:-1]
+    yaml.dump({"v": value}, written)
+    return written.getvalue().strip().removeprefix("{v: ").removesuffix("}")
 
 
 def _represent_text(representer: Any, text: str) -> Any:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from goldguard.core.errors import shown_path
 from goldguard.core.project import find_project
-from goldguard.core.spec import read_criteria
+from goldguard.core.spec import find_criteria, find_unlisted, read_document
 from goldguard.core.terminal import clipped, counted, note, print_json, say
 
 _KIND_NAMES = {
@@ -21,7 +21,13 @@ _KIND_NAMES = {
 
 def list_criteria(feature: str, spec: str, as_json: bool) -> None:
     path = Path(spec) if spec else find_project().feature(feature).spec
-    criteria = read_criteria(path)
+    document = read_document(path)
+    criteria = find_criteria(document)
+    for line in find_unlisted(document):
+        note(
+            f"{shown_path(path)}:{line}: this reads like a requirement. Give it an id to have it checked.",
+            "yellow",
+        )
     if not criteria:
         note(
             f"No criteria were found in {shown_path(path)}. goldguard looks for Given/When/Then scenarios, "

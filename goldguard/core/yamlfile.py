@@ -7,6 +7,7 @@ and our own keys are found in any letter case.
 import re
 import warnings
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ from goldguard.core.values import MAX_DEPTH
 from goldguard.core.yamlscalar import Schema, fold, is_blank, scalar_text, scalar_value, types_of
 
 MAX_YAML_BYTES = 4 * 2**20
-MAX_VALUES = 5_000_000
+MAX_EXPANDED_BYTES = 16 * 2**20
 _CORE_TAG = re.compile(r"tag:yaml\.org,2002:(?:str|int|float|bool|null|timestamp|value|merge|map|seq)")
 _SYNTAX_REMEDY = "Check the indentation (spaces, not tabs), and put quotes around text that has : # { [ or *."
 
@@ -67,6 +68,8 @@ def parse_yaml(text: str, path: Path, schema: Schema) -> YamlFile:
     root = compose(text, path)
     if root is None or is_blank(root):
         return YamlFile(path, {})
+    if "*" in text:
+        _expanded_size(root, path, {})
     document = YamlFile(path, _Reader(path).value(root, schema), root)
     try:
         fastjsonschema.compile(schema, use_default=False)(document.data)
@@ -100,10 +103,10 @@ def compose(text: str, path: Path) -> Node | None:
 class _Reader:
     def __init__(self, path: Path):
         self.path = path
-        self.values_left = MAX_VALUES
 
     def value(self, node: Node, schema: Schema, depth: int = 0) -> Any:
-        self._count(node, depth)
+        if depth > MAX_DEPTH:
+            raise _too_deep(self.path, node.start_mark.line + 1)
         if not _CORE_TAG.fullmatch(str(node.tag)):
             raise self._error(
                 node, f"The tag '{node.tag}' has no JSON value.", "Quote the text, or drop the tag."
@@ -161,16 +164,22 @@ class _Reader:
             raise self._error(node, f"Unknown key '{key}'.", remedy)
         return fold(key)
 
-    def _count(self, node: Node, depth: int) -> None:
-        # Aliases can make a small file stand for a huge or endless value.
-        self.values_left -= 1
-        if depth > MAX_DEPTH:
-            raise _too_deep(self.path, node.start_mark.line + 1)
-        if self.values_left < 0:
-            raise self._error(node, f"Aliases expand to over {MAX_VALUES:,} values.", "Use fewer of them.")
-
     def _error(self, node: Node, problem: str, remedy: str) -> InputError:
         return InputError(problem, remedy, self.path, node.start_mark.line + 1)
+
+
+def _expanded_size(node: Node, path: Path, sizes: dict[int, int]) -> int:
+    """Refuses a small file whose aliases stand for a huge value. A loop fails later, on its depth."""
+    if isinstance(node, ScalarNode):
+        return 1 + len(node.value)
+    if id(node) not in sizes:
+        sizes[id(node)] = 1
+        children = chain.from_iterable(node.value) if isinstance(node, MappingNode) else node.value
+        sizes[id(node)] += sum(_expanded_size(child, path, sizes) for child in children)
+    if sizes[id(node)] > MAX_EXPANDED_BYTES:
+        problem = f"Aliases expand to over {MAX_EXPANDED_BYTES // 2**20} MB."
+        raise InputError(problem, "Use fewer of them.", path, node.start_mark.line + 1)
+    return sizes[id(node)]
 
 
 def _too_deep(path: Path, line: int) -> InputError:

@@ -50,7 +50,7 @@ def scalar_value(node: ScalarNode, schema: Schema) -> Json:
     if "string" in types:
         return text
     if "integer" in types or "number" in types:
-        return _plain_value(text)
+        return text if _NOT_FINITE.fullmatch(text) else _plain_value(text)
     return text if str(node.tag).endswith((":str", ":timestamp")) else _plain_value(text)
 
 
