@@ -32,19 +32,26 @@ def install(scratch: Path) -> Path:
     return python.parent
 
 
-def make_project(root: Path, locked: int) -> None:
-    tests = {
-        f"tests/area{n // 50}/test_case{n}.py": f"def test_{n}():\n    assert f({n})\n" for n in range(locked)
-    }
-    digests = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in tests.items()}
-    others = {
-        "specs/001-shop/lock.json": json.dumps({"files": digests}, indent=2),
-        "specs/001-shop/acceptance-tests.md": "# Tests\n",
-        ".specify/feature.json": '{"feature_directory": "specs/001-shop"}',
+def make_project(root: Path, locked: int, features: int, current: str) -> None:
+    files = {
+        ".specify/feature.json": json.dumps({"feature_directory": f"specs/{current}"}),
+        f"specs/{current}/spec.md": "",
         ".specify/goldguard.yml": "test_cmd: pytest\n",
         "app/shop.py": "",
     }
-    for name, text in (tests | others).items():
+    for feature in range(features):
+        numbers = range(feature, locked, features)
+        tests = {
+            f"tests/area{n // 50}/test_case{n}.py": f"def test_it():\n    assert f({n})\n" for n in numbers
+        }
+        digests = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in tests.items()}
+        documents = {
+            "lock.json": json.dumps({"files": digests}, indent=2),
+            "acceptance-tests.md": "",
+            "spec.md": "",
+        }
+        files |= tests | {f"specs/{feature:03}-part/{name}": text for name, text in documents.items()}
+    for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
     subprocess.run(["git", "init", "-q", root], check=True)
@@ -105,9 +112,11 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
         programs = install(scratch)
-        for locked in (3, 2000):
-            make_project(root := scratch / f"project-{locked}", locked)
-            print(f"{locked} locked files")
+        for locked, features, current in ((3, 1, "000-part"), (2000, 20, "000-part"), (2000, 20, "new")):
+            make_project(root := scratch / f"{current}-{locked}", locked, features, current)
+            print(
+                f"{locked} locked files" + (", while a new feature has no lock" if current == "new" else "")
+            )
             results.append(measure(programs, root, rounds))
     return 0 if all(results) else 1
 

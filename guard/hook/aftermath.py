@@ -5,6 +5,7 @@ import os
 from goldguard.core import layout
 from goldguard.guard.hook import snapshot, watch
 from goldguard.guard.hook.payload import Call
+from goldguard.guard.hook.phase import MAIN
 
 
 def report(call: Call, roots: list[str]) -> str:
@@ -30,5 +31,5 @@ def _explain(root: str, before: dict[str, object], changes: dict[str, str]) -> s
 
     project = zones.Zones(root)
     changes = excuses.unexcused(project, before, changes)
-    restorable = before["role"] == "main" and any(project.zone(name) != zones.SETTINGS for name in changes)
+    restorable = before["role"] == MAIN and any(project.zone(name) != zones.SETTINGS for name in changes)
     return messages.changed(changes, restorable) if changes else ""

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from goldguard.core import layout
-from goldguard.guard.hook import disk, roles, zones
-from goldguard.guard.hook.effects import Effects, Write
+from goldguard.guard.hook import disk, roles, store, zones
+from goldguard.guard.hook.effects import UNDO, Effects, Write
 from goldguard.guard.hook.payload import Call
 from goldguard.guard.hook.phase import MAIN, SPEC_REVIEWER
 from goldguard.guard.hook.zones import Zones
@@ -92,8 +92,8 @@ class Judge:
         roots = list(dict.fromkeys(self.roots + [root for root in map(root_of, effects.folders) if root]))
         for root in roots:
             role = self.call.role(root)
-            # A formatter's files are not among them: it is allowed because it is expected to skip some.
-            writes = [w for w in effects.writes if not w.tree and w.reaches is None]
+            # Only files that are sure to be written: the rest must still be as git or the lock has them.
+            writes = [w for w in effects.writes if not w.tree and w.reaches is None and w.how != UNDO]
             note = {"licences": sorted(effects.licences), "paths": [write.path for write in writes]}
             watch.begin(self.project(root), role, watch.key_of(self.call), roots, note)
 
@@ -102,8 +102,11 @@ class Judge:
         from goldguard.guard.hook import watch
 
         paths = [write.path for write in effects.writes]
-        for root in {root for root in map(layout.find_root, paths) if root and watch.calls_are_running(root)}:
-            watch.leave_note(root, watch.key_of(self.call), {"licences": [], "paths": paths})
+        for root in filter(None, set(map(layout.find_root, paths))):
+            if self.call.role(root) != MAIN:
+                store.discard(root, watch.RESERVED_LIST)
+            if watch.calls_are_running(root):
+                watch.leave_note(root, watch.key_of(self.call), {"licences": [], "paths": paths})
 
 
 def decide(call: Call) -> Answer:
@@ -119,10 +122,13 @@ def decide(call: Call) -> Answer:
     )
     if reason := judge.objection(effects):
         return judge.answer(reason)
-    if call.command:
-        judge.watch(effects)
-    else:
-        judge.announce(effects)
+    try:
+        if call.command:
+            judge.watch(effects)
+        else:
+            judge.announce(effects)
+    except OSError as error:
+        return Answer("", [f"This call cannot be checked afterwards ({error}). Tell a person."])
     return judge.answer()
 
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 EDIT = "edit"
 MERGE = "merge"  # from commits that git brings in
 UNDO = "undo"  # back to what git has recorded
+UNSTASH = "unstash"  # back to what was there before a stash
 
 # What a command may change in good faith, whatever the check after the call finds.
 CHECKOUT = "checkout"  # files, to their state in git

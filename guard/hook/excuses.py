@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from goldguard.core import layout
 from goldguard.guard.hook import disk, git, roles, snapshot, store, watch, zones
 from goldguard.guard.hook.effects import CHECKOUT, RECORDS, SETUP
 from goldguard.guard.hook.phase import MAIN
@@ -16,14 +17,8 @@ if TYPE_CHECKING:
 # How long before this call another may have begun and still be taken to be running.
 OVERLAP_NS = 120 * 10**9
 LICENSED_ZONES = {zones.RECORD: RECORDS, zones.TABLE: RECORDS, zones.SETTINGS: SETUP}
+UNFINISHED = ("MERGE_HEAD", "SQUASH_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 WRITTEN_BY_VERIFY = ("/verification.md", "/tasks.md")
-
-
-def other_forbidden_files(project: Zones, role: str) -> list[str]:
-    """The files, besides those known by name, that the role may not change."""
-    listing = git.ask(project.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    names = listing.split("\0")[:-1] if listing is not None else disk.files_under(project.root)
-    return [name for name in names if project.zone(name) not in roles.MAY_WRITE[role]]
 
 
 def unexcused(project: Zones, before: dict[str, Any], changes: dict[str, str]) -> dict[str, str]:
@@ -70,11 +65,13 @@ def _permissions(root: str, before: dict[str, Any]) -> tuple[set[str], set[str]]
 
 
 def _as_in_git(root: str, names: list[str]) -> set[str]:
-    """The names whose files are as git's index has them, or are in a merge conflict."""
+    """The names whose files are as in the commit that is checked out, or as an unfinished merge left them."""
+    merging = any(os.path.exists(f"{layout.git_folder(root)}/{mark}") for mark in UNFINISHED)
+    listing = ["ls-files", "-z", "--stage"] if merging else ["ls-tree", "-r", "-z", "HEAD"]
     entries = {}
-    for line in git.names(root, "ls-files", "-z", "--stage"):
+    for line in git.names(root, *listing):
         details, _, name = line.partition("\t")
-        entries[name] = details.split()
+        entries[name] = details.split()[1:] if merging else [details.split()[2], "0"]
     return {name for name in names if _matches_entry(f"{root}/{name}", entries.get(name))}
 
 
@@ -83,7 +80,7 @@ def _matches_entry(path: str, entry: list[str] | None) -> bool:
 
     if entry is None:
         return not os.path.lexists(path)
-    _, blob, stage = entry
+    blob, stage = entry
     data = (
         os.fsencode(os.readlink(path))
         if os.path.islink(path)

@@ -23,13 +23,23 @@ def respond(raw: str) -> tuple[int, str, str]:
         answer = decide.decide(call)
         reason, faults = answer.reason, answer.faults
     except Exception as error:
-        from goldguard.guard.hook.fallback import cautious_answer
-
-        reason, faults = cautious_answer(raw, error)
+        reason, faults = _despite(error, raw)
     if not reason and not faults:
         return 0, "", ""
     message = "\n".join(filter(None, [reason, *(f"goldguard: {fault}" for fault in faults)]))
     return DENY if reason else 0, _structured(agent, after, bool(reason), message), message + "\n"
+
+
+def _despite(error: Exception, raw: str) -> tuple[str, list[str]]:
+    try:
+        from goldguard.guard.hook.fallback import cautious_answer
+
+        return cautious_answer(raw, error)
+    except Exception:
+        # Not even the paths can be told, as with a half-removed install.
+        risky = any(word in raw for word in ("test", "spec", "lock.json", "settings", "hooks"))
+        reason = "goldguard: this call may touch a locked file, and cannot be checked now." if risky else ""
+        return reason, [f"The hook failed ({error!r}). Ask a person to install goldguard again."]
 
 
 def _structured(agent: str, after: bool, denied: bool, message: str) -> str:

@@ -6,7 +6,7 @@ import os
 
 from goldguard.core import layout
 from goldguard.guard.hook import disk
-from goldguard.guard.hook.effects import MERGE, UNDO, Write
+from goldguard.guard.hook.effects import MERGE, UNDO, UNSTASH, Write
 from goldguard.guard.hook.phase import MAIN, SPEC_REVIEWER, TEST_WRITER
 from goldguard.guard.hook.zones import (
     ANSWER,
@@ -46,7 +46,7 @@ def first_forbidden(
     zones: Zones, role: str, write: Write, writes: list[Write], only_locked: bool
 ) -> str | None:
     """The first file of the project that the write reaches and the role may not change."""
-    if write.how == UNDO and role == MAIN:
+    if write.how in (UNDO, UNSTASH) and role == MAIN:
         return None
     for name in _reached(zones, role, write):
         if only_locked and not zones.locks.holders(name):
@@ -75,10 +75,9 @@ def _reached(zones: Zones, role: str, write: Write) -> list[str]:
 
 def _arrives_unamended(zones: Zones, name: str, writes: list[Write]) -> bool:
     """Commits may change a locked file only together with the record of its lock."""
-    brought = {write.path for write in writes if write.how == MERGE}
     for feature in zones.locks.holders(name):
         folder = f"{zones.root}/{feature}"
         record = layout.LOCK if os.path.exists(f"{folder}/{layout.LOCK}") else layout.ACCEPTANCE
-        if f"{folder}/{record}" not in brought:
+        if not any(write.how == MERGE and write.path == f"{folder}/{record}" for write in writes):
             return True
     return False

@@ -7,6 +7,8 @@ import time
 
 from goldguard.core import layout
 from goldguard.guard.hook import disk, snapshot, store
+from goldguard.guard.hook.phase import MAIN
+from goldguard.guard.hook.roles import MAY_WRITE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from goldguard.guard.hook.zones import Zones
 
 CALLS = "calls"
+RESERVED_LIST = "reserved"
 # A call that the user refuses never ends, so the files of old calls are cleared away.
 MAX_KEPT = 64
 
@@ -36,19 +39,38 @@ def head_of(root: str) -> bytes | None:
 def begin(zones: Zones, role: str, key: str, roots: list[str], note: dict[str, list[str]]) -> None:
     """`note` has what the call may change in good faith: its `licences`, and the `paths` it was allowed."""
     root, names = zones.root, zones.listed()
-    if role != "main" or zones.patterns_apply:
-        from goldguard.guard.hook.excuses import other_forbidden_files
-
-        names = list(dict.fromkeys(names + other_forbidden_files(zones, role)))
+    if role != MAIN or zones.patterns_apply:
+        names += _other_files(zones, role, names) if role != MAIN else _reserved_files(zones, names)
     files = snapshot.take(root, names, f"snapshot-{role}")
     before = {"time": time.time_ns(), "role": role, "roots": roots, "head": head_of(root), "files": files}
     store.save(root, f"{key}.before", before | note)
+    if role != MAIN:
+        store.discard(root, RESERVED_LIST)
     if any(note.values()):
         leave_note(root, key, note)
     kept = disk.entries(folder := store.path_of(root, CALLS))
     if len(kept) > MAX_KEPT:
         for name in sorted(kept, key=lambda name: _modified(f"{folder}/{name}"))[: MAX_KEPT // 2]:
             store.discard(root, f"{CALLS}/{name}")
+
+
+def _reserved_files(zones: Zones, listed: list[str]) -> list[str]:
+    """The tests that the patterns lock. They are listed again once git's index or the test-writer adds one."""
+    index = f"{layout.git_folder(zones.root)}/index"
+    key = (_modified(index), len(listed), zones.stated_pattern())
+    return store.remembered(zones.root, RESERVED_LIST, key, lambda: _other_files(zones, MAIN, listed))
+
+
+def _other_files(zones: Zones, role: str, listed: list[str]) -> list[str]:
+    """The files, besides those known by name, that the role may not change."""
+    from goldguard.guard.hook import git
+
+    listing = git.ask(zones.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    every = listing.split("\0")[:-1] if listing is not None else disk.files_under(zones.root)
+    names = sorted(set(every).difference(listed))
+    if role == MAIN:
+        names = list(filter(zones.matches_pattern, names))
+    return [name for name in names if zones.zone(name) not in MAY_WRITE[role]]
 
 
 def _modified(path: str) -> float:

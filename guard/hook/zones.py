@@ -58,21 +58,21 @@ class Zones:
         self.faults = self.locks.faults
         self.patterns_apply = self.locks.patterns_apply()
         self._pattern: str | None = None
+        self._spellings: dict[str, str] = {}
+        self._spec_folders = tuple(f"{folder}/" for folder in (layout.SPECS, *self.locks.features))
 
     def name_of(self, path: str) -> str:
         return path[len(self.root) :].lstrip("/")
 
     def zone(self, name: str) -> str:
         if IGNORES_CASE:
-            name = next((known for known in self.listed() if known.lower() == name.lower()), name)
+            self._spellings = self._spellings or {known.lower(): known for known in self.listed()}
+            name = self._spellings.get(name.lower(), name)
         folder, _, base = name.rpartition("/")
         if name in SETTINGS_FILES or f"{name}/".startswith(_INSIDE_SETTINGS):
             return SETTINGS
         if disk.is_within(name, layout.ARTIFACTS):
             return ANSWER if base == "review-answer.json" and "/.hook" not in folder else STATE
-        in_specs = disk.is_within(name, layout.SPECS) or any(
-            disk.is_within(name, own) for own in self.locks.features
-        )
         is_feature = folder in self.locks.features or os.path.dirname(folder) == layout.SPECS
         if is_feature and base == layout.LOCK:
             return RECORD
@@ -82,22 +82,22 @@ class Zones:
             return LOCKED
         if not disk.GENERATED.isdisjoint(name.split("/")) or base.endswith(".pyc"):
             return GENERATED
-        return TESTS_AND_SPECS if in_specs else self._by_pattern(name)
+        return TESTS_AND_SPECS if f"{name}/".startswith(self._spec_folders) else self._by_pattern(name)
 
     def _by_pattern(self, name: str) -> str:
-        if self.patterns_apply and self._matches_pattern(name):
+        if self.patterns_apply and self.matches_pattern(name):
             return RESERVED
         return TESTS_AND_SPECS if patterns.looks_like_a_test(name) else CODE
 
-    def _matches_pattern(self, name: str) -> bool:
-        return self.is_stated_test(name) if self._stated_pattern() else patterns.looks_like_a_test(name)
+    def matches_pattern(self, name: str) -> bool:
+        return self.is_stated_test(name) if self.stated_pattern() else patterns.looks_like_a_test(name)
 
     def is_stated_test(self, name: str) -> bool:
         import re
 
-        return bool(self._stated_pattern() and re.search(self._stated_pattern(), name))
+        return bool(self.stated_pattern() and re.search(self.stated_pattern(), name))
 
-    def _stated_pattern(self) -> str:
+    def stated_pattern(self) -> str:
         if self._pattern is None:
             self._pattern, fault = patterns.stated_pattern(self.root)
             self.faults += [fault] if fault else []
@@ -116,5 +116,7 @@ class Zones:
 
 def is_user_setting(path: str) -> bool:
     """The agents' settings in the home folder, which can switch off a project's hooks too."""
+    if "/." not in path:
+        return False
     home = os.path.realpath(os.path.expanduser("~"))
     return path.removeprefix(f"{home}/") in AGENT_SETTINGS or disk.is_within(path, f"{home}/.claude/plugins")

@@ -66,6 +66,17 @@ def test_honest_changes_are_not_reported(project, before, command, really):
     assert project.run(command, really) == ""
 
 
+def test_a_weaker_test_cannot_come_in_through_the_index(project):
+    assert "rates.json" in project.run(
+        "git reset -q weaker -- tests/locked; git checkout -- tests/locked/rates.json"
+    )
+
+
+def test_a_conflict_from_shared_history_is_not_tampering(project):
+    project.sh("git branch -qf main weaker; echo '[]' > tests/locked/rates.json; git commit -qam own")
+    assert project.run("git merge -q main || true") == ""
+
+
 def test_a_merge_may_bring_an_amended_test(project):
     project.sh("git checkout -q weaker")
     project.lock()
@@ -82,6 +93,9 @@ def test_roles_are_checked_afterwards_too(project):
 def test_patterns_are_checked_afterwards_too(project):
     project.sh("git checkout -q main")
     assert "tests/unit/test_tax.py" in project.run("mystery", "echo >> tests/unit/test_tax.py")
+    assert not project.denies(write="tests/test_new.py", role="test-writer")
+    project.write({"tests/test_new.py": "assert False\n"})
+    assert "tests/test_new.py" in project.run("mystery", "echo >> tests/test_new.py")
 
 
 def test_a_call_is_not_blamed_for_what_the_test_writer_did_meanwhile(project):

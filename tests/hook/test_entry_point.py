@@ -93,6 +93,19 @@ def test_when_the_hook_breaks_locked_paths_stay_closed_and_the_fault_is_shown(
     assert "goldguard doctor" in json.loads(out)["systemMessage"]
 
 
+def test_even_a_broken_fallback_keeps_tests_closed(template, monkeypatch):
+    monkeypatch.setitem(sys.modules, "goldguard.guard.hook.fallback", None)
+    assert respond(f"rm {TEST}")[0] == 2
+    assert respond("ls")[0] == 0
+
+
+def test_reading_stays_possible_when_the_state_cannot_be_stored(project):
+    project.sh("rm -rf .specify/goldguard; touch .specify/goldguard")
+    status, _, err = project.send(f"cat {TEST}")
+    assert (status, "cannot be checked afterwards" in err) == (0, True)
+    assert project.denies(f"rm {TEST}")
+
+
 def test_a_broken_payload_is_shown_and_opens_nothing(template):
     assert hook(template, f'{{"tool_input": {{"file_path": "{TEST}"')[0] == 2
     status, _, err = hook(template, "")
@@ -101,6 +114,11 @@ def test_a_broken_payload_is_shown_and_opens_nothing(template):
 
 def test_a_huge_file_may_be_written_but_a_huge_command_is_not_trusted(template):
     assert template.send("cat > big.txt <<'EOF'\n" + f"rm {TEST}\n" * 50_000 + "EOF") == (0, "", "")
+    assert template.send("cat > /tmp/big.sh <<EOF\n" + "echo $A\n" * 50_000 + "EOF\nsh /tmp/big.sh") == (
+        0,
+        "",
+        "",
+    )
     status, _, err = template.send("true; " * 50_000 + f"rm {TEST}")
     assert (status, "over the limit" in err) == (2, True)
 

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from goldguard.guard.hook import zones
 from goldguard.guard.hook.phase import close_phase, current_phase, open_phase
 from goldguard.guard.reference import files_added, reference_in
 
@@ -57,6 +58,11 @@ def test_a_denial_names_the_file_and_the_ways_forward(template):
     message = template.send(write="shortcut/test_tax.py")[2]
     for part in (TEST, "Change the code", "/speckit-fix-test", "a person"):
         assert part in message
+
+
+def test_letter_case_is_ignored_where_the_file_system_ignores_it(template, monkeypatch):
+    monkeypatch.setattr(zones, "IGNORES_CASE", True)
+    assert template.denies(write=TEST.upper())
 
 
 def test_a_person_can_unlock_the_session(template, monkeypatch):

@@ -30,8 +30,13 @@ def effects_of(script: str, cwd: str) -> Effects:
 def run_script(shell: Shell, script: str, stdin: Stream = unknown) -> Result:
     if shell.depth > MAX_DEPTH or script == UNKNOWN:
         return Result()
-    # The parser stops at a NUL, so an unknown part goes in as a variable that is never set.
-    tree = syntax.parse(script.replace(UNKNOWN, "${__unknown}"), shell.world.heredocs)
+    try:
+        # The parser stops at a NUL, so an unknown part goes in as a variable that is never set.
+        tree = syntax.parse(script.replace(UNKNOWN, "${__unknown}"), shell.world.heredocs)
+    except syntax.TooBigError:
+        if shell.depth == 0:
+            raise
+        return Result()  # a big installer, say: left to the check after the call
     return run_block(shell, tree.named_children, stdin)
 
 

@@ -34,6 +34,10 @@ _tree_sitter = _binding("tree_sitter")
 _parser = _tree_sitter.Parser(_tree_sitter.Language(_binding("tree_sitter_bash").language()))
 
 
+class TooBigError(ValueError):
+    """The script is over the size limit."""
+
+
 class Heredoc:
     def __init__(self, body: str, expands: bool) -> None:
         self.body = body
@@ -55,7 +59,7 @@ def parse(script: str, heredocs: list[Heredoc]) -> Node:
     # The grammar joins a line that starts with a backslash, as in `\rm`, to the line before.
     source = script.replace("\n\\", "\n \\").encode("utf-8", "replace")
     if len(source) > MAX_SCRIPT_BYTES:
-        raise ValueError(f"the command is over the limit of {MAX_SCRIPT_BYTES // 2**10} KB")
+        raise TooBigError(f"the command is over the limit of {MAX_SCRIPT_BYTES // 2**10} KB")
     root: Node = _parser.parse(source).root_node
     return root
 

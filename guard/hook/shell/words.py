@@ -59,7 +59,8 @@ def value(shell: Shell, nodes: list[Node]) -> str:
 
 
 def heredoc_text(shell: Shell, heredoc: syntax.Heredoc) -> str:
-    if not heredoc.expands or not ("$" in heredoc.body or "`" in heredoc.body):
+    small = len(heredoc.body) < syntax.MAX_SCRIPT_BYTES // 4
+    if not (small and heredoc.expands and ("$" in heredoc.body or "`" in heredoc.body)):
         return heredoc.body
     quote = "\U0010ff12"
     tree = syntax.parse(': "' + heredoc.body.replace('"', quote) + '"', shell.world.heredocs)

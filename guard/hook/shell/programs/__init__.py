@@ -59,9 +59,10 @@ HANDLERS = {
     "wrappers.xargs": "xargs parallel",
     "wrappers.wrapper": (
         "env sudo doas timeout gtimeout nice ionice nohup time command builtin exec stdbuf setsid flock"
-        " chronic busybox xvfb-run cross-env npx bunx pnpx uvx shx"
+        " chronic busybox unbuffer watch xvfb-run cross-env npx bunx pnpx uvx shx"
     ),
     "wrappers.environment": "uv poetry pipenv pdm hatch rye pixi pipx conda mamba micromamba bundle coverage",
+    "wrappers.with_script": "script su",
     "wrappers.shell": "sh bash zsh dash ksh ash",
     "runners.make": "make gmake",
     "runners.package_script": "npm pnpm yarn",
@@ -79,6 +80,7 @@ PRINTERS = {
     "text.printf": "printf",
     "text.cat": "cat tee",
     "text.select_lines": "sort uniq head tail tr",
+    "text.cut": "cut",
     "text.path_part": "pwd dirname basename realpath readlink",
     "text.mktemp": "mktemp",
     "listings.ls": "ls",

@@ -4,6 +4,7 @@ import os
 
 from goldguard.guard.hook.shell.command import Command, Options
 from goldguard.guard.hook.shell.programs.excludes import is_excluded
+from goldguard.guard.hook.shell.state import UNKNOWN
 
 MAX_LISTED_BYTES = 32 * 2**20
 
@@ -51,6 +52,8 @@ def _chosen(members: list[str], wanted: list[str], skipped: list[str]) -> list[s
 
 
 def _members(command: Command, archive: str) -> list[str]:
+    if archive == "-":
+        return [name for name in command.stdin().splitlines() if UNKNOWN not in name]
     import tarfile
     import zipfile
 

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from goldguard.guard.hook import disk
 from goldguard.guard.hook.shell.command import Command, Options
 from goldguard.guard.hook.shell.programs.excludes import is_excluded
-from goldguard.guard.hook.shell.programs.find import is_found
+from goldguard.guard.hook.shell.programs.find_tests import is_found
 
 
 def _fd_parts(command: Command) -> tuple[list[str], list[str]]:

@@ -1,11 +1,13 @@
 """Programs that make, copy, move and remove files."""
 
 import os
+from itertools import islice
 
 from goldguard.guard.hook import disk
 from goldguard.guard.hook.shell.command import Command, Options
 from goldguard.guard.hook.shell.state import unknown
 
+MAX_NEW_FILES = 500
 TARGET = "-t --target-directory"
 
 
@@ -49,9 +51,11 @@ def place(command: Command, source: str, target: str, overwrites: bool = True) -
     pairs = [(source, target)]
     if command.is_folder(source):
         command.shell.world.new_folders.add(command.folder(target))
-        pairs = [
-            (f"{source}/{name}", f"{target}/{name}") for name in disk.files_under(command.folder(source))
-        ]
+        # A new folder lands on nothing, so a sample of its names is enough to judge it.
+        names = islice(
+            disk.files_under(command.folder(source)), None if command.exists(target) else MAX_NEW_FILES
+        )
+        pairs = [(f"{source}/{name}", f"{target}/{name}") for name in names]
     for origin, name in pairs:
         if overwrites or not command.exists(name):
             path = command.folder(origin)

@@ -3,24 +3,16 @@
 from __future__ import annotations
 
 import os
-import re
-from fnmatch import fnmatchcase
 
 from goldguard.guard.hook import disk
 from goldguard.guard.hook.shell import programs
 from goldguard.guard.hook.shell.command import Command
+from goldguard.guard.hook.shell.programs.find_tests import ALWAYS_TRUE, PRINTS, passes
 from goldguard.guard.hook.shell.state import UNKNOWN
 
 RUNS = ("-exec", "-execdir", "-ok", "-okdir")
-PRINTS = ("-print", "-print0")
-ALWAYS_TRUE = ("-true", "-depth", "-d", "-xdev", "-follow", "-readable", "-writable", "-ls", *PRINTS)
 NO_VALUE = (*ALWAYS_TRUE, "-false", "-delete", "-prune", "-empty", "-quit", "-executable")
 SETTINGS = ("-maxdepth", "-mindepth", "-regextype")
-KINDS = {
-    "f": lambda path: os.path.isfile(path) and not os.path.islink(path),
-    "d": disk.is_folder,
-    "l": os.path.islink,
-}
 MAX_NESTING = 20
 
 
@@ -91,7 +83,7 @@ class Search:
         elif term.name in (*RUNS, *PRINTS, "-delete", "-prune"):
             result = self._act(term, name, path)
         else:
-            result = _test(term.name, "".join(term.args), name, path)
+            result = passes(term.name, "".join(term.args), name, path)
         return result != term.negated
 
     def _act(self, term: Term, name: str, path: str) -> bool:
@@ -123,30 +115,6 @@ def _term(word: str, rest: list[str]) -> Term:
     elif word not in NO_VALUE and rest:
         term.args.append(rest.pop())
     return term
-
-
-def _test(test: str, value: str, name: str, path: str) -> bool:
-    """A test of age, size or owner counts as false, and is left to the check after the call."""
-    if test.startswith("-i"):
-        test, value, name = "-" + test[2:], value.lower(), name.lower()
-    if test == "-name":
-        return fnmatchcase(os.path.basename(name), value)
-    if test in ("-path", "-wholename"):
-        return fnmatchcase(name, value)
-    if test == "-regex":
-        return is_found(re.sub(r"\\([(|)])", r"\1", f"^(?:{value})$"), name)
-    if test == "-type":
-        return any(KINDS[kind](path) for kind in value.split(",") if kind in KINDS)
-    if test == "-empty":
-        return disk.read_bytes(path, 1) == b""
-    return test in ALWAYS_TRUE
-
-
-def is_found(expression: str, name: str) -> bool:
-    try:
-        return re.search(expression, name) is not None
-    except re.error:
-        return False
 
 
 def find(command: Command) -> None:

@@ -119,6 +119,7 @@ def _named(command: Command, word: str) -> list[str]:
 def _format(command: Command, tool: Formatter, name: str, skipped: list[str]) -> None:
     cwd = os.path.realpath(command.shell.cwd)
     swept = command.is_folder(name)
+    configured: dict[str, list[str]] = {}
 
     def reaches(path: str) -> bool:
         if swept and not path.endswith(tool.suffixes):
@@ -128,7 +129,9 @@ def _format(command: Command, tool: Formatter, name: str, skipped: list[str]) ->
             return True
         from goldguard.guard.hook.shell.programs import excludes
 
-        patterns = skipped + excludes.configured(command.name, cwd)
+        if cwd not in configured:
+            configured[cwd] = excludes.configured(command.name, cwd)
+        patterns = skipped + configured[cwd]
         check = excludes.matches_expression if command.name == "black" else excludes.is_excluded
         return not check(os.path.relpath(path, layout.find_root(cwd) or cwd), patterns)
 

@@ -92,6 +92,8 @@ def _print_to_file(command: Command) -> None:
 
 SUBCOMMANDS = {
     "checkout": git_commits.checkout,
+    "switch": git_commits.switch,
+    "read-tree": git_commits.read_tree,
     "restore": git_commits.restore,
     "reset": git_commits.reset,
     "merge": git_commits.merge,

@@ -4,7 +4,7 @@ import os
 
 from goldguard.core import layout
 from goldguard.guard.hook import git as query
-from goldguard.guard.hook.effects import EDIT, MERGE, UNDO, Write
+from goldguard.guard.hook.effects import EDIT, MERGE, UNDO, UNSTASH, Write
 from goldguard.guard.hook.shell.command import Command
 
 SHARED_BRANCHES = ("main", "master", "develop", "trunk")
@@ -51,7 +51,21 @@ def _take_files(command: Command, source: str, paths: list[str], *options: str) 
         record(command, sorted(set(matching) & set(here)))
 
 
+def switch(command: Command) -> None:
+    """Going to another branch is free. Pointing the current one elsewhere is a reset."""
+    options = command.options("-B -C --force-create")
+    if options.values("-B -C --force-create") == [layout.branch_name(command.shell.cwd)]:
+        reset(Command(command.shell, ["reset", "--hard", *options.operands]))
+
+
+def read_tree(command: Command) -> None:
+    options = command.options()
+    if options.has("-u") and options.operands:
+        record(command, _differing(command, ["HEAD", options.operands[-1]], []))
+
+
 def checkout(command: Command) -> None:
+    switch(command)
     options = command.options("-b -B --orphan")
     paths = options.after_dashes or []
     before = options.operands[: len(options.operands) - len(paths)]
@@ -115,4 +129,4 @@ def stash(command: Command) -> None:
     if options.operands[:1] in (["pop"], ["apply"]):
         entry = (options.operands[1:] or ["0"])[0]
         entry = f"stash@{{{entry}}}" if entry.isdecimal() else entry
-        record(command, _differing(command, [f"{entry}^", entry], []), UNDO)
+        record(command, _differing(command, [f"{entry}^", entry], []), UNSTASH)

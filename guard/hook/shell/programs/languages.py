@@ -9,7 +9,7 @@ from goldguard.guard.hook.shell.state import UNKNOWN
 # A script with none of these words writes nothing that we could tell, and is not parsed.
 WRITING_WORDS = (
     "open Open write Write append remove unlink rm rename replace copy cp move mv truncate touch inplace"
-    " system subprocess exec spawn delete put_contents to_ save ZipFile symlink"
+    " system subprocess exec spawn delete put_contents to_ save ZipFile symlink goldguard"
 )
 
 

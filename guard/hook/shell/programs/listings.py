@@ -46,8 +46,10 @@ def grep(command: Command, tracked: bool = False) -> str:
     inverted = options.has("-v --invert-match -L --files-without-match")
     if expression is None:
         return UNKNOWN
-    if not options.has("-l --files-with-matches -L --files-without-match --files --name-only"):
-        if names or options.has("-r -R -c -o -n"):
+    only_names = options.has("-l --files-with-matches -L --files-without-match --files --name-only")
+    sweeps = tracked or options.has("-r -R") or (command.name == "rg" and bool(names))
+    if not only_names and (not sweeps or options.has("-c -h -q -v")):
+        if names or sweeps or options.has("-c -o -n -q"):
             return UNKNOWN
         return _lines(
             [line for line in command.stdin().splitlines() if bool(expression.search(line)) != inverted]
@@ -62,7 +64,7 @@ def grep(command: Command, tracked: bool = False) -> str:
         text = command.shell.read(name) if budget > 0 else UNKNOWN
         budget -= len(text)
         if text != UNKNOWN and bool(expression.search(text)) != inverted:
-            found.append(name)
+            found.append(name if only_names else f"{name}:{UNKNOWN}")
     return _lines(found)
 
 
@@ -113,8 +115,6 @@ def git(outer: Command) -> str:
     if command is None:
         return UNKNOWN
     cwd, options = command.shell.cwd, command.options("--diff-filter")
-    paths = options.after_dashes or []
-    commits = options.operands[: len(options.operands) - len(paths)]
     if command.name == "grep":
         return grep(command, tracked=True)
     if command.name == "rev-parse" and command.args == ["--show-toplevel"]:
@@ -124,6 +124,21 @@ def git(outer: Command) -> str:
             flag for flag in ("-o", "--others", "-c", "--cached", "--exclude-standard") if options.has(flag)
         ]
         return _lines(query.names(cwd, "ls-files", "-z", *which, "--", *options.operands))
+    if options.operands and (
+        command.name == "archive" or (command.name == "ls-tree" and options.has("--name-only"))
+    ):
+        # An archive is given as the list of its members, which is how `tar` reads it from a pipe.
+        depth = ["-r"] if command.name == "archive" or options.has("-r") else []
+        names = query.names(
+            cwd, "ls-tree", "-z", "--name-only", *depth, "--end-of-options", *options.operands
+        )
+        return UNKNOWN if options.has("--prefix") else _lines(names)
+    return _git_changes(command, options)
+
+
+def _git_changes(command: Command, options: Options) -> str:
+    cwd, paths = command.shell.cwd, options.after_dashes or []
+    commits = options.operands[: len(options.operands) - len(paths)]
     if command.name not in ("diff", "show", "format-patch") or not commits or options.has("--stat"):
         return UNKNOWN
     # The index stands in for the work tree, a look at which could start the repository's filters.

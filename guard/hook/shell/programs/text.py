@@ -43,6 +43,15 @@ def select_lines(command: Command) -> str:
     return "".join(lines[: int(count)] if command.name == "head" else lines[len(lines) - int(count) :])
 
 
+def cut(command: Command) -> str:
+    options = command.options("-d -f")
+    separator, field = options.value("-d") or "\t", options.value("-f")
+    if options.operands or not field.isdecimal():
+        return UNKNOWN
+    rows = (line.split(separator) for line in command.stdin().splitlines())
+    return "".join((row[int(field) - 1 :] or row)[0] + "\n" for row in rows)
+
+
 def path_part(command: Command) -> str:
     name, suffix = [*command.options().operands, "", ""][:2]
     if command.name == "dirname":

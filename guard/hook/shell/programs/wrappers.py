@@ -18,6 +18,7 @@ WRAPPERS = {
     "stdbuf": ("-i -o -e", 0),
     "flock": ("-w -E", 1),
     "xvfb-run": ("-s -n", 0),
+    "watch": ("-n", 0),
     "npx": ("-p --package -c --call", 0),
     "uvx": ("--from --with -p --python", 0),
 }
@@ -41,6 +42,13 @@ def wrapper(command: Command) -> Result | None:
     if args and command.name in ("command", "builtin", "time"):
         return Command(command.shell, args, command.stdin).dispatch()
     return command.run(args, options.value("-C -D --chdir") if command.name in ("env", "sudo") else "")
+
+
+def with_script(command: Command) -> Result:
+    """`script -c TEXT`, which lends a command a terminal; on macOS, `script FILE COMMAND...`."""
+    if script := command.options("-c --command").value("-c --command"):
+        return command.run_script(script)
+    return command.run(command.options(until_operand=True).operands[1:])
 
 
 def environment(command: Command) -> Result | None:

@@ -25,6 +25,7 @@ OPENERS = r"f?open(?:Sync)?|File\.new"
 STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|`(?:[^`\\]|\\.)*+`"""
 TOKEN = rf"{STRING}|//[^\n]*|[$\w]+(?:\.[A-Za-z_]\w*)*(?:\[\d\])?|=>|[=!]=+|\S|\n"
 MAX_EXPRESSION_TOKENS = 200
+MAX_NAME_LENGTH = 100
 MAX_VALUES = 100
 
 
@@ -36,13 +37,20 @@ def follow(command: Command, source: str, name: str, args: list[str]) -> None:
     calls = re.compile(r"(?:[$\w.]+\.)?(?:" + "|".join(f"({shape})" for shape in [*CALLS, OPENERS]) + ")")
     tokens = [token for token in re.findall(TOKEN, source) if not token.startswith("//")]
     for at, token in enumerate(tokens):
-        rest = tokens[at + 1 : at + MAX_EXPRESSION_TOKENS]
-        if rest[:1] in (["="], ["of"]):
-            known[token] = _values(_arguments(rest[1:])[0], known)
-        elif len(token) < MAX_EXPRESSION_TOKENS and (call := calls.fullmatch(token)):
-            # A method of what came before, such as `require('fs').rmSync`, is matched by its last part.
-            inside = rest[1:] if rest[:1] == ["("] else rest
-            arguments = [_values(part, known) for part in _arguments(inside, bracketed=rest[:1] == ["("])]
+        following = tokens[at + 1 : at + 2]
+        if following in (["="], ["of"]):
+            known[token] = _values(_arguments(tokens[at + 2 : at + MAX_EXPRESSION_TOKENS])[0], known)
+        elif token == "forEach" or token.endswith(".forEach"):
+            start = max(at - MAX_EXPRESSION_TOKENS, 0)
+            opened = [place for place in range(start, at) if tokens[place] == "["]
+            listed = tokens[opened[-1] : at] if token == "forEach" and opened else [token.partition(".")[0]]
+            known |= {
+                word: _values(listed, known) for word in [w for w in tokens[at + 1 : at + 4] if w != "("][:1]
+            }
+        elif len(token) < MAX_NAME_LENGTH and (call := calls.fullmatch(token)):
+            bracketed = following == ["("]
+            inside = tokens[at + 1 + bracketed : at + MAX_EXPRESSION_TOKENS]
+            arguments = [_values(part, known) for part in _arguments(inside, bracketed)]
             _call(command, (call.lastindex or 1) - 1, arguments)
 
 

@@ -13,6 +13,7 @@ OPENERS = ("open", "io.open", "codecs.open", "gzip.open", "tarfile.open", "zipfi
 STARTERS = (
     "os.system",
     "os.popen",
+    "pty.spawn",
     *(f"subprocess.{n}" for n in ("run", "call", "check_call", "check_output", "Popen")),
 )
 # Function: the shell command that does the same, and how many of its arguments are paths.
@@ -76,7 +77,9 @@ def function(command: Command, name: str, args: list[object], keywords: dict[str
         )
     elif name.startswith("fileinput.") and keywords.get("inplace"):
         command.write(*(_texts(first) if isinstance(first, list) else words[:1]))
-    elif name == "os.chdir":
+    elif name.startswith("goldguard."):
+        command.run(["goldguard", *name.split("."), *(_texts(first) if isinstance(first, list) else words)])
+    elif name in ("os.chdir", "contextlib.chdir"):
         command.shell.cwd = command.folder(words[0])
     elif name in UNCHANGED:
         return first
@@ -122,6 +125,8 @@ def method(
     words = _texts(args)
     if name in SAVERS:
         command.write(*words[:1])
+    elif isinstance(owner, list) and name == "append":
+        owner.extend(args)
     elif isinstance(owner, dict) and name == "items":
         return [list(pair) for pair in owner.items()]
     elif isinstance(owner, PathText | FileText) and name in ("read", "read_text"):
@@ -163,6 +168,8 @@ def _text_method(text: str, name: str, args: list[object]) -> object:
             return getattr(text, name)(tuple(_texts(ends)) if isinstance(ends, list) else ends)
         case "replace", [str(old), str(new)] if old and UNKNOWN not in old:
             return bounded(text.replace(old, new)) if len(new) * text.count(old) < 2**20 else None
+        case "format", _ if text.count("{}") == len(args):
+            return bounded("".join(map(str.__add__, text.split("{}"), [*_texts(args), ""])))
         case "split", []:
             return text.split()
         case "join", [list(parts)]:
