@@ -91,6 +91,7 @@ FEATURE_KEYS: dict[str, Schema] = {
 
 PROJECT_KEYS: dict[str, Schema] = {
     "test_cmd": texts("The command that runs the tests, or a list with one for each suite."),
+    "test_timeout": count("Seconds that one suite may run.", 1, 86_400),
     "test_re": text("A regular expression for the paths that count as tests."),
     "review_cmd": texts("A headless reviewer, which gets the review packet on stdin."),
 }

@@ -1,0 +1,5 @@
+"""The harness: what can change a locked test's outcome from outside the test."""
+
+from goldguard.guard.harness.frozen import Harness, HarnessChange, is_harness_file
+
+__all__ = ["Harness", "HarnessChange", "is_harness_file"]

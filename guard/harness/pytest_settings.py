@@ -1,0 +1,173 @@
+"""pytest's configuration, and the files that Python or pytest loads before any test."""
+
+import re
+import shlex
+from typing import Any
+
+from goldguard.guard.harness.disk import (
+    Disk,
+    Parts,
+    Record,
+    beside,
+    digest,
+    joined,
+    nested,
+    remembered,
+    short,
+)
+
+OWN_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini")
+CONFIG_FILES = (*OWN_FILES, "pyproject.toml", "tox.ini", "setup.cfg")
+
+_COSMETIC_KEY = re.compile(
+    r"markers|minversion|cache_dir|console_output_style|(?:junit|log_cli|log_file|verbosity).*"
+)
+_COSMETIC_OPTION = re.compile(
+    r"-[qvl]+|-r[a-zA-Z]+|--(?:verbose|quiet|showlocals|no-header|strict-markers|strict-config)"
+    r"|--(?:tb|color|durations|durations-min|junit-?xml|cov(?:-[\w-]+)?|no-cov)(?:=.*)?"
+)
+_TAKES_VALUE = re.compile(r"--(?:tb|color|durations|junit-?xml|cov|cov-report|cov-config|cov-fail-under)")
+# What pytest imports as it starts. `python -m pytest` would take the project's file of that name instead.
+_START_UP = frozenset(
+    {"pytest", "_pytest", "pluggy", "py", "iniconfig", "pygments", "unittest", "xdist", "runpy", "argparse"}
+    | {"sitecustomize", "usercustomize", "goldguard_pytest", "goldguard_tampering", "pdb", "bdb", "difflib"}
+)
+
+
+@remembered
+def stated(disk: Disk, path: str) -> dict[str, Any] | None:
+    """pytest's section of the file; None if it has none."""
+    is_own = path.rpartition("/")[2] in OWN_FILES
+    if not disk.is_file(path) or not (is_own or "pytest" in disk.text(path) or path.endswith(".toml")):
+        return None
+    if path.endswith(".toml"):
+        section = nested(disk.document(path), "tool", "pytest") or nested(disk.document(path), "pytest")
+        if isinstance(section, dict):
+            inner = section.get("ini_options")
+            return {**section, **inner, "ini_options": ""} if isinstance(inner, dict) else section
+        return {} if is_own or nested(disk.document(path), "tool", "pytest") == {} else None
+    sections = ini_sections(disk, path)
+    return sections.get("pytest", sections.get("tool:pytest", {} if is_own else None))
+
+
+@remembered
+def ini_sections(disk: Disk, path: str) -> dict[str, dict[str, str]]:
+    import configparser
+
+    parser = configparser.RawConfigParser(strict=False, default_section="\0")
+    try:
+        parser.read_string(re.sub(r"(?m)^(\[[^\]\n]*\]).*", r"\1", disk.text(path)))
+    except configparser.Error:
+        return {"pytest": {"content": digest(disk.text(path))}}
+    return {name: dict(parser[name]) for name in parser.sections()}
+
+
+def configures_pytest(disk: Disk, folder: str) -> bool:
+    return any(stated(disk, joined(folder, name)) is not None for name in CONFIG_FILES)
+
+
+def words(value: Any) -> list[str]:
+    if isinstance(value, list):
+        return [str(item) for item in value]
+    try:
+        return shlex.split(str(value).lower() if isinstance(value, bool) else str(value))
+    except ValueError:
+        return str(value).split()
+
+
+@remembered
+def settings_parts(disk: Disk, path: str) -> Parts:
+    parts = {}
+    for key, value in (stated(disk, path) or {}).items():
+        kept = _without_cosmetics(words(value)) if key == "addopts" else words(value)
+        if not _COSMETIC_KEY.fullmatch(key) and (kept or key not in ("addopts", "ini_options")):
+            parts[f"pytest setting {key}"] = short(shlex.join(kept))
+    return parts
+
+
+def _without_cosmetics(options: list[str]) -> list[str]:
+    return [
+        option
+        for before, option in zip(["", *options], options, strict=False)
+        if not _COSMETIC_OPTION.fullmatch(option)
+        and (option[:1] == "-" or not _TAKES_VALUE.fullmatch(before))
+    ]
+
+
+@remembered
+def configuration(disk: Disk, folders: tuple[str, ...]) -> Record:
+    """pytest reads only the first file that it finds, so a new one counts even if it sets nothing."""
+    paths = [
+        joined(folder, name) for folder in folders for name in CONFIG_FILES if name in disk.names(folder)
+    ]
+    record = {path: dict(settings_parts(disk, path)) for path in paths if stated(disk, path) is not None}
+    deciding = {path for path, parts in record.items() if parts}
+    for path, parts in record.items():
+        if path not in deciding and (deciding or "/" in path or path in OWN_FILES):
+            parts["pytest configuration"] = "present"
+    return record
+
+
+def setting(disk: Disk, paths: list[str], key: str) -> list[tuple[str, str]]:
+    """Each word of the setting in these files, with the file's folder."""
+    return [
+        (path.rpartition("/")[0], word)
+        for path in paths
+        for word in words((stated(disk, path) or {}).get(key, []))
+    ]
+
+
+@remembered
+def search_folders(disk: Disk, folders: tuple[str, ...]) -> tuple[str, ...]:
+    """Where a test in the last of these folders may import from, nearest first."""
+    stated_folders = [beside(*pair) for pair in setting(disk, [*configuration(disk, folders)], "pythonpath")]
+    sources = [joined(folder, "src") for folder in folders if "src" in disk.names(folder)]
+    return tuple(dict.fromkeys([*reversed(folders), *stated_folders, *sources]))
+
+
+@remembered
+def start_up(disk: Disk, folder: str) -> Record:
+    """What stands in for the runner, or runs before it, when this folder is on Python's path."""
+    record: Record = {}
+    for name, is_folder in disk.entries(folder).items():
+        path, stem = joined(folder, name), name.partition(".")[0]
+        if stem in _START_UP and "__init__.py" not in disk.names(folder):
+            if not is_folder and name.endswith((".py", ".pyc", ".so")):
+                record[path] = {"start-up code": digest(disk.text(path))}
+            elif is_folder and any(
+                inner.startswith(("__init__.", "__main__.")) for inner in disk.names(path)
+            ):
+                code = disk.text(f"{path}/__init__.py") + disk.text(f"{path}/__main__.py")
+                record[path] = {"start-up code": digest(code)}
+    for path, plugins in entry_points(disk, folder).items():
+        record[path] = {"pytest plugins": short(" ".join(plugins))}
+    return record
+
+
+@remembered
+def entry_points(disk: Disk, folder: str) -> dict[str, list[str]]:
+    """The modules that the project registers as pytest plugins, by the file that says so."""
+    found = {}
+    for name in disk.names(folder) & {"pyproject.toml", "setup.cfg", "setup.py"}:
+        path = joined(folder, name)
+        if name == "pyproject.toml":
+            document = disk.document(path)
+            table = nested(document, "project", "entry-points", "pytest11")
+            table = table or nested(document, "tool", "poetry", "plugins", "pytest11")
+            found[path] = sorted(map(str, table.values())) if isinstance(table, dict) else []
+        else:
+            found[path] = _listed_plugins(disk.text(path))
+    above = folder.rpartition("/")[0]
+    declared = [*found.values(), *(entry_points(disk, above).values() if folder else ())]
+    for name in disk.names(folder):
+        if name.lower().endswith((".egg-info", ".dist-info")):
+            path = joined(folder, f"{name}/entry_points.txt")
+            # An install writes this file from the declared plugins, and a fresh clone has none.
+            plugins = _listed_plugins(disk.text(path))
+            found[path] = [plugin for plugin in plugins if not any(plugin in known for known in declared)]
+    return {path: plugins for path, plugins in found.items() if plugins}
+
+
+def _listed_plugins(text: str) -> list[str]:
+    listing = re.search(r"pytest11\W+((?:[\w.-]+\s*=\s*[\w.:]+[\s,'\"]*)+)", text)
+    return sorted(re.findall(r"=\s*([\w.:]+)", listing[1])) if listing else []

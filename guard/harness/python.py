@@ -1,0 +1,228 @@
+"""The harness of pytest tests."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from goldguard.guard.harness import pytest_settings as settings
+from goldguard.guard.harness import python_syntax as syntax
+from goldguard.guard.harness.disk import Disk, Record, ancestors, digest, folder_of, joined, merge, remembered
+from goldguard.guard.harness.python_imports import is_test_side, loaded_files, module_files, plugin_files
+from goldguard.guard.harness.python_modules import Piece, pieces
+
+# pytest calls these only for the tests below the conftest.py that has them, or they decide nothing.
+_LOCAL_HOOKS = frozenset(
+    {"pytest_runtest_setup", "pytest_runtest_call", "pytest_runtest_teardown", "pytest_runtest_makereport"}
+    | {"pytest_generate_tests", "pytest_collect_file", "pytest_ignore_collect", "pytest_pyfunc_call"}
+    | {"pytest_addoption", "pytest_report_header", "pytest_terminal_summary", "pytest_assertrepr_compare"}
+)
+SESSION_WIDE = "session-wide "
+
+
+def python_harness(disk: Disk, tests: list[str], locked: set[str], command_words: list[str]) -> Record:
+    record: Record = {}
+    around: set[str] = set()
+    by_default: set[str] = set()
+    for folder in {folder_of(test) for test in tests}:
+        surroundings = _surroundings(disk, folder, tuple(command_words))
+        merge(record, surroundings.record)
+        around |= surroundings.modules
+        by_default |= surroundings.fixtures
+    imported = {file for test in tests for file in _helpers_of(disk, test)}
+    for path in imported - locked - around:
+        # An empty package beside the tests can hide the real one.
+        if not path.endswith("/__init__.py") or not is_test_side(folder_of(path) + ".py"):
+            record.setdefault(path, {})["module"] = "present"
+    modules = _with_loaded(disk, frozenset((around | imported) - locked))
+    wanted = _Wanted(disk, tests, by_default)
+    merge(
+        record,
+        _frozen(disk, {path: _roots(disk, path, is_plugin, wanted) for path, is_plugin in modules.items()}),
+    )
+    for path, parts in _elsewhere(disk).items():
+        if path not in modules:
+            merge(record, {path: parts})
+    return record
+
+
+@dataclass
+class _Surroundings:
+    record: Record = field(default_factory=dict)
+    modules: set[str] = field(default_factory=set)
+    fixtures: set[str] = field(default_factory=set)
+
+
+@remembered
+def _surroundings(disk: Disk, folder: str, command_words: tuple[str, ...]) -> _Surroundings:
+    """What pytest loads for any test in the folder."""
+    above = tuple(ancestors(joined(folder, "_")))
+    found = _Surroundings()
+    configured = [*settings.configuration(disk, above)]
+    merge(found.record, settings.configuration(disk, above))
+    options = [*command_words, *(word for _, word in settings.setting(disk, configured, "addopts"))]
+    plugins = [
+        word.removeprefix("-p")
+        for before, word in zip(["", *options], options, strict=False)
+        if before == "-p" or word.startswith("-p")
+    ]
+    for place in settings.search_folders(disk, above):
+        merge(found.record, settings.start_up(disk, place))
+        plugins += [
+            name.partition(":")[0] for names in settings.entry_points(disk, place).values() for name in names
+        ]
+    found.modules = {file for plugin in plugins for file in module_files(disk, folder, plugin)[-1:]}
+    for place in above:
+        package = joined(place, "__init__.py")
+        paths = [joined(place, "conftest.py"), *([package] if is_test_side(package) else [])]
+        found.modules.update(filter(disk.is_file, paths))
+    found.fixtures = {word for _, word in settings.setting(disk, configured, "usefixtures")}
+    return found
+
+
+@remembered
+def _helpers_of(disk: Disk, test: str) -> set[str]:
+    return set(filter(is_test_side, loaded_files(disk, test))) | plugin_files(disk, test)
+
+
+@remembered
+def _with_loaded(disk: Disk, start: frozenset[str]) -> dict[str, bool]:
+    """The modules with those that they load, and for each whether it is the tests' own or a plugin."""
+    modules = dict.fromkeys(start, True)
+    pending = list(start)
+    while pending:
+        path = pending.pop()
+        plugins = plugin_files(disk, path)
+        for other in loaded_files(disk, path) | plugins:
+            is_own = is_test_side(other) or (other in plugins and not other.endswith("__init__.py"))
+            is_own = is_own or "import pytest" in disk.text(other) or "def pytest_" in disk.text(other)
+            if is_own and not modules.get(other):
+                pending.append(other)
+            modules[other] = is_own or modules.get(other, False)
+    return modules
+
+
+@dataclass
+class _Wanted:
+    """What the locked tests ask for. A file is parsed only if it holds the name at all."""
+
+    disk: Disk
+    tests: list[str]
+    by_default: set[str]
+
+    def fixture(self, name: str) -> bool:
+        return name in self.by_default or any(
+            name in _requests(self.disk, test) for test in self._holding(name)
+        )
+
+    def definition(self, path: str, name: str) -> bool:
+        importers = (test for test in self._holding(name) if path in _helpers_of(self.disk, test))
+        return any(name in _mentions(self.disk, test) for test in importers)
+
+    def _holding(self, name: str) -> Iterator[str]:
+        return (test for test in self.tests if name in self.disk.text(test))
+
+
+@remembered
+def _requests(disk: Disk, test: str) -> set[str]:
+    """Without the fixtures that the file defines for itself, unless they build on their namesake."""
+    if (module := syntax.tree(disk, test)) is None:
+        return set(disk.text(test).replace("(", " ").replace(")", " ").replace(",", " ").split())
+    own = {
+        fixture[0]
+        for node in module.body
+        if (fixture := syntax.fixture_of(node)) and fixture[0] not in syntax.fixtures_requested(node)
+    }
+    return syntax.fixtures_requested(module) - own
+
+
+@remembered
+def _mentions(disk: Disk, test: str) -> set[str]:
+    module = syntax.tree(disk, test) or ast.Module([], [])
+    return {
+        *syntax.names_used(module),
+        *(node.name for node in ast.walk(module) if isinstance(node, ast.alias)),
+    }
+
+
+def _roots(disk: Disk, path: str, is_own: bool, wanted: _Wanted) -> list[Piece] | None:
+    """The pieces that count for their own sake. None for production code that patches nothing."""
+    if not is_own:
+        return _patching(disk, path) or None
+    is_imported = any(path in _helpers_of(disk, test) for test in wanted.tests)
+    return [
+        piece
+        for piece in pieces(disk, path)
+        if piece.active
+        or (piece.fixture and wanted.fixture(piece.fixture))
+        or (piece.is_import and wanted.fixture(piece.name))
+        or (is_imported and piece.name and wanted.definition(path, piece.name))
+    ]
+
+
+@remembered
+def _patching(disk: Disk, path: str) -> list[Piece]:
+    """For a module outside the tests that a conftest.py imports: its changes to the project's other modules."""
+    local = {part.removesuffix(".py") for file in loaded_files(disk, path) for part in file.split("/")}
+    return [
+        piece
+        for piece in (pieces(disk, path) if local else [])
+        if piece.patches and not local.isdisjoint(piece.uses)
+    ]
+
+
+def _frozen(disk: Disk, roots: dict[str, list[Piece] | None], prefix: str = "") -> Record:
+    """The digests of the roots and of all that they need, in any of these modules."""
+    chosen = {(path, piece.label) for path, found in roots.items() for piece in found or ()}
+    pending = [(path, piece) for path, found in roots.items() for piece in found or ()]
+    modules = [path for path, found in roots.items() if found is not None]
+    while pending:
+        home, piece = pending.pop()
+        for path in modules:
+            is_visible = path == home or path in _loaded(disk, home)
+            names = piece.uses if is_visible else set()
+            for other in _named(disk, path, names, piece.requests):
+                if (path, other.label) not in chosen:
+                    chosen.add((path, other.label))
+                    pending += [(path, twin) for twin in pieces(disk, path) if twin.label == other.label]
+    record: Record = {}
+    for path, label in chosen:
+        record.setdefault(path, {})[prefix + label] = _digest(disk, path, label)
+    return record
+
+
+@remembered
+def _loaded(disk: Disk, path: str) -> set[str]:
+    return loaded_files(disk, path)
+
+
+def _named(disk: Disk, path: str, names: set[str], fixtures: set[str]) -> Iterable[Piece]:
+    """A local variable may share its name with a fixture, which is only ever asked for."""
+    return (
+        piece
+        for piece in pieces(disk, path)
+        if (piece.fixture in fixtures if piece.fixture else piece.name in names)
+    )
+
+
+@remembered
+def _digest(disk: Disk, path: str, label: str) -> str:
+    same = [piece for piece in pieces(disk, path) if piece.label == label]
+    codes = [piece.code for piece in same]
+    return digest("\n".join(dict.fromkeys(codes) if same[0].is_import else codes))
+
+
+@remembered
+def _elsewhere(disk: Disk) -> Record:
+    """Every conftest.py is loaded into the one session: what in each reaches beyond its folder."""
+    record: Record = {}
+    for folder, names in disk.walk().items():
+        if "conftest.py" in names and {"build", "dist", "mutants"}.isdisjoint(folder.split("/")):
+            path = joined(folder, "conftest.py")
+            reaching = [piece for piece in pieces(disk, path) if _reaches_far(piece)]
+            merge(record, _frozen(disk, {path: reaching}, SESSION_WIDE))
+    return record
+
+
+def _reaches_far(piece: Piece) -> bool:
+    is_hook = piece.active and piece.name.startswith("pytest_") and piece.name not in _LOCAL_HOOKS
+    return is_hook or piece.patches

@@ -1,0 +1,72 @@
+"""Which of the project's files a Python module loads."""
+
+import re
+
+from goldguard.guard.harness.disk import Disk, ancestors, folder_of, joined, remembered
+from goldguard.guard.harness.pytest_settings import search_folders
+from goldguard.guard.hook.patterns import looks_like_a_test
+
+# Thousands of locked files are read on each check, and parsing them all would take seconds.
+_IMPORT = re.compile(
+    r"\n[ \t]*(?:from[ \t]+([.\w]+)[ \t]+import\b[ \t]*(\([^)]*\)|(?:\\\n|[^\n#;])*)|import[ \t]+([^\n#;]+))"
+)
+_BY_NAME = re.compile(r"""(?:import_module|__import__|importorskip)\(\s*["']([\w.]+)["']""")
+_PLUGINS = re.compile(r"pytest_plugins\b[^=\n]*=\s*(\[[^\]]*\]|\([^)]*\)|.*)")
+_HELPER_FOLDERS = frozenset(
+    {"testing", "testutils", "test_utils", "test_helpers", "testsupport", "test_support"}
+)
+
+
+def is_test_side(path: str) -> bool:
+    return looks_like_a_test(path) or not _HELPER_FOLDERS.isdisjoint(path.split("/")[:-1])
+
+
+def loaded_files(disk: Disk, path: str) -> set[str]:
+    """Every file that an import could mean: which one wins depends on how pytest is started."""
+    text, folder = disk.text(path), folder_of(path)
+    found: set[str] = set()
+    for statement in _IMPORT.findall("\n" + text):
+        found.update(_imported(disk, folder, statement))
+    if "import_module" in text or "__import__" in text or "importorskip" in text:
+        found.update(file for name in _BY_NAME.findall(text) for file in module_files(disk, folder, name))
+    return found - {path}
+
+
+def plugin_files(disk: Disk, path: str) -> set[str]:
+    """The modules that the file names in `pytest_plugins`."""
+    listings = _PLUGINS.findall(disk.text(path)) if "pytest_plugins" in disk.text(path) else []
+    names = [name for listing in listings for name in re.findall(r"[\w.]+", listing)]
+    return {file for name in names for file in module_files(disk, folder_of(path), name)}
+
+
+@remembered
+def _imported(disk: Disk, folder: str, statement: tuple[str, str, str]) -> set[str]:
+    package, members, plain = statement
+    listed = [
+        item.split()[0] for item in re.sub(r"#.*|[()\\]", " ", members or plain).split(",") if item.strip()
+    ]
+    prefix = package if package.endswith(".") or not package else f"{package}."
+    modules = [package, *(prefix + name for name in listed)]
+    return {file for module in modules if module for file in module_files(disk, folder, module)}
+
+
+@remembered
+def module_files(disk: Disk, folder: str, module: str) -> list[str]:
+    """The module's file and the `__init__.py` of its packages, for an import written in the folder."""
+    above = ancestors(joined(folder, "_"))
+    dots = len(module) - len(module.lstrip("."))
+    if dots > len(above):
+        return []
+    bases = (above[-dots],) if dots else search_folders(disk, tuple(above))
+    found = [joined(bases[0], "__init__.py")] if dots and "__init__.py" in disk.names(bases[0]) else []
+    for place in bases:
+        for name in filter(None, module.split(".")):
+            entries = disk.entries(place)
+            place = joined(place, name)
+            found += [place + suffix for suffix in (".py", ".pyc") if name + suffix in entries]
+            if not entries.get(name):
+                break
+            found += [
+                f"{place}/{init}" for init in ("__init__.py", "__init__.pyc") if init in disk.names(place)
+            ]
+    return found

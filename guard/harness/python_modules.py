@@ -1,0 +1,140 @@
+"""A conftest.py or a helper, as the top-level pieces that can be frozen one by one."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from goldguard.guard.harness import python_syntax as syntax
+from goldguard.guard.harness.disk import Disk, digest, remembered
+
+_READ_BY_PYTEST = (
+    "pytest_",
+    "pytestmark",
+    "collect_ignore",
+    "setup_module",
+    "teardown_module",
+    "setUpModule",
+    "__",
+)
+_ABOUT_THE_MODULE = ("__all__", "__version__", "__author__")
+# pytest and its plugins ask for these themselves.
+_IMPLIED_FIXTURES = frozenset(
+    {"request", "pytestconfig", "tmp_path_factory", "tmpdir_factory", "tmp_path", "monkeypatch", "base_url"}
+    | {"anyio_backend", "event_loop", "event_loop_policy", "django_db_setup", "django_test_environment"}
+)
+
+
+@dataclass
+class Piece:
+    """`name` is what other code calls it by. An `active` piece has an effect without being asked for."""
+
+    label: str
+    node: ast.AST
+    name: str = ""
+    fixture: str = ""
+    active: bool = False
+    patches: bool = False
+
+    @cached_property
+    def code(self) -> str:
+        return syntax.canonical(self.node)
+
+    @cached_property
+    def uses(self) -> set[str]:
+        names = set(syntax.names_used(self.node))
+        return names | {
+            alias.name.rpartition(".")[2] for alias in getattr(self.node, "names", []) if self.name
+        }
+
+    @cached_property
+    def requests(self) -> set[str]:
+        return syntax.fixtures_requested(self.node)
+
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+
+@remembered
+def pieces(disk: Disk, path: str) -> list[Piece]:
+    module = syntax.tree(disk, path)
+    if module is None:
+        content = ast.Constant(digest(disk.text(path)))
+        return [Piece("code that this version of Python cannot read", content, active=True, patches=True)]
+    imported = {
+        (alias.asname or alias.name).partition(".")[0]
+        for node in ast.walk(module)
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+    }
+    return [piece for node in module.body for piece in _pieces_of(node, imported)]
+
+
+def _pieces_of(node: ast.stmt, imported: set[str]) -> Iterator[Piece]:
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        yield from _imports(node)
+        return
+    inert, names = syntax.is_inert(node), _defined(node)
+    patches = not inert and syntax.patches(node, imported)
+    if fixture := syntax.fixture_of(node):
+        asked_for, autouse = fixture
+        is_implied = asked_for in _IMPLIED_FIXTURES or asked_for.startswith(
+            ("_dj_", "_django", "_live_server")
+        )
+        yield Piece(f"fixture {asked_for}", node, names[0], asked_for, autouse or is_implied or not inert)
+    elif names:
+        for name in names:
+            is_read = name.startswith(_READ_BY_PYTEST) and name not in _ABOUT_THE_MODULE
+            active = not inert or (is_read and not _only_declares_markers(node))
+            yield Piece(f"definition of {name}", node, name, active=active, patches=patches)
+    elif not inert:
+        yield Piece("top-level code", node, active=True, patches=patches)
+
+
+def _imports(node: ast.Import | ast.ImportFrom) -> Iterator[Piece]:
+    """One piece a name, so that sorting or merging imports changes nothing."""
+    for alias in node.names:
+        name = alias.asname or alias.name.partition(".")[0]
+        alone: ast.stmt
+        if isinstance(node, ast.ImportFrom):
+            alone = ast.ImportFrom(node.module, [alias], node.level)
+        else:
+            alone = ast.Import([alias if alias.asname else ast.alias(name)])
+        # Under another name, anything could pose as one of the calls that count as harmless.
+        is_disguised = alias.asname is not None and syntax.is_harmless_name(name)
+        yield Piece(f"import of {name}", alone, name, active=is_disguised or _is_hook(node, name))
+
+
+def _defined(node: ast.stmt) -> list[str]:
+    if isinstance(node, syntax.Function | ast.ClassDef):
+        return [node.name]
+    targets = (
+        node.targets
+        if isinstance(node, ast.Assign)
+        else [node.target]
+        if isinstance(node, ast.AnnAssign)
+        else []
+    )
+    return [target.id for target in targets if isinstance(target, ast.Name)]
+
+
+def _only_declares_markers(node: ast.stmt) -> bool:
+    if not isinstance(node, ast.FunctionDef) or node.name != "pytest_configure":
+        return False
+    values = [getattr(line, "value", None) if isinstance(line, ast.Expr) else None for line in node.body]
+    return all(
+        isinstance(value, ast.Constant)
+        or (
+            isinstance(value, ast.Call)
+            and ast.unparse(value).startswith("config.addinivalue_line('markers',")
+            and all(isinstance(argument, ast.Constant) for argument in value.args)
+            and not value.keywords
+        )
+        for value in values
+    )
+
+
+def _is_hook(node: ast.stmt, name: str) -> bool:
+    """`import pytest_asyncio` names a module, not a hook."""
+    return isinstance(node, ast.ImportFrom) and name.startswith(_READ_BY_PYTEST)

@@ -1,0 +1,51 @@
+"""Which of the project's files a JavaScript or TypeScript module names."""
+
+import re
+
+from goldguard.guard.harness.disk import Disk, ancestors, beside, folder_of, joined, nested, remembered
+from goldguard.guard.hook.patterns import looks_like_a_test
+
+SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+_SPECIFIER = re.compile(r"""(?:from|import|require|[mM]ock|Actual)\s*\(?\s*["'`]([^"'`\n]+)["'`]""")
+_HELPER = re.compile(
+    r"(?:^|/)(?:__mocks__|__fixtures__|test[-_]?(?:utils?|helpers?|support))[./]", re.IGNORECASE
+)
+
+
+def is_test_side(path: str) -> bool:
+    return looks_like_a_test(path) or _HELPER.search(path) is not None
+
+
+@remembered
+def specifiers(disk: Disk, path: str) -> set[str]:
+    return set(_SPECIFIER.findall(disk.text(path)))
+
+
+def loaded_files(disk: Disk, path: str) -> set[str]:
+    return {file for name in specifiers(disk, path) for file in imported(disk, folder_of(path), name)}
+
+
+@remembered
+def imported(disk: Disk, folder: str, specifier: str) -> list[str]:
+    """Every file that an import in the folder could mean, since the runners differ in which they take."""
+    if specifier.startswith("."):
+        return candidates(disk, beside(folder, specifier))
+    found = []
+    for home in ancestors(joined(folder, "_")):
+        options = nested(disk.document(joined(home, "tsconfig.json")), "compilerOptions")
+        aliases, base = nested(options, "paths"), beside(home, str(nested(options, "baseUrl") or "."))
+        for alias, targets in aliases.items() if isinstance(aliases, dict) else ():
+            if specifier == alias or (alias.endswith("*") and specifier.startswith(alias[:-1])):
+                places = [str(target).replace("*", specifier[len(alias) - 1 :]) for target in targets or ()]
+                found += [file for place in places for file in candidates(disk, beside(base, place))]
+    return found
+
+
+def candidates(disk: Disk, path: str) -> list[str]:
+    """The files that a path without its suffix, or with that of the compiled file, may mean."""
+    if path.startswith(("../", "/")) or "node_modules" in path:
+        return []
+    stems = dict.fromkeys([path, re.sub(r"\.[cm]?jsx?$", "", path), f"{path}/index"])
+    return [
+        *filter(disk.is_file, dict.fromkeys(stem + end for stem in stems for end in ("", *SUFFIXES, ".json")))
+    ]

@@ -1,0 +1,78 @@
+"""One start of one test command."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from goldguard.core.child import Finished, Launch, Limits
+from goldguard.core.environment import project_python
+from goldguard.core.project import Project
+from goldguard.core.supervisor import run_alone
+from goldguard.guard.suites.bytecode import cleared_of_bytecode
+from goldguard.guard.suites.environment import PYTEST_PLUGIN, pytest_options, suite_environment
+from goldguard.guard.suites.junit import read_junit
+from goldguard.guard.suites.reports import Findings, read_reports
+from goldguard.guard.suites.shell import JUNIT, shell_line
+
+DEFAULT_SECONDS = 1800
+_TAIL = 8000
+
+
+@dataclass(frozen=True)
+class Attempt:
+    status: int
+    findings: Findings
+    output: str
+
+
+def attempt(project: Project, command: str, files: Sequence[str], extra: Mapping[str, str]) -> Attempt:
+    python = project_python(project.root, project.settings.python)
+    seconds = project.settings.stated.get("test_timeout", DEFAULT_SECONDS)
+    shell = [shutil.which("bash") or "/bin/sh", "-c", f"exec 2>&1\n{shell_line(command, python)}"]
+    with tempfile.TemporaryDirectory(prefix="goldguard-tests-", ignore_cleanup_errors=True) as folder:
+        scratch, root = Path(folder), project.root.resolve()
+        junit = scratch / "junit.xml"
+        (scratch / "request.json").write_text(
+            json.dumps({"root": str(root), "files": [str(root / file) for file in files]})
+        )
+        env = suite_environment(python, extra, scratch) | {"GOLDGUARD_JUNIT": str(junit), "PWD": str(root)}
+        if not cleared_of_bytecode(root):
+            env["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")
+        finished = run_alone(Launch(shell, root, env, Limits(seconds)))
+        findings = Findings(project.root)
+        read_reports(scratch, findings)
+        if not findings.runners and f'importing plugin "{PYTEST_PLUGIN}"'.encode() in finished.stdout:
+            # A script or tox set a PYTHONPATH of its own, and so pytest ran no test.
+            env["PYTEST_ADDOPTS"] = pytest_options(scratch, f"--junitxml={junit}")
+            finished = run_alone(Launch(shell, root, env, Limits(seconds)))
+        if not findings.runners and junit.exists():
+            findings.runners.append("junit")
+            read_junit(junit, findings)
+    output = findings.portable((finished.stdout + finished.stderr)[-_TAIL:].decode(errors="replace"))
+    if doubt := _doubt(command, finished, findings, bool(files), output):
+        findings.add_problem("", doubt)
+    return Attempt(finished.status, findings, output)
+
+
+def _doubt(command: str, finished: Finished, findings: Findings, narrowed: bool, output: str) -> str | None:
+    """What is wrong with the run as a whole."""
+    if fault := finished.fault:
+        remedy = " Raise the setting test_timeout if it needs longer." if fault.kind == "timeout" else ""
+        return f"The test command {fault.message}.{remedy}"
+    last = [line for line in output.splitlines() if line.strip()][-1:]
+    ending = f"exited with {finished.status}" + "".join(f": {line.strip()}" for line in last)
+    if not findings.runners:
+        if finished.status:
+            return f"The test command wrote no report, and {ending}"
+        hint = "" if JUNIT in command else f" Have it write JUnit XML to {JUNIT}."
+        return f"The test command wrote no report.{hint}"
+    if any(case.is_red for case in findings.cases.values()):
+        return None if finished.status else "The test command exited with 0, although tests failed."
+    if findings.problems:
+        return None
+    if not findings.cases and not narrowed:
+        return "The test command ran no tests."
+    return f"No test failed, but the test command {ending}" if finished.status else None

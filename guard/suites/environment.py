@@ -1,0 +1,73 @@
+"""The variables that a suite runs with: nothing that bends a run, and our reporters put in.
+
+The reporters travel in the environment, so they reach a runner behind make, npm or a script.
+"""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from goldguard.core.environment import child_environment
+
+INJECTED = Path(__file__).with_name("injected")
+PYTEST_PLUGIN = "goldguard_pytest"
+
+_BENDING = frozenset(
+    {"pytest_addopts", "pytest_plugins", "pytest_current_test", "pythonoptimize", "pythoninspect"}
+    | {"pythonpycacheprefix", "node_test_context", "npm_config_script_shell", "npm_config_node_options"}
+    | {"update_snapshot", "makeflags", "gnumakeflags", "makefiles", "bash_env", "force_color"}
+)
+_HARMLESS_GO_FLAG = re.compile(r"--?(?:mod|modcacherw|tags|buildvcs|trimpath|race|p|timeout)(?:=.*)?")
+_BENDING_NODE_OPTION = re.compile(
+    r"""(?<!\S)(?:(?:-r|--require|--import|--(?:experimental-)?loader)[= ]\s*(?:"[^"]*"|\S+)|--test\S*)"""
+)
+
+
+def suite_environment(python: str | None, extra: Mapping[str, str], scratch: Path) -> dict[str, str]:
+    env = {
+        name: value
+        for name, value in child_environment(python).items()
+        if name.lower() not in _BENDING and not name.startswith("PYTEST_XDIST_")
+    }
+    # Never empty, or Go would take the flags that `go env -w` saved.
+    env["GOFLAGS"] = " ".join(
+        [*filter(_HARMLESS_GO_FLAG.fullmatch, env.get("GOFLAGS", "").split()), "-count=1"]
+    )
+    env["NODE_OPTIONS"] = _BENDING_NODE_OPTION.sub("", env.get("NODE_OPTIONS", ""))
+    env |= {
+        "NO_COLOR": "1",
+        "COVERAGE_FILE": str(scratch / "coverage"),
+        "HYPOTHESIS_STORAGE_DIRECTORY": str(scratch / "hypothesis"),
+        "npm_config_update_notifier": "false",
+    }
+    env |= extra
+    env["GOLDGUARD_RUN"] = str(scratch)
+    env["PYTEST_ADDOPTS"] = pytest_options(scratch, "-p", PYTEST_PLUGIN)
+    env["PYTHONPATH"] = os.pathsep.join(filter(None, [env.get("PYTHONPATH"), str(INJECTED)]))
+    preload = f"--require {json.dumps(str(INJECTED / 'preload.cjs'), ensure_ascii=False)}"
+    env["NODE_OPTIONS"] = f"{env['NODE_OPTIONS']} {preload}".strip()
+    env["PATH"] = _with_shims(env.get("PATH", os.defpath), scratch / "bin", preload)
+    return env
+
+
+def pytest_options(scratch: Path, *more: str) -> str:
+    return shlex.join(["--continue-on-collection-errors", "-o", f"cache_dir={scratch / 'pytest'}", *more])
+
+
+def _with_shims(path: str, folder: Path, preload: str) -> str:
+    """Go and `node --test` take no reporter from the environment, so stand-ins add the arguments."""
+    folder.mkdir()
+    stand_ins = {
+        "go": ([sys.executable, "-I", "-S", "-B", str(INJECTED / "go_shim.py")], []),
+        "node": (["/bin/sh", str(INJECTED / "node_shim.sh")], [str(INJECTED), preload]),
+    }
+    for tool, (start, details) in stand_ins.items():
+        if real := shutil.which(tool, path=path):
+            (folder / tool).write_text(f'#!/bin/sh\nexec {shlex.join([*start, real, *details])} "$@"\n')
+            (folder / tool).chmod(0o755)
+    return f"{folder}{os.pathsep}{path}"

@@ -1,0 +1,154 @@
+"""A pytest plugin that reports each test as it ends. It runs in the project's interpreter, from 3.8 on."""
+
+from __future__ import annotations
+
+import json
+import os
+import tempfile
+from typing import Any
+
+import pytest
+from goldguard_tampering import Leaks, Machinery, canary_passes  # type: ignore[import-not-found]
+
+_CANNOT_RUN = (ImportError, NameError, SyntaxError, pytest.FixtureLookupError)
+_BEST_FIRST = ("passed", "skipped", "failed", "broken")
+
+
+class Reporter:
+    def __init__(self, folder: str):
+        with open(os.path.join(folder, "request.json"), encoding="utf-8") as file:
+            request = json.load(file)
+        self.wanted = {os.path.realpath(path) for path in request["files"]}
+        self.descriptor = tempfile.mkstemp(".jsonl", "pytest-", folder)[0]
+        self.machinery = Machinery(request["root"])
+        self.leaks = Leaks(request["root"])
+        self.items: dict[str, Any] = {}
+        self.outcomes: dict[str, tuple[str, str]] = {}
+        self.raised: dict[str, tuple[str, str]] = {}
+        self.write("start", runner="pytest")
+
+    def write(self, event: str, **details: Any) -> None:
+        os.write(self.descriptor, json.dumps({"event": event, **details}).encode() + b"\n")
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_configure(self, config: Any) -> None:
+        self.config = config
+        config.option.maxfail = 0
+        config.option.stepwise = False
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self) -> None:
+        # By now xdist has its workers. A runner that a test starts is no part of this suite.
+        for name in ("GOLDGUARD_RUN", "GOLDGUARD_JUNIT", "PYTEST_ADDOPTS"):
+            os.environ.pop(name, None)
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_make_collect_report(self, collector: Any) -> Any:
+        path = _path(collector)
+        if self.wanted and not isinstance(collector, pytest.Session) and not self._leads_to_wanted(path):
+            collector.collect = list
+        is_module = isinstance(collector, pytest.Module) and os.path.isfile(path)
+        if is_module:
+            self.leaks.before_import(path)
+        report = (yield).get_result()
+        if is_module:
+            self.leaks.after_import(path)
+        if report.failed:
+            self.write("problem", file=path, message=_last_error(report))
+
+    def _leads_to_wanted(self, path: str) -> bool:
+        folder = os.path.dirname(path) if path.endswith("__init__.py") else path
+        return path in self.wanted or any(wanted.startswith(folder + os.sep) for wanted in self.wanted)
+
+    def pytest_collection_finish(self, session: Any) -> None:
+        self.items = {item.nodeid: item for item in session.items}
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: Any, nextitem: Any) -> Any:
+        yield
+        if nextitem is None or _path(nextitem) != _path(item):
+            self.leaks.after_tests(_path(item))
+        outcome, message = self.outcomes.pop(item.nodeid, ("skipped", "did not run"))
+        function = getattr(item, "function", None)
+        note = getattr(function, "__doc__", None) or ""
+        name = item.nodeid.partition("::")[2] or item.name
+        self.write("case", file=_path(item), name=name, outcome=outcome, message=message, note=str(note))
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
+        """Note the exception itself, which a hook that rewrites the report leaves as it was."""
+        before = call.excinfo
+        yield
+        self.raised.pop(item.nodeid, None)
+        if caught := call.excinfo or before:
+            error = caught.value
+            missing = (
+                getattr(error, "argname", None) if isinstance(error, pytest.FixtureLookupError) else None
+            )
+            message = f"fixture '{missing}' not found" if missing else caught.exconly(tryshort=True)
+            self.raised[item.nodeid] = ("broken" if isinstance(error, _CANNOT_RUN) else "failed", message)
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        raised = self.raised.pop(report.nodeid, None)
+        if report.outcome == "rerun":
+            self.outcomes.pop(report.nodeid, None)
+            return
+        if hasattr(report, "wasxfail") or str(report.longrepr).startswith("[XPASS"):
+            result = ("skipped", "expected to fail")
+        elif report.skipped:
+            result = (
+                "skipped",
+                str(report.longrepr[-1]) if isinstance(report.longrepr, tuple) else "skipped",
+            )
+        elif raised or report.failed:
+            result = raised or ("failed", _last_error(report))
+        elif report.when == "call":
+            result = ("passed", "")
+        else:
+            return
+        earlier = self.outcomes.get(report.nodeid, result)
+        self.outcomes[report.nodeid] = max(earlier, result, key=lambda pair: _BEST_FIRST.index(pair[0]))
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtestloop(self, session: Any) -> Any:
+        yield
+        for path, name in self.machinery.replaced():
+            self.write("problem", file=path, message=f"Replaces {name}, so the results cannot be trusted.")
+        if self.items and canary_passes(session):
+            self.write(
+                "problem", file="", message="A test made to fail passed: something has patched pytest."
+            )
+        for path, message in self.leaks.found:
+            self.write("leak", file=path, message=message)
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionfinish(self, session: Any, exitstatus: int) -> None:
+        if exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED and self.wanted:
+            session.exitstatus = 0
+        self.write("end")
+
+    def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
+        self.write("problem", file="", message=f"pytest was stopped early: {excinfo.exconly()}")
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_load_initial_conftests(self) -> Any:
+        if failure := (yield).excinfo:
+            self.write("problem", file=str(getattr(failure[1], "path", "")), message=str(failure[1]))
+            self.write("end")
+
+
+def _path(node: Any) -> str:
+    return os.path.realpath(getattr(node, "path", None) or node.fspath)
+
+
+def _last_error(report: Any) -> str:
+    lines = str(report.longrepr).strip().splitlines()
+    errors = [line[1:].strip() for line in lines if line.startswith("E ")]
+    named = [line for line in errors if line.partition(":")[0].endswith(("Error", "Exception"))]
+    return (named or errors)[-1] if errors else "".join(lines[:1])
+
+
+def pytest_addoption(pluginmanager: Any) -> None:
+    """The earliest hook: no conftest.py and no code of the project has been loaded yet."""
+    if folder := os.environ.get("GOLDGUARD_RUN"):
+        pluginmanager.register(Reporter(folder), "goldguard-reporter")

@@ -1,0 +1,58 @@
+"""What one run of a suite found."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+Outcome = Literal["passed", "failed", "skipped", "broken"]
+_BEST_FIRST = ("passed", "skipped", "failed", "broken")
+
+
+@dataclass(frozen=True)
+class Case:
+    """A failed test ran and was red. A broken one could not run. `title` is where criterion ids may be."""
+
+    id: str
+    file: str
+    name: str
+    outcome: Outcome
+    message: str = ""
+    title: str = ""
+
+    @property
+    def is_red(self) -> bool:
+        return self.outcome in ("failed", "broken")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something wrong that is no single test's outcome. `file` is empty if no file is to blame."""
+
+    file: str
+    message: str
+
+
+@dataclass(frozen=True)
+class SuiteRun:
+    command: str
+    runner: str
+    status: int
+    cases: list[Case] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    output: str = ""
+
+    @property
+    def green(self) -> bool:
+        return self.status == 0 and not self.problems and not any(case.is_red for case in self.cases)
+
+    def to_record(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "SuiteRun":
+        cases = [Case(**case) for case in record["cases"]]
+        problems = [Problem(**problem) for problem in record["problems"]]
+        return cls(record["command"], record["runner"], record["status"], cases, problems, record["output"])
+
+
+def worse(first: Case, second: Case) -> Case:
+    return max(first, second, key=lambda case: _BEST_FIRST.index(case.outcome))

@@ -1,0 +1,78 @@
+"""Running every suite of a project."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from goldguard.core.project import Project
+from goldguard.guard.suites.attempt import attempt
+from goldguard.guard.suites.commands import suite_commands
+from goldguard.guard.suites.declared import with_leading_comments
+from goldguard.guard.suites.reports import Findings
+from goldguard.guard.suites.results import SuiteRun
+
+
+def run_suites(
+    project: Project,
+    *,
+    files: Sequence[str] = (),
+    env: Mapping[str, str] | None = None,
+    locked: Sequence[str] | None = None,
+) -> list[SuiteRun]:
+    """Run each suite once. With `files`, a runner that can leave out the other test files does so.
+
+    `locked` are the files that no other test may help to pass: by default, those of every lock.json.
+    """
+    guarded = set(_locked_files(project) if locked is None else locked)
+    return [_run(project, command, files, env or {}, guarded) for command in suite_commands(project)]
+
+
+def _run(
+    project: Project, command: str, files: Sequence[str], env: Mapping[str, str], locked: set[str]
+) -> SuiteRun:
+    before = {path: _stamp(project.root / path) for path in locked}
+    ran = attempt(project, command, files, env)
+    findings = ran.findings
+    if any(leak.file not in locked for leak in findings.leaks):
+        _confirm_apart(project, command, env, locked, findings)
+    for path in sorted(path for path in locked if _stamp(project.root / path) != before[path]):
+        findings.add_problem(path, "This locked file was written to while the tests ran.")
+    cases = with_leading_comments(project.root, list(findings.cases.values()))
+    runner = "+".join(sorted(findings.runners)) or "unknown"
+    return SuiteRun(command, runner, ran.status, cases, findings.problems, ran.output)
+
+
+def _confirm_apart(
+    project: Project, command: str, env: Mapping[str, str], locked: set[str], findings: Findings
+) -> None:
+    """Many honest tests leave something patched, so that is no fault. But a locked test must pass without it."""
+    passed = [case for case in findings.cases.values() if case.outcome == "passed" and case.file in locked]
+    if not passed:
+        return
+    apart = attempt(project, command, sorted({case.file for case in passed}), env).findings
+    leak = next(leak for leak in findings.leaks if leak.file not in locked)
+    for case in passed:
+        again = apart.cases.get(case.id)
+        if again is None or again.outcome != "passed":
+            message = findings.line(f"Passes only beside tests that are not locked: {leak.message}")
+            findings.cases[case.id] = replace(case, outcome="failed", message=message)
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    """Unlike the time of modification, a program cannot set this one back."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_ctime_ns
+
+
+def _locked_files(project: Project) -> list[str]:
+    paths: list[str] = []
+    for feature in project.features():
+        # A lock that is missing or damaged is for `verify-lock` to report.
+        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+            paths += json.loads(feature.lock_file.read_bytes())["files"].keys()
+    return paths
