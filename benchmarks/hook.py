@@ -46,7 +46,9 @@ def make_project(root: Path, locked: int, features: int, current: str) -> None:
         }
         digests = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in tests.items()}
         documents = {
-            "lock.json": json.dumps({"files": digests}, indent=2),
+            "lock.json": json.dumps(
+                {"files": digests, "tests": [f"{name}::test_it" for name in tests]}, indent=2
+            ),
             "acceptance-tests.md": "",
             "spec.md": "",
         }

@@ -23,7 +23,7 @@ def read_bytes(path: str, limit: int = MAX_READ_BYTES) -> bytes | None:
     try:
         if not os.path.isfile(path):
             return None
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             return file.read(min(limit, os.fstat(file.fileno()).st_size))
     except OSError:
         return None

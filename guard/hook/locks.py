@@ -59,7 +59,10 @@ class Locks:
         if text is None:
             self._read_reference(feature)
             return
-        lock = fastjson.read_object(text)
+        # Most of a lock is of no use here, so one that looks as `lock` wrote it is not read whole.
+        plain = '"retired"' not in text and "\n<<<<<<<" not in text and text.startswith("{")
+        files = fastjson.read_member(text, "files") if plain else None
+        lock = {"files": files} if files else fastjson.read_object(text)
         if isinstance(lock.get("retired"), dict):
             self.retired.add(feature)
         elif isinstance(lock.get("files"), dict):

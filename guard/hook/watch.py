@@ -6,7 +6,7 @@ import os
 import time
 
 from goldguard.core import layout
-from goldguard.guard.hook import disk, snapshot, store
+from goldguard.guard.hook import disk, store
 from goldguard.guard.hook.phase import MAIN
 from goldguard.guard.hook.roles import MAY_WRITE
 
@@ -38,6 +38,8 @@ def head_of(root: str) -> bytes | None:
 
 def begin(zones: Zones, role: str, key: str, roots: list[str], note: dict[str, list[str]]) -> None:
     """`note` has what the call may change in good faith: its `licences`, and the `paths` it was allowed."""
+    from goldguard.guard.hook import snapshot
+
     root, names = zones.root, zones.listed()
     if role != MAIN or zones.patterns_apply:
         names += _other_files(zones, role, names) if role != MAIN else _reserved_files(zones, names)
@@ -55,7 +57,7 @@ def begin(zones: Zones, role: str, key: str, roots: list[str], note: dict[str, l
 
 
 def _reserved_files(zones: Zones, listed: list[str]) -> list[str]:
-    """The tests that the patterns lock. They are listed again once git's index or the test-writer adds one."""
+    """The tests that the patterns lock, listed again once git's index or the test-writer adds one."""
     index = f"{layout.git_folder(zones.root)}/index"
     key = (_modified(index), len(listed), zones.stated_pattern())
     return store.remembered(zones.root, RESERVED_LIST, key, lambda: _other_files(zones, MAIN, listed))
