@@ -27,7 +27,7 @@ def read_object(text: str) -> dict[str, Any]:
     return value if isinstance(value, dict) and end == len(text) else {}
 
 
-def read_member(text: str, key: str) -> object:
+def read_member(text: str, key: str) -> Any:
     """One top-level value of an object written with an indent of 2, without reading the rest."""
     at = text.find(label := f'\n  "{key}": ')
     try:
