@@ -21,6 +21,7 @@ def summary(drift: Record) -> str:
     parts += [f"drift {_rounded(drift['score'])}"] if total else []
     parts += [f"{counted(drift['drafts'], 'draft')} not run"] if drift["drafts"] else []
     parts += [f"{counted(len(drift['dismissed']), 'literal')} dismissed"] if drift["dismissed"] else []
+    parts += [f"sandbox isolation: {held}" for held in drift["isolation"]]
     return ", ".join(parts) + (" (a partial run)" if drift["partial"] else "")
 
 
@@ -93,6 +94,7 @@ def _details(drift: Record, result: Result, criteria: dict[str, Record], width: 
         for difference in result["differences"][: width // 60]
     ]
     rows += [("stderr", line) for line in result["stderr"].splitlines()[-_STDERR_LINES:]]
+    rows += [("sandbox", folder) for folder in result.get("kept", [])]
     rows += [("match", f"{result['match']}, drift {_rounded(result['drift'])}")]
     lines = [f"{label:<10}{clipped(' '.join(text.splitlines()), width)}" for label, text in rows if text]
     return [*lines, f"{'rerun':<10}{result['rerun']}"]

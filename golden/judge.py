@@ -2,6 +2,7 @@
 
 import dataclasses
 import shlex
+from collections.abc import Mapping
 
 from goldguard.core.terminal import clipped
 from goldguard.core.values import spelled
@@ -19,25 +20,45 @@ from goldguard.golden.expectations import (
     raised_one_of,
 )
 from goldguard.golden.records import Outcome, Result, Vector
+from goldguard.golden.sandbox.fixture import Fixture
+from goldguard.golden.sandbox.state import State, check_state, with_state
 from goldguard.golden.targets import Target
 
 
-def judge(vector: Vector, target: Target, golden: Outcome, real: Outcome) -> Result:
+def judge(
+    vector: Vector,
+    target: Target,
+    golden: Outcome,
+    real: Outcome,
+    fixtures: Mapping[str, Fixture] | None = None,
+) -> Result:
+    """`fixtures` are needed for a vector that ran in a sandbox."""
+    fixture = (fixtures or {})[vector.get("fixture", "")] if "state" in real else None
     expected = expected_by(vector)
     shown = real
     try:
         tolerance = Tolerance.of(vector.get("tolerance", target.tolerance))
         objection = _golden_objection(vector, target, golden, tolerance)
-        if not objection:
+        if fixture and not objection:
+            objection = _objection_to_state(vector, fixture, golden, tolerance)
+        if not objection and not _are_both_silent(golden, real):
             expected |= _left_to_golden(expected, golden)
         finding = _check_real(expected, real, tolerance)
+        if fixture:
+            left: State = {} if objection else golden.get("state", {})
+            finding = with_state(finding, check_state(vector, fixture, real, left, tolerance), real)
         if objection and finding.status in ("PASS", "UNCHECKED"):
             finding, shown = objection, golden
         elif objection:
             finding = dataclasses.replace(finding, reason=f"{finding.reason} {objection.reason}".strip())
     except BadMatcher as error:
         finding = Finding("ERROR", 1.0, "error", f"{error.problem} {error.remedy}")
-    return _result(vector, finding, expected, shown)
+    result = _result(vector, finding, expected, shown)
+    if "isolation" in real:
+        result["isolation"] = real["isolation"]
+    if "kept" in real and finding.status != "PASS":
+        result["kept"] = [outcome["kept"] for outcome in (real, golden) if "kept" in outcome]
+    return result
 
 
 def describe_input(vector: Vector) -> str:
@@ -82,6 +103,35 @@ def _golden_objection(
         return Finding("ERROR", 1.0, "golden_error", f"The golden {finding.reason}.")
     reason = "The golden disagrees with the expected value, so one of them is wrong."
     return Finding("ERROR", finding.drift, "golden_mismatch", reason, finding.differences)
+
+
+def _objection_to_state(
+    vector: Vector, fixture: Fixture, golden: Outcome, tolerance: Tolerance
+) -> Finding | None:
+    """What is wrong with what the golden left in its sandbox."""
+    if "state" not in golden:
+        return None
+    stated = expected_by(vector)
+    if has_failed(golden) and stated and "raises" not in stated and stated.get("exit", 0) == 0:
+        return Finding("ERROR", 1.0, "golden_error", f"The golden {describe_outcome(golden)}.")
+    finding = check_state(vector, fixture, golden, {}, tolerance)
+    if finding.status in ("PASS", "UNCHECKED"):
+        return None
+    if finding.status == "ERROR":
+        return Finding("ERROR", 1.0, "golden_error", f"In the golden's run: {finding.reason}")
+    reason = "The golden disagrees with the fixture's expected state, so one of them is wrong."
+    reason += f" It {describe_outcome(golden)}." if has_failed(golden) else ""
+    return Finding("ERROR", finding.drift, "golden_mismatch", reason, finding.differences)
+
+
+def _are_both_silent(golden: Outcome, real: Outcome) -> bool:
+    """A function that works only by its side effects returns None, and such a program prints nothing."""
+    return all(
+        "state" in outcome
+        and not has_failed(outcome)
+        and outcome.get("value", ...) == ("" if outcome.get("printed") else None)
+        for outcome in (golden, real)
+    )
 
 
 def _binding_on_function(stated: Expected, vector: Vector, target: Target) -> Expected:

@@ -5,6 +5,7 @@ from goldguard.core.artifacts import Artifact
 CRITERIA = Artifact("criteria.json", "extract")
 VECTORS = Artifact("vectors.jsonl", "extract")
 VECTOR_LIST = Artifact("test-vectors.md", "extract")
+SANDBOXES = Artifact("sandbox/fixtures.json", "sandbox-up")
 GOLDEN_RUNS = Artifact("golden.jsonl", "run-golden")
 REAL_RUNS = Artifact("real.jsonl", "run-real")
 DRIFT = Artifact("drift.json", "compare")

@@ -50,6 +50,9 @@ class Outcome(TypedDict, total=False):
     stderr: str
     fault: str  # Why there is no answer: a limit, a crash, code that does not load.
     unsupported: str
+    state: dict[str, Any]  # What a sandboxed run left: its files, tables and calls.
+    isolation: str  # What kept a sandboxed run from the network.
+    kept: str  # The sandbox's folder, if it was not removed.
 
 
 class Difference(TypedDict):
@@ -78,7 +81,9 @@ class Result(TypedDict):
     differences: NotRequired[list[Difference]]
     stderr: NotRequired[str]
     rerun: NotRequired[str]
+    isolation: NotRequired[str]
+    kept: NotRequired[list[str]]
 
 
 def is_pure(vector: Vector) -> bool:
-    return "fixture" not in vector and not vector.get("side_effects")
+    return "fixture" not in vector and not vector.get("side_effects") and vector.get("cwd") != "sandbox"

@@ -1,4 +1,4 @@
-"""`scaffold`: empty goldens, and draft vectors for the scenarios that come close to an example."""
+"""`scaffold`: empty goldens and fixtures, and draft vectors for scenarios that come close to an example."""
 
 import json
 import os
@@ -14,6 +14,8 @@ from goldguard.core.terminal import clipped
 from goldguard.golden.goldens import TEMPLATE, golden_path
 from goldguard.golden.literals import NearExample, find_near_examples
 from goldguard.golden.outputs import OFFERED_DRAFTS
+from goldguard.golden.sandbox import kinds
+from goldguard.golden.sandbox.skeleton import write_skeleton
 from goldguard.golden.schema import VECTORS_SCHEMA
 from goldguard.golden.stages.extract import Sources, read_sources
 from goldguard.golden.vector_edits import Entry, append_vectors
@@ -38,7 +40,8 @@ def scaffold(workspace: Workspace) -> Scaffolded:
     if drafts or is_new:
         append_vectors(feature.vectors_file, drafts, _new_vector_file(feature))
     workspace.write(OFFERED_DRAFTS, {"offered": sorted({*offered, *near})}, {})
-    return Scaffolded([feature.vectors_file] * is_new + _write_templates(feature, sources), drafts)
+    created = _write_templates(feature, sources) + _write_fixtures(feature, sources)
+    return Scaffolded([feature.vectors_file] * is_new + created, drafts)
 
 
 def _uncovered_near_examples(sources: Sources) -> list[NearExample]:
@@ -64,6 +67,20 @@ def _new_vector_file(feature: Feature) -> str:
     write_atomic(schema, json.dumps(VECTORS_SCHEMA, indent=2))
     template = (templates.FOLDER / "vectors.yaml.txt").read_text("utf-8")
     return template.replace("{schema}", os.path.relpath(schema, feature.folder))
+
+
+def _write_fixtures(feature: Feature, sources: Sources) -> list[Path]:
+    """A skeleton for each kind that a vector declares. A new fixture with none declared gets files."""
+    wanted: dict[str, list[str]] = {}
+    for vector in sources.vectors + sources.authored.drafts:
+        if "fixture" in vector and kinds.stays_inside(vector["fixture"]):
+            declared = [kind for kind in vector.get("side_effects", []) if kind in kinds.PARTS]
+            wanted.setdefault(vector["fixture"], []).extend(declared)
+    created = []
+    for name, declared in wanted.items():
+        if declared or not os.path.lexists(feature.fixtures / name):
+            created += write_skeleton(feature, name, declared or [kinds.FILES])
+    return created
 
 
 def _write_templates(feature: Feature, sources: Sources) -> list[Path]:

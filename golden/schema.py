@@ -46,9 +46,9 @@ VECTOR = mapping(
         "tolerance": TOLERANCE,
         "fixture": text("A folder under fixtures/ that seeds a sandbox."),
         "ignore": texts("Patterns of sandbox files to leave out of the comparison."),
-        "absent": texts("Patterns of seeded files that must be gone."),
+        "absent": texts("Patterns of sandbox files that must be gone after the run."),
         "cwd": choice("Where the program starts.", "root", "sandbox"),
-        "side_effects": texts("The kinds of side effect that the run has."),
+        "side_effects": texts("The kinds of side effect that the run has: filesystem, http, db."),
     },
 )
 

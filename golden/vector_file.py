@@ -12,7 +12,8 @@ from goldguard.core.spec import Criterion
 from goldguard.core.values import canonical
 from goldguard.core.yamlfile import YamlFile, read_yaml
 from goldguard.golden.comparison.matchers import BadMatcher, check_matchers, matcher_in
-from goldguard.golden.records import Vector
+from goldguard.golden.records import Vector, is_pure
+from goldguard.golden.sandbox.kinds import kinds_named, stays_inside
 from goldguard.golden.schema import VECTORS_SCHEMA
 from goldguard.golden.targets import DEFAULT, Target, read_targets
 
@@ -70,6 +71,7 @@ def checked_vectors(feature: Feature, file: YamlFile, criteria: Sequence[Criteri
             authored.drafts.append(vector)
         else:
             _check(vector, authored, "vectors", index)
+            _check_sandbox(vector, file, "vectors", index)
             authored.vectors.append(vector)
     return authored
 
@@ -87,7 +89,22 @@ def _vector(entry: dict[str, Any], usual_target: str, source: str) -> Vector:
         "target": usual_target,
         "covers": [],
     }
+    if "side_effects" in stated:
+        stated["side_effects"] = kinds_named(stated["side_effects"])
     return cast(Vector, defaults | stated | {"origin": "authored", "source": source})
+
+
+def _check_sandbox(vector: Vector, file: YamlFile, *steps: str | int) -> None:
+    if "fixture" in vector and not stays_inside(vector["fixture"]):
+        problem = f"The fixture '{vector['fixture']}' is not a folder under fixtures/."
+        raise file.error(problem, "Give the folder's name, such as one-order.", *steps, "fixture")
+    for key, patterns in (("ignore", vector.get("ignore", [])), ("absent", vector.get("absent", []))):
+        if patterns and is_pure(vector):
+            raise file.error(f"{key} is about a sandbox's files.", "Give the vector a fixture.", *steps, key)
+        for at, pattern in enumerate(patterns):
+            if not stays_inside(pattern):
+                problem = f"The pattern '{pattern}' names nothing inside the sandbox."
+                raise file.error(problem, "Write the path from fs/, such as out/*.log.", *steps, key, at)
 
 
 def _check(vector: Vector, authored: VectorFile, *steps: str | int) -> None:

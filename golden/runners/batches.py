@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from goldguard.core.supervisor import Supervisor
 from goldguard.golden.records import Outcome, Vector, is_pure
 from goldguard.golden.runners.runner import Place, Run, Runner
+from goldguard.golden.sandbox.sandboxes import Sandboxes
 
 BATCH_SIZE = 1000
 
@@ -17,11 +18,13 @@ class Subject:
     runner: Runner
     place: Place
     shares_process: Callable[[Vector], bool]
+    sandboxes: Sandboxes | None = None
 
     def answer_all(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]:
         """A crash or a hang costs the one vector; a new process takes the rest."""
         if not is_pure(vectors[0]):
-            return [{"unsupported": "It needs a sandbox, which goldguard cannot build yet."}]
+            assert self.sandboxes is not None, "A vector with side effects never runs outside a sandbox."
+            return [self.sandboxes.answer(vector, self.runner, self.place, run) for vector in vectors]
         outcomes: list[Outcome] = []
         while len(outcomes) < len(vectors):
             outcomes += self.runner.answer(vectors[len(outcomes) :], self.place, run)

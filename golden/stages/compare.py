@@ -13,6 +13,7 @@ from goldguard.golden.outputs import CRITERIA, DRIFT, DRIFT_REPORT, GOLDEN_RUNS,
 from goldguard.golden.records import Outcome, Result, Vector
 from goldguard.golden.stages.extract import targets_in
 from goldguard.golden.stages.run import read_vectors
+from goldguard.golden.stages.sandbox_up import read_fixtures
 
 
 def compare(workspace: Workspace) -> Record:
@@ -35,6 +36,7 @@ def compare(workspace: Workspace) -> Record:
         "drafts": header["drafts"],
         "dismissed": header["dismissed"],
         "partial": header["selection"] is not None,
+        "isolation": sorted({result["isolation"] for result in results if "isolation" in result}),
         "spec": spec["spec"],
         "criteria": spec["criteria"],
         "uncovered": [criterion["id"] for criterion in spec["criteria"] if criterion["id"] not in covered],
@@ -48,6 +50,7 @@ def compare(workspace: Workspace) -> Record:
 
 def _results(workspace: Workspace, header: Record) -> Iterator[Result]:
     targets = targets_in(header)
+    fixtures, _ = read_fixtures(workspace)
     runs = {artifact: workspace.read_records(artifact) for artifact in (GOLDEN_RUNS, REAL_RUNS)}
 
     def outcome(artifact: Artifact, vector: Vector) -> Outcome:
@@ -58,7 +61,11 @@ def _results(workspace: Workspace, header: Record) -> Iterator[Result]:
 
     for vector in read_vectors(workspace):
         result = judge(
-            vector, targets[vector["target"]], outcome(GOLDEN_RUNS, vector), outcome(REAL_RUNS, vector)
+            vector,
+            targets[vector["target"]],
+            outcome(GOLDEN_RUNS, vector),
+            outcome(REAL_RUNS, vector),
+            fixtures,
         )
         if result["status"] != "PASS":
             result["rerun"] = _rerun_command(workspace, header, vector)

@@ -15,7 +15,7 @@ from goldguard.golden.goldens import refuse_stray_goldens
 from goldguard.golden.judge import describe_input
 from goldguard.golden.literal_vectors import read_literals
 from goldguard.golden.outputs import CRITERIA, VECTOR_LIST, VECTORS
-from goldguard.golden.records import Vector
+from goldguard.golden.records import Vector, is_pure
 from goldguard.golden.targets import Target
 from goldguard.golden.vector_file import VectorFile, read_vector_file
 
@@ -69,6 +69,7 @@ def extract(workspace: Workspace, selection: Selection = EVERYTHING) -> Record:
     header = {
         "feature": feature.name,
         "count": len(vectors),
+        "sandboxed": sum(not is_pure(vector) for vector in vectors),
         "drafts": len(sources.authored.drafts),
         "dismissed": sources.dismissed,
         "selection": dataclasses.asdict(selection) if selection else None,

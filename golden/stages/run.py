@@ -1,21 +1,25 @@
 """`run-golden` and `run-real`: every vector's outcome on one side."""
 
+import dataclasses
 from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 from typing import cast
 
 from goldguard.core.artifacts import Artifact, Hashes, Record, Workspace
 from goldguard.core.supervisor import Supervisor
 from goldguard.core.terminal import Progress
 from goldguard.golden.goldens import golden_files
-from goldguard.golden.outputs import GOLDEN_RUNS, REAL_RUNS, VECTORS
+from goldguard.golden.outputs import GOLDEN_RUNS, REAL_RUNS, SANDBOXES, VECTORS
 from goldguard.golden.records import Vector
 from goldguard.golden.runners.batches import Subject, run_vectors
 from goldguard.golden.runners.choice import golden_runner, real_runner, usual_place
+from goldguard.golden.sandbox.sandboxes import Sandboxes
 from goldguard.golden.stages.extract import targets_in
+from goldguard.golden.stages.sandbox_up import read_fixtures
 
 
-def run_golden(workspace: Workspace, jobs: int = 0) -> int:
-    """Returns how many vectors had a golden to run."""
+def run_golden(workspace: Workspace, jobs: int = 0, keep_in: Path | None = None) -> int:
+    """Returns how many vectors had a golden to run. With `keep_in`, the sandboxes are left there."""
     feature = workspace.feature
     targets = targets_in(workspace.read_header(VECTORS))
     subjects: dict[str, Subject | None] = dict.fromkeys(targets)
@@ -25,18 +29,18 @@ def run_golden(workspace: Workspace, jobs: int = 0) -> int:
             subjects[name] = Subject(runner, usual_place(feature.root, target), shares)
     inputs = workspace.hashes(VECTORS, *golden_files(feature, targets))
     uses_project = any(target.golden_cmd for target in targets.values())
-    return _run(
-        workspace, GOLDEN_RUNS, subjects, jobs, inputs | (workspace.code_hashes() if uses_project else {})
-    )
+    inputs |= workspace.code_hashes() if uses_project else {}
+    return _run(workspace, GOLDEN_RUNS, subjects, jobs, inputs, keep_in)
 
 
-def run_real(workspace: Workspace, jobs: int = 0) -> int:
+def run_real(workspace: Workspace, jobs: int = 0, keep_in: Path | None = None) -> int:
     feature = workspace.feature
     subjects = {
         name: Subject(real_runner(feature, target), usual_place(feature.root, target), _is_generated)
         for name, target in targets_in(workspace.read_header(VECTORS)).items()
     }
-    return _run(workspace, REAL_RUNS, subjects, jobs, workspace.hashes(VECTORS) | workspace.code_hashes())
+    inputs = workspace.hashes(VECTORS) | workspace.code_hashes()
+    return _run(workspace, REAL_RUNS, subjects, jobs, inputs, keep_in)
 
 
 def read_vectors(workspace: Workspace) -> Iterator[Vector]:
@@ -58,8 +62,16 @@ def _run(
     subjects: Mapping[str, Subject | None],
     jobs: int,
     inputs: Hashes,
+    keep_in: Path | None,
 ) -> int:
     ran = 0
+    fixtures, fixture_inputs = read_fixtures(workspace)
+    side = artifact.stage.removeprefix("run-")
+    sandboxes = Sandboxes(fixtures, workspace.path(SANDBOXES).parent, side, keep_in)
+    subjects = {
+        name: subject and dataclasses.replace(subject, sandboxes=sandboxes)
+        for name, subject in subjects.items()
+    }
 
     def outcomes(supervisor: Supervisor, advance: Callable[[], None]) -> Iterator[Record]:
         nonlocal ran
@@ -69,6 +81,6 @@ def _run(
             yield cast(Record, outcome)
 
     total = workspace.read_header(VECTORS)["count"]
-    with Supervisor(jobs) as supervisor, Progress(artifact.stage, total) as progress:
-        workspace.write_records(artifact, {}, outcomes(supervisor, progress.advance), inputs)
+    with sandboxes, Supervisor(jobs) as supervisor, Progress(artifact.stage, total) as progress:
+        workspace.write_records(artifact, {}, outcomes(supervisor, progress.advance), inputs | fixture_inputs)
     return ran

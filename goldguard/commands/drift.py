@@ -11,7 +11,9 @@ from goldguard.golden.stages.extract import Selection as Selection
 from goldguard.scope import features_with_vectors
 
 
-def run_drift(wanted: str, every: bool, selection: Selection, jobs: int, strict: bool, as_json: bool) -> None:
+def run_drift(
+    wanted: str, every: bool, selection: Selection, jobs: int, strict: bool, as_json: bool, keep: bool
+) -> None:
     project = find_project()
     if every and (wanted or selection):
         raise InputError(
@@ -20,7 +22,7 @@ def run_drift(wanted: str, every: bool, selection: Selection, jobs: int, strict:
     drifts = {}
     for feature in features_with_vectors(project) if every else [project.feature(wanted)]:
         with open_workspace(feature) as workspace:
-            drifts[feature.name] = measure_drift(workspace, selection, jobs)
+            drifts[feature.name] = measure_drift(workspace, selection, jobs, keep)
         if not as_json:
             print_drift(drifts[feature.name])
     _conclude(_over_features(drifts, as_json) if every else next(iter(drifts.values())), strict, as_json)

@@ -10,6 +10,7 @@ from goldguard.tasks.command import command, is_strict, job_count
     vector="Run only the vector with this id. May be repeated.",
     target="Run only this target's vectors.",
     real_cmd="Run the vectors on this program, in place of the target's own.",
+    keep="Leave the sandboxes of the vectors that do not pass, and print where they are.",
 )
 def drift(
     feature: str = "",
@@ -19,6 +20,7 @@ def drift(
     vector: Sequence[str] | None = None,
     target: str = "",
     real_cmd: str = "",
+    keep: bool = False,
     json: bool = False,
 ) -> None:
     """Run the code against the spec's examples, the vectors and the goldens.
@@ -28,7 +30,7 @@ def drift(
     from goldguard.commands.drift import Selection, run_drift
 
     selection = Selection(tuple(vector or ()), target, real_cmd)
-    run_drift(feature, all, selection, job_count(jobs), is_strict(mode), json)
+    run_drift(feature, all, selection, job_count(jobs), is_strict(mode), json, keep)
 
 
 @command()

@@ -1,0 +1,144 @@
+"""A fixture's SQLite database: built from its SQL, and read back after a run."""
+
+import re
+import sqlite3
+import time
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from goldguard.core.errors import InputError
+from goldguard.core.files import read_text
+from goldguard.golden.sandbox.rows import Tables
+
+_SECONDS = 20
+_MAX_BYTES = 64 * 2**20
+_PAGE_BYTES = 4096
+_CELL_BYTES = 16
+
+_TOKEN = re.compile(r"""--[^\n]*|/\*.*?(?:\*/|\Z)|'[^']*'|"[^"]*"|`[^`]*`|\[[^\][]*]|;""", re.DOTALL)
+_BLANK = re.compile(r"(?:\s|--[^\n]*|/\*.*?\*/)*+", re.DOTALL)
+_REFUSED_PRAGMAS = frozenset(
+    {"temp_store_directory", "data_store_directory", "max_page_count", "page_size"}
+    | {"hard_heap_limit", "soft_heap_limit"}
+)
+_REFUSALS = {
+    "SQLITE_AUTH": "A fixture's SQL stays in its own database: no ATTACH, VACUUM or storage pragma.",
+    "SQLITE_INTERRUPT": f"A fixture's SQL gets {_SECONDS} s.",
+    "SQLITE_FULL": f"A fixture's database holds up to {_MAX_BYTES // 2**20} MB.",
+}
+# The tables in which full-text and R-tree indexes keep their insides.
+_SHADOWS = (
+    "data",
+    "idx",
+    "content",
+    "docsize",
+    "config",
+    "segments",
+    "segdir",
+    "stat",
+    "node",
+    "parent",
+    "rowid",
+)
+
+
+class Unreadable(Exception):
+    pass
+
+
+def build_database(scripts: Sequence[Path], path: Path) -> None:
+    """The SQL runs in memory, where it cannot touch a file."""
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as memory:
+        memory.execute(f"pragma page_size = {_PAGE_BYTES}")
+        memory.execute(f"pragma max_page_count = {_MAX_BYTES // _PAGE_BYTES}")
+        _bound(memory)
+        memory.set_authorizer(_authorize)
+        for script in scripts:
+            _run_script(memory, script)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path)) as file:
+            file.execute("pragma synchronous = off")
+            memory.backup(file)
+
+
+def read_tables(path: Path, wanted: Collection[str] | None) -> Tables:
+    """The rows of the wanted tables or views, else of every table. Raises Unreadable."""
+    for file in (path.with_name(path.name + ending) for ending in ("", "-journal", "-wal", "-shm")):
+        if file.is_symlink() or (file.exists() and not file.is_file()):
+            raise Unreadable(f"{file.name} is not a regular file")
+    try:
+        # Not read-only: SQLite must be able to roll back what a killed program left half done.
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=1)) as database:
+            database.text_factory = lambda text: text.decode("utf-8", "surrogateescape")
+            _bound(database)
+            return _dump(database, _names(database, wanted))
+    except (sqlite3.Error, UnicodeError, MemoryError) as error:
+        raise Unreadable(str(error)) from None
+
+
+def _bound(database: sqlite3.Connection) -> None:
+    deadline = time.monotonic() + _SECONDS
+    database.set_progress_handler(lambda: time.monotonic() > deadline, 1000)
+    database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _MAX_BYTES)
+
+
+def _authorize(action: int, subject: str | None, *_: str | None) -> int:
+    refused = action == sqlite3.SQLITE_ATTACH or (
+        action == sqlite3.SQLITE_PRAGMA and (subject or "").lower() in _REFUSED_PRAGMAS
+    )
+    return sqlite3.SQLITE_DENY if refused else sqlite3.SQLITE_OK
+
+
+def _run_script(database: sqlite3.Connection, script: Path) -> None:
+    text, start = read_text(script), 0
+    try:
+        for end in _statement_ends(text):
+            database.execute(text[start:end]).close()
+            start = end
+        database.commit()
+    except sqlite3.Error as error:
+        blank = _BLANK.match(text, start)
+        line = text.count("\n", 0, blank.end() if blank else start) + 1
+        remedy = _REFUSALS.get(getattr(error, "sqlite_errorname", ""), "Write it in SQLite's dialect.")
+        raise InputError(f"This statement failed: {error}.", remedy, script, line) from None
+
+
+def _statement_ends(text: str) -> Iterator[int]:
+    start = 0
+    for token in _TOKEN.finditer(text):
+        if token[0] == ";" and sqlite3.complete_statement(text[start : token.end()]):
+            yield (start := token.end())
+    yield len(text)
+
+
+def _names(database: sqlite3.Connection, wanted: Collection[str] | None) -> list[str]:
+    listed = database.execute(
+        "select name, type, rootpage from sqlite_master where type in ('table', 'view') order by name"
+    ).fetchall()
+    if wanted is not None:
+        folded = {name.lower() for name in wanted}
+        return [name for name, _, _ in listed if name.lower() in folded]
+    tables = {name: page for name, kind, page in listed if kind == "table" and not name.startswith("sqlite_")}
+    shadows = {f"{name}_{ending}" for name, page in tables.items() if not page for ending in _SHADOWS}
+    return [name for name in tables if name not in shadows]
+
+
+def _dump(database: sqlite3.Connection, names: list[str]) -> Tables:
+    tables: Tables = {}
+    room = _MAX_BYTES
+    for name in names:
+        cursor = database.execute('select * from "{}"'.format(name.replace('"', '""')))
+        columns = [column[0] for column in cursor.description]
+        rows = tables[name] = []
+        for row in cursor:
+            room -= sum(_CELL_BYTES + (len(cell) if isinstance(cell, str | bytes) else 0) for cell in row)
+            if (room := room - _CELL_BYTES * 8) < 0:
+                raise Unreadable(f"its rows are past the limit of {_MAX_BYTES // 2**20} MB")
+            rows.append(dict(zip(columns, map(_as_json, row), strict=True)))
+    return tables
+
+
+def _as_json(cell: Any) -> Any:
+    return {"hex": cell.hex()} if isinstance(cell, bytes) else cell

@@ -1,0 +1,135 @@
+"""One connection to the fixture server: a call and its reply, plain or through TLS. Nothing is forwarded."""
+
+import base64
+import re
+import socket
+import ssl
+from collections.abc import Callable
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler
+from typing import Any
+
+from goldguard.golden.sandbox.authority import Authority
+from goldguard.golden.sandbox.calls import Call, plain_host, split_url
+from goldguard.golden.sandbox.routes import Route
+
+MAX_BODY_BYTES = 32 * 2**20
+
+_TLS_GREETING = b"\x16"
+_BOUNDARY = re.compile(r'multipart/.*boundary="?([^";]+)', re.IGNORECASE)
+_NO_ROUTE: Route = {
+    "status": 404,
+    "headers": [("Content-Type", "application/json")],
+    "body": base64.b64encode(b'{"error": "the goldguard fixture has no route for this call"}'),
+}
+
+
+@dataclass(frozen=True)
+class Desk:
+    """Where an exchange gets its reply, and tells of a call that it could not read."""
+
+    authority: Authority
+    answer: Callable[[Call], Route | None]
+    complain: Callable[[str], None]
+
+
+def serve(connection: socket.socket, desk: Desk) -> None:
+    if connection.recv(1, socket.MSG_PEEK) == _TLS_GREETING:
+        _serve_tls(connection, desk, "")
+    else:
+        _Exchange(connection, desk, "http", "")
+
+
+def _serve_tls(connection: socket.socket, desk: Desk, host: str) -> None:
+    context = desk.authority.context(re.sub(r":\d+$", "", host).strip("[]"))
+    try:
+        # A duplicate, so that the server can still shut the connection down.
+        secured = context.wrap_socket(connection.dup(), server_side=True)
+    except OSError as error:
+        reason = getattr(error, "reason", None) or "it hung up"
+        desk.complain(
+            f"The sandbox could not intercept an HTTPS call{host and ' to ' + plain_host(host)} ({reason}): "
+            "the client must trust the authority in SSL_CERT_FILE, and speak HTTP/1.1."
+        )
+        return
+    with secured:
+        _Exchange(secured, desk, "https", host)
+
+
+class _Exchange(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def __init__(self, connection: socket.socket, desk: Desk, scheme: str, tunnel: str):
+        self.desk, self.scheme, self.tunnel = desk, scheme, tunnel
+        super().__init__(connection, ("", 0), None)  # type: ignore[arg-type]
+
+    def __getattr__(self, name: str) -> Callable[[], None]:
+        """The base class looks for do_GET and so on; every method is served alike."""
+        if name.startswith("do_"):
+            return self._answer
+        raise AttributeError(name)
+
+    def do_CONNECT(self) -> None:
+        self.close_connection = True
+        self.wfile.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
+        if isinstance(self.connection, ssl.SSLSocket):
+            self.desk.complain("The sandbox cannot intercept a tunnel inside a tunnel.")
+        elif self.connection.recv(1, socket.MSG_PEEK) == _TLS_GREETING:
+            _serve_tls(self.connection, self.desk, self.path)
+        else:
+            _Exchange(self.connection, self.desk, "http", self.path)
+
+    def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
+        self.desk.complain(f"The sandbox could not read a call as HTTP/1.1: {(message or str(code))[:100]}.")
+        super().send_error(code)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+    def _answer(self) -> None:
+        try:
+            call = self._call(self._body())
+        except ValueError as error:
+            self.send_error(400, str(error))
+            return
+        route = self.desk.answer(call) or _NO_ROUTE
+        has_body = route["status"] not in (204, 304)
+        body = base64.b64decode(route["body"])
+        self.send_response_only(route["status"])
+        for name, value in [*route["headers"], *[("Content-Length", str(len(body)))] * has_body]:
+            self.send_header(name, value)
+        # One call a connection: an idle client then holds none of the server's threads.
+        self.send_header("Connection", "close")
+        self.end_headers()
+        if has_body and self.command != "HEAD":
+            self.wfile.write(body)
+
+    def _call(self, content: bytes) -> Call:
+        target = self.requestline.split()[1].encode("latin-1").decode("utf-8", "surrogateescape")
+        named = plain_host(self.headers.get("Host") or self.tunnel)
+        scheme, host, path = split_url(target) or (self.scheme, named, target)
+        headers = {name.lower(): ", ".join(self.headers.get_all(name, [])) for name in self.headers}
+        body = content.decode("utf-8", "surrogateescape")
+        if boundary := _BOUNDARY.match(headers.get("content-type", "")):
+            body = body.replace("--" + boundary[1], "--boundary")
+        call = {"method": self.command, "scheme": scheme, "host": host, "path": path}
+        return call | {"headers": headers, "body": body}
+
+    def _body(self) -> bytes:
+        if "chunked" not in self.headers.get("Transfer-Encoding", "").lower():
+            return self._exactly(int(self.headers.get("Content-Length") or 0), MAX_BODY_BYTES)
+        body = bytearray()
+        while size := int(self.rfile.readline(1024).partition(b";")[0], 16):
+            body += self._exactly(size, MAX_BODY_BYTES - len(body))
+            self.rfile.readline(2)
+        while self.rfile.readline(1024).strip():
+            pass  # Trailers.
+        return bytes(body)
+
+    def _exactly(self, size: int, room: int) -> bytes:
+        if not 0 <= size <= room:
+            raise ValueError(f"its body is past the limit of {MAX_BODY_BYTES // 2**20} MB")
+        if len(content := self.rfile.read(size)) < size:
+            raise ValueError("its body is cut short")
+        return content

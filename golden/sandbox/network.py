@@ -1,0 +1,78 @@
+"""What a sandboxed run can reach: a network namespace where the system allows one, else only a proxy."""
+
+import dataclasses
+import os
+import socket
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+from goldguard.core.child import Fault, Finished, Launch, Limits
+from goldguard.core.errors import InputError
+from goldguard.golden.runners.runner import Run
+from goldguard.golden.sandbox import launcher
+from goldguard.golden.sandbox.routes import OWN_HOST
+
+ISOLATION_VARIABLE = "GOLDGUARD_ISOLATION"
+
+# Every port is free in a new namespace. This one is below those that the system hands out.
+_PORT = 28473
+
+
+def namespace_obstacle(folder: Path, run: Run) -> str:
+    """Why runs get no network namespace here; empty if they do."""
+    wanted = os.environ.get(ISOLATION_VARIABLE, "").strip().lower() or "auto"
+    if wanted not in ("auto", "proxy"):
+        raise InputError(f"{ISOLATION_VARIABLE} cannot be '{wanted}'.", "Use auto or proxy.")
+    if wanted == "proxy":
+        return f"{ISOLATION_VARIABLE} is proxy"
+    if sys.platform != "linux":
+        return "only Linux has network namespaces"
+    with ExitStack() as cleanup:
+        trial = Namespace(folder, cleanup, serves=True)
+        finished = trial.run(run, Launch([], folder, os.environ, Limits(30)))
+    if finished.status == 0:
+        return ""
+    return f"goldguard {finished.fault.message}" if finished.fault else "a trial of the namespace failed"
+
+
+class Namespace:
+    """The run gets a loopback of its own, with nothing on it but the fixture server."""
+
+    def __init__(self, folder: Path, cleanup: ExitStack, serves: bool):
+        self.port = _PORT if serves else 0
+        self.door = cleanup.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))
+        self._folder = folder
+        if serves:
+            descriptor = os.open(folder, os.O_RDONLY)
+            cleanup.callback(os.close, descriptor)
+            self.door.bind(launcher.door_address(descriptor))
+
+    def listener_behind(self, door: socket.socket) -> socket.socket:
+        return socket.socket(fileno=socket.recv_fds(door, 1, 1)[1][0])
+
+    def run(self, run: Run, launch: Launch) -> Finished:
+        prefix = [sys.executable, "-I", "-S", launcher.__file__, str(self._folder), str(self.port)]
+        finished = run(dataclasses.replace(launch, arguments=[*prefix, *launch.arguments]))
+        refusal = self._folder / launcher.REFUSAL
+        if finished.status == 127 and refusal.is_file() and not refusal.is_symlink():
+            with refusal.open("rb") as file:
+                return Finished(127, fault=Fault("not_started", os.fsdecode(file.read(1000))))
+        return finished
+
+
+class SharedNetwork:
+    """The machine's own network. Without a server, the proxy is a port that refuses every connection."""
+
+    def __init__(self, folder: Path, cleanup: ExitStack, serves: bool):
+        self.door = cleanup.enter_context(socket.socket())
+        self.door.bind((OWN_HOST, 0))
+        if serves:
+            self.door.listen(socket.SOMAXCONN)
+        self.port: int = self.door.getsockname()[1]
+
+    def listener_behind(self, door: socket.socket) -> socket.socket:
+        return door
+
+    def run(self, run: Run, launch: Launch) -> Finished:
+        return run(launch)

@@ -1,0 +1,129 @@
+"""`db_expected.json`, and how the rows that a run left differ from the expected ones."""
+
+from collections import defaultdict
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from goldguard.core.terminal import clipped, counted
+from goldguard.core.values import spelled
+from goldguard.golden.comparison.matchers import matcher_in
+from goldguard.golden.comparison.numbers import Tolerance
+from goldguard.golden.comparison.pairing import unpaired
+from goldguard.golden.comparison.values import MAX_DIFFERENCES, NOTHING, Comparison, compare
+from goldguard.golden.records import Difference
+from goldguard.golden.sandbox.jsonfile import JsonFile, read_json
+
+Row = dict[str, Any]
+Tables = dict[str, list[Row]]
+
+_SHAPE = 'Write {"orders": [{"id": 1, "state": "paid"}]}; [] expects an empty table.'
+
+
+def read_expected_rows(path: Path) -> Tables:
+    file = read_json(path)
+    if not isinstance(file.value, dict):
+        raise file.error("must be an object that maps each table to its rows.", _SHAPE)
+    file.check_matchers()
+    if len({name.lower() for name in file.value}) < len(file.value):
+        raise file.error("names one table twice, in different letter case.", "Keep one of them.")
+    return {name: _rows(file, name, rows) for name, rows in file.value.items()}
+
+
+def _rows(file: JsonFile, name: str, rows: Any) -> list[Row]:
+    if isinstance(rows, dict) and rows.keys() == {"$unordered"}:
+        rows = rows["$unordered"]
+    if not isinstance(rows, list):
+        raise file.error(f"The table '{name}' must be a list of rows.", _SHAPE, name)
+    for at, row in enumerate(rows):
+        if not isinstance(row, dict) or matcher_in(row):
+            raise file.error("A row must be an object that maps columns to values.", _SHAPE, name, at)
+    # SQLite stores TRUE as 1.
+    return [{key: int(cell) if isinstance(cell, bool) else cell for key, cell in row.items()} for row in rows]
+
+
+def compare_tables(expected: Tables, actual: Tables, tolerance: Tolerance, *, whole: bool) -> Comparison:
+    """With `whole`, other tables and columns differ too. Names are in any letter case, as in SQL."""
+    left = {name.lower(): rows for name, rows in actual.items()}
+    differences: list[Difference] = []
+    wrong = total = 0
+    for name, rows in expected.items():
+        found = left.pop(name.lower(), None)
+        total += max(len(rows), len(found or []), 1)
+        if found is None:
+            differences.append({"path": f"db.{name}", "expected": _table(rows), "actual": "no such table"})
+            wrong += max(len(rows), 1)
+            continue
+        table = _Table(rows, found, tolerance, whole)
+        missing, extra = table.leftovers()
+        differences += table.differences(f"db.{name}", missing, extra)
+        wrong += max(len(missing), len(extra))
+    for name, rows in left.items() if whole else ():
+        differences.append({"path": f"db.{name}", "expected": "no such table", "actual": _table(rows)})
+        wrong, total = wrong + 1, total + 1
+    return Comparison(wrong / total, "rows_mismatch", differences) if wrong else Comparison(0.0, "exact")
+
+
+class _Table:
+    def __init__(self, expected: list[Row], actual: list[Row], tolerance: Tolerance, whole: bool):
+        self.tolerance, self.whole = tolerance, whole
+        self.expected, self.actual = (list(map(_lowered, rows)) for rows in (expected, actual))
+
+    def leftovers(self) -> tuple[list[int], list[int]]:
+        """The rows on each side that have no partner. Grouping by the exact columns keeps this linear."""
+        exact = [column for column in (self.expected or [{}])[0] if self._is_exact(column)]
+        groups: defaultdict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        for side, rows in enumerate((self.expected, self.actual)):
+            for at, row in enumerate(rows):
+                groups[repr([row.get(column, ...) for column in exact])][side].append(at)
+        columns = {column for row in self.expected for column in row}
+        missing, extra = [], []
+        for wanted, found in groups.values():
+            lost, spare = unpaired(
+                [self.expected[at] for at in wanted],
+                [self._on(columns, self.actual[at]) for at in found],
+                lambda one, other: not self._compare(one, other).drift,
+            )
+            missing += [wanted[at] for at in lost]
+            extra += [found[at] for at in spare]
+        return sorted(missing), sorted(extra)
+
+    def differences(self, path: str, missing: list[int], extra: list[int]) -> list[Difference]:
+        """Rows are numbered as in the expected file. A missing row is shown against the nearest spare one."""
+        found: list[Difference] = []
+        spare = [self.actual[at] for at in extra[:MAX_DIFFERENCES]]
+        for at, _ in zip_longest(missing[:MAX_DIFFERENCES], extra[:MAX_DIFFERENCES]):
+            if at is None:
+                found.append({"path": path, "expected": NOTHING, "actual": _row(spare.pop(0))})
+            elif not spare:
+                found.append(
+                    {"path": f"{path}[{at}]", "expected": _row(self.expected[at]), "actual": NOTHING}
+                )
+            else:
+                tries = [self._compare(self.expected[at], row, f"{path}[{at}]") for row in spare]
+                nearest = min(range(len(spare)), key=[attempt.drift for attempt in tries].__getitem__)
+                found += tries[nearest].differences
+                del spare[nearest]
+        return found
+
+    def _is_exact(self, column: str) -> bool:
+        plain = all(type(row.get(column, ...)) in (str, int, type(None)) for row in self.expected)
+        return plain and not any(type(row.get(column)) is float for row in self.actual)
+
+    def _on(self, columns: Any, row: Row) -> Row:
+        return row if self.whole else {column: row[column] for column in row if column in columns}
+
+    def _compare(self, expected: Any, actual: Any, root: str = "") -> Comparison:
+        return compare(expected, self._on(expected, actual), self.tolerance, root=root)
+
+
+def _lowered(row: Row) -> Row:
+    return {column.lower(): cell for column, cell in row.items()}
+
+
+def _table(rows: list[Row]) -> str:
+    return f"a table of {counted(len(rows), 'row')}"
+
+
+def _row(row: Row) -> str:
+    return "the row " + clipped(spelled(row), 200)
