@@ -4,7 +4,7 @@ import dataclasses
 import os
 import socket
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from goldguard.core.child import Fault, Finished, Launch, Limits
@@ -47,6 +47,7 @@ class Namespace:
             descriptor = os.open(folder, os.O_RDONLY)
             cleanup.callback(os.close, descriptor)
             self.door.bind(launcher.door_address(descriptor))
+            cleanup.callback(_remove_door, descriptor)
 
     def listener_behind(self, door: socket.socket) -> socket.socket:
         return socket.socket(fileno=socket.recv_fds(door, 1, 1)[1][0])
@@ -59,6 +60,11 @@ class Namespace:
             with refusal.open("rb") as file:
                 return Finished(127, fault=Fault("not_started", os.fsdecode(file.read(1000))))
         return finished
+
+
+def _remove_door(folder_descriptor: int) -> None:
+    with suppress(OSError):
+        os.unlink(launcher.DOOR, dir_fd=folder_descriptor)
 
 
 class SharedNetwork:

@@ -12,6 +12,8 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
+from goldguard.core.values import MAX_DEPTH
+
 # "kind" is file (with size, sha256 and maybe text), folder, link (with target), or unread (with why).
 Entry = dict[str, Any]
 Tree = dict[str, Entry]
@@ -32,6 +34,9 @@ def list_tree(top: Path, skips: Callable[[str], bool], matched: Collection[str] 
     reader, tree, folders, room = _Reader(matched), {}, [""], MAX_ENTRIES
     while folders:
         folder = folders.pop()
+        if folder.count("/") > MAX_DEPTH:
+            tree[folder[:-1]] = unread(f"a folder that is nested over {MAX_DEPTH} levels")
+            continue
         try:
             with os.scandir(os.path.join(top, folder)) as listing:
                 found = sorted(islice(listing, room + 1), key=lambda item: item.name)
