@@ -27,6 +27,12 @@ _KEYS = ("method", "url", "host", "path", "query", "headers", "body")
 _SHAPE = 'Write [{"method": "GET", "path": "/users"}]; [] expects no call.'
 _USUAL_PORT = re.compile(r":(?:80|443)$")
 _URL = re.compile(r"(https?)://([^/?#\s]+)([^#]*)(?:#.*)?", re.IGNORECASE)
+_SPELLINGS: dict[str, tuple[str | re.Pattern[str], str]] = {
+    "method": ("[A-Za-z-]+", "Write one such as GET, or leave the key out for any method."),
+    "url": (_URL, "Start it with http:// or https://, or use path."),
+    "host": (r"[^/\s]+", "Write only the name, such as api.shop.test; for a whole address, use url."),
+    "path": ("/.*", "Start it with a slash; for a whole address, use url."),
+}
 # What a client library adds by itself, so that a golden's and the code's differ.
 _CLIENT_HEADER = re.compile(
     r"host|user-agent|accept(-.*)?|connection|keep-alive|content-(length|type)|transfer-encoding|te|expect"
@@ -72,13 +78,14 @@ def read_expected_calls(path: Path) -> ExpectedCalls:
 
 def checked_call(file: JsonFile, stated: Wanted, *steps: Step) -> Wanted:
     wanted = dict(stated)
-    for key in stated.keys() & {"method", "url", "host", "path"}:
+    for key in sorted(stated.keys() & _SPELLINGS.keys()):
         if not (isinstance(stated[key], str) or matcher_in(stated[key])):
             raise file.error(f"'{key}' must be text or a matcher.", _SHAPE, *steps, key)
-    if isinstance(stated.get("url"), str) and not split_url(stated["url"]):
-        raise file.error("'url' must start with http:// or https://.", "Or use path.", *steps, "url")
-    if isinstance(stated.get("path"), str) and not stated["path"].startswith("/"):
-        raise file.error("'path' must start with a slash.", "For a whole address, use url.", *steps, "path")
+        if isinstance(stated[key], str):
+            wanted[key] = stated[key].strip()
+            pattern, remedy = _SPELLINGS[key]
+            if not re.fullmatch(pattern, wanted[key]):
+                raise file.error(f"'{stated[key]}' is not a {key}.", remedy, *steps, key)
     if isinstance(stated.get("query"), str):
         wanted["query"] = parameters(stated["query"].removeprefix("?"))
     for key in wanted.keys() & {"query", "headers"}:

@@ -38,6 +38,8 @@ MALFORMED = [
     (*route('"path": "/", "status": "ok"'), "200 to 599"),
     (*route('"path": "users"'), "slash"),
     (*route('"url": "shop.test/"'), "http://"),
+    (*route('"path": "/", "host": "https://shop.test"'), "not a host"),
+    (*route('"path": "/", "method": "GET /"'), "not a method"),
     (*route('"path": "/a", "path": "/b"'), "twice"),
     (*route('"path": "/", "headers": {"A": "1\\r\\nB: 2"}'), "cannot be sent"),
     (*route('"path": "/", "response_file": "responses/../../../spec.md"'), "not under"),
