@@ -1,0 +1,1 @@
+"""`acceptance-tests.md`: which test checks which criterion, what is waived, and the lock's notes."""

@@ -1,0 +1,135 @@
+"""Reading `acceptance-tests.md`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from markdown_it.rules_block.table import escapedSplit
+
+from goldguard.core.errors import InputError, suggestion
+from goldguard.core.files import read_text
+from goldguard.core.spec import Block, parse_document
+from goldguard.core.spec.blocks import plain, wording
+from goldguard.guard.acceptance.mentions import Mentions
+from goldguard.guard.acceptance.sections import by_section, is_heading
+
+PROOF_START, PROOF_END = "<!-- goldguard:proof -->", "<!-- /goldguard:proof -->"
+PROOF = re.compile(f"{PROOF_START}.*?{PROOF_END}", re.DOTALL)
+
+_CRITERION_COLUMN = re.compile(r"(?i)crit|krit|requi|exig|anford|^id$|[标標]准|基準|기준")
+_TEST_COLUMN = re.compile(r"(?i)test|evidence|prueba|[测測][试試]|テスト|테스트")
+_EXCUSE = re.compile(r"(?i)[(*_`]*already green[*_`]*\s*[:：][*_`]*\s*(.*?)[\s)*_`]*$")
+_NOTHING = re.compile(
+    r"(?i)\W*(?:none|no\b|n/?a\b|nothing|aucun|ningun|nenhum|nessun|keine|无|無|なし|없음|$)"
+    r"|~~.*~~$|.*\b(?<!not )resolved:"
+)
+_TICKED = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+\[[xX]\]")
+
+
+@dataclass(frozen=True)
+class Row:
+    """`tests` is the cell as it was typed: Markdown would take `__tests__` for emphasis."""
+
+    line: int
+    criteria: list[str]
+    tests: str
+    already_green: str | None
+
+
+@dataclass
+class Acceptance:
+    path: Path
+    rows: list[Row] = field(default_factory=list)
+    waivers: dict[str, str] = field(default_factory=dict)
+    open_conflicts: list[str] = field(default_factory=list)
+    amendments: str = ""
+    mistakes: list[InputError] = field(default_factory=list)
+
+    def raise_mistakes(self) -> None:
+        if self.mistakes:
+            raise self.mistakes[0]
+
+
+def read_acceptance(path: Path, mentions: Mentions) -> Acceptance:
+    """A missing file reads as an empty one: vectors, and ids in test names, can cover a feature."""
+    return parse_acceptance(read_text(path) if path.exists() else "", path, mentions)
+
+
+def parse_acceptance(text: str, path: Path, mentions: Mentions) -> Acceptance:
+    text = PROOF.sub(lambda found: "\n" * found[0].count("\n"), text)
+    reader = _Reader(Acceptance(path), text.split("\n"), mentions)
+    for section, block in by_section(parse_document(text, path).blocks):
+        if section == "amendments":
+            reader.result.amendments += wording([block]) + "\n"
+        elif section == "waivers":
+            reader.read_waivers(block)
+        elif block.kind == "table" and (section == "tests" or _maps_tests(block)):
+            reader.read_table(block)
+        elif section == "conflicts" and not is_heading(block):
+            reader.read_conflicts(block)
+    return reader.result
+
+
+@dataclass
+class _Reader:
+    result: Acceptance
+    lines: list[str]
+    mentions: Mentions
+
+    def read_table(self, table: Block) -> None:
+        criterion_at = _column(table, _CRITERION_COLUMN, 0)
+        test_at = _column(table, _TEST_COLUMN, 0 if criterion_at else 1, besides=criterion_at)
+        for row in table.children:
+            typed = escapedSplit(self.lines[row.line - 1].strip("> \t").removeprefix("|")) + [""] * len(
+                table.cells
+            )
+            named = plain(row.cells[criterion_at])
+            leading, rest = self.mentions.leading(named)
+            criteria = leading or self.mentions.in_name(named)
+            if unknown := self.mentions.unknown(re.split(r"[(:]| [-–—] ", named)[0] if leading else rest):
+                self._unknown(unknown[0], row.line)
+            excuses = (found[1] for cell in typed if (found := _EXCUSE.search(cell.strip())))
+            tests = _EXCUSE.sub("", typed[test_at].strip()).strip(" ,;-–—")
+            if tests and (criteria or _maps_tests(table)):
+                self.result.rows.append(Row(row.line, criteria, tests, next(excuses, None) or None))
+
+    def read_waivers(self, block: Block) -> None:
+        for line, text in _statements(block):
+            ids, rest = self.mentions.leading(text)
+            unknown = self.mentions.unknown(text)
+            if not ids and unknown and text.lstrip("`").startswith(unknown[0]):
+                self._unknown(unknown[0], line)
+            # A struck-through line is a waiver that was taken back.
+            if not text.startswith("~~"):
+                self.result.waivers |= dict.fromkeys(ids, rest.lstrip("`:：|-–— ") or "no reason given")
+
+    def read_conflicts(self, block: Block) -> None:
+        self.result.open_conflicts += [
+            text
+            for line, text in _statements(block)
+            if not _NOTHING.match(text) and not _TICKED.match(self.lines[line - 1])
+        ]
+
+    def _unknown(self, name: str, line: int) -> None:
+        remedy = f"{suggestion(name, self.mentions.ids)} `goldguard criteria` lists them."
+        self.result.mistakes.append(
+            InputError(f"The spec has no criterion '{name}'.", remedy, self.result.path, line)
+        )
+
+
+def _statements(block: Block) -> Iterator[tuple[int, str]]:
+    if block.kind in ("list", "table"):
+        yield from ((item.line, wording([item])) for item in block.children)
+    elif block.kind != "code":
+        yield from enumerate(map(plain, block.text.split("\n")), block.line)
+
+
+def _column(table: Block, title: re.Pattern[str], usual: int, besides: int = -1) -> int:
+    titled = (at for at, cell in enumerate(table.cells) if at != besides and title.search(plain(cell)))
+    return next(titled, usual)
+
+
+def _maps_tests(table: Block) -> bool:
+    criterion_at = _column(table, _CRITERION_COLUMN, -1)
+    return criterion_at >= 0 and _column(table, _TEST_COLUMN, -1, besides=criterion_at) >= 0

@@ -1,0 +1,78 @@
+"""The lock's notes in `acceptance-tests.md`. The rest of the file, and its line ends, stay as they are."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from goldguard import templates
+from goldguard.core import markdown
+from goldguard.core.files import read_exact
+from goldguard.core.spec import parse_document
+from goldguard.guard.acceptance.document import PROOF, PROOF_END, PROOF_START
+from goldguard.guard.acceptance.sections import by_section
+from goldguard.guard.lock.model import Content
+from goldguard.guard.reference import reference_in
+
+Edit = Callable[[str], str]
+
+
+def edited(path: Path, *edits: Edit) -> str:
+    saved = read_exact(path if path.exists() else templates.FOLDER / "acceptance-tests.md")
+    text = saved.removeprefix("\ufeff").replace("\r\n", "\n")
+    for edit in edits:
+        text = edit(text if text.endswith("\n") else text + "\n")
+    return "\ufeff" * saved.startswith("\ufeff") + (text.replace("\n", "\r\n") if "\r\n" in saved else text)
+
+
+def with_reference(commit: str) -> Edit:
+    def edit(text: str) -> str:
+        others = "".join(line for line in text.splitlines(keepends=True) if not reference_in(line))
+        return f"Reference: {commit}\n\n" + others.lstrip("\n")
+
+    return edit
+
+
+def with_proof(content: Content) -> Edit:
+    rows = [
+        [
+            markdown.code_cell(prefix + name),
+            markdown.plain(", ".join(check["criteria"])),
+            markdown.plain(check["proof"]),
+        ]
+        for prefix, checks in (("", content.tests), ("vector:", content.vectors))
+        for name, check in checks.items()
+        if check["criteria"] or prefix
+    ]
+    table = markdown.table(["Check", "Covers", "Before the code existed"], rows)
+    proof = f"{PROOF_START}\n\n## Proof of red\n\n{table}\n\n{PROOF_END}"
+    return lambda text: PROOF.sub(lambda _: proof, text) if PROOF.search(text) else f"{text}\n{proof}\n"
+
+
+def with_amendment(path: Path, entry: str) -> Edit:
+    def edit(text: str) -> str:
+        blocks = [
+            block
+            for section, block in by_section(parse_document(text, path).blocks)
+            if section == "amendments"
+        ]
+        if not blocks:
+            return f"{text}\n## Amendments\n\n- {entry}\n"
+        lines, last = text.split("\n"), blocks[-1]
+        lines[last.end_line : last.end_line] = [f"- {entry}"] if last.kind == "list" else ["", f"- {entry}"]
+        return "\n".join(lines)
+
+    return edit
+
+
+def with_renames(renames: Iterable[tuple[str, str]]) -> Edit:
+    def edit(text: str) -> str:
+        lines = text.split("\n")
+        for old, new in renames:
+            # Where the new name extends the old one, it may be there already.
+            whole = re.compile(rf"(?<![\w./-])(?:{re.escape(new)}|{re.escape(old)})(?![\w-]|\.\w)")
+            if old.startswith(new):
+                whole = re.compile(rf"(?<![\w./-]){re.escape(old)}(?![\w-]|\.\w)")
+            lines = [whole.sub(new.replace("\\", "\\\\"), line) if "|" in line else line for line in lines]
+        return "\n".join(lines)
+
+    return edit

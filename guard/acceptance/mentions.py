@@ -1,0 +1,65 @@
+"""Finding criterion ids in table cells and test names: `FR-003`, `test_fr003_total`, `TestUS1_AC2`."""
+
+import re
+from collections.abc import Iterable
+
+_PIECE = re.compile(r"[^\W\d_]+|\d+")
+# An id starts and ends at a word's edge, which in a name may be a change of case.
+_START = r"(?:(?<![A-Za-z0-9])|(?<=[a-z0-9])(?=[A-Z]))"
+_END = r"(?![0-9a-z]|\.[0-9])"
+_RANGE = re.compile(r"\s*(?:\.{2,3}|…|[–—~〜-]|to|through|à|a|al|bis)\s*", re.IGNORECASE)
+_ID_LIKE = re.compile(r"\b(?:[A-Z]{1,10}(?:-[A-Z]+)*-\d[\w.-]*(?<![.-])|US\d+/AC\d+)")
+
+
+class Mentions:
+    def __init__(self, ids: Iterable[str]):
+        self.ids = list(ids)
+        self._place = {name: at for at, name in enumerate(self.ids)}
+        self._by_key = {_key(name): name for name in self.ids}
+        spellings = "|".join(_spelling(name) for name in sorted(self.ids, key=len, reverse=True))
+        self._pattern = re.compile(f"{_START}(?i:{spellings or '(?!)'}){_END}")
+
+    def in_name(self, text: str) -> list[str]:
+        return list(dict.fromkeys(self._named(found[0]) for found in self._pattern.finditer(text)))
+
+    def leading(self, text: str) -> tuple[list[str], str]:
+        """The ids that the text starts with, ranges spelled out, and the rest of the text."""
+        ids: list[str] = []
+        end = 0
+        for found in self._pattern.finditer(text):
+            between = text[end : found.start()]
+            if ids and _RANGE.fullmatch(between):
+                ids += self.ids[self._place[ids[-1]] + 1 : self._place[self._named(found[0])]]
+            elif not re.fullmatch(r"(?i)\W*(?:(?:and|et|y|e|und)\W+)?", between):
+                break
+            ids.append(self._named(found[0]))
+            end = found.end()
+        return ids, text[end:]
+
+    def unknown(self, text: str) -> list[str]:
+        """What looks like an id and is none of the spec's."""
+        return _ID_LIKE.findall(self._pattern.sub(" ", text))
+
+    def _named(self, spelled: str) -> str:
+        return spelled if spelled in self._place else self._by_key[_key(spelled)]
+
+
+def _key(name: str) -> tuple[str, ...]:
+    # Letters that were run together, as in FRCRED001, still make the same key.
+    runs = re.findall(r"\d+|\D+", "\0".join(_PIECE.findall(name)))
+    return tuple(
+        filter(None, (str(int(run)) if run.isdigit() else run.replace("\0", "").casefold() for run in runs))
+    )
+
+
+def _spelling(name: str) -> str:
+    pattern, previous_end = "", 0
+    for piece in _PIECE.finditer(name):
+        if pattern and name[previous_end - 1].isdigit():
+            is_suffix = previous_end == piece.start()  # The a of FR-003a.
+            pattern += "" if is_suffix else r"[\W_]" if piece[0].isdigit() else r"[\W_]{0,3}"
+        elif pattern:
+            pattern += r"[\W_]?"
+        pattern += f"0*{int(piece[0])}" if piece[0].isdigit() else re.escape(piece[0])
+        previous_end = piece.end()
+    return pattern

@@ -1,0 +1,61 @@
+"""The sections of `acceptance-tests.md`, by their headings in the languages that specs come in."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from goldguard.core.spec import Block
+from goldguard.core.spec.blocks import plain
+
+Section = Literal["tests", "waivers", "conflicts", "ambiguities", "interfaces", "amendments"]
+
+_TITLES: dict[Section, str] = {
+    "waivers": r"not covered|uncovered|waive|non couvert|no cubiert|sin cobertura|não cobert|non copert"
+    r"|nicht abgedeckt|未覆[盖蓋]|未涵蓋|対象外|未カバー|미포함|커버되지",
+    "amendments": r"amend|enmiend|emend|änderungen|修正|修[订訂]|개정",
+    "interfaces": r"interfa[cz]|schnittstelle|接口|介面|インターフェ|인터페이스",
+    "ambiguities": r"ambig|mehrdeutig|unklar|歧[义義]|曖昧|모호",
+    "conflicts": r"conflict|conflit|konflikt|[冲衝]突|競合|矛盾|충돌",
+}
+# Such a heading may also title a group of tests: "US2: resolve conflicts".
+_NAMES_A_STORY = re.compile(r"(?i)\bUS ?\d|user story")
+_LABEL_LENGTH = 60
+
+
+def section_titled(title: str) -> Section | None:
+    if _NAMES_A_STORY.search(title):
+        return None
+    return next(
+        (section for section, words in _TITLES.items() if re.search(words, title, re.IGNORECASE)), None
+    )
+
+
+def by_section(blocks: list[Block]) -> Iterator[tuple[Section, Block]]:
+    """Each block under the section that it lies in. Headings come too, under the section that they open."""
+    open_sections: list[tuple[int, Section]] = [(0, "tests")]
+    for block in blocks:
+        if level := _heading_level(block):
+            while open_sections[-1][0] >= level:
+                open_sections.pop()
+            is_title = block is blocks[0] and level == 1
+            named = None if is_title else section_titled(plain(block.text))
+            open_sections.append((level, named or open_sections[-1][1]))
+        yield open_sections[-1][1], block
+
+
+def is_heading(block: Block) -> bool:
+    return _heading_level(block) > 0
+
+
+def _heading_level(block: Block) -> int:
+    """A line such as `**Not covered**:` serves as the lowest heading."""
+    if block.kind == "heading":
+        return block.level
+    label = plain(block.text)
+    stands_out = block.text.strip(" :：") != label.strip(" :：") and re.fullmatch(
+        r"\W[^\x00-\x1f]+\W+", block.text
+    )
+    is_label = (
+        block.kind == "paragraph" and len(label) < _LABEL_LENGTH and (stands_out or label.endswith(":"))
+    )
+    return 7 if is_label and section_titled(label) else 0
