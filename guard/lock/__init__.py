@@ -1,0 +1,1 @@
+"""`lock.json`: making it, checking it, and letting it evolve."""

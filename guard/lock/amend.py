@@ -1,0 +1,207 @@
+"""`amend`: the one way to change what is locked."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from goldguard.core import markdown
+from goldguard.core.errors import CheckFailed
+from goldguard.core.project import Feature
+from goldguard.guard.acceptance.document import read_acceptance
+from goldguard.guard.acceptance.edits import edited, with_amendment, with_proof, with_renames
+from goldguard.guard.acceptance.mentions import Mentions
+from goldguard.guard.lock.changes import Change
+from goldguard.guard.lock.create import Refused, require_intact
+from goldguard.guard.lock.gather import Draft, Material, disabled_tests, gather
+from goldguard.guard.lock.ledger import Ledger, Standing
+from goldguard.guard.lock.links import table_links
+from goldguard.guard.lock.losses import losses, weakenings
+from goldguard.guard.lock.model import Content, Lock
+from goldguard.guard.lock.proof import named_checks, record_proof
+from goldguard.guard.lock.renames import Rename, move_files, renamed_content
+from goldguard.guard.lock.skeleton import skeleton_commit, trials_on_skeleton
+from goldguard.guard.lock.survey import criterion_texts
+from goldguard.guard.lock.transaction import Transaction, transaction
+from goldguard.guard.suites import Case, SuiteRun, has_suites, run_suites
+
+
+@dataclass(frozen=True)
+class Supersession:
+    feature: Feature
+    criterion: str
+    by: Feature
+
+
+@dataclass(frozen=True)
+class Request:
+    reason: str
+    renames: Sequence[Rename] = ()
+    supersessions: Sequence[Supersession] = ()
+
+
+@dataclass
+class _Amendment:
+    """One lock's part in an amendment. `before` is its content under the new names."""
+
+    standing: Standing
+    lock: Lock
+    before: Content
+    changes: list[Change]
+    described: list[str]
+    needs_person: list[str] = field(default_factory=list)
+
+
+def amend(request: Request, ledger: Ledger) -> dict[str, Lock]:
+    """Update every lock that the work tree's changes touch, in one commit. Returns them by feature."""
+    project = ledger.project
+    with transaction(project.root) as change:
+        moved = move_files(change, request.renames)
+        amendments = _touched(request, ledger, change)
+        runs = run_suites(project) if has_suites(project) else []
+        drafts = [_redraft(amendment, runs, ledger) for amendment in amendments]
+        if objections := [objection for draft in drafts for objection in draft.objections]:
+            raise Refused("This cannot be an amendment:", list(dict.fromkeys(objections)))
+        locks, paths = {}, set(moved)
+        for amendment, draft in zip(amendments, drafts, strict=True):
+            locks[draft.feature.name] = _write(amendment, draft, request.reason, change)
+            paths |= _paths_to_commit(amendment, draft)
+        scope = next(iter(locks)) if len(locks) == 1 else "locks"
+        change.commit(paths, f"test({scope}): amend the lock\n\n{request.reason}")
+        require_intact([draft.feature for draft in drafts], ledger)
+    return locks
+
+
+def _touched(request: Request, ledger: Ledger, change: Transaction) -> list[_Amendment]:
+    amendments, faults = [], []
+    for standing in ledger.in_force():
+        lock, feature = standing.lock, standing.feature
+        if lock is None or standing.fault:
+            faults.append(standing.fault)
+            continue
+        before = renamed_content(copy.deepcopy(lock.content), request.renames)
+        described = [
+            f"{old} became {new}"
+            for old, new in request.renames
+            if renamed_content(lock.content, [(old, new)]) != lock.content
+        ]
+        if described:
+            change.write(
+                feature.acceptance_file, edited(feature.acceptance_file, with_renames(request.renames))
+            )
+        changes = ledger.changes(Standing(feature, Lock(before, lock.history), strays=standing.strays))
+        amendment = _Amendment(
+            standing, lock, before, changes, described + [item.description for item in changes]
+        )
+        for item in request.supersessions:
+            if item.feature == feature:
+                before.superseded[item.criterion] = {"by": item.by.name, "tests": []}
+                amendment.described.append(f"{item.criterion} is superseded by {item.by.name}")
+        amendments += [amendment] if amendment.described else []
+    if not amendments:
+        raise CheckFailed(
+            "\n".join(["There is nothing to amend: no intact lock differs from the work tree.", *faults])
+        )
+    return amendments
+
+
+def _redraft(amendment: _Amendment, runs: Sequence[SuiteRun], ledger: Ledger) -> Draft:
+    feature, before = amendment.standing.feature, amendment.before
+    texts = criterion_texts(feature)
+    acceptance = read_acceptance(feature.acceptance_file, Mentions(texts))
+    acceptance.raise_mistakes()
+    cases = [case for run in runs for case in run.cases]
+    not_ours = _held_by_others(amendment, cases, ledger)
+    files = before.files.keys() - {feature.project.relative(feature.acceptance_file)}
+    draft = gather(
+        feature, Material(texts, acceptance, ledger.oracle.vectors(feature), cases, files, not_ours), before
+    )
+    unloaded = [
+        f"{problem.file or run.command}: {problem.message}"
+        for run in runs
+        for problem in run.problems
+        if problem.file in files or (not problem.file and not run.cases)
+    ]
+    # A file that does not load loses all its tests; that says it better than a list of them.
+    draft.objections = unloaded or [
+        *losses(before, draft),
+        *disabled_tests(draft, not_ours),
+        *draft.objections,
+    ]
+    if not draft.objections:
+        _prove(amendment, draft, ledger)
+    amendment.needs_person += weakenings(amendment.lock.content, before, draft.content)
+    return draft
+
+
+def _held_by_others(amendment: _Amendment, cases: Sequence[Case], ledger: Ledger) -> set[str]:
+    """Tests in this lock's files that are not its own: older ones, and those that another feature names."""
+    feature, before = amendment.standing.feature, amendment.before
+    changed = {change.path for change in amendment.changes}
+    foreign = [case for case in cases if case.file in before.files and case.id not in before.tests]
+    if not foreign or any(check.get("declared") for check in before.tests.values()):
+        return set()
+    held = {case.id for case in foreign if case.file not in changed or case.outcome == "skipped"}
+    for other in feature.project.features():
+        if other != feature:
+            lock = ledger.standing(other).lock
+            held |= set(lock.content.tests if lock else ())
+            held |= set(table_links(read_acceptance(other.acceptance_file, Mentions([])), foreign, ()).tests)
+    return held - before.tests.keys()
+
+
+def _prove(amendment: _Amendment, draft: Draft, ledger: Ledger) -> None:
+    commit = skeleton_commit(draft.feature, amendment.lock, ledger)
+    gone = amendment.lock.content.files.keys() - draft.files
+    trials = trials_on_skeleton(draft, commit, ledger, gone) if commit else {}
+    proof = record_proof(draft, trials)
+    was_red = {name for name, check in named_checks(amendment.before) if check["red"]}
+    passing = {name for name, trial in trials.items() if trial.outcome == "passed"}
+    draft.objections += [
+        f"{name} passes on the skeleton, before the code existed, so it would check nothing."
+        for name, _ in named_checks(draft.content)
+        if name in proof.green or (name in was_red and name in passing)
+    ]
+    for name, check in named_checks(draft.content):
+        # What was red once must be red in every later proof, also if this one could not be made.
+        check["red"] |= name in was_red
+    if commit is None:
+        amendment.needs_person.append("it is unproved, because the skeleton's commit is gone")
+    elif proof.broken:
+        name, why = next(iter(proof.broken.items()))
+        amendment.needs_person.append(f"it is unproved, because {name} cannot run on the skeleton: {why}")
+
+
+def _write(amendment: _Amendment, draft: Draft, reason: str, change: Transaction) -> Lock:
+    feature, document = draft.feature, draft.feature.acceptance_file
+    today = datetime.now(UTC).date().isoformat()
+    summary = "; ".join(amendment.described[:5]) + ("; ..." if len(amendment.described) > 5 else "")
+    entry = markdown.plain(f"{today}: {reason} ({summary})")
+    change.write(document, edited(document, with_proof(draft.content), with_amendment(document, entry)))
+    content = draft.sealed(feature.project.relative(document))
+    lock = amendment.lock.then(
+        "amendment",
+        content,
+        reason=reason,
+        changes=amendment.described,
+        paths=sorted(_changed_paths(amendment, content)),
+        needs_person=amendment.needs_person,
+        replaces=amendment.standing.strays,
+    )
+    change.write(feature.lock_file, lock.to_text())
+    return lock
+
+
+def _changed_paths(amendment: _Amendment, content: Content) -> set[str]:
+    feature = amendment.standing.feature
+    differing = {name for name, _ in amendment.lock.content.files.items() ^ content.files.items()}
+    differing |= {change.path for change in amendment.changes if change.kind != "lock"}
+    if any(change.kind == "literal" for change in amendment.changes):
+        differing.add(feature.project.relative(feature.plan))
+    return differing
+
+
+def _paths_to_commit(amendment: _Amendment, draft: Draft) -> set[str]:
+    feature = draft.feature
+    paths = _changed_paths(amendment, draft.content) | {feature.project.relative(feature.lock_file)}
+    return paths | (draft.content.harness.keys() - amendment.lock.content.harness.keys())

@@ -1,0 +1,108 @@
+"""How the work tree differs from a lock."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from goldguard.core import layout
+from goldguard.core.errors import InputError
+from goldguard.core.project import Feature
+from goldguard.core.values import spelled
+from goldguard.guard.harness import Harness
+from goldguard.guard.lock.digests import has_digest
+from goldguard.guard.lock.model import Content
+from goldguard.guard.lock.survey import criterion_digests, criterion_texts, oracle_files, stated_setting
+from goldguard.guard.oracle import Oracle
+
+ChangeKind = Literal["file", "criterion", "literal", "setting", "harness", "lock"]
+
+
+@dataclass(frozen=True)
+class Change:
+    """`subject` is the file, the criterion's or vector's id, or the setting's key."""
+
+    kind: ChangeKind
+    path: str
+    subject: str
+    description: str
+
+
+def changes_since(feature: Feature, content: Content, harness: Harness, oracle: Oracle) -> list[Change]:
+    return [
+        *_file_changes(feature, content),
+        *_spec_changes(feature, content, oracle),
+        *_setting_changes(feature, content),
+        *(
+            Change("harness", change.path, change.path, f"{change.path}: {change.description}")
+            for change in harness.changes(list(content.files), content.harness)
+        ),
+    ]
+
+
+def _file_changes(feature: Feature, content: Content) -> list[Change]:
+    root = feature.root
+    states = {
+        name: "was changed" if (root / name).exists() else "is gone"
+        for name, digest in content.files.items()
+        if not has_digest(root / name, digest)
+    }
+    states |= dict.fromkeys(sorted(oracle_files(feature) - content.files.keys()), "was added")
+    return [Change("file", name, name, f"{name} {state}") for name, state in states.items()]
+
+
+def _spec_changes(feature: Feature, content: Content, oracle: Oracle) -> list[Change]:
+    if content.sources and all(
+        has_digest(feature.folder / name, digest) for name, digest in content.sources.items()
+    ):
+        return []
+    spec = feature.project.relative(feature.spec)
+    if not feature.spec.is_file():
+        return [Change("criterion", spec, name, f"{name} is gone with {spec}") for name in content.criteria]
+    now = criterion_digests(criterion_texts(feature))
+    changes = [
+        Change("criterion", spec, name, f"{name} {_state(name in content.criteria, name in now)} {spec}")
+        for name in content.criteria | now
+        if content.criteria.get(name) != now.get(name)
+    ]
+    try:
+        literals = {name for name, vector in oracle.vectors(feature).items() if vector.is_literal}
+    except InputError as error:
+        # Such as a vector that covers a deleted criterion.
+        return changes or [
+            Change("literal", spec, "", f"the spec's examples cannot be read: {error.problem}")
+        ]
+    locked = {name for name, check in content.vectors.items() if check.get("literal")}
+    return changes + [
+        Change(
+            "literal",
+            spec,
+            name,
+            f"the example {name} {_state(name in locked, name in literals)} the spec or plan",
+        )
+        for name in sorted(locked ^ literals)
+    ]
+
+
+def _state(was_there: bool, is_there: bool) -> str:
+    return "was reworded in" if was_there and is_there else "was added to" if is_there else "was removed from"
+
+
+def _setting_changes(feature: Feature, content: Content) -> list[Change]:
+    return [
+        Change(
+            "setting", layout.SETTINGS, key, f"the setting {key} went from {_shown(locked)} to {_shown(now)}"
+        )
+        for key, locked in content.settings.items()
+        if (now := stated_setting(feature, key)) != locked and not _is_stricter(key, locked, now)
+    ]
+
+
+def _is_stricter(key: str, locked: list[str] | None, now: list[str] | None) -> bool:
+    return key == "require" and set(locked or ()) <= set(now or ())
+
+
+def _shown(value: object) -> str:
+    return (
+        "unset"
+        if value is None
+        else spelled(value[0] if isinstance(value, list) and len(value) == 1 else value)
+    )

@@ -1,0 +1,134 @@
+"""`verify-lock`: is the lock there, intact, accepted, and the one that was expected?"""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from goldguard.core.artifacts import Record, Workspace
+from goldguard.core.errors import InputError
+from goldguard.core.git import git_text
+from goldguard.core.project import Feature
+from goldguard.guard.lock.changes import Change
+from goldguard.guard.lock.history import Past, read_pasts
+from goldguard.guard.lock.ledger import Ledger, Standing
+from goldguard.guard.lock.model import SHORT, Lock, digest_of
+from goldguard.guard.lock.repository import commit_named
+from goldguard.guard.outputs import LOCK_CHECK
+
+
+@dataclass(frozen=True)
+class Base:
+    """The locks of a branch that the implementer cannot rewrite: at its tip, and where we left it."""
+
+    name: str
+    fork_commit: str
+    tip: dict[Path, Past]
+    fork: dict[Path, Past]
+
+    def dropped(self, ledger: Ledger, known: Sequence[Feature]) -> list[Feature]:
+        """Features that are locked on the base and here look as if they never were, as after a rewrite."""
+        features = [Feature(ledger.project, folder) for folder, past in self.tip.items() if past]
+        return [
+            feature
+            for feature in features
+            if feature not in known
+            and not ledger.pasts[feature.folder]
+            and (feature.spec.exists() or self.fork[feature.folder])
+        ]
+
+
+@dataclass(frozen=True)
+class Anchors:
+    """`unexpected` is set if the locks do not have the digest that was asked for."""
+
+    base: Base | None = None
+    unexpected: str = ""
+
+
+def read_base(name: str, ledger: Ledger, features: Sequence[Feature] = ()) -> Base:
+    root = ledger.project.root
+    tip = commit_named(root, name)
+    if tip is None:
+        raise InputError(
+            f"--base names '{name}', which is not a commit here.", f"Fetch it first: git fetch origin {name}"
+        )
+    fork = git_text(root, "merge-base", "HEAD", tip, ok=(0, 1)) or tip
+    at_tip = read_pasts(ledger.project, tip, features)
+    return Base(name, fork, at_tip, at_tip if fork == tip else read_pasts(ledger.project, fork, features))
+
+
+def combined_digest(standings: Sequence[Standing]) -> str:
+    """One feature's own digest, or one over several."""
+    digests = {standing.feature.name: standing.lock.digest if standing.lock else "" for standing in standings}
+    return next(iter(digests.values())) if len(digests) == 1 else digest_of(digests)
+
+
+def unexpected_digest(expected: str, standings: Sequence[Standing]) -> str:
+    wanted = expected.strip().lower()
+    if len(wanted) < SHORT or wanted.strip("0123456789abcdef"):
+        remedy = f"Give at least {SHORT} characters of the digest that `goldguard verify-lock` prints."
+        raise InputError(f"--expect-lock cannot be '{expected}'.", remedy)
+    actual = combined_digest(standings)
+    return (
+        ""
+        if actual.startswith(wanted)
+        else f"The lock's digest is {actual or 'missing'}, not the expected {wanted}."
+    )
+
+
+def check_lock(workspace: Workspace, ledger: Ledger, anchors: Anchors) -> Record:
+    """Returns the content of `lock-check.json`."""
+    feature = workspace.feature
+    standing = ledger.standing(feature)
+    lock, path = standing.lock, feature.project.relative(feature.lock_file)
+    faults = [anchors.unexpected, _fault_against(anchors.base, standing) if anchors.base else ""]
+    if lock is None and not standing.fault:
+        faults.append(
+            f"{feature.name} is not locked. Write its checks, "
+            "and run `goldguard lock` before the code exists."
+        )
+    changes = ledger.changes(standing) + [Change("lock", path, path, fault) for fault in faults if fault]
+    pending = [entry["link"] for entry in lock.pending] if lock else []
+    result = {
+        "feature": feature.name,
+        "verdict": "FAIL" if changes or pending else "PASS",
+        "locked": lock is not None or bool(standing.fault),
+        "digest": lock.digest if lock else None,
+        "files": len(lock.content.files) if lock else 0,
+        "changes": [dataclasses.asdict(change) for change in changes],
+        "base": anchors.base.name if anchors.base else None,
+        "history": _history(lock, feature, anchors.base, pending) if lock else [],
+        "pending": pending,
+    }
+    inputs = [feature.lock_file, feature.spec, feature.project.settings_file]
+    inputs += [feature.root / name for name in [*lock.content.files, *lock.content.harness]] if lock else []
+    workspace.write(LOCK_CHECK, result, workspace.hashes(*inputs))
+    return result
+
+
+def _fault_against(base: Base, standing: Standing) -> str:
+    folder, lock = standing.feature.folder, standing.lock
+    if lock is None:
+        return (
+            f"{base.name} has a lock for this feature, and this branch has none." if base.tip[folder] else ""
+        )
+    # The base may have been amended since we left it, so of its tip only the first version binds.
+    origin = Past(base.tip[folder].versions[:1], base.tip[folder].reference)
+    if base.fork[folder].not_followed_by(lock) or origin.not_followed_by(lock):
+        return f"The lock does not follow from the one on {base.name}. Take that one, and amend it."
+    return ""
+
+
+def _history(lock: Lock, feature: Feature, base: Base | None, pending: list[str]) -> list[Record]:
+    """The entries for a person to read: all, or those that the base does not have."""
+    at_base = (
+        {link for version in base.tip[feature.folder].versions for link in version.lock.lineage}
+        if base
+        else set()
+    )
+    return [
+        {**entry, "pending": entry["link"] in pending}
+        for entry in lock.history
+        if entry["link"] not in at_base or entry["link"] in pending
+    ]

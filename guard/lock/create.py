@@ -1,0 +1,188 @@
+"""`lock`: prove a feature's checks red, and commit them."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from goldguard.core import layout
+from goldguard.core.errors import CheckFailed, InputError
+from goldguard.core.project import Feature
+from goldguard.core.tree import NOT_SOURCE
+from goldguard.guard.acceptance.document import read_acceptance
+from goldguard.guard.acceptance.edits import edited, with_proof, with_reference
+from goldguard.guard.acceptance.mentions import Mentions
+from goldguard.guard.harness import is_harness_file
+from goldguard.guard.lock.gather import Draft, Material, bare_name, disabled_tests, gather
+from goldguard.guard.lock.ledger import Ledger
+from goldguard.guard.lock.model import Content, Lock
+from goldguard.guard.lock.proof import named_checks, record_proof, trials_of
+from goldguard.guard.lock.repository import read_at, require_head, uncommitted
+from goldguard.guard.lock.survey import criterion_texts
+from goldguard.guard.lock.transaction import transaction
+from goldguard.guard.suites import Case, SuiteRun, has_suites, is_test_path, run_suites
+
+
+class Refused(CheckFailed):
+    def __init__(self, headline: str, objections: Sequence[str]):
+        shown = [
+            *objections[:40],
+            *([f"... and {len(objections) - 40} more."] if len(objections) > 40 else []),
+        ]
+        super().__init__("\n".join([headline, *(f"- {objection}" for objection in shown)]))
+        self.objections = list(objections)
+
+
+@dataclass(frozen=True)
+class Proved:
+    """A draft with nothing against it. `beside` are uncommitted test-side files that go into its commit."""
+
+    draft: Draft
+    beside: set[str]
+    again: bool
+
+
+def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Proved:
+    """Raises Refused with every objection.
+
+    `again` is a person's new start, when the code may exist already.
+    """
+    project = feature.project
+    require_head(project.root)
+    standing = ledger.standing(feature)
+    if (standing.lock or standing.fault) and not again:
+        raise CheckFailed(
+            f"{feature.name} has, or had, a lock. "
+            "Change what is locked with `goldguard amend --reason TEXT`.\n" + standing.fault
+        )
+    texts = criterion_texts(feature)
+    if not texts:
+        raise InputError(
+            "has no criteria to lock.", "`goldguard criteria` says what is looked for.", feature.spec
+        )
+    acceptance = read_acceptance(feature.acceptance_file, Mentions(texts))
+    acceptance.raise_mistakes()
+    vectors = ledger.oracle.vectors(feature)
+    written = _uncommitted_tests(feature)
+    runs = run_suites(project) if has_suites(project) else []
+    cases = [case for run in runs for case in run.cases]
+    others = [other for other in ledger.in_force() if other.feature != feature]
+    not_ours = {name for other in others if other.lock for name in other.lock.content.tests}
+    not_ours |= _there_before(feature, written, cases)
+    kept = set(standing.lock.content.files) if standing.lock else set()
+    draft = gather(feature, Material(texts, acceptance, vectors, cases, written | kept, not_ours))
+    draft.files.discard(project.relative(feature.acceptance_file))
+
+    objections = [
+        f"A conflict with another spec is open: {conflict}" for conflict in acceptance.open_conflicts
+    ]
+    objections += [
+        f"{change.description}, against the lock of {other.feature.name}. "
+        "Run `goldguard amend` or `goldguard restore`."
+        for other in others
+        for change in ledger.changes(other)
+        if change.path in written or not other.feature.spec.exists()
+    ]
+    objections += _suite_objections(runs, draft, again) + disabled_tests(draft, not_ours)
+    objections += _red_objections(draft, cases, ledger, again) + draft.objections
+    if not any(check["red"] or again for _, check in named_checks(draft.content)) and not objections:
+        objections.append("No test or vector is red, so this lock would pass without any work being done.")
+    if objections:
+        raise Refused(f"{feature.name} cannot be locked:", objections)
+    return Proved(draft, written, again)
+
+
+def commit_lock(proved: Proved, ledger: Ledger) -> Lock:
+    """Two commits: the checks, then the lock that names the first as its reference."""
+    draft, feature = proved.draft, proved.draft.feature
+    project, document = feature.project, feature.acceptance_file
+    earlier = ledger.standing(feature).lock or Lock(Content())
+    past = ledger.pasts[feature.folder]
+    replaces = past.not_followed_by(Lock(Content(), earlier.history))
+    own = {project.relative(document)}
+    settings = {layout.SETTINGS} & uncommitted(project.root)
+    with transaction(project.root) as change:
+        change.write(document, edited(document, with_proof(draft.content)))
+        subject = f"test({feature.name}): acceptance tests, proved red"
+        draft.content.reference = change.commit(draft.files | proved.beside | own | settings, subject)
+        change.write(document, edited(document, with_reference(draft.content.reference)))
+        # Hashed only now, since a commit hook may have formatted the files.
+        by = "person" if proved.again else None
+        lock = earlier.then("lock", draft.sealed(*own), by=by, replaces=replaces)
+        change.write(feature.lock_file, lock.to_text())
+        change.commit(
+            own | {project.relative(feature.lock_file)}, f"test({feature.name}): lock the acceptance tests"
+        )
+        require_intact([feature], ledger)
+    return lock
+
+
+def require_intact(features: Collection[Feature], before: Ledger) -> None:
+    ledger = Ledger(before.project, before.oracle, features)
+    found = [
+        change.description for feature in features for change in ledger.changes(ledger.standing(feature))
+    ]
+    if found:
+        raise Refused(
+            "Nothing was committed, because files changed meanwhile, perhaps by a commit hook:", found
+        )
+
+
+def _uncommitted_tests(feature: Feature) -> set[str]:
+    project = feature.project
+    return {
+        name
+        for name in uncommitted(project.root)
+        if is_test_path(project, name)
+        and NOT_SOURCE.isdisjoint(name.split("/"))
+        and not name.startswith((f"{layout.SPECS}/", f"{layout.SPECIFY}/"))
+        and (project.root / name).is_file()
+    }
+
+
+def _there_before(feature: Feature, written: set[str], cases: Sequence[Case]) -> set[str]:
+    """Older tests of a file that gained new ones.
+
+    Their ids may be another feature's, their skips not ours.
+    """
+    files = sorted(name for name in written if not is_harness_file(name))
+    committed = dict(zip(files, read_at(feature.root, "HEAD", files), strict=True))
+    return {
+        case.id
+        for case in cases
+        if case.outcome in ("passed", "skipped")
+        and re.search(
+            rb"(?<!\w)%s(?!\w)" % re.escape(bare_name(case.id).encode()), committed.get(case.file) or b""
+        )
+    }
+
+
+def _suite_objections(runs: Sequence[SuiteRun], draft: Draft, again: bool) -> list[str]:
+    objections = [
+        f"{problem.file or run.command}: {problem.message} An error in loading or compiling is not red: "
+        "commit a skeleton of the interfaces first."
+        if problem.file
+        else f"`{run.command}`: {problem.message}"
+        for run in runs
+        for problem in run.problems
+    ]
+    return objections + [
+        f"{case.id} fails, but the existing suite must be green ({case.message})."
+        for run in runs
+        for case in run.cases
+        if case.outcome in ("failed", "broken") and case.id not in draft.cases and not again
+    ]
+
+
+def _red_objections(draft: Draft, cases: Sequence[Case], ledger: Ledger, again: bool) -> list[str]:
+    vectors = ledger.oracle.trials(draft.feature, {}) if draft.content.vectors else {}
+    proof = record_proof(draft, trials_of(cases, vectors))
+    skipped = {case.id for case in cases if case.outcome == "skipped"}
+    objections = [
+        f"{name} is broken, not red: {why}" for name, why in proof.broken.items() if name not in skipped
+    ]
+    return objections + [
+        f"{name} passes before the code exists. Make it fail, or excuse it in the table: `already green: "
+        "<reason>`."
+        for name in proof.green
+        if not again
+    ]

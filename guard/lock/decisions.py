@@ -1,0 +1,66 @@
+"""Decisions about a lock that change none of its files: accepting amendments, and retiring a feature."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from goldguard.core.errors import CheckFailed
+from goldguard.core.git import git
+from goldguard.core.project import Feature
+from goldguard.guard.lock.ledger import Ledger
+from goldguard.guard.lock.model import Content, Entry, Lock
+from goldguard.guard.lock.repository import PLAIN_DIFF, commit_named, literal
+from goldguard.guard.lock.transaction import transaction
+
+
+def accept(
+    chosen: Mapping[Feature, Sequence[Entry]], by: Literal["person", "reviewer"], ledger: Ledger
+) -> None:
+    """Commit the acceptances, so that CI sees them."""
+    locks = {}
+    for feature, amendments in chosen.items():
+        standing = ledger.standing(feature)
+        if standing.lock is None or standing.fault:
+            raise CheckFailed(f"Nothing was accepted. {standing.fault}")
+        locks[feature] = standing.lock.then(
+            "acceptance", accepts=[entry["link"] for entry in amendments], by=by
+        )
+    _commit(locks, f"amendments accepted by {'a person' if by == 'person' else 'the reviewer'}", ledger)
+
+
+def retire(feature: Feature, reason: str, ledger: Ledger) -> None:
+    """Free the feature's files and take it out of `--all`. Its lock stays as a record, even a deleted one."""
+    standing, past = ledger.standing(feature), ledger.pasts[feature.folder]
+    if standing.is_retired or not (standing.lock or standing.fault):
+        raise CheckFailed(f"{feature.name} has no lock in force.")
+    lock = standing.lock or past.latest or Lock(Content())
+    content = dataclasses.replace(lock.content, retired={"reason": reason})
+    retired = lock.then("retirement", content, reason=reason, replaces=past.not_followed_by(lock))
+    _commit({feature: retired}, f"retire the lock\n\n{reason}", ledger)
+
+
+def amendment_diff(feature: Feature, entry: Entry, ledger: Ledger) -> str:
+    """What the amendment changed, as far as this clone's history shows it."""
+    standing = ledger.standing(feature)
+    commit = ledger.pasts[feature.folder].commit_that_added(entry["link"])
+    paths = [
+        name for name in entry.get("paths", []) if name != feature.project.relative(feature.acceptance_file)
+    ]
+    if feature.lock_file.exists() and commit:
+        span = [f"{commit}^", commit]
+    else:
+        span = [standing.lock.content.reference if standing.lock else "HEAD", "HEAD"]
+    if not paths or commit_named(feature.root, span[0]) is None:
+        return ""
+    options = (*PLAIN_DIFF, "--text", "--find-renames")
+    return git(feature.root, "diff", *options, *span, "--", *literal(paths)).decode(errors="replace")
+
+
+def _commit(locks: Mapping[Feature, Lock], message: str, ledger: Ledger) -> None:
+    scope = next(iter(locks)).name if len(locks) == 1 else "locks"
+    with transaction(ledger.project.root) as change:
+        for feature, lock in locks.items():
+            change.write(feature.lock_file, lock.to_text())
+        change.commit(
+            [ledger.project.relative(feature.lock_file) for feature in locks], f"test({scope}): {message}"
+        )

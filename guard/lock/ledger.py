@@ -1,0 +1,134 @@
+"""A project's locks as they stand, beside what history says they were."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from goldguard.core.files import read_text
+from goldguard.core.project import Feature, Project
+from goldguard.guard.harness import Harness
+from goldguard.guard.lock.changes import Change, changes_since
+from goldguard.guard.lock.history import Past, read_pasts
+from goldguard.guard.lock.model import SHORT, DamagedLock, Lock, parse_lock
+from goldguard.guard.oracle import Oracle
+from goldguard.guard.reference import reference_in
+
+RESTORE = "Run `goldguard restore`."
+LOCK_AGAIN = "A person can lock it again with `goldguard lock --again`."
+
+
+@dataclass(frozen=True)
+class Standing:
+    """`fault` is about the lock itself. `strays` are committed versions of it that only a merge explains."""
+
+    feature: Feature
+    lock: Lock | None = None
+    fault: str = ""
+    strays: list[str] = field(default_factory=list)
+
+    @property
+    def is_retired(self) -> bool:
+        return (
+            self.lock is not None
+            and self.lock.content.retired is not None
+            and not (self.fault or self.strays)
+        )
+
+
+class Ledger:
+    def __init__(self, project: Project, oracle: Oracle, also: Iterable[Feature] = ()):
+        self.project = project
+        self.oracle = oracle
+        self.harness = Harness(project.root)
+        self._also = list(also)
+        self._standings: dict[Path, Standing] = {}
+
+    @cached_property
+    def pasts(self) -> dict[Path, Past]:
+        return read_pasts(self.project, also=self._also)
+
+    def afresh(self) -> "Ledger":
+        """A ledger that reads the work tree again, and keeps what it knows of history."""
+        ledger = Ledger(Project(self.project.root), self.oracle, self._also)
+        ledger.pasts = self.pasts
+        return ledger
+
+    def standing(self, feature: Feature) -> Standing:
+        if feature.folder not in self._standings:
+            self._standings[feature.folder] = self._read(feature)
+        return self._standings[feature.folder]
+
+    def in_force(self) -> list[Standing]:
+        """Every feature that has or had a lock, unless it was retired or its folder was renamed."""
+        folders = {feature.folder for feature in [*self.project.features(), *self._also]}
+        folders |= {folder for folder, past in self.pasts.items() if past}
+        standings = [self.standing(Feature(self.project, folder)) for folder in sorted(folders)]
+        carried = {link for standing in standings if standing.lock for link in standing.lock.lineage}
+        return [
+            standing
+            for standing in standings
+            if (standing.lock or standing.fault)
+            and not standing.is_retired
+            and not self._has_left(standing, carried)
+        ]
+
+    def changes(self, standing: Standing) -> list[Change]:
+        """All that stands between this feature and an intact lock, pending amendments apart."""
+        path = self.project.relative(standing.feature.lock_file)
+        faults = [standing.fault] if standing.fault else []
+        if standing.strays:
+            versions = ", ".join(link[:SHORT] for link in standing.strays)
+            faults.append(
+                f"{path} leaves out a committed version of itself ({versions}), as after a merge or revert"
+            )
+        own = [Change("lock", path, path, fault) for fault in faults]
+        if standing.lock is None:
+            return own
+        return own + changes_since(standing.feature, standing.lock.content, self.harness, self.oracle)
+
+    def _has_left(self, standing: Standing, carried: set[str]) -> bool:
+        latest = self.pasts[standing.feature.folder].latest
+        if standing.lock or latest is None:
+            return False
+        return latest.content.retired is not None or (
+            latest.digest in carried and not standing.feature.spec.exists()
+        )
+
+    def _read(self, feature: Feature) -> Standing:
+        past, path = self.pasts[feature.folder], self.project.relative(feature.lock_file)
+        if not feature.lock_file.exists():
+            return self._read_without_file(feature, past)
+        try:
+            lock = parse_lock(feature.lock_file.read_bytes(), feature.lock_file)
+        except DamagedLock as damage:
+            return Standing(feature, fault=f"{path} {damage}. {RESTORE if past.versions else LOCK_AGAIN}")
+        strays = past.not_followed_by(lock)
+        first = past.versions[0].lock.digest if past.versions else None
+        if first in strays or past.reference in strays:
+            return Standing(
+                feature, lock, f"{path} does not follow from the lock that was committed. {RESTORE}"
+            )
+        return Standing(feature, lock, strays=strays)
+
+    def _read_without_file(self, feature: Feature, past: Past) -> Standing:
+        if past.versions:
+            remedy = f"{RESTORE} If the feature is gone for good, a person can run `goldguard retire`."
+            return Standing(
+                feature, fault=f"{self.project.relative(feature.lock_file)} was deleted. {remedy}"
+            )
+        document = feature.acceptance_file
+        reference = reference_in(read_text(document)) if document.is_file() else None
+        if past.reference and not (reference or "").startswith(past.reference[:7]):
+            problem = f"{self.project.relative(document)} no longer has its `Reference: {past.reference}`."
+            return Standing(feature, fault=f"{problem} Put the line back. {LOCK_AGAIN}")
+        if reference is None:
+            return Standing(feature)
+        from goldguard.guard.lock.legacy import lock_from_reference
+
+        if lock := lock_from_reference(feature, reference, self.oracle):
+            return Standing(feature, lock)
+        problem = f"The reference commit {reference} is not in this clone, and there is no lock.json."
+        return Standing(
+            feature, fault=f"{problem} Fetch the whole history if it has the commit. {LOCK_AGAIN}"
+        )

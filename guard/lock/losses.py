@@ -1,0 +1,58 @@
+"""What an amendment takes away: what it may never, and what only a person may accept."""
+
+from goldguard.guard.lock.gather import Draft
+from goldguard.guard.lock.model import Content
+from goldguard.guard.lock.proof import named_checks
+from goldguard.guard.suites import Index
+
+
+def losses(before: Content, draft: Draft) -> list[str]:
+    """A check may go only with its criteria. A literal goes with the spec's own words."""
+    after = dict(named_checks(draft.content))
+    index = Index(list(draft.cases.values()))
+    in_force = draft.content.criteria.keys() - draft.content.superseded.keys()
+    lost = []
+    for name, check in named_checks(before):
+        heirs = [after[case.id] for case in index.matching(name)] if check.get("declared") else []
+        heirs += [after[name]] if name in after else []
+        owed = in_force.intersection(check["criteria"])
+        if not heirs and not check.get("literal") and (owed or not check["criteria"]):
+            lost.append(
+                f"{name} would be lost. If it has a new name, add `--rename OLD NEW`; "
+                "if another feature replaces its behaviour, `--supersede CRITERION --by FEATURE`."
+            )
+    return lost
+
+
+def weakenings(locked: Content, before: Content, after: Content) -> list[str]:
+    """Changes to what is asked, and not only to how it is checked.
+
+    `before` is `locked` under its new names.
+    """
+    old, new = dict(named_checks(before)), dict(named_checks(after))
+    reasons = [
+        f"{name} changed in the spec"
+        for name, digest in before.criteria.items()
+        if after.criteria.get(name) != digest
+    ]
+    reasons += [f"{name} is newly waived" for name in after.waived if name not in before.waived]
+    reasons += [f"{name} is superseded" for name in after.superseded if name not in locked.superseded]
+    reasons += [
+        f"the spec's example {name} is gone"
+        for name, check in old.items()
+        if check.get("literal") and name not in new
+    ]
+    reasons += [
+        f"{name} is newly excused as already green"
+        for name, check in new.items()
+        if _is_excused(check["proof"]) and not (name in old and _is_excused(old[name]["proof"]))
+    ]
+    return reasons + [
+        f"the setting {key} changed"
+        for key in ("require", "review_cmd")
+        if before.settings.get(key) != after.settings.get(key)
+    ]
+
+
+def _is_excused(proof: str) -> bool:
+    return proof.startswith("already green")

@@ -1,0 +1,145 @@
+"""The content of `lock.json`, and the chain of entries that leads up to it."""
+
+import dataclasses
+import hashlib
+import json
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal, NotRequired, TypedDict
+
+from goldguard.core.errors import InputError
+from goldguard.core.values import canonical
+
+FORMAT = 1
+SHORT = 12
+
+Kind = Literal["lock", "amendment", "acceptance", "retirement"]
+
+
+class Check(TypedDict):
+    """A locked test or vector. `red` says that it was seen to fail before the code existed."""
+
+    criteria: list[str]
+    red: bool
+    proof: str
+    file: NotRequired[str]
+    literal: NotRequired[bool]
+    declared: NotRequired[
+        bool
+    ]  # Named from the source and not from a run, so it may stand for several cases.
+
+
+class Superseded(TypedDict):
+    by: str
+    tests: list[str]
+
+
+class Entry(TypedDict):
+    """`state` is the digest of the content after this entry; `link` chains the entry to the one before."""
+
+    kind: Kind
+    date: str
+    state: str
+    link: str
+    reason: NotRequired[str]
+    changes: NotRequired[list[str]]
+    paths: NotRequired[list[str]]
+    needs_person: NotRequired[list[str]]
+    accepts: NotRequired[list[str]]
+    by: NotRequired[Literal["person", "reviewer", "reference"]]  # Of a lock: a new start, or speckit-guard's.
+    replaces: NotRequired[list[str]]  # Committed versions that are not in this chain, as after a merge.
+
+
+@dataclass
+class Content:
+    """Paths are from the project root.
+
+    `sources` only spares reading a spec and plan that have not changed.
+    """
+
+    reference: str = ""
+    files: dict[str, str] = field(default_factory=dict)
+    tests: dict[str, Check] = field(default_factory=dict)
+    vectors: dict[str, Check] = field(default_factory=dict)
+    criteria: dict[str, str] = field(default_factory=dict)
+    waived: dict[str, str] = field(default_factory=dict)
+    superseded: dict[str, Superseded] = field(default_factory=dict)
+    sources: dict[str, str | None] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
+    harness: dict[str, dict[str, str]] = field(default_factory=dict)
+    retired: dict[str, str] | None = None
+
+    @property
+    def state(self) -> str:
+        return digest_of(vars(self))
+
+
+@dataclass(frozen=True)
+class Lock:
+    content: Content
+    history: list[Entry] = field(default_factory=list)
+
+    @property
+    def digest(self) -> str:
+        """Names this version of the lock, and all that led to it."""
+        return self.history[-1]["link"] if self.history else ""
+
+    @property
+    def lineage(self) -> set[str]:
+        """Every version that this one follows from or stands in for."""
+        return {link for entry in self.history for link in [entry["link"], *entry.get("replaces", [])]}
+
+    @property
+    def pending(self) -> list[Entry]:
+        """The amendments that nobody with the right to has accepted."""
+        waiting: dict[str, Entry] = {}
+        for entry in self.history:
+            if entry["kind"] == "amendment":
+                waiting[entry["link"]] = entry
+            elif entry["kind"] != "acceptance":
+                waiting.clear()
+            for link in entry.get("accepts", []):
+                if link in waiting and (entry.get("by") == "person" or not waiting[link].get("needs_person")):
+                    del waiting[link]
+        return list(waiting.values())
+
+    def then(self, kind: Kind, content: Content | None = None, **details: Any) -> "Lock":
+        content = content or self.content
+        entry: Any = {"kind": kind, "date": datetime.now(UTC).date().isoformat()}
+        entry |= {key: value for key, value in details.items() if value} | {"state": content.state}
+        return Lock(content, [*self.history, entry | {"link": digest_of([self.digest, entry])}])
+
+    def to_text(self) -> str:
+        document = {"format": FORMAT, **dataclasses.asdict(self.content), "history": self.history}
+        return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+
+class DamagedLock(Exception):
+    """The file is not one that goldguard wrote."""
+
+
+def parse_lock(data: bytes, path: Path) -> Lock:
+    try:
+        document = json.loads(data)
+        version = document.pop("format")
+        if version > FORMAT:
+            raise InputError(f"has format {version}, from a newer goldguard.", "Upgrade goldguard.", path)
+        history = document.pop("history")
+        lock = Lock(Content(**document), history)
+        previous = ""
+        for entry in history:
+            if entry["link"] != digest_of(
+                [previous, {key: item for key, item in entry.items() if key != "link"}]
+            ):
+                raise DamagedLock("has a history that was edited by hand")
+            previous = entry["link"]
+        if history[-1]["state"] != lock.content.state:
+            raise DamagedLock("was edited by hand")
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise DamagedLock("has a merge conflict" if b"<<<<<<<" in data else "is damaged") from None
+    return lock
+
+
+def digest_of(value: object) -> str:
+    return hashlib.sha256(canonical(value).encode()).hexdigest()

@@ -1,0 +1,58 @@
+"""Files, folders and tests that an amendment gives a new name."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from goldguard.core.errors import InputError
+from goldguard.core.git import git_paths
+from goldguard.guard.lock.model import Check, Content
+from goldguard.guard.lock.repository import literal
+from goldguard.guard.lock.transaction import Transaction
+
+Rename = tuple[str, str]
+
+
+def renamed(name: str, renames: Sequence[Rename]) -> str:
+    """A path or test id under its new name. A bare test name is renamed in whichever file it is."""
+    for old, new in renames:
+        file, separator, test = name.partition("::")
+        if _starts_with(name, old):
+            name = new + name[len(old) :]
+        elif _starts_with(test, old):
+            name = file + separator + new + test[len(old) :]
+    return name
+
+
+def renamed_content(content: Content, renames: Sequence[Rename]) -> Content:
+    def moved(name: str, check: Check) -> Check:
+        file = name.partition("::")[0] if check["file"] else ""
+        return check | {"file": file}
+
+    tests = {renamed(name, renames): check for name, check in content.tests.items()}
+    return dataclasses.replace(
+        content,
+        files={renamed(name, renames): digest for name, digest in content.files.items()},
+        tests={name: moved(name, check) for name, check in tests.items()},
+        vectors={dict(renames).get(name, name): check for name, check in content.vectors.items()},
+        harness={renamed(name, renames): parts for name, parts in content.harness.items()},
+    )
+
+
+def move_files(change: Transaction, renames: Sequence[Rename]) -> set[str]:
+    """Move what has not been moved yet. Returns both ends of every tracked file that moved, to commit."""
+    root, paths = change.root, set()
+    for old, new in renames:
+        if any(root not in (root / name).resolve().parents for name in (old, new)):
+            raise InputError(
+                f"--rename {old} {new} leads out of the project.", "Give paths from the project's root."
+            )
+        if (root / old).exists() and not (root / new).exists() and not _starts_with(new, old):
+            change.move(root / old, root / new)
+        for name in git_paths(root, "ls-tree", "-r", "--name-only", "HEAD", "--", *literal([old])):
+            if not (root / name).exists() and (root / renamed(name, renames)).exists():
+                paths |= {name, renamed(name, renames)}
+    return paths
+
+
+def _starts_with(name: str, prefix: str) -> bool:
+    return name == prefix or name.startswith((f"{prefix}/", f"{prefix}::", f"{prefix}[", f"{prefix} > "))

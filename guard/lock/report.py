@@ -1,0 +1,53 @@
+"""A lock check in words, for the terminal and for reports."""
+
+from goldguard.core.artifacts import Record
+from goldguard.core.terminal import counted
+from goldguard.guard.lock.model import SHORT
+
+UNDO_OR_AMEND = (
+    "Put it back (`goldguard restore` does, for locked files), or record it: `goldguard amend --reason TEXT`."
+)
+_LOCKED_BY = {
+    "person": "locked again by a person, unproved",
+    "reference": "from its Reference line, unproved",
+}
+
+
+def lock_summary(check: Record) -> str:
+    if not check["locked"]:
+        return "not locked"
+    if check["changes"]:
+        return counted(len(check["changes"]), "change") + " against the lock"
+    waiting = f"; {counted(len(check['pending']), 'amendment')} not accepted yet" if check["pending"] else ""
+    return f"{counted(check['files'], 'file')} intact, digest {check['digest'][:SHORT]}{waiting}"
+
+
+def lock_problems(check: Record) -> list[str]:
+    problems = [change["description"] for change in check["changes"]]
+    if any(change["kind"] != "lock" or "merge" in change["description"] for change in check["changes"]):
+        problems.append(UNDO_OR_AMEND)
+    for entry in check["history"]:
+        if entry["pending"]:
+            who = "A person" if entry.get("needs_person") else "The reviewer (`goldguard review`) or a person"
+            problems.append(
+                f"The amendment {entry['link'][:SHORT]} ({entry['reason']}) is not accepted. "
+                f"{who} can accept it: `goldguard approve --amendments`."
+            )
+    return problems
+
+
+def entry_line(entry: Record) -> str:
+    """One entry of a lock's history."""
+    if entry["kind"] == "acceptance":
+        accepted = ", ".join(link[:SHORT] for link in entry["accepts"])
+        return (
+            f"{entry['date']} {'a person' if entry['by'] == 'person' else 'the reviewer'} accepted {accepted}"
+        )
+    parts = [f"{entry['date']} {entry['kind']} {entry['link'][:SHORT]}", entry.get("reason", "")]
+    parts.append(_LOCKED_BY.get(entry.get("by", ""), ""))
+    parts.append("; ".join(entry.get("changes", [])))
+    if entry.get("needs_person"):
+        parts.append("needs a person: " + "; ".join(entry["needs_person"]))
+    if entry.get("replaces"):
+        parts.append("replaces " + ", ".join(link[:SHORT] for link in entry["replaces"]))
+    return " | ".join(filter(None, parts))

@@ -1,0 +1,102 @@
+"""What git remembers, asked in few calls however many features there are."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from goldguard.core import layout
+from goldguard.core.errors import InputError
+from goldguard.core.git import git, git_paths, git_text
+
+# A replacement ref would let history be told otherwise without rewriting it.
+_TRUE_HISTORY = "--no-replace-objects"
+# Whatever the user's git settings say.
+PLAIN_DIFF = ("--no-color", "--no-ext-diff", "--no-textconv", "--relative")
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A file as one commit left it."""
+
+    commit: str
+    path: str
+    blob: str
+
+
+def commit_named(root: Path, name: str) -> str | None:
+    if layout.git_folder(str(root)) is None:
+        return None
+    found = git_text(
+        root, "rev-parse", "--quiet", "--verify", "--end-of-options", f"{name}^{{commit}}", ok=(0, 1, 128)
+    )
+    return found or None
+
+
+def head_commit(root: Path) -> str | None:
+    """None outside git, and before the first commit. A repository that git refuses to read is an error."""
+    if layout.git_folder(str(root)) is None:
+        return None
+    return git_text(root, "rev-parse", "--quiet", "--verify", "HEAD", ok=(0, 1)) or None
+
+
+def require_head(root: Path) -> str:
+    if head := head_commit(root):
+        return head
+    raise InputError(
+        "A lock needs a git repository with a commit.", "Run `git init`, and commit the skeleton."
+    )
+
+
+def literal(paths: Iterable[str]) -> list[str]:
+    return [f":(literal){path}" for path in paths]
+
+
+def revisions(root: Path, tips: Sequence[str], pathspecs: Sequence[str]) -> list[Revision]:
+    """Every version that the files ever had, oldest first, also on branches that a merge overruled."""
+    order = ("--full-history", "--topo-order", "--reverse")
+    commits = git(root, _TRUE_HISTORY, "rev-list", *order, *tips, "--", *pathspecs)
+    options = ("--stdin", "-r", "-m", "-z", "--root", "--no-renames", "--relative", "--diff-filter=d")
+    fields = iter(
+        git(root, _TRUE_HISTORY, "diff-tree", *options, "--", *pathspecs, stdin=commits).split(b"\0")
+    )
+    found: dict[tuple[str, str], Revision] = {}
+    commit = ""
+    for field in map(os.fsdecode, fields):
+        if not field.startswith(":"):
+            commit = field
+            continue
+        revision = Revision(commit, os.fsdecode(next(fields)), field.split()[3])
+        found.setdefault((revision.path, revision.blob), revision)
+    return list(found.values())
+
+
+def read_objects(root: Path, names: Sequence[str]) -> list[bytes | None]:
+    """Blobs by id or as `commit:./path`; None where there is none."""
+    if not names:
+        return []
+    stream = git(root, _TRUE_HISTORY, "cat-file", "--batch", stdin=os.fsencode("\n".join(names) + "\n"))
+    objects: list[bytes | None] = []
+    at = 0
+    for _ in names:
+        end = stream.index(b"\n", at)
+        size = stream[at:end].rpartition(b" ")[2]
+        objects.append(stream[end + 1 : end + 1 + int(size)] if size.isdigit() else None)
+        at = end + 1 + (int(size) + 1 if size.isdigit() else 0)
+    return objects
+
+
+def read_at(root: Path, commit: str, paths: Sequence[str]) -> list[bytes | None]:
+    return read_objects(root, [f"{commit}:./{path}" for path in paths])
+
+
+def paths_of_commit(root: Path, commit: str) -> list[str]:
+    return git_paths(
+        root, "diff-tree", "-r", "--name-only", "--no-commit-id", "--no-renames", "--relative", commit
+    )
+
+
+def uncommitted(root: Path) -> set[str]:
+    """What the work tree adds, changes or deletes."""
+    changed = git_paths(root, "diff", "--name-only", "--no-renames", "--relative", "HEAD", "--")
+    return {*changed, *git_paths(root, "ls-files", "--others", "--exclude-standard")}

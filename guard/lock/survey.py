@@ -1,0 +1,50 @@
+"""What a lock would hold now, apart from its tests: criteria, settings, the feature's files."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from goldguard.core.files import file_digest
+from goldguard.core.project import Feature
+from goldguard.core.settings import FEATURE_KEYS, INHERITED_KEYS, PROGRAM_KEYS, listed
+from goldguard.guard.lock.digests import files_under
+from goldguard.guard.lock.model import digest_of
+from goldguard.guard.oracle import VectorInfo
+
+_DECIDE_TESTS = ("test_cmd", "python", "require", "review_cmd")
+
+
+def criterion_digests(texts: dict[str, str]) -> dict[str, str]:
+    return {name: digest_of(text)[:32] for name, text in texts.items()}
+
+
+def criterion_texts(feature: Feature) -> dict[str, str]:
+    from goldguard.core.spec import read_criteria  # Slow to load, and an untouched spec is never parsed.
+
+    return {criterion.id: criterion.text for criterion in read_criteria(feature.spec)}
+
+
+def source_digests(feature: Feature) -> dict[str, str | None]:
+    return {path.name: file_digest(path) for path in (feature.spec, feature.plan)}
+
+
+def oracle_files(feature: Feature) -> set[str]:
+    """The feature's vectors, goldens and fixtures."""
+    found = files_under(feature.root, feature.goldens) | files_under(feature.root, feature.fixtures)
+    return found | (
+        {feature.project.relative(feature.vectors_file)} if feature.vectors_file.exists() else set()
+    )
+
+
+def deciding_settings(feature: Feature, vectors: Iterable[VectorInfo]) -> dict[str, Any]:
+    """The settings that can change this feature's result. One that is not stated is locked as null."""
+    targets = {vector.target for vector in vectors}
+    keys = [*_DECIDE_TESTS, *(INHERITED_KEYS | FEATURE_KEYS if targets else ())]
+    keys += PROGRAM_KEYS if "default" in targets else ()
+    return {key: stated_setting(feature, key) for key in sorted(set(keys))}
+
+
+def stated_setting(feature: Feature, key: str) -> Any:
+    value = feature.project.settings.stated.get(key)
+    if key in ("test_cmd", "errors", "require"):
+        return listed(value) or None
+    return value
