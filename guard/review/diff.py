@@ -1,0 +1,43 @@
+"""The code that a feature wrote, without the commit messages and notes that explain it."""
+
+from dataclasses import dataclass
+
+from goldguard.core import layout
+from goldguard.core.git import git, git_paths
+from goldguard.core.project import Project
+from goldguard.core.tree import code_files, is_source
+from goldguard.guard.lock.repository import PLAIN_DIFF, literal
+
+_MAX_BYTES = 400_000
+_MAX_FILES = 300
+
+
+@dataclass(frozen=True)
+class CodeDiff:
+    """`left_out` changed too: they are not source, such as notes or an untracked .env, or there was no room."""
+
+    text: str
+    left_out: list[str]
+
+
+def code_diff(project: Project, since: str) -> CodeDiff:
+    root = project.root
+    untracked = set(git_paths(root, "ls-files", "--others", "--exclude-standard")) & set(code_files(root))
+    changed = git_paths(root, "diff", "--name-only", "--no-renames", "--relative", since, "--")
+    names = [name for name in changed if not name.startswith((f"{layout.SPECS}/", f"{layout.SPECIFY}/"))]
+    pieces: list[bytes] = []
+    left_out, room = [], _MAX_BYTES
+    for name in sorted({*names, *untracked}, key=lambda name: (not is_source(name), name)):
+        shown = is_source(name) or (name not in untracked and not name.endswith((".md", ".txt", ".env")))
+        span = (
+            ["--no-index", "--", "/dev/null", name] if name in untracked else [since, "--", *literal([name])]
+        )
+        piece = (
+            git(root, "diff", *PLAIN_DIFF, *span, ok=(0, 1)) if shown and len(pieces) < _MAX_FILES else b""
+        )
+        if 0 < len(piece) <= room:
+            pieces.append(piece)
+            room -= len(piece)
+        else:
+            left_out.append(name)
+    return CodeDiff(b"".join(pieces).decode(errors="replace"), left_out)
