@@ -17,7 +17,7 @@ Expected = dict[str, Any]
 
 _TRACEBACK_END = re.compile(r"^([\w.]+)(?::.*)?$", re.MULTILINE)
 _SHOWN = 2000
-_NO_ORACLE = "Nothing says what is right: give the vector an expected value, or write the target's golden."
+NO_ORACLE = "Nothing says what is right: give the vector an expected value, or write the target's golden."
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def check(expected: Expected, outcome: Outcome, tolerance: Tolerance) -> Finding
     if has_failed(outcome) and not _allows_failure(expected, outcome):
         return Finding("ERROR", 1.0, "error", describe_outcome(outcome))
     if not expected:
-        return Finding("UNCHECKED", 1.0, "none", _NO_ORACLE)
+        return Finding("UNCHECKED", 1.0, "none", NO_ORACLE)
     parts = [_check_part(key, wanted, outcome, tolerance) for key, wanted in expected.items()]
     worst = max(parts, key=lambda part: part.drift)
     if worst.drift == 0:

@@ -9,6 +9,7 @@ from goldguard.core.values import spelled
 from goldguard.golden.comparison.matchers import BadMatcher
 from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.expectations import (
+    NO_ORACLE,
     Expected,
     Finding,
     check,
@@ -35,7 +36,7 @@ def judge(
     """`fixtures` are needed for a vector that ran in a sandbox."""
     fixture = (fixtures or {})[vector.get("fixture", "")] if "state" in real else None
     expected = expected_by(vector)
-    shown = real
+    shown, objection = real, None
     try:
         tolerance = Tolerance.of(vector.get("tolerance", target.tolerance))
         objection = _golden_objection(vector, target, golden, tolerance)
@@ -54,6 +55,10 @@ def judge(
     except BadMatcher as error:
         finding = Finding("ERROR", 1.0, "error", f"{error.problem} {error.remedy}")
     result = _result(vector, finding, expected, shown)
+    if objection or real.get("unloaded"):
+        result["broken"] = (objection or finding).reason
+    elif not expected and not fixture:
+        result["broken"] = NO_ORACLE
     if "isolation" in real:
         result["isolation"] = real["isolation"]
     if "kept" in real and finding.status != "PASS":

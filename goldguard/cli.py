@@ -14,6 +14,14 @@ from goldguard.tasks import GROUPS, namespace
 
 
 class Goldguard(Program):
+    def normalize_argv(self, argv: list[str] | None) -> None:
+        super().normalize_argv(argv)
+        # Invoke gives an option one value, so `--rename OLD NEW` becomes `--rename OLD --to NEW`.
+        words: list[str] = []
+        for word in self.argv:
+            words += ["--to", word] if words[-2:-1] == ["--rename"] and not word.startswith("-") else [word]
+        self.argv = words
+
     def parse_core(self, argv: list[str] | None) -> None:
         with exit_codes():
             try:

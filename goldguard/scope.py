@@ -1,12 +1,28 @@
 """Which features `--all` takes."""
 
-from goldguard.core.project import Feature, Project
-from goldguard.golden.stages.extract import read_sources
+from goldguard.core.project import Feature
+from goldguard.guard.lock.ledger import Ledger
 
 
-def features_with_vectors(project: Project) -> list[Feature]:
-    return [feature for feature in project.features() if has_vectors(feature)]
+def features_with_vectors(ledger: Ledger) -> list[Feature]:
+    """A feature that is checked by tests alone is `verify`'s business."""
+    candidates = dict.fromkeys(
+        [*ledger.project.features(), *(standing.feature for standing in ledger.in_force())]
+    )
+    return [feature for feature in candidates if _has_vectors(feature, ledger)]
 
 
-def has_vectors(feature: Feature) -> bool:
-    return (feature.spec.exists() or feature.vectors_file.exists()) and bool(read_sources(feature).vectors)
+def features_to_verify(ledger: Ledger) -> list[Feature]:
+    """Every feature that has or had a lock, or has vectors, unless it is retired."""
+    locked = [standing.feature for standing in ledger.in_force()]
+    others = [
+        feature
+        for feature in ledger.project.features()
+        if feature not in locked and _has_vectors(feature, ledger)
+    ]
+    return sorted([*locked, *others], key=lambda feature: feature.folder)
+
+
+def _has_vectors(feature: Feature, ledger: Ledger) -> bool:
+    is_there = feature.spec.exists() or feature.vectors_file.exists()
+    return is_there and not ledger.standing(feature).is_retired and bool(ledger.oracle.vectors(feature))

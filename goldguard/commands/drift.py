@@ -1,49 +1,66 @@
-"""`goldguard drift` and `goldguard compare`."""
+"""`goldguard drift`, `goldguard compare` and `goldguard shrink`."""
 
-from goldguard.core.artifacts import Record, open_workspace
-from goldguard.core.errors import CheckFailed, InputError
-from goldguard.core.project import find_project
-from goldguard.core.terminal import counted, note, print_json, say
+from collections.abc import Callable, Sequence
+
+from goldguard.commands.results import over_features, refuse_both
+from goldguard.core.artifacts import Record, Workspace, open_workspace
+from goldguard.core.errors import CheckFailed
+from goldguard.core.project import Feature, find_project
+from goldguard.core.terminal import note, print_json, say
 from goldguard.golden.drift import measure_drift
 from goldguard.golden.drift_report import print_drift
 from goldguard.golden.stages.compare import compare
+from goldguard.golden.stages.extract import USUAL_SEEDS
 from goldguard.golden.stages.extract import Selection as Selection
-from goldguard.scope import features_with_vectors
+from goldguard.golden.stages.shrink import shrink
 
 
 def run_drift(
-    wanted: str, every: bool, selection: Selection, jobs: int, strict: bool, as_json: bool, keep: bool
+    wanted: str,
+    every: bool,
+    selection: Selection,
+    jobs: int,
+    strict: bool,
+    as_json: bool,
+    keep: bool,
+    fuzz: int | None,
+    seeds: Sequence[int],
 ) -> None:
-    project = find_project()
-    if every and (wanted or selection):
-        raise InputError(
-            "--all takes every feature and vector.", "Drop --all, or the options that narrow the run."
-        )
+    refuse_both(every, wanted or selection)
     drifts = {}
-    for feature in features_with_vectors(project) if every else [project.feature(wanted)]:
+    for feature in _all_features() if every else [find_project().feature(wanted)]:
         with open_workspace(feature) as workspace:
-            drifts[feature.name] = measure_drift(workspace, selection, jobs, keep)
+            drifts[feature.name] = measure_drift(
+                workspace, selection, jobs, keep, fuzz=fuzz, seeds=seeds or USUAL_SEEDS
+            )
         if not as_json:
             print_drift(drifts[feature.name])
-    _conclude(_over_features(drifts, as_json) if every else next(iter(drifts.values())), strict, as_json)
+    overall = over_features(drifts, as_json, "No feature has vectors") if every else None
+    _conclude(overall or next(iter(drifts.values())), strict, as_json)
 
 
 def run_compare(wanted: str, strict: bool, as_json: bool) -> None:
+    _run_stage(compare, wanted, strict, as_json)
+
+
+def run_shrink(wanted: str, jobs: int, strict: bool, as_json: bool) -> None:
+    _run_stage(lambda workspace: shrink(workspace, jobs), wanted, strict, as_json)
+
+
+def _run_stage(stage: Callable[[Workspace], Record], wanted: str, strict: bool, as_json: bool) -> None:
     with open_workspace(find_project().feature(wanted)) as workspace:
-        drift = compare(workspace)
+        drift = stage(workspace)
     if not as_json:
         print_drift(drift)
     _conclude(drift, strict, as_json)
 
 
-def _over_features(drifts: dict[str, Record], as_json: bool) -> Record:
-    passed = sum(drift["verdict"] == "PASS" for drift in drifts.values())
-    verdict = "PASS" if drifts and passed == len(drifts) else "FAIL"
-    if not drifts:
-        note("No feature has vectors, so nothing was checked.", "red")
-    elif not as_json:
-        say(f"\n{verdict}  {passed} of {counted(len(drifts), 'feature')} passed", "bold")
-    return {"verdict": verdict, "features": drifts}
+def _all_features() -> list[Feature]:
+    # Only --all needs the lock's half, which is slow to load.
+    from goldguard.commands.selecting import project_ledger
+    from goldguard.scope import features_with_vectors
+
+    return features_with_vectors(project_ledger())
 
 
 def _conclude(result: Record, strict: bool, as_json: bool) -> None:

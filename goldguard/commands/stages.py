@@ -1,14 +1,15 @@
 """The oracle's stages as commands of their own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from goldguard.core.artifacts import Artifact, Workspace, open_workspace
 from goldguard.core.errors import shown_path
 from goldguard.core.project import find_project
 from goldguard.core.terminal import counted, print_json, say
+from goldguard.golden.drift_report import generation_lines
 from goldguard.golden.outputs import CRITERIA, GOLDEN_RUNS, REAL_RUNS, VECTOR_LIST
-from goldguard.golden.stages.extract import extract
+from goldguard.golden.stages.extract import USUAL_SEEDS, extract
 from goldguard.golden.stages.run import run_golden, run_real
 
 
@@ -23,15 +24,17 @@ GOLDEN_SIDE = Side("the goldens", run_golden, GOLDEN_RUNS)
 REAL_SIDE = Side("the code under test", run_real, REAL_RUNS)
 
 
-def run_extract(feature: str, as_json: bool) -> None:
+def run_extract(feature: str, jobs: int, as_json: bool, fuzz: int | None, seeds: Sequence[int]) -> None:
     with open_workspace(find_project().feature(feature)) as workspace:
-        header = extract(workspace)
+        header = extract(workspace, jobs=jobs, fuzz=fuzz, seeds=seeds or USUAL_SEEDS)
         criteria = len(workspace.read(CRITERIA)["criteria"])
     if as_json:
         print_json({"criteria": criteria, "vectors": header["count"], "drafts": header["drafts"]})
         return
     found = [counted(criteria, "criterion", "criteria"), counted(header["count"], "vector")]
     say(f"{header['feature']}: {', '.join(found)}, {counted(header['drafts'], 'draft')}")
+    for line in generation_lines(header["generated"]):
+        say(line)
     say(f"Listed in {shown_path(workspace.path(VECTOR_LIST))}", "dim")
 
 

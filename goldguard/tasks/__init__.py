@@ -2,13 +2,23 @@
 
 from invoke.collection import Collection
 
-from goldguard.tasks import authoring, oracle, sandbox
+from goldguard.tasks import authoring, locking, oracle, sandbox, verdict
 
 GROUPS = {
-    "Check a feature": [oracle.drift],
-    "Write its checks": [authoring.criteria, authoring.scaffold],
+    "Check a feature": [oracle.drift, verdict.verify, verdict.review, verdict.status],
+    "Write its checks": [authoring.criteria, authoring.scaffold, locking.lock, locking.phase],
+    "Change a lock": [locking.amend, locking.approve, locking.restore, locking.retire],
     "Set up": [authoring.schema, authoring.makefile],
-    "Run one stage": [oracle.extract, sandbox.sandbox_up, oracle.run_golden, oracle.run_real, oracle.compare],
+    "Run one stage": [
+        oracle.extract,
+        sandbox.sandbox_up,
+        oracle.run_golden,
+        oracle.run_real,
+        oracle.compare,
+        oracle.shrink,
+        verdict.verify_lock,
+        verdict.run_tests,
+    ],
 }
 
 namespace = Collection("goldguard", *(task for group in GROUPS.values() for task in group))

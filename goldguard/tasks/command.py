@@ -20,6 +20,8 @@ _COMMON_HELP = {
     "all": "Every feature that has vectors or a lock.",
     "json": "Print one JSON object on stdout, and nothing else there.",
     "jobs": "How many programs run at once. Default: one for each core.",
+    "base": "A branch or commit whose locks ours must follow from, such as origin/main.",
+    "expect_lock": "The digest that the lock must have, as `verify-lock` prints it.",
     "mode": "warn or strict: whether a FAIL verdict exits 1. Default: GOLDEN_DEMO_MODE, else warn.",
 }
 _MAX_DIGITS = 100_000

@@ -2,15 +2,26 @@
 
 from collections.abc import Sequence
 
-from goldguard.tasks.command import command, is_strict, job_count
+from goldguard.tasks.command import command, is_strict, job_count, whole_number
+
+_GENERATION_HELP = {
+    "fuzz": "How many inputs to generate for each target that has a golden. Default: its setting, else 200.",
+    "seed": "Which inputs to generate. Default: 42. Each further --seed adds a round.",
+}
+
+
+def _generation(fuzz: str, seeds: Sequence[str] | None) -> tuple[int | None, list[int]]:
+    given = [whole_number("seed", seed, most=2**256) for seed in seeds or ()]
+    return whole_number("fuzz", fuzz, most=1_000_000), [seed for seed in given if seed is not None]
 
 
 @command(
-    iterable=("vector",),
+    iterable=("vector", "seed"),
     vector="Run only the vector with this id. May be repeated.",
     target="Run only this target's vectors.",
     real_cmd="Run the vectors on this program, in place of the target's own.",
     keep="Leave the sandboxes of the vectors that do not pass, and print where they are.",
+    **_GENERATION_HELP,
 )
 def drift(
     feature: str = "",
@@ -20,6 +31,8 @@ def drift(
     vector: Sequence[str] | None = None,
     target: str = "",
     real_cmd: str = "",
+    fuzz: str = "",
+    seed: Sequence[str] | None = None,
     keep: bool = False,
     json: bool = False,
 ) -> None:
@@ -30,18 +43,20 @@ def drift(
     from goldguard.commands.drift import Selection, run_drift
 
     selection = Selection(tuple(vector or ()), target, real_cmd)
-    run_drift(feature, all, selection, job_count(jobs), is_strict(mode), json, keep)
+    run_drift(feature, all, selection, job_count(jobs), is_strict(mode), json, keep, *_generation(fuzz, seed))
 
 
-@command()
-def extract(feature: str = "", json: bool = False) -> None:
-    """Read the criteria and vectors into criteria.json and vectors.jsonl.
+@command(iterable=("seed",), **_GENERATION_HELP)
+def extract(
+    feature: str = "", fuzz: str = "", seed: Sequence[str] | None = None, jobs: str = "", json: bool = False
+) -> None:
+    """Read the criteria and vectors, and generate more, into criteria.json and vectors.jsonl.
 
     Example: goldguard extract --feature 001-cart
     """
     from goldguard.commands.stages import run_extract
 
-    run_extract(feature, json)
+    run_extract(feature, job_count(jobs), json, *_generation(fuzz, seed))
 
 
 @command()
@@ -75,3 +90,14 @@ def compare(feature: str = "", mode: str = "", json: bool = False) -> None:
     from goldguard.commands.drift import run_compare
 
     run_compare(feature, is_strict(mode), json)
+
+
+@command()
+def shrink(feature: str = "", mode: str = "", jobs: str = "", json: bool = False) -> None:
+    """Confirm and reduce the generated inputs that failed, into counterexamples.jsonl.
+
+    Example: goldguard shrink --feature 001-cart
+    """
+    from goldguard.commands.drift import run_shrink
+
+    run_shrink(feature, job_count(jobs), is_strict(mode), json)

@@ -1,0 +1,81 @@
+"""`goldguard amend`."""
+
+import os
+from collections.abc import Sequence
+
+from goldguard.commands.selecting import project_ledger
+from goldguard.core.errors import InputError, suggestion
+from goldguard.core.terminal import print_json, say
+from goldguard.guard.hook.phase import close_phase
+from goldguard.guard.lock.amend import Request, Supersession, amend
+from goldguard.guard.lock.ledger import Ledger
+from goldguard.guard.lock.model import SHORT
+from goldguard.guard.lock.renames import Rename
+
+
+def run_amend(
+    reason: str,
+    old: Sequence[str],
+    new: Sequence[str],
+    supersede: Sequence[str],
+    by: str,
+    of: str,
+    as_json: bool,
+) -> None:
+    ledger = project_ledger()
+    if len(old) != len(new):
+        raise InputError(
+            "--rename takes two names.", "Write --rename OLD NEW, or under invoke --rename OLD --to NEW."
+        )
+    if bool(supersede) != bool(by):
+        raise InputError("--supersede and --by go together.", "Write --supersede CRITERION --by FEATURE.")
+    renames = [_rename(ledger, *pair) for pair in zip(old, new, strict=True)]
+    supersessions = [_supersession(ledger, name, by, of) for name in supersede]
+    reason = " ".join(reason.split()) or ("superseded" if supersede else "renamed" if renames else "")
+    if not reason:
+        raise InputError("An amendment needs its reason.", "Add --reason TEXT; the reviewer reads it.")
+    locks = amend(Request(reason, renames, supersessions), ledger)
+    close_phase(ledger.project.root)
+    entries = {name: lock.history[-1] for name, lock in locks.items()}
+    if as_json:
+        print_json({"verdict": "PASS", "amendments": entries})
+        return
+    for name, entry in entries.items():
+        say(f"Amended {name} ({entry['link'][:SHORT]}): {'; '.join(entry['changes'])}", "green")
+        for why in entry.get("needs_person", []):
+            say(f"  Only a person can accept it: {why}", "yellow")
+    say(
+        "`verify` fails until the reviewer, or a person with `goldguard approve --amendments`, "
+        "has accepted it."
+    )
+
+
+def _rename(ledger: Ledger, old: str, new: str) -> Rename:
+    root = str(ledger.project.root) + os.sep
+    first, second = (name.removeprefix(root).removeprefix("./").rstrip("/") for name in (old, new))
+    return first, second
+
+
+def _supersession(ledger: Ledger, named: str, by: str, of: str) -> Supersession:
+    """The criterion's feature is the one named, or else the only other locked one that has this id."""
+    successor = ledger.project.feature(by)
+    owner, _, criterion = named.rpartition(":")
+    wanted = ledger.project.feature(owner or of) if owner or of else None
+    locks = {
+        standing.feature: {name.casefold(): name for name in standing.lock.content.criteria}
+        for standing in ledger.in_force()
+        if standing.lock and standing.feature != successor and wanted in (None, standing.feature)
+    }
+    owners = [feature for feature, criteria in locks.items() if criterion.casefold() in criteria]
+    if not owners:
+        known = {name for criteria in locks.values() for name in criteria.values()}
+        raise InputError(
+            f"No lock but {successor.name}'s has a criterion '{criterion}'.",
+            suggestion(criterion, sorted(known)),
+        )
+    if len(owners) > 1:
+        names = ", ".join(feature.name for feature in owners)
+        raise InputError(
+            f"Several features have a criterion '{criterion}'.", f"Add --feature with one of: {names}"
+        )
+    return Supersession(owners[0], locks[owners[0]][criterion.casefold()], successor)

@@ -1,0 +1,66 @@
+"""`goldguard lock`."""
+
+from goldguard.commands.person import require_person
+from goldguard.commands.selecting import feature_ledger
+from goldguard.core.artifacts import open_workspace
+from goldguard.core.terminal import counted, note, print_json, say
+from goldguard.guard.hook.phase import close_phase
+from goldguard.guard.lock.create import Refused, commit_lock, prove
+from goldguard.guard.lock.model import SHORT, Content
+from goldguard.guard.lock.proof import named_checks
+from goldguard.guard.lock.repository import uncommitted
+
+
+def run_lock(wanted: str, check_only: bool, again: bool, as_json: bool) -> None:
+    if again:
+        require_person("lock --again")
+    feature, ledger = feature_ledger(wanted)
+    with open_workspace(feature):
+        try:
+            proved = prove(feature, ledger, again)
+        except Refused as refusal:
+            if as_json:
+                print_json({"verdict": "FAIL", "objections": refusal.objections})
+            raise
+        lock = None if check_only else commit_lock(proved, ledger)
+    content = proved.draft.content
+    if lock:
+        close_phase(feature.root)
+        needed = {feature.project.relative(feature.spec), *content.harness} & uncommitted(feature.root)
+        for name in sorted(needed):
+            note(
+                f"[!] The lock depends on {name}, which is not committed. Commit it, or CI will fail.",
+                "yellow",
+            )
+    if as_json:
+        print_json(
+            {
+                "verdict": "PASS",
+                "digest": lock and lock.digest,
+                "files": sorted(proved.draft.files),
+                **_counts(content),
+            }
+        )
+        return
+    for name, check in named_checks(content):
+        if check["criteria"] and not check["red"]:
+            say(f"{name}: {check['proof']}", "yellow")
+    for name, reason in content.waived.items():
+        say(f"{name} is waived: {reason}", "yellow")
+    held = ", ".join(
+        counted(number, noun)
+        for noun, number in (("test", len(content.tests)), ("vector", len(content.vectors)))
+    )
+    if lock:
+        say(
+            f"Locked {feature.name}: {held}, {counted(len(content.files), 'file')}. "
+            f"Digest {lock.digest[:SHORT]}.",
+            "green",
+        )
+        say("Write the code, then run `goldguard verify`.")
+    else:
+        say(f"{feature.name} is ready to lock: {held}. Nothing was written.", "green")
+
+
+def _counts(content: Content) -> dict[str, int]:
+    return {"tests": len(content.tests), "vectors": len(content.vectors), "waived": len(content.waived)}

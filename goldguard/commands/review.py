@@ -1,0 +1,61 @@
+"""`goldguard review`."""
+
+import sys
+from pathlib import Path
+
+from goldguard.commands.results import conclude
+from goldguard.commands.selecting import feature_ledger
+from goldguard.core.artifacts import Workspace, open_workspace
+from goldguard.core.errors import CheckFailed, shown_path
+from goldguard.core.files import read_text
+from goldguard.core.terminal import print_json, say
+from goldguard.guard.hook.phase import close_phase
+from goldguard.guard.lock.check import read_base
+from goldguard.guard.outputs import REVIEW_PACKET
+from goldguard.guard.review.answer import take_answer
+from goldguard.guard.review.headless import ask_reviewer
+from goldguard.guard.review.packet import write_packet
+from goldguard.verdict.checks import review_checked
+from goldguard.verdict.outputs import VERDICT
+
+ANSWER_FILE = "review-answer.json"
+
+
+def run_review(wanted: str, answer: str, base: str, packet_only: bool, as_json: bool) -> None:
+    feature, ledger = feature_ledger(wanted)
+    standing = ledger.standing(feature)
+    if standing.lock is None or standing.fault:
+        raise CheckFailed(
+            standing.fault or f"{feature.name} is not locked, so there is nothing to review yet."
+        )
+    source = Path(answer) if answer not in ("", "-") else None
+    with open_workspace(feature) as workspace:
+        if answer:
+            text = read_text(source) if source else sys.stdin.read()
+        else:
+            since = read_base(base, ledger).fork_commit if base else None
+            write_packet(workspace, ledger, standing.lock, workspace.read(VERDICT), since)
+            if packet_only or "review_cmd" not in feature.project.settings.stated:
+                return _hand_over(workspace, as_json)
+            text = ask_reviewer(workspace)
+        close_phase(feature.root)
+        # A workspace of its own looks at the files anew: the reviewer may have changed them.
+        review = take_answer(Workspace(feature, workspace.folder), ledger, standing.lock, text, source)
+    if not as_json:
+        checked = review_checked(review, False)
+        for problem in checked.problems:
+            say(f"- {problem}")
+        say(
+            f"{checked.status}  review of {feature.name}: {checked.summary}. "
+            "`goldguard verify` gives the verdict."
+        )
+    return conclude(review, as_json)
+
+
+def _hand_over(workspace: Workspace, as_json: bool) -> None:
+    packet, answer = shown_path(workspace.path(REVIEW_PACKET)), shown_path(workspace.folder / ANSWER_FILE)
+    if as_json:
+        print_json({"packet": packet, "answer": answer})
+        return
+    say(f"Give {packet} to a reviewer with a fresh context.")
+    say(f"Save its answer as {answer}, then run: goldguard review --answer {answer}")

@@ -1,0 +1,57 @@
+"""`goldguard verify` and `goldguard run-tests`."""
+
+from goldguard.commands.results import conclude, over_features
+from goldguard.commands.selecting import feature_ledger
+from goldguard.commands.verify_lock import Scope as Scope
+from goldguard.core.artifacts import Record, open_workspace
+from goldguard.core.errors import shown_path
+from goldguard.core.files import write_atomic
+from goldguard.core.project import Feature
+from goldguard.core.terminal import note, say
+from goldguard.guard.run_tests import WholeSuite, run_tests, tests_problems, tests_summary
+from goldguard.scope import features_to_verify
+from goldguard.verdict.remediation import gaps_in
+from goldguard.verdict.report import print_verdict, verification_markdown
+from goldguard.verdict.tasks_file import append_tasks
+from goldguard.verdict.verify import Verification, verify
+
+
+def run_verify(scope: Scope, check_only: bool, jobs: int, as_json: bool) -> None:
+    features, ledger, anchors = scope.resolve(features_to_verify)
+    shared = Verification(ledger, anchors, jobs)
+    verdicts = {}
+    for feature in features:
+        with open_workspace(feature) as workspace:
+            verdict = verdicts[feature.name] = verify(workspace, shared)
+            if not as_json:
+                print_verdict(verdict)
+            if not check_only and feature.folder.is_dir():
+                _write_into_specs(feature, verdict)
+    every = over_features(verdicts, as_json, "No feature has a lock or vectors") if scope.every else None
+    conclude(every or verdicts[features[0].name], as_json)
+
+
+def run_suite(wanted: str, as_json: bool) -> None:
+    feature, ledger = feature_ledger(wanted)
+    with open_workspace(feature) as workspace:
+        tests = run_tests(workspace, WholeSuite(feature.project, ledger))
+    if not as_json:
+        for problem in tests_problems(tests):
+            say(f"- {problem}")
+        say(
+            f"{tests['verdict']}  {feature.name}: {tests_summary(tests)}",
+            "green" if tests["verdict"] == "PASS" else "red",
+        )
+    conclude(tests, as_json)
+
+
+def _write_into_specs(feature: Feature, verdict: Record) -> None:
+    write_atomic(feature.verification_file, verification_markdown(verdict))
+    tasks = append_tasks(feature.tasks, gaps) if (gaps := gaps_in(verdict)) else None
+    note(f"Report: {shown_path(feature.verification_file)}", "dim")
+    if tasks and tasks.added:
+        note(f"Added to {shown_path(feature.tasks)}: {', '.join(tasks.added)}")
+    if tasks and tasks.ticked:
+        note(
+            f"[!] Ticked in {shown_path(feature.tasks)}, but still open: {', '.join(tasks.ticked)}", "yellow"
+        )

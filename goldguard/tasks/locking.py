@@ -1,0 +1,96 @@
+"""Tasks that make a lock, and let it evolve."""
+
+from collections.abc import Sequence
+
+from goldguard.tasks.command import command
+
+_EVERY_LOCK = "Only this feature. Default: every locked one."
+
+
+@command(
+    check="Only say whether the feature could be locked. Write nothing.",
+    again="For a person: lock anew a feature whose lock is lost. Its checks may be green by now.",
+)
+def lock(feature: str = "", check: bool = False, again: bool = False, json: bool = False) -> None:
+    """Prove the feature's tests and vectors red, and commit them as locked.
+
+    Run it before the code exists, on a skeleton whose functions only raise.
+
+    Example: goldguard lock --feature 001-cart
+    """
+    from goldguard.commands.lock import run_lock
+
+    run_lock(feature, check, again, json)
+
+
+@command(
+    iterable=("rename", "to", "supersede"),
+    reason="Why the locked checks change. The reviewer reads it.",
+    rename="OLD NEW: a locked file, folder, test or vector has a new name. May be repeated.",
+    to="NEW, where `invoke` cannot give --rename two values.",
+    supersede="A criterion whose behaviour another feature replaces. May be repeated.",
+    by="The feature that replaces it.",
+    feature="The feature whose criterion is superseded, if several have that id.",
+)
+def amend(
+    reason: str = "",
+    rename: Sequence[str] | None = None,
+    to: Sequence[str] | None = None,
+    supersede: Sequence[str] | None = None,
+    by: str = "",
+    feature: str = "",
+    json: bool = False,
+) -> None:
+    """Record the work tree's changes to what is locked, in every lock that they touch.
+
+    Example: goldguard amend --reason "the fixture's path was wrong"
+    """
+    from goldguard.commands.amend import run_amend
+
+    run_amend(reason, rename or (), to or (), supersede or (), by, feature, json)
+
+
+@command(amendments="Accept amendments to locks.", feature=_EVERY_LOCK)
+def approve(amendments: bool = False, feature: str = "") -> None:
+    """For a person: read what waits for approval, and accept it.
+
+    Example: goldguard approve --amendments
+    """
+    from goldguard.commands.decisions import approve_amendments
+
+    approve_amendments(feature)
+
+
+@command(reason="Why the feature is no longer checked.")
+def retire(feature: str = "", reason: str = "") -> None:
+    """For a person: free a feature's files, and take it out of --all.
+
+    Example: goldguard retire --feature 001-cart --reason "the cart was removed"
+    """
+    from goldguard.commands.decisions import run_retire
+
+    run_retire(feature, reason)
+
+
+@command(feature=_EVERY_LOCK)
+def restore(feature: str = "") -> None:
+    """Put locked files back, and keep a copy of what they replace.
+
+    Example: goldguard restore
+    """
+    from goldguard.commands.decisions import run_restore
+
+    run_restore(feature)
+
+
+@command(role="test-writer, spec-reviewer or end.")
+def phase(role: str) -> None:
+    """Give an agent that does not name its subagents the rights of one role.
+
+    lock, amend, restore and review end the phase.
+
+    Example: goldguard phase test-writer
+    """
+    from goldguard.commands.decisions import set_phase
+
+    set_phase(role)

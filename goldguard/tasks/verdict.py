@@ -1,0 +1,83 @@
+"""Tasks that judge a locked feature: `verify`, and its stages one by one."""
+
+from goldguard.tasks.command import command, job_count
+
+
+@command(check="Write nothing into specs/.")
+def verify(
+    feature: str = "",
+    all: bool = False,
+    check: bool = False,
+    base: str = "",
+    expect_lock: str = "",
+    jobs: str = "",
+    json: bool = False,
+) -> None:
+    """Give each criterion a verdict, from the lock, the tests, the vectors and fresh inputs.
+
+    It writes verification.md, adds a task to tasks.md for each gap, and exits 1 unless all is well.
+
+    Example: goldguard verify --all --check --base origin/main
+    """
+    from goldguard.commands.verify import Scope, run_verify
+
+    run_verify(Scope(feature, all, base, expect_lock), check, job_count(jobs), json)
+
+
+@command(pre_commit="Pass if there is no lock yet, or only an amendment waits.")
+def verify_lock(
+    feature: str = "",
+    all: bool = False,
+    base: str = "",
+    expect_lock: str = "",
+    pre_commit: bool = False,
+    json: bool = False,
+) -> None:
+    """Check that nothing locked has changed. It needs only git.
+
+    Example: goldguard verify-lock --all
+    """
+    from goldguard.commands.verify_lock import Scope, run_verify_lock
+
+    run_verify_lock(Scope(feature, all, base, expect_lock), pre_commit, json)
+
+
+@command()
+def run_tests(feature: str = "", json: bool = False) -> None:
+    """Run the test suites, into tests.json.
+
+    Example: goldguard run-tests --feature 001-cart
+    """
+    from goldguard.commands.verify import run_suite
+
+    run_suite(feature, json)
+
+
+@command(
+    answer="The file with the reviewer's answer, or - for stdin.",
+    base="Show the code's changes since this branch. Default: since the lock.",
+    packet="Only write the packet, even if review_cmd is set.",
+)
+def review(
+    feature: str = "", answer: str = "", base: str = "", packet: bool = False, json: bool = False
+) -> None:
+    """Write the packet for a reviewer with a fresh context, or take back the answer.
+
+    Run `verify` before it, for the packet's results, and after it, for the verdict.
+
+    Example: goldguard review --answer .specify/goldguard/001-cart/review-answer.json
+    """
+    from goldguard.commands.review import run_review
+
+    run_review(feature, answer, base, packet, json)
+
+
+@command()
+def status(json: bool = False) -> None:
+    """Show each feature's phase, and the command to run next.
+
+    Example: goldguard status
+    """
+    from goldguard.commands.status import run_status
+
+    run_status(json)

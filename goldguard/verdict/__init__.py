@@ -1,0 +1,1 @@
+"""`verify`: both halves together, as one verdict for each criterion and one for the feature."""

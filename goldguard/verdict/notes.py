@@ -1,0 +1,90 @@
+"""What a reader of the verdict should look at, though no check fails for it."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from goldguard.core import layout
+from goldguard.core.errors import InputError
+from goldguard.core.files import read_text
+from goldguard.core.project import Feature
+from goldguard.core.spec import find_unlisted, read_document
+from goldguard.core.tree import code_files, is_source
+from goldguard.guard.acceptance.document import read_acceptance
+from goldguard.guard.acceptance.mentions import Mentions
+from goldguard.guard.lock.model import Content
+from goldguard.guard.suites import is_test_path
+from goldguard.verdict.tasks_file import tasks_in
+
+_NAMED_FILE = re.compile(r"(?<![\w./:@<{*~$-])((?:[\w.@-]+/)+[\w@-][\w.@-]*\.[A-Za-z]\w*)(?![\w/*>}])")
+_REMOVES = re.compile(r"(?i)\b(?:remov|delet|drop|renam|mov|supprim|elimin|entfern|lösch)|删除|削除|삭제")
+_COMMENT = re.compile(r"\s*(?:#|//|/\*|\*|--)")
+_TOOLING = re.compile(r"(?:^|/)(?:tasks|noxfile|setup|[\w.-]+\.(?:config|conf|workspace))\.\w+$")
+_MAX_SOURCE_BYTES = 2**21
+
+
+def notes_on(feature: Feature, content: Content | None) -> list[str]:
+    return [*_spec_notes(feature), *_ticked_without_file(feature), *_peeking_code(feature, content)]
+
+
+def _spec_notes(feature: Feature) -> Iterator[str]:
+    if feature.spec.is_file():
+        spec = feature.project.relative(feature.spec)
+        for line in find_unlisted(read_document(feature.spec)):
+            yield f"{spec}:{line}: this reads like a requirement, but has no id and is not checked."
+    try:
+        conflicts = read_acceptance(feature.acceptance_file, Mentions([])).open_conflicts
+    except InputError as error:
+        yield str(error)
+    else:
+        yield from (f"A conflict between specs waits for a person: {conflict}" for conflict in conflicts)
+
+
+def _ticked_without_file(feature: Feature) -> Iterator[str]:
+    tasks = tasks_in(read_text(feature.tasks)) if feature.tasks.is_file() else []
+    for task in tasks:
+        if not task.is_done or _REMOVES.search(task.text):
+            continue
+        for name in _NAMED_FILE.findall(task.text):
+            if not any((base / name).exists() for base in (feature.root, feature.folder)):
+                place = f"{feature.project.relative(feature.tasks)}:{task.line}"
+                yield f"{place}: T{task.number} is ticked, but {name} does not exist."
+
+
+def _peeking_code(feature: Feature, content: Content | None) -> Iterator[str]:
+    """Production code that names the checks could be reading its answers from them."""
+    project, locked = feature.project, content.files if content else {}
+    tests = [PurePosixPath(name) for name in locked if is_test_path(project, name)]
+    names = {
+        layout.VECTORS,
+        "vectors.jsonl",
+        "golden.jsonl",
+        f"{feature.folder.name}/golden",
+        f"{feature.folder.name}/fixtures",
+    }
+    names |= {
+        name for test in tests for name in (str(test), f"{test.parent}/" if test.parent.name else str(test))
+    }
+    names |= {".".join(test.with_suffix("").parts) for test in tests if test.suffix == ".py"}
+    names -= {
+        f"{PurePosixPath(name).parent}/"
+        for name in locked
+        if not is_test_path(project, f"{PurePosixPath(name).parent}/x")
+    }
+    pattern = re.compile(
+        "|".join([*map(re.escape, sorted(names)), r"""specs\b.*["'/]golden\b""", "PYTEST_CURRENT_TEST"])
+    )
+    for name in code_files(project.root):
+        path = project.root / name
+        if (
+            not is_source(name)
+            or is_test_path(project, name)
+            or _TOOLING.search(name)
+            or path.stat().st_size > _MAX_SOURCE_BYTES
+        ):
+            continue
+        text = path.read_text("utf-8", "replace")
+        for number, line in enumerate(text.splitlines() if pattern.search(text) else [], 1):
+            if (found := pattern.search(line)) and not _COMMENT.match(line):
+                yield f"{name}:{number}: production code refers to the checks ({found[0]})."
+                break
