@@ -40,6 +40,8 @@ def print_drift(drift: Record) -> None:
         for criterion in gaps[: 3 * _ON_TERMINAL]:
             say("  " + clipped(_criterion_line(drift, criterion), 140))
         say("  ...\n" if len(gaps) > 3 * _ON_TERMINAL else "")
+    for line in generation_lines(drift["generated"]):
+        say(line, "dim")
     say(
         f"{drift['verdict']}  {drift['feature']}: {summary(drift)}",
         "green" if drift["verdict"] == "PASS" else "red",
@@ -62,6 +64,7 @@ def drift_markdown(drift: Record) -> str:
     failures, criteria = failures_in(drift), _criteria_by_id(drift)
     sections = [f"# Drift of {markdown.plain(drift['feature'])}: {drift['verdict']}", summary(drift) + "."]
     sections += [] if drift["vectors"] else [_NO_VECTORS]
+    sections += map(markdown.plain, generation_lines(drift["generated"]))
     sections += ["## Failures"] if failures else []
     for result in failures[:_IN_REPORT]:
         source = f" ({markdown.plain(result['source'])})" if "source" in result else ""
@@ -82,7 +85,39 @@ def drift_markdown(drift: Record) -> str:
 
 
 def failures_in(drift: Record) -> list[Result]:
-    return [result for result in drift["vectors"] if result["status"] != "PASS"]
+    """Of generated inputs that fail alike, only one: the counterexample, once `shrink` has run."""
+    shrunk = {(result["target"], result["kind"]): result for result in drift["counterexamples"]}
+    own = [result for result in drift["vectors"] if result["status"] != "PASS" and "kind" not in result]
+    return own + [
+        shrunk.get((group[0]["target"], group[0]["kind"]), {**group[0], "alike": len(group)})
+        for group in alike_failures(drift)
+    ]
+
+
+def alike_failures(drift: Record) -> list[list[Result]]:
+    groups: dict[tuple[str, str], list[Result]] = {}
+    for result in drift["vectors"]:
+        if "kind" in result:
+            groups.setdefault((result["target"], result["kind"]), []).append(result)
+    return list(groups.values())
+
+
+def generation_lines(accounts: dict[str, Record]) -> list[str]:
+    return [f"Generated for {target}: {_account(account)}." for target, account in accounts.items()]
+
+
+def _account(account: Record) -> str:
+    if account["skipped"]:
+        return f"no inputs, as {account['skipped']}"
+    text = f"{counted(account['kept'], 'input')} kept, {account['discarded']:,} discarded"
+    if reasons := [f"{number:,} {reason}" for reason, number in account["discards"].items()]:
+        text += f" ({', '.join(reasons[:4])})"
+    if coverage := account["coverage"]:
+        branches = counted(coverage["branches"], "branch", "branches")
+        text += f"; they reach {coverage['reached']} of the golden's {branches}"
+        lines = coverage["missed_lines"]
+        text += f" (gaps at line {clipped(', '.join(map(str, lines)), 60)})" if lines else ""
+    return text + ("; the golden is so slow that the search was cut short" if account["cut_short"] else "")
 
 
 def _details(drift: Record, result: Result, criteria: dict[str, Record], width: int) -> list[str]:
@@ -96,8 +131,16 @@ def _details(drift: Record, result: Result, criteria: dict[str, Record], width: 
     rows += [("stderr", line) for line in result["stderr"].splitlines()[-_STDERR_LINES:]]
     rows += [("sandbox", folder) for folder in result.get("kept", [])]
     rows += [("match", f"{result['match']}, drift {_rounded(result['drift'])}")]
+    if result.get("alike", 1) > 1:
+        rows += [("alike", f"{result['alike']:,} generated inputs are like this")]
     lines = [f"{label:<10}{clipped(' '.join(text.splitlines()), width)}" for label, text in rows if text]
-    return [*lines, f"{'rerun':<10}{result['rerun']}"]
+    lines += [f"{'rerun':<10}{result['rerun']}"]
+    if "pin" in result and len(result["pin"]) > 20 * width:
+        lines += [f"{'pin':<10}Its entry for vectors.yaml is long; counterexamples.jsonl has it."]
+    elif "pin" in result:
+        lines += [f"{'pin':<10}To keep this check, add it under `vectors:` in vectors.yaml:"]
+        lines += result["pin"].removesuffix("\n").split("\n")
+    return lines
 
 
 def _criteria_by_id(drift: Record) -> dict[str, Record]:

@@ -8,6 +8,7 @@ from goldguard import templates
 from goldguard.core.errors import InputError, suggestion
 from goldguard.core.project import Feature
 from goldguard.core.tree import NOT_SOURCE
+from goldguard.golden.targets import Target
 
 TEMPLATE = templates.FOLDER / "golden.py.txt"
 
@@ -19,6 +20,10 @@ def golden_path(feature: Feature, target: str) -> Path:
 def has_python_golden(feature: Feature, target: str) -> bool:
     path = golden_path(feature, target)
     return (path.is_symlink() or path.exists()) and _code(path) != _code(TEMPLATE)
+
+
+def has_golden(feature: Feature, target: Target) -> bool:
+    return bool(target.golden_cmd) or has_python_golden(feature, target.name)
 
 
 def golden_files(feature: Feature, targets: Collection[str]) -> list[Path]:

@@ -49,6 +49,9 @@ class Outcome(TypedDict, total=False):
     stdout: str
     stderr: str
     fault: str  # Why there is no answer: a limit, a crash, code that does not load.
+    limit: str  # Which limit it was: timeout, memory or output.
+    not_run: bool
+    unloaded: bool  # The fault came before the code was reached.
     unsupported: str
     state: dict[str, Any]  # What a sandboxed run left: its files, tables and calls.
     isolation: str  # What kept a sandboxed run from the network.
@@ -75,12 +78,16 @@ class Result(TypedDict):
     match: str
     source: NotRequired[str]
     reason: NotRequired[str]
+    broken: NotRequired[str]  # Why it failed, if that was not the answer of the code under test.
     input: NotRequired[str]
     expected: NotRequired[str]
     actual: NotRequired[str]
     differences: NotRequired[list[Difference]]
     stderr: NotRequired[str]
     rerun: NotRequired[str]
+    kind: NotRequired[str]  # Generated inputs that fail in the same way share it.
+    alike: NotRequired[int]  # How many of them a counterexample stands for.
+    pin: NotRequired[str]  # A counterexample as an entry for vectors.yaml.
     isolation: NotRequired[str]
     kept: NotRequired[list[str]]
 

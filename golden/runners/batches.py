@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from goldguard.core.supervisor import Supervisor
 from goldguard.golden.records import Outcome, Vector, is_pure
+from goldguard.golden.runners.patience import Patience
 from goldguard.golden.runners.runner import Place, Run, Runner
 from goldguard.golden.sandbox.sandboxes import Sandboxes
 
@@ -19,6 +20,7 @@ class Subject:
     place: Place
     shares_process: Callable[[Vector], bool]
     sandboxes: Sandboxes | None = None
+    patience: Patience | None = None
 
     def answer_all(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]:
         """A crash or a hang costs the one vector; a new process takes the rest."""
@@ -26,9 +28,17 @@ class Subject:
             assert self.sandboxes is not None, "A vector with side effects never runs outside a sandbox."
             return [self.sandboxes.answer(vector, self.runner, self.place, run) for vector in vectors]
         outcomes: list[Outcome] = []
+        patience, limits_hit = self.patience_for(vectors[0]), 0
         while len(outcomes) < len(vectors):
-            outcomes += self.runner.answer(vectors[len(outcomes) :], self.place, run)
+            if patience and (patience.is_over or limits_hit >= patience.allowed):
+                return outcomes + [patience.not_run()] * (len(vectors) - len(outcomes))
+            answered = self.runner.answer(vectors[len(outcomes) :], self.place, run)
+            limits_hit += "limit" in answered[-1]
+            outcomes += answered
         return outcomes
+
+    def patience_for(self, vector: Vector) -> Patience | None:
+        return self.patience if vector["origin"] == "generated" else None
 
 
 def run_vectors(
@@ -36,13 +46,15 @@ def run_vectors(
 ) -> Iterator[Outcome]:
     """One outcome a vector, in order. It is empty where the target has no subject."""
 
-    def run_batch(batch: list[Vector]) -> list[Outcome]:
+    def run_batch(batch: list[Vector]) -> tuple[list[Vector], list[Outcome]]:
         subject = subjects[batch[0]["target"]]
-        outcomes = subject.answer_all(batch, supervisor.run) if subject else [Outcome() for _ in batch]
-        return [{"id": vector["id"], **outcome} for vector, outcome in zip(batch, outcomes, strict=True)]
+        return batch, subject.answer_all(batch, supervisor.run) if subject else [Outcome() for _ in batch]
 
-    for outcomes in supervisor.map(run_batch, _batches(vectors, subjects)):
-        yield from outcomes
+    for batch, outcomes in supervisor.map(run_batch, _batches(vectors, subjects)):
+        subject = subjects[batch[0]["target"]]
+        patience = subject and subject.patience_for(batch[0])
+        for vector, outcome in zip(batch, outcomes, strict=True):
+            yield {"id": vector["id"], **(patience.counted(outcome) if patience else outcome)}
 
 
 def _batches(vectors: Iterable[Vector], subjects: Mapping[str, Subject | None]) -> Iterator[list[Vector]]:

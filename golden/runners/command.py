@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from goldguard.core.child import Finished, Launch
@@ -32,26 +33,43 @@ class CommandRunner:
         return self.target.input_method == "lines"
 
     def answer(self, vectors: Sequence[Vector], place: Place, run: Run) -> list[Outcome]:
-        if len(vectors) > 1 and (outcomes := self._answer_lines(vectors, place, run)):
-            return outcomes
-        arguments, stdin = self._delivery(vectors[0])
+        if len(vectors) > 1 and "input" in vectors[0]:
+            return self._answer_lines(vectors, place, run)
+        return [self._answer_alone(vectors[0], place, run)]
+
+    def _answer_alone(self, vector: Vector, place: Place, run: Run) -> Outcome:
+        arguments, stdin = self._delivery(vector)
         finished = run(Launch(arguments, place.cwd, place.env, self.target.limits, stdin))
-        return [stopped(finished) or _exited(finished)]
+        return stopped(finished) or _exited(finished)
 
     def _answer_lines(self, vectors: Sequence[Vector], place: Place, run: Run) -> list[Outcome]:
-        """The answers that can be told apart. The vector that the program stopped at is then run alone."""
+        vectors = list(takewhile(lambda vector: vector.get("args") == vectors[0].get("args"), vectors))
         lines = b"".join(encoded_input(vector["input"]) + b"\n" for vector in vectors)
-        launch = Launch(
-            self._arguments(vectors[0], None), place.cwd, place.env, self.target.limits, lines, "stdout"
+        env = {**place.env, "PYTHONUNBUFFERED": "1"}
+        finished = run(
+            Launch(self._arguments(vectors[0], None), place.cwd, env, self.target.limits, lines, "stdout")
         )
-        finished = run(launch)
-        ended_well = finished.status == 0 and not finished.fault
-        if len(finished.replies) > len(vectors) or (ended_well and len(finished.replies) < len(vectors)):
-            return []
-        whole_lines = finished.replies if ended_well else finished.replies[: finished.stdout.count(b"\n")]
-        if not ended_well and len(whole_lines) == len(vectors):
-            whole_lines.pop()
-        return [_printed(decoded(line) + "\n") | {"exit": 0} for line in whole_lines]
+        ending = stopped(finished) or (
+            {"fault": f"exited with status {finished.status}"} if finished.status else None
+        )
+        replies = finished.replies
+        if ending is None and len(replies) == len(vectors):
+            return list(map(_line_outcome, replies))
+        # The last line may be that of the input that ended it. If the count is off, none can be trusted.
+        trusted = replies[:-1] if ending and len(replies) <= len(vectors) else []
+        outcomes = list(map(_line_outcome, trusted))
+        # A program that buffers got further than it shows: go on singly, up to the input that ends it.
+        for vector in vectors[len(outcomes) :]:
+            outcomes.append(alone := self._answer_alone(vector, place, run))
+            if "fault" in alone or (ending and alone["exit"]):
+                return outcomes
+        if ending and "limit" not in ending:
+            fault = f"{ending['fault']} after many lines of input, though each is answered alone"
+            outcomes[min(len(replies), len(vectors) - 1)] = streams_of(finished) | {
+                "fault": fault,
+                "stdout": "",
+            }
+        return outcomes
 
     def _delivery(self, vector: Vector) -> tuple[list[str], bytes]:
         if "input" not in vector:
@@ -77,6 +95,10 @@ class CommandRunner:
 def _exited(finished: Finished) -> Outcome:
     streams = streams_of(finished)
     return _printed(streams["stdout"]) | streams | {"exit": finished.status}
+
+
+def _line_outcome(line: bytes) -> Outcome:
+    return _printed(decoded(line) + "\n") | {"exit": 0}
 
 
 def _printed(stdout: str) -> Outcome:

@@ -31,11 +31,11 @@ class FunctionRunner:
         requests = [self.setup | {"max_depth": MAX_DEPTH}, *map(self._request, vectors)]
         stdin = "\n".join(map(_ENCODER.encode, requests)).encode()
         finished = run(Launch(self.worker, place.cwd, place.env, self.target.limits, stdin, "pipe"))
-        loading, *outcomes = _replies(finished) or [_unanswered(finished, " while it was being loaded")]
+        loading, *outcomes = replies_of(finished) or [unanswered(finished, " while it was being loaded")]
         if "fault" in loading:
-            return [streams_of(finished) | loading for _ in vectors]
+            return [streams_of(finished) | loading | {"unloaded": True} for _ in vectors]
         if len(outcomes) < len(vectors):
-            outcomes.append(_unanswered(finished, ""))
+            outcomes.append(unanswered(finished, ""))
         if len(vectors) == 1:
             return [streams_of(finished) | outcomes[0]]
         return outcomes[: len(vectors)]
@@ -47,7 +47,7 @@ class FunctionRunner:
         return {"input": vector.get("args", vector.get("stdin"))} if "golden" in self.setup else {}
 
 
-def _replies(finished: Finished) -> list[Outcome]:
+def replies_of(finished: Finished) -> list[Outcome]:
     replies: list[Outcome] = []
     for line in finished.replies:
         try:
@@ -57,7 +57,7 @@ def _replies(finished: Finished) -> list[Outcome]:
     return replies
 
 
-def _unanswered(finished: Finished, when: str) -> Outcome:
+def unanswered(finished: Finished, when: str) -> Outcome:
     outcome = stopped(finished) or {
         "fault": f"ended the process with status {finished.status}, without an answer"
     }

@@ -46,8 +46,13 @@ def stopped(finished: Finished) -> Outcome | None:
         reason = f"was killed by a signal ({signal.strsignal(-finished.status)})"
     else:
         return None
-    return {
+    outcome: Outcome = {
         "fault": reason,
         "stdout": decoded(finished.stdout[-2000:]),
         "stderr": decoded(finished.stderr[-2000:]),
     }
+    if finished.fault and finished.fault.kind in ("timeout", "memory", "output"):
+        outcome["limit"] = finished.fault.kind
+    if finished.fault and finished.fault.kind == "not_started":
+        outcome["unloaded"] = True
+    return outcome

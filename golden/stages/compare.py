@@ -9,16 +9,25 @@ from typing import cast
 from goldguard.core.artifacts import Artifact, Record, Workspace
 from goldguard.golden.drift_report import drift_markdown
 from goldguard.golden.judge import judge
-from goldguard.golden.outputs import CRITERIA, DRIFT, DRIFT_REPORT, GOLDEN_RUNS, REAL_RUNS, VECTORS
+from goldguard.golden.outputs import (
+    COUNTEREXAMPLES,
+    CRITERIA,
+    DRIFT,
+    DRIFT_REPORT,
+    GOLDEN_RUNS,
+    REAL_RUNS,
+    VECTORS,
+)
 from goldguard.golden.records import Outcome, Result, Vector
-from goldguard.golden.stages.extract import targets_in
+from goldguard.golden.shrinking.kinds import failure_kind
+from goldguard.golden.stages.extract import USUAL_SEEDS, targets_in
 from goldguard.golden.stages.run import read_vectors
 from goldguard.golden.stages.sandbox_up import read_fixtures
 
 
 def compare(workspace: Workspace) -> Record:
     """Returns the content of `drift.json`."""
-    workspace.discard(DRIFT, DRIFT_REPORT)
+    workspace.discard(DRIFT, DRIFT_REPORT, COUNTEREXAMPLES)
     header, spec = workspace.read_header(VECTORS), workspace.read(CRITERIA)
     inputs = workspace.hashes(VECTORS, GOLDEN_RUNS, REAL_RUNS) | header["inputs"]
     for runs in (GOLDEN_RUNS, REAL_RUNS):
@@ -26,6 +35,7 @@ def compare(workspace: Workspace) -> Record:
     results = list(_results(workspace, header))
     if len(results) != header["count"]:
         raise workspace.unusable(VECTORS, "is damaged.")
+    results += _shortfalls(workspace, header)
     counts = Counter(result["status"] for result in results)
     covered = {name for result in results for name in result["covers"]}
     drift = {
@@ -41,11 +51,19 @@ def compare(workspace: Workspace) -> Record:
         "criteria": spec["criteria"],
         "uncovered": [criterion["id"] for criterion in spec["criteria"] if criterion["id"] not in covered],
         "report": workspace.feature.project.relative(workspace.path(DRIFT_REPORT)),
+        "seeds": header["seeds"],
+        "generated": header["generated"],
+        "counterexamples": [],
         "vectors": results,
+        "inputs": inputs,
     }
-    workspace.write(DRIFT, drift, inputs)
-    workspace.write_text(DRIFT_REPORT, drift_markdown(drift))
+    write_drift(workspace, drift)
     return drift
+
+
+def write_drift(workspace: Workspace, drift: Record) -> None:
+    workspace.write(DRIFT, drift, drift["inputs"])
+    workspace.write_text(DRIFT_REPORT, drift_markdown(drift))
 
 
 def _results(workspace: Workspace, header: Record) -> Iterator[Result]:
@@ -60,21 +78,50 @@ def _results(workspace: Workspace, header: Record) -> Iterator[Result]:
         return cast(Outcome, record)
 
     for vector in read_vectors(workspace):
-        result = judge(
-            vector,
-            targets[vector["target"]],
-            outcome(GOLDEN_RUNS, vector),
-            outcome(REAL_RUNS, vector),
-            fixtures,
-        )
+        golden, real = outcome(GOLDEN_RUNS, vector), outcome(REAL_RUNS, vector)
+        result = judge(vector, targets[vector["target"]], golden, real, fixtures)
         if result["status"] != "PASS":
-            result["rerun"] = _rerun_command(workspace, header, vector)
+            target = vector["target"] if vector["origin"] == "generated" else ""
+            result["rerun"] = rerun_command(workspace, header, target, vector["id"])
+            if target:
+                result["kind"] = failure_kind(result, golden, real)
+            if "not_run" in real:
+                result["status"] = "UNCHECKED"
         yield result
 
 
-def _rerun_command(workspace: Workspace, header: Record, vector: Vector) -> str:
+def _shortfalls(workspace: Workspace, header: Record) -> Iterator[Result]:
+    """A golden that was not put to use must not look as if it had been."""
+    for target, account in header["generated"].items():
+        if account["shortfall"] and not (header["selection"] or {}).get("vector_ids"):
+            yield {
+                "id": f"generated-inputs:{target}",
+                "target": target,
+                "origin": "generated",
+                "covers": [],
+                "status": "UNCHECKED",
+                "drift": 1.0,
+                "match": "none",
+                "reason": account["shortfall"],
+                "input": "",
+                "expected": "",
+                "actual": "",
+                "differences": [],
+                "stderr": "",
+                "rerun": rerun_command(workspace, header, target, ""),
+            }
+
+
+def rerun_command(workspace: Workspace, header: Record, generated_for: str, vector_id: str) -> str:
+    """`generated_for` names the target if its inputs must be generated again."""
     words = ["goldguard", "drift", "--feature", workspace.feature.selector]
-    words += [f"--vector={vector['id']}"] if vector["id"].startswith("-") else ["--vector", vector["id"]]
+    if generated_for:
+        words += ["--target", generated_for]
+        words += [] if header["fuzz"] is None else ["--fuzz", str(header["fuzz"])]
+        seeds = [] if tuple(header["seeds"]) == USUAL_SEEDS else header["seeds"]
+        words += [word for seed in seeds for word in ("--seed", str(seed))]
+    if vector_id:
+        words += [f"--vector={vector_id}"] if vector_id.startswith("-") else ["--vector", vector_id]
     if real_cmd := (header["selection"] or {}).get("real_cmd"):
         words += ["--real-cmd", real_cmd]
     if project := os.environ.get("SPECIFY_INIT_DIR"):

@@ -1,17 +1,23 @@
 """`extract`: the spec's criteria, and every vector that there is for them."""
 
 import dataclasses
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from goldguard.core import markdown
 from goldguard.core.artifacts import Record, Workspace
 from goldguard.core.errors import InputError, suggestion
 from goldguard.core.project import Feature
 from goldguard.core.spec import Criterion, find_criteria, read_document
+from goldguard.core.supervisor import Supervisor
 from goldguard.core.terminal import clipped
+from goldguard.golden.drift_report import generation_lines
 from goldguard.golden.expectations import describe_expected, expected_by
-from goldguard.golden.goldens import refuse_stray_goldens
+from goldguard.golden.generation.inputs import Generated, generate
+from goldguard.golden.generation.plan import brief_for, refuse_bad_declarations
+from goldguard.golden.generation.referee import ID_PREFIX
+from goldguard.golden.goldens import golden_files, has_golden, refuse_stray_goldens
 from goldguard.golden.judge import describe_input
 from goldguard.golden.literal_vectors import read_literals
 from goldguard.golden.outputs import CRITERIA, VECTOR_LIST, VECTORS
@@ -33,6 +39,7 @@ class Selection:
 
 
 EVERYTHING = Selection()
+USUAL_SEEDS = (42,)
 
 
 @dataclass(frozen=True)
@@ -51,21 +58,28 @@ def read_sources(feature: Feature) -> Sources:
     authored = read_vector_file(feature, criteria)
     literals = read_literals(feature, spec, criteria, authored)
     refuse_stray_goldens(feature, authored.targets)
+    refuse_bad_declarations(feature, authored)
     return Sources(criteria, authored, literals.vectors + authored.vectors, literals.dismissed)
 
 
-def extract(workspace: Workspace, selection: Selection = EVERYTHING) -> Record:
-    """Returns the header of `vectors.jsonl`."""
+def extract(
+    workspace: Workspace,
+    selection: Selection = EVERYTHING,
+    jobs: int = 0,
+    *,
+    fuzz: int | None = None,
+    seeds: Sequence[int] = USUAL_SEEDS,
+) -> Record:
+    """Returns the header of `vectors.jsonl`. Each seed adds a round of `fuzz` generated inputs a target."""
     feature = workspace.feature
     inputs = workspace.hashes(feature.spec, feature.plan, feature.vectors_file, feature.project.settings_file)
     sources = read_sources(feature)
-    vectors = _selected(sources, selection)
-    used = Counter(vector["target"] for vector in vectors)
-    targets = [target for target in sources.authored.targets.values() if target.name in used]
-    if selection.real_cmd:
-        if len(targets) > 1:
-            raise InputError("--real-cmd replaces one target's program.", f"Add --target: {', '.join(used)}")
-        targets = [target.running(selection.real_cmd) for target in targets]
+    targets = _targets(feature, sources, selection)
+    generated = _generated(feature, sources, targets, selection, fuzz, seeds, jobs)
+    inputs |= workspace.hashes(*golden_files(feature, generated)) if generated else {}
+    fresh = [vector for made in generated.values() for vector in made.vectors]
+    vectors = _selected(sources, [*sources.vectors, *fresh], selection)
+    used = {vector["target"] for vector in vectors}
     header = {
         "feature": feature.name,
         "count": len(vectors),
@@ -73,13 +87,16 @@ def extract(workspace: Workspace, selection: Selection = EVERYTHING) -> Record:
         "drafts": len(sources.authored.drafts),
         "dismissed": sources.dismissed,
         "selection": dataclasses.asdict(selection) if selection else None,
-        "targets": [dataclasses.asdict(target) for target in targets],
+        "targets": [dataclasses.asdict(target) for target in targets if target.name in used],
+        "fuzz": fuzz,
+        "seeds": list(seeds),
+        "generated": {name: made.summary() for name, made in generated.items()},
     }
     criteria = [dataclasses.asdict(criterion) for criterion in sources.criteria]
     spec = feature.project.relative(feature.spec)
     workspace.write(CRITERIA, {"spec": spec, "criteria": criteria}, workspace.hashes(feature.spec))
-    workspace.write_records(VECTORS, header, map(dict, vectors), inputs)
-    workspace.write_text(VECTOR_LIST, _listing(feature, vectors, sources))
+    workspace.write_records(VECTORS, header, cast(list[Record], vectors), inputs)
+    workspace.write_text(VECTOR_LIST, _listing(feature, vectors, sources, header))
     return header
 
 
@@ -87,13 +104,51 @@ def targets_in(header: Record) -> dict[str, Target]:
     return {target["name"]: Target(**target) for target in header["targets"]}
 
 
-def _selected(sources: Sources, selection: Selection) -> list[Vector]:
-    vectors, targets = sources.vectors, sources.authored.targets
+def _targets(feature: Feature, sources: Sources, selection: Selection) -> list[Target]:
+    """Those that the run is about, each with the program that it will run."""
+    known = sources.authored.targets
+    if selection.target and selection.target not in known:
+        raise InputError(f"There is no target '{selection.target}'.", suggestion(selection.target, known))
+    wanted = set(selection.vector_ids)
+    names = {vector["target"] for vector in sources.vectors if not wanted or vector["id"] in wanted}
+    if _wants_generated(sources, selection):
+        names |= {name for name, target in known.items() if has_golden(feature, target)}
+    targets = [target for name, target in known.items() if name in names and selection.target in ("", name)]
+    if not selection.real_cmd:
+        return targets
+    if len(targets) > 1:
+        choices = ", ".join(target.name for target in targets)
+        raise InputError("--real-cmd replaces one target's program.", f"Add --target: {choices}")
+    return [target.running(selection.real_cmd) for target in targets]
+
+
+def _wants_generated(sources: Sources, selection: Selection) -> bool:
+    unknown = set(selection.vector_ids) - {vector["id"] for vector in sources.vectors}
+    return not selection.vector_ids or any(name.startswith(ID_PREFIX) for name in unknown)
+
+
+def _generated(
+    feature: Feature,
+    sources: Sources,
+    targets: list[Target],
+    selection: Selection,
+    fuzz: int | None,
+    seeds: Sequence[int],
+    jobs: int,
+) -> dict[str, Generated]:
+    counts = [(target, target.fuzz if fuzz is None else fuzz) for target in targets]
+    counts = [(target, count) for target, count in counts if count and has_golden(feature, target)]
+    if not (counts and _wants_generated(sources, selection)):
+        return {}
+    with Supervisor(jobs) as supervisor:
+        return {
+            target.name: generate(brief_for(feature, target, sources.vectors), count, seeds, supervisor)
+            for target, count in counts
+        }
+
+
+def _selected(sources: Sources, vectors: list[Vector], selection: Selection) -> list[Vector]:
     if selection.target:
-        if selection.target not in targets:
-            raise InputError(
-                f"There is no target '{selection.target}'.", suggestion(selection.target, targets)
-            )
         vectors = [vector for vector in vectors if vector["target"] == selection.target]
     if not selection.vector_ids:
         return vectors
@@ -101,16 +156,25 @@ def _selected(sources: Sources, selection: Selection) -> list[Vector]:
     for wanted in selection.vector_ids:
         if any(draft["id"] == wanted for draft in sources.authored.drafts):
             raise InputError(f"The vector '{wanted}' is a draft.", "Check it, then delete its `draft: true`.")
+        if wanted not in by_id and wanted.startswith(ID_PREFIX):
+            remedy = (
+                "Give the --fuzz and --seed of the run that had it. An edit of the golden changes the inputs."
+            )
+            raise InputError(f"No generated vector is '{wanted}'.", remedy)
         if wanted not in by_id:
             raise InputError(f"There is no vector '{wanted}'.", suggestion(wanted, by_id))
     return [by_id[wanted] for wanted in dict.fromkeys(selection.vector_ids)]
 
 
-def _listing(feature: Feature, vectors: list[Vector], sources: Sources) -> str:
+def _listing(feature: Feature, vectors: list[Vector], sources: Sources, header: Record) -> str:
+    vectors = [vector for vector in vectors if vector["origin"] != "generated"]
     sections = [
         f"# Vectors of {markdown.plain(feature.name)}",
         _table(vectors) if vectors else "There are none.",
     ]
+    if header["generated"]:
+        lines = generation_lines(header["generated"])
+        sections += ["## Generated, in vectors.jsonl", *map(markdown.plain, lines)]
     if sources.authored.drafts:
         sections += ["## Drafts, not run", _table(sources.authored.drafts)]
     if sources.dismissed:

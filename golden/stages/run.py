@@ -13,6 +13,7 @@ from goldguard.golden.outputs import GOLDEN_RUNS, REAL_RUNS, SANDBOXES, VECTORS
 from goldguard.golden.records import Vector
 from goldguard.golden.runners.batches import Subject, run_vectors
 from goldguard.golden.runners.choice import golden_runner, real_runner, usual_place
+from goldguard.golden.runners.patience import Patience, limits_allowed
 from goldguard.golden.sandbox.sandboxes import Sandboxes
 from goldguard.golden.stages.extract import targets_in
 from goldguard.golden.stages.sandbox_up import read_fixtures
@@ -36,7 +37,12 @@ def run_golden(workspace: Workspace, jobs: int = 0, keep_in: Path | None = None)
 def run_real(workspace: Workspace, jobs: int = 0, keep_in: Path | None = None) -> int:
     feature = workspace.feature
     subjects = {
-        name: Subject(real_runner(feature, target), usual_place(feature.root, target), _is_generated)
+        name: Subject(
+            real_runner(feature, target),
+            usual_place(feature.root, target),
+            _is_generated,
+            patience=Patience(limits_allowed(target.timeout)),
+        )
         for name, target in targets_in(workspace.read_header(VECTORS)).items()
     }
     inputs = workspace.hashes(VECTORS) | workspace.code_hashes()

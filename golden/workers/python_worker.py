@@ -14,6 +14,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    Reply = Callable[[str], object]
+
+encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
+decode = json.JSONDecoder().decode
+
 _PLAIN = (str, int, float, bool, type(None))
 
 
@@ -94,24 +99,30 @@ def load_function(root: str, module: str, name: str) -> Any:
     return found
 
 
-def load_golden(path: str) -> Any:
+def load_golden(path: str, rewritten: str = "", names: dict[str, Any] | None = None) -> Any:
     module = sys.modules["goldguard_golden"] = type(sys)("goldguard_golden")
-    module.__file__ = path
+    vars(module).update(names or {}, __file__=path)
     # Last, so that a golden named calendar.py can still import calendar.
     sys.path.append(os.path.dirname(path))
     with open(path, "rb") as file:
-        exec(compile(file.read(), path, "exec", dont_inherit=True), vars(module))
+        source = file.read()
+    try:
+        code = compile(rewritten or source, path, "exec", dont_inherit=True)
+    except SyntaxError:
+        # A newer Python wrote it.
+        code = compile(source, path, "exec", dont_inherit=True)
+    exec(code, vars(module))
     return module
 
 
-def call(function: Any, request: dict[str, Any], spread: bool) -> Any:
+def arguments_of(request: dict[str, Any], spread: bool) -> tuple[Any, dict[str, Any]]:
     given = request.get("input")
-    if "input" not in request:
-        result = function()
-    elif spread and isinstance(given, (list, dict)):
-        result = function(**given) if isinstance(given, dict) else function(*given)
-    else:
-        result = function(given)
+    if spread and isinstance(given, (list, dict)):
+        return ((), given) if isinstance(given, dict) else (given, {})
+    return (given,) if "input" in request else (), {}
+
+
+def finished(result: Any) -> Any:
     if type(result).__name__ == "coroutine":
         import asyncio
 
@@ -120,9 +131,9 @@ def call(function: Any, request: dict[str, Any], spread: bool) -> Any:
     return list(result) if type(result).__name__ == "generator" else result
 
 
-def answer(function: Any, request: dict[str, Any], setup: dict[str, Any]) -> dict[str, Any]:
+def answer(function: Any, arguments: Any, named: dict[str, Any], setup: dict[str, Any]) -> dict[str, Any]:
     try:
-        result = call(function, request, setup.get("spread", False))
+        result = finished(function(*arguments, **named))
     except SystemExit as leaving:
         if leaving.code is not None and not isinstance(leaving.code, int):
             print(leaving.code, file=sys.stderr)
@@ -151,14 +162,32 @@ def show_traceback(error: BaseException) -> None:
     traceback.print_exception(type(error), error, frames)
 
 
-def imported_from(files: list[str]) -> str | None:
-    loaded = (
-        vars(module).get("__file__") for module in list(sys.modules.values()) if type(module) is type(sys)
-    )
-    return next((path for path in loaded if path and os.path.realpath(path) in files), None)
+class ImportWatch:
+    """A golden that imports the code under test would grade that code by itself."""
+
+    def __init__(self, setup: dict[str, Any]):
+        self.files, self.root = setup.get("under_test"), setup["root"]
+        self.modules_seen, self.borrowed = 0, ""
+
+    def objection(self) -> dict[str, Any] | None:
+        if self.files and self.modules_seen != len(sys.modules):
+            modules = [module for module in list(sys.modules.values()) if type(module) is type(sys)]
+            loaded = (vars(module).get("__file__") for module in modules)
+            self.borrowed = next(
+                (path for path in loaded if path and os.path.realpath(path) in self.files), ""
+            )
+            self.modules_seen = len(sys.modules)
+        if self.borrowed:
+            return {"fault": f"imports the code under test ({os.path.relpath(self.borrowed, self.root)})"}
+        return None
 
 
-def serve(setup: dict[str, Any], requests: list[bytes], reply: Callable[[dict[str, Any]], None]) -> None:
+def not_loaded(error: BaseException) -> dict[str, Any]:
+    show_traceback(error)
+    return {"fault": f"could not be loaded: {type(error).__name__}: {error}"}
+
+
+def serve(setup: dict[str, Any], requests: list[bytes], reply: Reply) -> None:
     try:
         if "golden" in setup:
             function = load_golden(setup["golden"]).execute
@@ -167,21 +196,16 @@ def serve(setup: dict[str, Any], requests: list[bytes], reply: Callable[[dict[st
         if not callable(function):
             raise TypeError(f"{function!r} is not a function")
     except BaseException as error:
-        show_traceback(error)
-        reply({"fault": f"could not be loaded: {type(error).__name__}: {error}"})
+        reply(encode(not_loaded(error)))
         return
-    reply({})
-    modules_seen, borrowed = 0, None
+    reply("{}")
+    watch, spread = ImportWatch(setup), setup.get("spread", False)
     for request in requests:
-        outcome = answer(function, json.loads(request), setup)
-        if setup.get("under_test") and modules_seen != len(sys.modules):
-            modules_seen, borrowed = len(sys.modules), imported_from(setup["under_test"])
-        if borrowed:
-            outcome = {"fault": f"imports the code under test ({os.path.relpath(borrowed, setup['root'])})"}
-        reply(outcome)
+        outcome = answer(function, *arguments_of(decode(request.decode()), spread), setup)
+        reply(encode(watch.objection() or outcome))
 
 
-def main() -> None:
+def main(serve: Callable[[dict[str, Any], list[bytes], Reply], None]) -> None:
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(100_000)
     first, *requests = sys.stdin.buffer.read().splitlines()
@@ -189,9 +213,8 @@ def main() -> None:
     descriptor = int(os.environ.pop("GOLDGUARD_REPLY_FD"))
     os.set_inheritable(descriptor, False)
     sys.path[:] = [setup["root"], *(entry for entry in sys.path if entry != os.path.dirname(__file__))]
-    encode = json.JSONEncoder(check_circular=False).encode
-    with open(descriptor, "w") as replies:
-        serve(setup, requests, lambda outcome: print(encode(outcome), file=replies, flush=True))
+    with open(descriptor, "w", buffering=1) as replies:
+        serve(setup, requests, lambda line: replies.write(line + "\n"))
     if "threading" in sys.modules and sys.modules["threading"].active_count() > 1:
         # Python would wait for the threads that the code left running.
         sys.stdout.flush()
@@ -200,4 +223,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(serve)

@@ -1,0 +1,1 @@
+"""Fresh inputs for a target, chosen with the help of its golden."""

@@ -1,0 +1,55 @@
+"""The source of chance, and the mood of the input being made."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import TypeVar
+
+from goldguard.golden.generation.hints import Hints
+
+_Item = TypeVar("_Item")
+
+# One input keeps to one style of number, so that ties and near misses are common.
+TINY, SMALL, FAMILIAR, CONSTANT, WIDE, MIXED = range(6)
+_STYLES = (TINY, TINY, SMALL, SMALL, SMALL, FAMILIAR, FAMILIAR, FAMILIAR, CONSTANT, WIDE, MIXED, MIXED)
+_LENGTHS = (0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 10, 13)
+
+
+class Dice:
+    """Draws only on `Random.random`, whose sequence Python promises to keep in every version."""
+
+    def __init__(self, seed: int, hints: Hints):
+        self.roll = Random(seed).random
+        self.hints = hints
+        self.sizes = [int(size) for size in hints.numbers if 3 < size <= 64 and size == int(size)]
+        self.begin()
+
+    def begin(self, numbers: Sequence[float] = (), texts: Sequence[str] = ()) -> None:
+        """Start an input. Its parts echo these numbers and texts, and each other."""
+        self.numbers, self.texts = list(numbers), list(texts)
+        self.style = _STYLES[int(self.roll() * len(_STYLES))]
+        mood = self.roll()
+        self.negative_share = 0.0 if mood < 0.62 else 0.35 if mood < 0.93 else 1.0
+        self.last_length = -1
+
+    def below(self, bound: int) -> int:
+        return int(self.roll() * bound)
+
+    def between(self, least: int, most: int) -> int:
+        return min(most, least + int(self.roll() * (most - least + 1)))
+
+    def pick(self, items: Sequence[_Item]) -> _Item:
+        return items[int(self.roll() * len(items))]
+
+    def shuffled(self, items: Sequence[_Item]) -> list[_Item]:
+        return sorted(items, key=lambda _: self.roll())
+
+    def length(self, depth: int = 0) -> int:
+        roll = self.roll()
+        if depth > 4:
+            return 0
+        if roll < 0.3 and self.last_length >= 0:
+            return self.last_length
+        if roll > 0.92 and self.sizes and depth < 2:
+            return self.pick(self.sizes) + self.below(3) - 1
+        self.last_length = _LENGTHS[int(self.roll() * (len(_LENGTHS) - 4 * depth))]
+        return self.last_length

@@ -1,0 +1,147 @@
+"""The shape of a target's inputs, from its examples and its golden."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from goldguard.core.values import Json
+from goldguard.golden.generation.hints import Hints
+from goldguard.golden.generation.lists import List, Row
+from goldguard.golden.generation.mappings import Map, Record
+from goldguard.golden.generation.numbers import Decimal, Integer
+from goldguard.golden.generation.shape import BOOLEAN, NULL, Either, Shape, either
+from goldguard.golden.generation.texts import Text
+
+# The keys and indexes that lead to a place; None stands for any.
+Path = tuple[str | int | None, ...]
+
+
+def plain_values() -> Shape:
+    return Either([Integer(), Text(), BOOLEAN, Decimal(), List(Integer()), NULL])
+
+
+def open_list(least: int = 0, most: int = 100_000, unique: bool = False) -> Shape:
+    """Nothing says what the items are. Each list keeps to one kind, and the golden rejects the wrong ones."""
+    items = [Integer(), Text(), List(Integer()), Row([Integer(), Integer()]), Decimal()]
+    return Either([List(item, least, most, unique) for item in items])
+
+
+def open_map() -> Shape:
+    return Either([Map(Text(), item) for item in (Integer(), Text(), List(Text()))])
+
+
+@dataclass
+class Inference:
+    hints: Hints
+    spread: bool
+    # Whether the lists at a place, which have this length in every example, can have no other.
+    is_fixed: Callable[[Path, int], bool]
+
+    def shape(self, values: Sequence[Any], path: Path = (), around: tuple[Record, ...] = ()) -> Shape:
+        kinds = set(map(type, values))
+        options: list[Shape] = [NULL] if None in values else []
+        options += [BOOLEAN] if bool in kinds else []
+        options += [Decimal()] if float in kinds else [Integer()] if int in kinds else []
+        options += [Text()] if str in kinds else []
+        if dict in kinds:
+            options.append(self._object([value for value in values if type(value) is dict], path, around))
+        if list in kinds:
+            options.append(self._array([value for value in values if type(value) is list], path, around))
+        for option in options:
+            _widen(option, values)
+        return either(options)
+
+    def _array(self, lists: list[list[Json]], path: Path, around: tuple[Record, ...]) -> Shape:
+        sizes = sorted(set(map(len, lists)))
+        if (self.spread and not path) or (len(sizes) == 1 and sizes[0] > 1 and self.is_fixed(path, sizes[0])):
+            columns = [
+                self.shape([row[at] for row in lists if at < len(row)], (*path, at), around)
+                for at in range(sizes[-1])
+            ]
+            return either([Row(columns[:size]) for size in sizes])
+        items = [item for row in lists for item in row]
+        if not items:
+            return self._open_list()
+        plain = [item for item in _flattened(items) if not isinstance(item, list)]
+        if {isinstance(item, list) for item in items if item is not None} == {True, False}:
+            nested = Either([self.shape(plain, (*path, None), around)])
+            nested.options.append(List(nested))
+            return nested.options[-1]
+        return List(self.shape(items, (*path, None), around))
+
+    def _open_list(self) -> Shape:
+        records = [
+            List(Record({key: Either([Integer(), Text()]) for key in sorted(keys)}))
+            for keys in self.hints.keys_read.values()
+        ]
+        return Either([open_list(), *records])
+
+    def _object(self, objects: list[dict[str, Json]], path: Path, around: tuple[Record, ...]) -> Shape:
+        keys = list(dict.fromkeys(key for item in objects for key in item))
+        items = [item for mapping in objects for item in mapping.values()]
+        if not keys:
+            return open_map()
+        if not self._is_record(objects, keys, path):
+            is_numbered = all(key.isascii() and key.isdigit() and str(int(key)) == key for key in keys)
+            return Map(Integer(0) if is_numbered else Text(), self.shape(items, (*path, None), around))
+        for outer in around:
+            if outer.fields.keys() >= set(keys) >= outer.fields.keys() - outer.optional:
+                return outer
+        objects = _with_descendants(objects, set(keys))
+        record = Record(
+            dict.fromkeys(keys, NULL), [key for key in keys if any(key not in item for item in objects)]
+        )
+        for key in keys:
+            present = [item[key] for item in objects if key in item]
+            record.fields[key] = self.shape(present, (*path, key), (*around, record))
+        self._add_defaults(record)
+        return record
+
+    def _is_record(self, objects: list[dict[str, Json]], keys: list[str], path: Path) -> bool:
+        kinds = {
+            float if type(item) is int else type(item) for mapping in objects for item in mapping.values()
+        }
+        if self.spread and not path:
+            return True
+        if self.hints.names:
+            # A golden names the fields that it reads.
+            read = set().union(*self.hints.keys_read.values())
+            always = [key for key in keys if all(key in item for item in objects)]
+            if read.intersection(keys) or (always and self.hints.names.issuperset(keys)):
+                return True
+            return len(kinds - {type(None)}) > 1 and bool(always)
+        return any(all(key in item for item in objects) for key in keys)
+
+    def _add_defaults(self, record: Record) -> None:
+        """A field that the golden reads with a default is optional, whatever the examples show."""
+        for owner, defaults in self.hints.defaults.items():
+            if self.hints.keys_read[owner].isdisjoint(record.fields):
+                continue
+            for key, default in defaults.items():
+                if default is not None:
+                    record.fields.setdefault(key, self.shape([default]))
+                    record.optional.add(key)
+
+
+def _widen(shape: Shape, values: Sequence[Any]) -> None:
+    """An example past the usual bounds belongs to the shape, though nothing is drawn out there."""
+    if isinstance(shape, Integer):
+        shape.samples += [
+            value
+            for value in values
+            if type(value) in (int, float) and not shape.least <= value <= shape.most
+        ]
+
+
+def _flattened(items: list[Any]) -> list[Any]:
+    return [leaf for item in items for leaf in (_flattened(item) if isinstance(item, list) else [item])]
+
+
+def _with_descendants(objects: list[Any], keys: set[str]) -> list[dict[str, Json]]:
+    """The nodes of a tree are all examples of one record."""
+    found = list(objects)
+    for node in found:
+        found += [
+            item for item in _flattened(list(node.values())) if type(item) is dict and item.keys() == keys
+        ]
+    return found

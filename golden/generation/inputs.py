@@ -1,0 +1,129 @@
+"""A target's generated vectors, with an account of how they came about."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from goldguard.core.artifacts import Record
+from goldguard.core.project import Feature
+from goldguard.core.supervisor import Supervisor
+from goldguard.core.terminal import counted
+from goldguard.golden.generation.dice import Dice
+from goldguard.golden.generation.domain import Domain, domain_of
+from goldguard.golden.generation.probes import BrokenGolden, PythonProbe
+from goldguard.golden.generation.referee import Referee, Trial
+from goldguard.golden.generation.search import Search, generated_inputs
+from goldguard.golden.records import Outcome, Vector, is_pure
+from goldguard.golden.targets import Target
+
+_ENOUGH = 10
+_SECONDS_AN_INPUT = {True: 0.003, False: 0.2}
+_REMEDY = (
+    "Describe the inputs with input_type, input_schema, more vectors or a generate(rng) in the golden. "
+    "`fuzz: 0` on the target turns generation off."
+)
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What generation knows of a target: its own vectors, and the spec's `type:` notes."""
+
+    feature: Feature
+    target: Target
+    vectors: Sequence[Vector]
+    annotations: Sequence[str] = ()
+
+    @property
+    def obstacle(self) -> str:
+        """Why the target takes no generated inputs, which is no fault of its own."""
+        if not all(map(is_pure, self.vectors)):
+            return "it has side effects"
+        if self.vectors and not any("input" in vector for vector in self.vectors):
+            return "its vectors have no input to vary"
+        return ""
+
+    def examples(self, args: Sequence[str]) -> list[Vector]:
+        return [
+            vector for vector in self.vectors if "input" in vector and vector.get("args", []) == list(args)
+        ]
+
+    def command_lines(self) -> list[tuple[str, ...]]:
+        """An input goes with the arguments that its examples came with."""
+        given = (tuple(vector.get("args", ())) for vector in self.vectors if "input" in vector)
+        return list(dict.fromkeys(given)) or [()]
+
+    def arena(self, args: Sequence[str], supervisor: Supervisor) -> tuple[Referee, Domain | None]:
+        referee = Referee(self.feature, self.target, self.examples(args), supervisor)
+        generates = isinstance(referee.probe, PythonProbe) and "generate" in referee.probe.defines
+        samples = generated_inputs(referee, Dice(0, referee.hints), 20, Counter()) if generates else []
+        return referee, domain_of(referee, self.annotations, samples)
+
+
+@dataclass
+class Generated:
+    vectors: list[Vector] = field(default_factory=list)
+    trials: list[Trial] = field(default_factory=list)
+    discards: Counter[str] = field(default_factory=Counter)
+    branches: dict[int, int] = field(default_factory=dict)
+    is_cut_short: bool = False
+    skipped: str = ""
+    shortfall: str = ""
+
+    @property
+    def cases(self) -> list[tuple[Vector, Outcome]]:
+        """Each vector with the golden's outcome, ready for `judge`."""
+        return [(vector, trial.outcome) for vector, trial in zip(self.vectors, self.trials, strict=True)]
+
+    def summary(self) -> Record:
+        reached = {mark for trial in self.trials for mark in trial.marks}
+        missed = [line for mark, line in self.branches.items() if mark not in reached]
+        total = len(self.branches)
+        coverage = {"branches": total, "reached": total - len(missed), "missed_lines": sorted(set(missed))}
+        return {
+            "kept": len(self.vectors),
+            "discarded": self.discards.total(),
+            "discards": dict(self.discards.most_common()),
+            "coverage": coverage if total else None,
+            "cut_short": self.is_cut_short,
+            "skipped": self.skipped,
+            "shortfall": self.shortfall,
+        }
+
+
+def generate(brief: Brief, count: int, seeds: Sequence[int], supervisor: Supervisor) -> Generated:
+    """Up to `count` new inputs for each seed. The target must have a golden."""
+    made = Generated(skipped=brief.obstacle)
+    command_lines = [] if made.skipped or not count else brief.command_lines()
+    try:
+        for at, args in enumerate(command_lines):
+            share = (count + len(command_lines) - 1 - at) // len(command_lines)
+            _add_rounds(made, *brief.arena(args, supervisor), share, seeds)
+    except BrokenGolden as broken:
+        made.shortfall = f"No inputs could be generated: the golden {broken}."
+    return made
+
+
+def _add_rounds(
+    made: Generated, referee: Referee, domain: Domain | None, count: int, seeds: Sequence[int]
+) -> None:
+    if domain is None:
+        made.shortfall = f"The target has a golden, but no vector or type to generate inputs from. {_REMEDY}"
+        return
+    kept: list[Trial] = []
+    for seed in dict.fromkeys(seeds):
+        referee.pace.allow(referee.patience + count * _SECONDS_AN_INPUT[referee.probe.batch_size > 1])
+        search = Search(referee, domain, seed, (trial.spelling for trial in [*referee.examples, *kept]))
+        kept += search.run(count)
+        made.discards += search.discards
+        made.is_cut_short |= referee.pace.is_over
+    made.trials += kept
+    made.vectors += map(referee.vector, kept)
+    if isinstance(referee.probe, PythonProbe):
+        made.branches = referee.probe.watched.branches
+    is_whole_domain = (
+        domain.shape.every() is not None and not made.is_cut_short and "slow" not in made.discards
+    )
+    if len(kept) < min(count, _ENOUGH) and not (is_whole_domain and (kept or domain.examples)):
+        reasons = ", ".join(f"{number:,} {reason}" for reason, number in made.discards.most_common(3))
+        made.shortfall = f"The golden took only {counted(len(kept), 'generated input')}"
+        made.shortfall += f" (discarded: {reasons}). {_REMEDY}" if reasons else f". {_REMEDY}"

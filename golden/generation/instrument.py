@@ -1,0 +1,121 @@
+"""A golden's source with calls added that tell which way it went and how many steps it took.
+
+Tracing would do without a rewrite, but its events differ between Python versions, and so would the inputs.
+`workers/golden_trace.py` has the functions that are called.
+"""
+
+import ast
+from dataclasses import dataclass, field
+from typing import Any
+
+# A mark is a site's number times this, plus what happened there.
+WAYS = 8
+_ORDERED = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
+
+
+@dataclass
+class Instrumented:
+    source: str
+    # The line of each mark that stands for a branch.
+    branches: dict[int, int] = field(default_factory=dict)
+
+
+def instrumented(source: bytes, detailed: bool) -> Instrumented:
+    """Without `detailed`, it only counts steps."""
+    rewriter = _Watcher() if detailed else _Counter()
+    tree = ast.fix_missing_locations(rewriter.visit(ast.parse(source)))
+    return Instrumented(ast.unparse(tree), rewriter.branches)
+
+
+def _call(name: str, site: int, *arguments: ast.expr) -> ast.Call:
+    return ast.Call(ast.Name(f"_goldguard_{name}", ast.Load()), [ast.Constant(site), *arguments], [])
+
+
+class _Counter(ast.NodeTransformer):
+    def __init__(self) -> None:
+        self.sites = 0
+        self.branches: dict[int, int] = {}
+        self.functions: list[str] = []
+
+    def site(self, node: Any = None, ways: tuple[int, ...] = ()) -> int:
+        self.sites += 1
+        if self.functions and self.functions[0] != "valid":
+            self.branches |= {self.sites * WAYS + way: node.lineno for way in ways}
+        return self.sites
+
+    def visit_FunctionDef(self, node: Any) -> Any:
+        if node.name == "generate" and not self.functions:
+            return node
+        self.functions.append(node.name)
+        self.visit_block(node)
+        self.functions.pop()
+        return node
+
+    def visit_block(self, node: Any) -> Any:
+        site = self.site(node.body[0], (0,))
+        self.generic_visit(node)
+        node.body.insert(0, ast.Expr(_call("step", site)))
+        return node
+
+    def visit_comprehension(self, node: ast.comprehension) -> Any:
+        self.generic_visit(node)
+        node.ifs.insert(0, _call("step", self.site()))
+        return node
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> Any:
+        return node
+
+    visit_AsyncFunctionDef = visit_FunctionDef
+    visit_For = visit_While = visit_ExceptHandler = visit_match_case = visit_block
+
+
+class _Watcher(_Counter):
+    def visit_If(self, node: Any) -> Any:
+        site = self.site(node, (0, 1))
+        self.generic_visit(node)
+        node.test = _call("truth", site, node.test)
+        return node
+
+    def visit_comprehension(self, node: ast.comprehension) -> Any:
+        sites = [self.site(test, (0, 1)) for test in node.ifs]
+        super().visit_comprehension(node)
+        node.ifs[1:] = [_call("truth", site, test) for site, test in zip(sites, node.ifs[1:], strict=True)]
+        return node
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> Any:
+        self.generic_visit(node)
+        node.values[:-1] = [_call("truth", self.site(), value) for value in node.values[:-1]]
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> Any:
+        self.generic_visit(node)
+        if not all(isinstance(operator, _ORDERED) for operator in node.ops):
+            return _call("truth", self.site(), node) if len(node.ops) == 1 else node
+        sites = [self.site() for _ in node.ops]
+        node.left = _call("left", sites[0], node.left)
+        node.comparators = [
+            _call("right", site, side) for site, side in zip(sites, node.comparators, strict=True)
+        ]
+        return node
+
+    def visit_BinOp(self, node: ast.BinOp) -> Any:
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Mod | ast.FloorDiv | ast.Div):
+            site = self.site()
+            node.left, node.right = _call("left", site, node.left), _call("divisor", site, node.right)
+        return node
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        self.generic_visit(node)
+        match node:
+            case ast.Call(func=ast.Name(id="min" | "max" | "divmod" as name), args=[one, other]) if not any(
+                isinstance(argument, ast.Starred) for argument in node.args
+            ):
+                site = self.site()
+                node.args = [
+                    _call("left", site, one),
+                    _call("divisor" if name == "divmod" else "right", site, other),
+                ]
+        return node
+
+    visit_IfExp = visit_If

@@ -1,0 +1,141 @@
+"""Whole and decimal numbers."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from goldguard.core.values import Json
+from goldguard.golden.generation.dice import CONSTANT, FAMILIAR, MIXED, SMALL, TINY, Dice
+from goldguard.golden.generation.hints import INT32
+from goldguard.golden.generation.shape import SMALL_DOMAIN, Shape
+
+_ROUND = (10, 100, 1000, 256, 1024, 10_000, 65_536, 1_000_000, 128, 60, 3600, 1_000_000_000)
+_NEAR = (0, 0, 0, 1, -1)
+_PARTS = (1, 2, 2, 4, 10, 10, 100, 100, 100, 1000)
+
+
+class Integer(Shape):
+    def __init__(self, least: float = -INT32, most: float = INT32 - 1, step: float = 1):
+        self.least, self.most, self.step = least, most, step
+        self.samples: list[float] = []
+        self.scale = 50.0
+
+    def holds(self, value: Any) -> bool:
+        return type(value) is int and (self._fitted(value) == value or value in self.samples)
+
+    def learn(self, value: Any) -> None:
+        self.scale = min(max(self.scale if self.samples else 10, 2 * abs(value)), INT32)
+        self.samples.append(value)
+
+    def fresh(self, dice: Dice, depth: int) -> Json:
+        number = self._echo(dice) if dice.numbers and dice.roll() < 0.2 else self._drawn(dice)
+        if not self.least <= number <= self.most:
+            number = self.least + (self.most - self.least + 1) * dice.roll()
+        number = self._fitted(number)
+        dice.numbers.append(number)
+        return number
+
+    def vary(self, value: Any, dice: Dice, depth: int) -> Json:
+        roll = dice.roll()
+        if roll < 0.5:
+            return self.fresh(dice, depth)
+        if roll < 0.75:
+            return self._fitted(value + dice.pick((1, -1, 1, -1, 2, -2)) * self.step)
+        offset = self._constant(dice)
+        return self._fitted(
+            dice.pick((-value, value * 2, value / 2, value * 10, value + offset, value - offset))
+        )
+
+    def edges(self, value: Any, dice: Dice) -> Iterator[Json]:
+        constants = dice.shuffled(dice.hints.numbers)[:40]
+        numbers = [0, 1, -1, *(number for number in constants if abs(number) > 2), self.most, self.least, 2]
+        numbers += [number + way * self._unit for number in constants for way in (1, -1)]
+        numbers += [-value, *_ROUND[:3], self.most - self._unit, self.least + self._unit, *_ROUND[3:8]]
+        return iter(dict.fromkeys(map(self._fitted, numbers)))
+
+    def simpler(self, value: Any) -> Iterator[Json]:
+        sign, size = (1 if value > 0 else -1), int(abs(value))
+        sizes = [0, 1, 2, *(10**power for power in range(1, len(str(size))))]
+        sizes += [size - (size >> shift) for shift in range(1, size.bit_length())] + [size]
+        numbers = map(self._fitted, [0, 1, -value, *(sign * size for size in sizes)])
+        return (number for number in dict.fromkeys(numbers) if (abs(number), -number) < (abs(value), -value))
+
+    def every(self) -> list[Json] | None:
+        if (count := int((self.most - self.least) // self.step) + 1) > SMALL_DOMAIN:
+            return None
+        return [self._fitted(self.least + at * self.step) for at in range(count)]
+
+    @property
+    def _unit(self) -> float:
+        return self.step
+
+    def _fitted(self, number: float) -> float:
+        number = self.least if number < self.least else self.most if number > self.most else number
+        return int(number) if self.step == 1 else int(number // self.step * self.step)
+
+    def _echo(self, dice: Dice) -> float:
+        number, roll = dice.pick(dice.numbers), dice.roll()
+        if roll < 0.8:
+            return number + dice.pick(_NEAR)
+        return number + dice.pick(dice.numbers) if roll < 0.95 else number * 2
+
+    def _drawn(self, dice: Dice) -> float:
+        roll = dice.roll
+        style = dice.below(MIXED) if dice.style == MIXED else dice.style
+        number: float
+        if style == TINY:
+            number = int(roll() * 4)
+        elif style == SMALL:
+            number = int(roll() * 13)
+        elif style == FAMILIAR:
+            if self.samples and roll() < 0.3:
+                return dice.pick(self.samples) + dice.pick(_NEAR)
+            number = int(roll() * self.scale)
+        elif style == CONSTANT:
+            number = self._constant(dice) * dice.pick((1, 1, 1, 1, 2, 3, 5, 19)) + dice.pick(_NEAR)
+        elif roll() < 0.3:
+            number = dice.pick(_ROUND) + dice.pick(_NEAR)
+        else:
+            number = int(roll() * 10 ** dice.pick((2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 9)))
+        return -number if dice.negative_share and roll() < dice.negative_share else number
+
+    def _constant(self, dice: Dice) -> float:
+        return dice.pick(dice.hints.numbers if dice.hints.numbers and dice.roll() < 0.85 else _ROUND[:3])
+
+
+class Decimal(Integer):
+    """Short decimals of moderate size. At the far ends of floating point, correct programs disagree."""
+
+    def __init__(self, least: float = -1e9, most: float = 1e9, step: float = 0):
+        super().__init__(least, most, step or 1)
+        self.is_stepped = bool(step)
+
+    def holds(self, value: Any) -> bool:
+        return type(value) in (int, float) and (self.least <= value <= self.most or value in self.samples)
+
+    def edges(self, value: Any, dice: Dice) -> Iterator[Json]:
+        yield from map(self._fitted, (0.5, -0.5, 2.5, 0.001))
+        yield from super().edges(value, dice)
+
+    def simpler(self, value: Any) -> Iterator[Json]:
+        yield from super().simpler(value)
+        shorter = (round(value % 1, 6), round(value, 1), round(value, 2), int(value) + 0.5)
+        yield from (self._fitted(number) for number in shorter if len(str(number)) < len(str(value)))
+
+    def every(self) -> None:
+        return None
+
+    @property
+    def _unit(self) -> float:
+        return self.step if self.is_stepped else 0.01
+
+    def _fitted(self, number: float) -> float:
+        number = round(number / self.step) * self.step if self.is_stepped else number
+        return float(min(max(round(number, 6), self.least), self.most)) + 0.0
+
+    def _drawn(self, dice: Dice) -> float:
+        number = super()._drawn(dice)
+        if dice.style == CONSTANT:
+            return number + dice.pick(_NEAR) * self._unit
+        parts = dice.pick(_PARTS)
+        fraction = dice.below(parts) / parts
+        return fraction if self.scale <= 10 and dice.roll() < 0.2 else number + fraction

@@ -1,0 +1,203 @@
+"""The golden as the judge of which inputs are worth running on the real code."""
+
+import ast
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, cast
+
+from goldguard.core.project import Feature
+from goldguard.core.supervisor import Supervisor
+from goldguard.core.values import Json
+from goldguard.golden.comparison.numbers import Tolerance
+from goldguard.golden.expectations import check, expected_like, has_failed, raised_one_of
+from goldguard.golden.generation.fairness import is_portable, nudged_inputs, runs_on_python
+from goldguard.golden.generation.hints import Hints, read_hints
+from goldguard.golden.generation.leaves import compact
+from goldguard.golden.generation.likeness import Likeness
+from goldguard.golden.generation.pace import Pace
+from goldguard.golden.generation.probes import Answer, PythonProbe, probe_for
+from goldguard.golden.goldens import golden_path
+from goldguard.golden.records import Outcome, Vector
+from goldguard.golden.runners.command import encoded_input
+from goldguard.golden.targets import Target
+
+ID_PREFIX = "gen-"
+SLOW = "slow"
+
+_LARGEST_INPUT = 200_000
+_BATCHES_A_WAVE = 8
+
+
+@dataclass(slots=True)
+class Trial:
+    """One input and the golden's answer. It is discarded if it has a `rejection`."""
+
+    value: Json
+    spelling: str
+    answer: Answer
+    rejection: str = ""
+
+    @property
+    def outcome(self) -> Outcome:
+        return cast(Outcome, {key: item for key, item in self.answer.items() if key != "trace"})
+
+    @property
+    def marks(self) -> list[int]:
+        return self.answer["trace"][0] if "trace" in self.answer else []
+
+
+class Referee:
+    """For the vectors of one target that share their `args`. Raises BrokenGolden if that does not load."""
+
+    def __init__(self, feature: Feature, target: Target, examples: Sequence[Vector], supervisor: Supervisor):
+        self.target, self.supervisor = target, supervisor
+        self.args = examples[0].get("args", []) if examples else []
+        self.probe = probe_for(feature, target, self.args)
+        self.hints = _hints(feature, target)
+        self.pace = Pace(self.patience)
+        self._constants = frozenset(self.hints.numbers)
+        self._needs_portable = not runs_on_python(target)
+        by_argument = target.input_method in ("auto", "arg") and bool(target.real_cmd or target.golden_cmd)
+        self._room = target.input_size_threshold_bytes if by_argument else _LARGEST_INPUT
+        self._id_seed = compact([target.name, self.args])
+        self.examples = self._try_examples([example["input"] for example in examples])
+        answers = [trial.answer for trial in self.examples if "value" in trial.answer and not trial.rejection]
+        self.likeness = Likeness(examples, [answer for answer in answers if not answer.get("exit")])
+        self._needs_portable &= all(is_portable(answer["value"]) for answer in answers)
+        self._tolerance = Tolerance.of(self.likeness.tolerance or target.tolerance)
+
+    @property
+    def patience(self) -> float:
+        """The seconds that a search may take, whatever its size."""
+        return max(2 * self.target.timeout, 15)
+
+    def try_all(
+        self, values: Iterable[Json], seen: set[str] | None = None, detailed: bool = False
+    ) -> list[Trial]:
+        """Those not `seen` yet, in order. Some are left untried once the time is up."""
+        trials = self._answered(_unseen(values, set() if seen is None else seen), detailed)
+        self._reject_unstable([trial for trial in trials if not trial.rejection and "value" in trial.answer])
+        return trials
+
+    def generated(self, seeds: Iterable[int]) -> list[Trial]:
+        """Calls of the golden's own `generate`; each answer holds an input."""
+        return self._answered((Trial(None, f"generate {seed}", {}) for seed in seeds), False)
+
+    def vector(self, trial: Trial) -> Vector:
+        digest = hashlib.sha256((self._id_seed + trial.spelling).encode()).hexdigest()
+        vector: dict[str, Any] = {
+            "id": ID_PREFIX + digest[:14],
+            "target": self.target.name,
+            "origin": "generated",
+            "covers": [],
+            "input": trial.value,
+        }
+        if self.args:
+            vector["args"] = self.args
+        vector |= self.likeness.stated(trial.answer)
+        return cast(Vector, vector)
+
+    def _try_examples(self, values: list[Json]) -> list[Trial]:
+        """An example may take many steps, and inputs like it then may too."""
+        if not isinstance(self.probe, PythonProbe):
+            return self._answered(_unseen(values, set()), False)
+        usual, self.probe.steps = self.probe.steps, float("inf")
+        if not values:
+            self.probe.ask([], True, self.supervisor.run)
+        trials = self._answered(_unseen(values, set()), True)
+        self.probe.steps = max([usual, *(3 * trial.answer["trace"][2] for trial in trials if trial.marks)])
+        return trials
+
+    def _answered(self, trials: Iterator[Trial], detailed: bool) -> list[Trial]:
+        """In waves of a fixed size, so that what a slow input teaches does not depend on the jobs."""
+        tried: list[Trial] = []
+        waiting: list[Trial] = []
+
+        def ask(batch: list[Trial]) -> tuple[list[Trial], list[Answer]]:
+            requests = [trial.spelling for trial in batch]
+            return batch, [] if self.pace.is_over else self.probe.ask(requests, detailed, self.supervisor.run)
+
+        def batches(again: list[Trial]) -> Iterator[list[Trial]]:
+            for _ in range(_BATCHES_A_WAVE):
+                batch, again[:] = again[: self.probe.batch_size], again[self.probe.batch_size :]
+                new = list(islice(trials, self.probe.batch_size - len(batch)))
+                tried.extend(new)
+                if batch := [trial for trial in batch + new if self._is_worth_asking(trial)]:
+                    yield batch
+
+        while not self.pace.is_over:
+            before, again, waiting = (len(tried), len(waiting)), waiting, []
+            asked: list[Trial] = []
+            for batch, answers in self.supervisor.map(ask, batches(again)):
+                for trial, answer in zip(batch, answers, strict=False):
+                    trial.answer, trial.rejection = answer, self._objection(answer)
+                asked += batch[: len(answers)]
+                waiting += batch[len(answers) :]
+            waiting += again
+            self.pace.answered.extend(trial.value for trial in asked[-400:] if not trial.rejection)
+            if slow := [trial.value for trial in asked if trial.rejection == SLOW]:
+                self.pace.note_slow(slow)
+            if before == (len(tried), 0):
+                break
+        return [trial for trial in tried if trial.answer or trial.rejection]
+
+    def _is_worth_asking(self, trial: Trial) -> bool:
+        if len(trial.spelling) > self._room and trial.value and len(encoded_input(trial.value)) > self._room:
+            trial.rejection = "too big"
+        elif self.pace.ceilings and not self.pace.permits(trial.value):
+            trial.rejection = SLOW
+        return not trial.rejection
+
+    def _objection(self, answer: Answer) -> str:
+        if "value" in answer and not answer.get("exit"):
+            return "unportable" if self._needs_portable and not is_portable(answer["value"]) else ""
+        for word in (SLOW, "invalid"):
+            if word in answer:
+                return word
+        if "fault" in answer:
+            return "no answer"
+        if raised_one_of(self.target.errors, cast(Outcome, answer)):
+            return ""
+        return (
+            f"raised {answer['raised']['types'][0]}"
+            if "raised" in answer
+            else f"exit status {answer['exit']}"
+        )
+
+    def _reject_unstable(self, trials: list[Trial]) -> None:
+        pairs = [
+            (trial, Trial(value, compact(value), {}))
+            for trial in trials
+            for value in nudged_inputs(trial.value, trial.spelling, trial.answer["value"], self._constants)
+        ]
+        self._answered((twin for _, twin in pairs), False)
+        for trial, twin in pairs:
+            if not twin.answer and not twin.rejection:
+                trial.rejection = SLOW
+            elif "value" in twin.answer and not has_failed(twin.outcome):
+                expected = expected_like(trial.outcome) | self.likeness.stated(trial.answer)
+                if check({"output": expected["output"]}, twin.outcome, self._tolerance).drift:
+                    trial.rejection = "rounding"
+
+
+def _unseen(values: Iterable[Json], seen: set[str]) -> Iterator[Trial]:
+    for value in values:
+        if (spelling := compact(value)) not in seen:
+            seen.add(spelling)
+            yield Trial(value, spelling, {})
+
+
+def _hints(feature: Feature, target: Target) -> Hints:
+    paths = (
+        []
+        if target.golden_cmd
+        else [golden_path(feature, target.name), *sorted(feature.goldens.glob("_*.py"))]
+    )
+    statements = []
+    for path in paths:
+        with suppress(OSError, SyntaxError, ValueError, RecursionError):
+            statements += ast.parse(path.read_bytes()).body
+    return read_hints(ast.Module(statements, []))

@@ -1,0 +1,87 @@
+"""Shrinking one failing input against the golden and any runner."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from goldguard.core.supervisor import Supervisor
+from goldguard.golden.generation.inputs import Brief
+from goldguard.golden.generation.referee import Trial
+from goldguard.golden.judge import judge
+from goldguard.golden.records import Outcome, Result, Vector
+from goldguard.golden.runners.runner import Place, Runner
+from goldguard.golden.shrinking.kinds import failure_kind
+from goldguard.golden.shrinking.steps import smaller
+
+# Counts, so that the result is the same on any machine. The clock only ends what is very slow.
+_PROCESSES = 300
+_LIMITS_HIT = 8
+_SECONDS = 30
+_WARM_STEPS, _COLD_STEPS = 120, 30
+
+
+@dataclass(frozen=True)
+class Case:
+    """A vector with both sides' outcomes, and the judgement of them."""
+
+    vector: Vector
+    golden: Outcome
+    real: Outcome
+    result: Result
+
+    @property
+    def kind(self) -> str:
+        """Empty if it passed."""
+        return "" if self.result["status"] == "PASS" else failure_kind(self.result, self.golden, self.real)
+
+
+class Shrinker:
+    """For the vectors of a target that have these `args`. Raises BrokenGolden if the golden does not load."""
+
+    def __init__(self, brief: Brief, args: Sequence[str], supervisor: Supervisor):
+        self.target, self.supervisor = brief.target, supervisor
+        self.referee, self.domain = brief.arena(args, supervisor)
+        self._processes = self._limits_hit = 0
+
+    def run_alone(self, vector: Vector, golden: Outcome, runner: Runner, place: Place) -> Case:
+        return self._case(vector, golden, runner.answer([vector], place, self.supervisor.run)[0])
+
+    def shrink(self, failing: Case, runner: Runner, place: Place) -> Case:
+        """The smallest case found that fails as this one does. It may have shared its process with others."""
+        if self.domain is None:
+            return failing
+        self.referee.pace.allow(_SECONDS)
+        self._processes = self._limits_hit = 0
+        seen: set[str] = set()
+        at_once = _WARM_STEPS if runner.is_warm else _COLD_STEPS
+        at_once = at_once if self.referee.probe.batch_size > 1 else 4
+        steps = smaller(failing.vector["input"], self.domain)
+        while self._has_budget and (values := list(islice(steps, at_once))):
+            trials = [trial for trial in self.referee.try_all(values) if not trial.rejection]
+            for case in self._cases(
+                [trial for trial in trials if trial.spelling not in seen], runner, place, seen
+            ):
+                if case.kind == failing.kind:
+                    failing, steps = case, smaller(case.vector["input"], self.domain)
+                    break
+        return failing
+
+    @property
+    def _has_budget(self) -> bool:
+        return (
+            self._processes < _PROCESSES and self._limits_hit < _LIMITS_HIT and not self.referee.pace.is_over
+        )
+
+    def _cases(self, trials: list[Trial], runner: Runner, place: Place, seen: set[str]) -> Iterator[Case]:
+        while trials and self._has_budget:
+            vectors = [self.referee.vector(trial) for trial in trials]
+            outcomes = runner.answer(vectors if runner.is_warm else vectors[:1], place, self.supervisor.run)
+            self._processes += 3 if runner.is_warm else 1
+            self._limits_hit += "limit" in outcomes[-1]
+            for trial, vector, real in zip(trials, vectors, outcomes, strict=False):
+                seen.add(trial.spelling)
+                yield self._case(vector, trial.outcome, real)
+            trials = trials[len(outcomes) :]
+
+    def _case(self, vector: Vector, golden: Outcome, real: Outcome) -> Case:
+        return Case(vector, golden, real, judge(vector, self.target, golden, real))

@@ -1,0 +1,72 @@
+"""`shrink`: each distinct failure of a generated input, confirmed and made minimal."""
+
+from collections.abc import Iterator
+from typing import cast
+
+from goldguard.core.artifacts import Record, Workspace
+from goldguard.core.supervisor import Supervisor
+from goldguard.golden.drift_report import alike_failures
+from goldguard.golden.generation.plan import brief_for
+from goldguard.golden.generation.probes import BrokenGolden
+from goldguard.golden.outputs import COUNTEREXAMPLES, DRIFT, GOLDEN_RUNS, REAL_RUNS, VECTORS
+from goldguard.golden.records import Outcome, Result, Vector
+from goldguard.golden.shrinking.counterexamples import NONDETERMINISTIC, counterexample
+from goldguard.golden.shrinking.kinds import GOLDEN_FAULT, NOT_RUN
+from goldguard.golden.shrinking.shrinker import Case
+from goldguard.golden.shrinking.steps import weight
+from goldguard.golden.stages.compare import rerun_command, write_drift
+from goldguard.golden.stages.extract import read_sources, targets_in
+from goldguard.golden.stages.run import read_vectors
+
+_MOST_KINDS = 12
+
+
+def shrink(workspace: Workspace, jobs: int = 0, drift: Record | None = None) -> Record:
+    """Returns the content of `drift.json`, which gains the counterexamples. No status changes."""
+    drift = workspace.read(DRIFT) if drift is None else drift
+    header = workspace.read_header(VECTORS)
+    groups = [group for group in alike_failures(drift) if group[0]["kind"] not in (GOLDEN_FAULT, NOT_RUN)]
+    found = list(_counterexamples(workspace, header, groups[:_MOST_KINDS], jobs)) if groups else []
+    if found:
+        drift["counterexamples"] = [result for _, result in found]
+        write_drift(workspace, drift)
+    records = (
+        {**result, "vector": case.vector, "golden": case.golden, "real": case.real} for case, result in found
+    )
+    workspace.write_records(COUNTEREXAMPLES, {"count": len(found)}, records, drift["inputs"])
+    return drift
+
+
+def _counterexamples(
+    workspace: Workspace, header: Record, groups: list[list[Result]], jobs: int
+) -> Iterator[tuple[Case, Result]]:
+    feature, targets = workspace.feature, targets_in(header)
+    own_vectors = read_sources(feature).vectors
+    smallest = _smallest_cases(workspace, groups)
+    with Supervisor(jobs) as supervisor:
+        for group, failing in zip(groups, smallest, strict=True):
+            brief = brief_for(feature, targets[failing.vector["target"]], own_vectors)
+            try:
+                case, result = counterexample(brief, failing, supervisor)
+            except BrokenGolden:
+                continue
+            is_unsteady = result["match"] == NONDETERMINISTIC
+            if is_unsteady:
+                failing.result["match"], failing.result["reason"] = result["match"], result["reason"]
+            # What only fails after other inputs needs them again.
+            rerun = rerun_command(
+                workspace, header, failing.vector["target"], "" if is_unsteady else result["id"]
+            )
+            yield case, {**result, "kind": failing.result["kind"], "alike": len(group), "rerun": rerun}
+
+
+def _smallest_cases(workspace: Workspace, groups: list[list[Result]]) -> list[Case]:
+    members = {result["id"]: (at, result) for at, group in enumerate(groups) for result in group[:1000]}
+    cases: list[list[Case]] = [[] for _ in groups]
+    runs = (cast(Iterator[Outcome], workspace.read_records(side)) for side in (GOLDEN_RUNS, REAL_RUNS))
+    vectors: Iterator[Vector] = read_vectors(workspace)
+    for vector, golden, real in zip(vectors, *runs, strict=True):
+        if vector["id"] in members and vector["origin"] == "generated":
+            at, result = members[vector["id"]]
+            cases[at].append(Case(vector, golden, real, result))
+    return [min(group, key=lambda case: weight(case.vector["input"])) for group in cases]

@@ -1,0 +1,102 @@
+"""Tries inputs on an instrumented golden, each within a budget. It talks as python_worker.py does."""
+
+from __future__ import annotations
+
+import json
+import os
+import signal
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from goldguard.golden.workers import python_worker as worker
+    from goldguard.golden.workers.golden_trace import TooSlow, Trace
+else:
+    sys.path.insert(0, os.path.dirname(__file__))
+    import python_worker as worker
+    from golden_trace import TooSlow, Trace
+
+# After this, the process ends and leaves the rest, so that generation can steer away from slow inputs.
+_SLOW_INPUTS = 3
+_SECONDS = 2
+
+
+class Prober:
+    def __init__(self, setup: dict[str, Any]):
+        self.setup, self.trace = setup, Trace()
+        self.golden = worker.load_golden(setup["golden"], setup["source"], self.trace.hooks())
+        self.execute, self.valid = self.golden.execute, getattr(self.golden, "valid", None)
+        self.armed = self.cpu_when_armed = 0.0
+        signal.signal(signal.SIGALRM, self._wake)
+
+    def probe(self, request: bytes) -> dict[str, Any]:
+        setup, trace = self.setup, self.trace
+        self._arm()
+        if request.startswith(b"generate "):
+            from random import Random
+
+            trace.start(float("inf"))
+            return worker.answer(self.golden.generate, (Random(int(request[9:])),), {}, setup)
+        trace.start(setup["steps"] + setup["steps_a_byte"] * len(request))
+        text = request.decode()
+        if self.valid and not worker.answer(self._is_valid, (worker.decode(text),), {}, setup).get("value"):
+            outcome: dict[str, Any] = {"invalid": True}
+        else:
+            outcome = worker.answer(self.execute, (worker.decode(text),), {}, setup)
+        if trace.steps > trace.most_steps:
+            return {"slow": True}
+        if setup["detailed"]:
+            outcome["trace"] = [sorted(trace.marks), list(trace.gaps.items()), trace.steps]
+        return outcome
+
+    def _is_valid(self, given: Any) -> bool:
+        return bool(self.golden.valid(given))
+
+    def _arm(self) -> None:
+        if (now := time.monotonic()) - self.armed > 0.01:
+            self.armed, self.cpu_when_armed = now, time.process_time()
+            # This signal has no handler, so it also ends a call into C that never returns.
+            signal.setitimer(signal.ITIMER_PROF, self.setup["cpu_seconds"])
+            signal.setitimer(signal.ITIMER_REAL, self.setup["idle_seconds"], self.setup["idle_seconds"])
+
+    def _wake(self, _number: int, frame: Any) -> None:
+        """Waiting is the golden's fault. Computing for long may be that of a busy machine."""
+        used = time.process_time() - self.cpu_when_armed
+        self.cpu_when_armed += used
+        while frame and frame.f_code is not worker.answer.__code__:
+            frame = frame.f_back
+        if frame and used < self.setup["idle_seconds"] / 50:
+            self.trace.most_steps = -1
+            raise TooSlow
+
+
+def serve(setup: dict[str, Any], requests: list[bytes], reply: worker.Reply) -> None:
+    try:
+        prober = Prober(setup)
+    except BaseException as error:
+        reply(json.dumps(worker.not_loaded(error)))
+        return
+    reply(json.dumps({"defines": [name for name in ("generate", "valid") if hasattr(prober.golden, name)]}))
+    watch = worker.ImportWatch(setup)
+    started, slow = time.monotonic(), 0
+    for request in requests:
+        try:
+            outcome = prober.probe(request)
+        except TooSlow:
+            outcome = {"slow": True}
+        line = worker.encode(watch.objection() or outcome)
+        if len(line) > setup["answer_bytes"] + 50 * len(request):
+            outcome, line = {"slow": True}, '{"slow": true}'
+        reply(line)
+        slow += "slow" in outcome
+        if slow >= _SLOW_INPUTS or prober.armed - started > _SECONDS:
+            break
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    reply('{"paused": true}')
+
+
+if __name__ == "__main__":
+    worker.main(serve)
