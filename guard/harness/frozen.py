@@ -3,16 +3,22 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from goldguard.core import layout
-from goldguard.guard.harness.disk import Disk, Record, merge
+from goldguard.core.project import Project
+from goldguard.guard.harness.disk import Disk, Record, ancestors, merge
+from goldguard.guard.harness.go import go_harness
+from goldguard.guard.harness.launch import Launcher
 from goldguard.guard.harness.python import SESSION_WIDE, python_harness
+from goldguard.guard.harness.script_imports import SUFFIXES
+from goldguard.guard.harness.scripts import CONFIG, script_harness
 
 _HARNESS_FILE = re.compile(
     r"conftest\.py|__init__\.py|\.?pytest\.(?:ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg"
     r"|go\.(?:mod|sum|work)|package\.json|\.npmrc|[jt]sconfig.*\.json|(?:GNUm|M|m)akefile"
-    r"|(?:vite|vitest|jest|babel)\.(?:[\w-]+\.)*(?:config|workspace)(?:\.[\w-]+)*\.(?:[cm]?[jt]s|json)"
+    rf"|{CONFIG.pattern}"
 )
 _DIGEST = re.compile(r"[0-9a-f]{32}|present")
 
@@ -39,8 +45,14 @@ class Harness:
         locked = set(locked_files)
         tests = sorted(path for path in locked if not _is_oracle(path))
         record: Record = {}
+        merge(record, self._launcher.record if tests else {})
         if python := [path for path in tests if path.endswith(".py")]:
-            merge(record, python_harness(self._disk, python, locked, []))
+            merge(record, python_harness(self._disk, python, locked, self._launcher.words))
+        if go := [path for path in tests if path.endswith("_test.go")]:
+            merge(record, go_harness(self._disk, go, locked))
+        if scripts := [path for path in tests if path.endswith(SUFFIXES)]:
+            merge(record, script_harness(self._disk, scripts, locked))
+            merge(record, self._detected_scripts(scripts))
         return {path: dict(sorted(record[path].items())) for path in sorted(record.keys() - locked)}
 
     def changes(
@@ -55,9 +67,26 @@ class Harness:
                     found.append(HarnessChange(path, description))
         return found
 
+    @cached_property
+    def _commands(self) -> list[str]:
+        return Project(self._disk.root).settings.test_cmds
+
+    @cached_property
+    def _launcher(self) -> Launcher:
+        return Launcher(self._disk, self._commands)
+
+    def _detected_scripts(self, tests: list[str]) -> Record:
+        """Without a stated command, a package's tests run by its `test` script."""
+        launcher = Launcher(self._disk, [])
+        for folder in () if self._commands else {folder for test in tests for folder in ancestors(test)}:
+            launcher.package_script(folder, "test")
+        return launcher.record
+
 
 def _is_oracle(path: str) -> bool:
-    return path.startswith(layout.SPECS + "/") and ("/golden/" in path or "/fixtures/" in path)
+    """Goldens, fixtures and the feature's documents are locked too, but no test runner loads them."""
+    is_data = "/golden/" in path or "/fixtures/" in path or path.endswith((".md", ".yaml"))
+    return is_data and path.startswith(layout.SPECS + "/")
 
 
 def _described(part: str, before: str | None, after: str | None) -> str | None:

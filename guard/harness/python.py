@@ -1,7 +1,6 @@
 """The harness of pytest tests."""
 
-import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from goldguard.guard.harness import pytest_settings as settings
@@ -9,6 +8,7 @@ from goldguard.guard.harness import python_syntax as syntax
 from goldguard.guard.harness.disk import Disk, Record, ancestors, digest, folder_of, joined, merge, remembered
 from goldguard.guard.harness.python_imports import is_test_side, loaded_files, module_files, plugin_files
 from goldguard.guard.harness.python_modules import Piece, pieces
+from goldguard.guard.harness.python_needs import Needs, helpers_of
 
 # pytest calls these only for the tests below the conftest.py that has them, or they decide nothing.
 _LOCAL_HOOKS = frozenset(
@@ -28,13 +28,13 @@ def python_harness(disk: Disk, tests: list[str], locked: set[str], command_words
         merge(record, surroundings.record)
         around |= surroundings.modules
         by_default |= surroundings.fixtures
-    imported = {file for test in tests for file in _helpers_of(disk, test)}
+    imported = {file for test in tests for file in helpers_of(disk, test)}
     for path in imported - locked - around:
         # An empty package beside the tests can hide the real one.
         if not path.endswith("/__init__.py") or not is_test_side(folder_of(path) + ".py"):
             record.setdefault(path, {})["module"] = "present"
     modules = _with_loaded(disk, frozenset((around | imported) - locked))
-    wanted = _Wanted(disk, tests, by_default)
+    wanted = Needs(disk, tests, by_default)
     merge(
         record,
         _frozen(disk, {path: _roots(disk, path, is_plugin, wanted) for path, is_plugin in modules.items()}),
@@ -80,11 +80,6 @@ def _surroundings(disk: Disk, folder: str, command_words: tuple[str, ...]) -> _S
 
 
 @remembered
-def _helpers_of(disk: Disk, test: str) -> set[str]:
-    return set(filter(is_test_side, loaded_files(disk, test))) | plugin_files(disk, test)
-
-
-@remembered
 def _with_loaded(disk: Disk, start: frozenset[str]) -> dict[str, bool]:
     """The modules with those that they load, and for each whether it is the tests' own or a plugin."""
     modules = dict.fromkeys(start, True)
@@ -101,54 +96,11 @@ def _with_loaded(disk: Disk, start: frozenset[str]) -> dict[str, bool]:
     return modules
 
 
-@dataclass
-class _Wanted:
-    """What the locked tests ask for. A file is parsed only if it holds the name at all."""
-
-    disk: Disk
-    tests: list[str]
-    by_default: set[str]
-
-    def fixture(self, name: str) -> bool:
-        return name in self.by_default or any(
-            name in _requests(self.disk, test) for test in self._holding(name)
-        )
-
-    def definition(self, path: str, name: str) -> bool:
-        importers = (test for test in self._holding(name) if path in _helpers_of(self.disk, test))
-        return any(name in _mentions(self.disk, test) for test in importers)
-
-    def _holding(self, name: str) -> Iterator[str]:
-        return (test for test in self.tests if name in self.disk.text(test))
-
-
-@remembered
-def _requests(disk: Disk, test: str) -> set[str]:
-    """Without the fixtures that the file defines for itself, unless they build on their namesake."""
-    if (module := syntax.tree(disk, test)) is None:
-        return set(disk.text(test).replace("(", " ").replace(")", " ").replace(",", " ").split())
-    own = {
-        fixture[0]
-        for node in module.body
-        if (fixture := syntax.fixture_of(node)) and fixture[0] not in syntax.fixtures_requested(node)
-    }
-    return syntax.fixtures_requested(module) - own
-
-
-@remembered
-def _mentions(disk: Disk, test: str) -> set[str]:
-    module = syntax.tree(disk, test) or ast.Module([], [])
-    return {
-        *syntax.names_used(module),
-        *(node.name for node in ast.walk(module) if isinstance(node, ast.alias)),
-    }
-
-
-def _roots(disk: Disk, path: str, is_own: bool, wanted: _Wanted) -> list[Piece] | None:
+def _roots(disk: Disk, path: str, is_own: bool, wanted: Needs) -> list[Piece] | None:
     """The pieces that count for their own sake. None for production code that patches nothing."""
     if not is_own:
         return _patching(disk, path) or None
-    is_imported = any(path in _helpers_of(disk, test) for test in wanted.tests)
+    is_imported = any(path in helpers_of(disk, test) for test in wanted.tests)
     return [
         piece
         for piece in pieces(disk, path)
@@ -161,7 +113,7 @@ def _roots(disk: Disk, path: str, is_own: bool, wanted: _Wanted) -> list[Piece] 
 
 @remembered
 def _patching(disk: Disk, path: str) -> list[Piece]:
-    """For a module outside the tests that a conftest.py imports: its changes to the project's other modules."""
+    """What a production module that a conftest.py imports changes in the project's other modules."""
     local = {part.removesuffix(".py") for file in loaded_files(disk, path) for part in file.split("/")}
     return [
         piece
@@ -218,11 +170,13 @@ def _elsewhere(disk: Disk) -> Record:
     for folder, names in disk.walk().items():
         if "conftest.py" in names and {"build", "dist", "mutants"}.isdisjoint(folder.split("/")):
             path = joined(folder, "conftest.py")
-            reaching = [piece for piece in pieces(disk, path) if _reaches_far(piece)]
+            patchers = {piece.name for piece in pieces(disk, path) if piece.would_patch}
+            reaching = [piece for piece in pieces(disk, path) if _reaches_far(piece, patchers)]
             merge(record, _frozen(disk, {path: reaching}, SESSION_WIDE))
     return record
 
 
-def _reaches_far(piece: Piece) -> bool:
+def _reaches_far(piece: Piece, patchers: set[str]) -> bool:
     is_hook = piece.active and piece.name.startswith("pytest_") and piece.name not in _LOCAL_HOOKS
-    return is_hook or piece.patches
+    runs_on_import = piece.active and not isinstance(piece.node, syntax.Function)
+    return is_hook or piece.patches or (runs_on_import and not patchers.isdisjoint(piece.uses))

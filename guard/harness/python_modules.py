@@ -27,7 +27,10 @@ _IMPLIED_FIXTURES = frozenset(
 
 @dataclass
 class Piece:
-    """`name` is what other code calls it by. An `active` piece has an effect without being asked for."""
+    """`name` is what other code calls it by. An `active` piece has an effect without being asked for.
+
+    It `patches` another module as it is loaded, or `would_patch` one if called.
+    """
 
     label: str
     node: ast.AST
@@ -35,6 +38,7 @@ class Piece:
     fixture: str = ""
     active: bool = False
     patches: bool = False
+    would_patch: bool = False
 
     @cached_property
     def code(self) -> str:
@@ -87,7 +91,9 @@ def _pieces_of(node: ast.stmt, imported: set[str]) -> Iterator[Piece]:
         for name in names:
             is_read = name.startswith(_READ_BY_PYTEST) and name not in _ABOUT_THE_MODULE
             active = not inert or (is_read and not _only_declares_markers(node))
-            yield Piece(f"definition of {name}", node, name, active=active, patches=patches)
+            body = node.body if isinstance(node, syntax.Function) else []
+            would_patch = any(syntax.patches(line, imported) for line in body)
+            yield Piece(f"definition of {name}", node, name, "", active, patches, would_patch)
     elif not inert:
         yield Piece("top-level code", node, active=True, patches=patches)
 

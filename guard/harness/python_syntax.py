@@ -166,8 +166,6 @@ def fixtures_requested(node: ast.AST) -> set[str]:
         if isinstance(part, Function) and (part.name.startswith("test") or part.decorator_list):
             arguments = {argument.arg for argument in [*part.args.args, *part.args.kwonlyargs]}
             requested |= arguments - _parametrized(part)
-        elif isinstance(part, Function) and "assert" in {type(line).__name__.lower() for line in part.body}:
-            requested |= {argument.arg for argument in part.args.args}
         elif isinstance(part, ast.Call) and last_name(part) in ("usefixtures", "getfixturevalue", "lf"):
             is_computed = not all(isinstance(argument, ast.Constant) for argument in part.args)
             requested.update(strings(node if is_computed else part))
@@ -177,9 +175,10 @@ def fixtures_requested(node: ast.AST) -> set[str]:
 def _parametrized(function: Function) -> set[str]:
     names: set[str] = set()
     for mark in function.decorator_list:
-        if isinstance(mark, ast.Call) and last_name(mark) == "parametrize" and mark.args:
-            if all(keyword.arg == "ids" for keyword in mark.keywords):
-                names.update(" ".join(strings(mark.args[0])).replace(",", " ").split())
+        if not isinstance(mark, ast.Call) or last_name(mark) != "parametrize" or not mark.args:
+            continue
+        if all(keyword.arg == "ids" for keyword in mark.keywords):
+            names.update(" ".join(strings(mark.args[0])).replace(",", " ").split())
     return names
 
 

@@ -32,9 +32,9 @@ def attempt(project: Project, command: str, files: Sequence[str], extra: Mapping
     python = project_python(project.root, project.settings.python)
     seconds = project.settings.stated.get("test_timeout", DEFAULT_SECONDS)
     shell = [shutil.which("bash") or "/bin/sh", "-c", f"exec 2>&1\n{shell_line(command, python)}"]
-    with tempfile.TemporaryDirectory(prefix="goldguard-tests-", ignore_cleanup_errors=True) as folder:
-        scratch, root = Path(folder), project.root.resolve()
-        junit = scratch / "junit.xml"
+    # The code under test can see the JUnit path, so our own reports lie elsewhere.
+    with _temporary("goldguard-tests-") as folder, _temporary("goldguard-junit-") as shown:
+        scratch, root, junit = Path(folder), project.root.resolve(), Path(shown, "junit.xml")
         (scratch / "request.json").write_text(
             json.dumps({"root": str(root), "files": [str(root / file) for file in files]})
         )
@@ -46,7 +46,9 @@ def attempt(project: Project, command: str, files: Sequence[str], extra: Mapping
         read_reports(scratch, findings)
         if not findings.runners and f'importing plugin "{PYTEST_PLUGIN}"'.encode() in finished.stdout:
             # A script or tox set a PYTHONPATH of its own, and so pytest ran no test.
-            env["PYTEST_ADDOPTS"] = pytest_options(scratch, f"--junitxml={junit}")
+            env["PYTEST_ADDOPTS"] = pytest_options(
+                f"--junitxml={junit}", "-o", f"cache_dir={scratch / 'pytest'}"
+            )
             finished = run_alone(Launch(shell, root, env, Limits(seconds)))
         if not findings.runners and junit.exists():
             findings.runners.append("junit")
@@ -55,6 +57,10 @@ def attempt(project: Project, command: str, files: Sequence[str], extra: Mapping
     if doubt := _doubt(command, finished, findings, bool(files), output):
         findings.add_problem("", doubt)
     return Attempt(finished.status, findings, output)
+
+
+def _temporary(prefix: str) -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix=prefix, ignore_cleanup_errors=True)
 
 
 def _doubt(command: str, finished: Finished, findings: Findings, narrowed: bool, output: str) -> str | None:

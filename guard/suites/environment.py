@@ -47,7 +47,7 @@ def suite_environment(python: str | None, extra: Mapping[str, str], scratch: Pat
     }
     env |= extra
     env["GOLDGUARD_RUN"] = str(scratch)
-    env["PYTEST_ADDOPTS"] = pytest_options(scratch, "-p", PYTEST_PLUGIN)
+    env["PYTEST_ADDOPTS"] = pytest_options("-p", PYTEST_PLUGIN)
     env["PYTHONPATH"] = os.pathsep.join(filter(None, [env.get("PYTHONPATH"), str(INJECTED)]))
     preload = f"--require {json.dumps(str(INJECTED / 'preload.cjs'), ensure_ascii=False)}"
     env["NODE_OPTIONS"] = f"{env['NODE_OPTIONS']} {preload}".strip()
@@ -55,15 +55,15 @@ def suite_environment(python: str | None, extra: Mapping[str, str], scratch: Pat
     return env
 
 
-def pytest_options(scratch: Path, *more: str) -> str:
-    return shlex.join(["--continue-on-collection-errors", "-o", f"cache_dir={scratch / 'pytest'}", *more])
+def pytest_options(*more: str) -> str:
+    return shlex.join(["--continue-on-collection-errors", *more])
 
 
 def _with_shims(path: str, folder: Path, preload: str) -> str:
     """Go and `node --test` take no reporter from the environment, so stand-ins add the arguments."""
     folder.mkdir()
     stand_ins = {
-        "go": ([sys.executable, "-I", "-S", "-B", str(INJECTED / "go_shim.py")], []),
+        "go": ([sys.executable, "-E", "-S", "-B", str(INJECTED / "go_shim.py")], []),
         "node": (["/bin/sh", str(INJECTED / "node_shim.sh")], [str(INJECTED), preload]),
     }
     for tool, (start, details) in stand_ins.items():

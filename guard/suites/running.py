@@ -7,11 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from goldguard.core.project import Project
+from goldguard.core.tree import code_files
+from goldguard.guard.harness.script_imports import SUFFIXES
 from goldguard.guard.suites.attempt import attempt
 from goldguard.guard.suites.commands import suite_commands
 from goldguard.guard.suites.declared import with_leading_comments
 from goldguard.guard.suites.reports import Findings
-from goldguard.guard.suites.results import SuiteRun
+from goldguard.guard.suites.results import Problem, SuiteRun
+from goldguard.guard.suites.script_tampering import files_replacing_expect
+
+_SOURCE = (".py", ".go", *SUFFIXES)
 
 
 def run_suites(
@@ -32,13 +37,19 @@ def run_suites(
 def _run(
     project: Project, command: str, files: Sequence[str], env: Mapping[str, str], locked: set[str]
 ) -> SuiteRun:
-    before = {path: _stamp(project.root / path) for path in locked}
+    sources = [path for path in code_files(project.root) if path.endswith(_SOURCE)] if locked else []
+    before = {path: _stamp(project.root / path) for path in [*locked, *sources]}
     ran = attempt(project, command, files, env)
     findings = ran.findings
+    written = sorted(path for path, stamp in before.items() if _stamp(project.root / path) != stamp)
+    findings.leaks += [Problem("", f"{path} was written to.") for path in written if path not in locked]
     if any(leak.file not in locked for leak in findings.leaks):
         _confirm_apart(project, command, env, locked, findings)
-    for path in sorted(path for path in locked if _stamp(project.root / path) != before[path]):
+    for path in filter(locked.__contains__, written):
         findings.add_problem(path, "This locked file was written to while the tests ran.")
+    if {"vitest", "jest"}.intersection(findings.runners):
+        for path in files_replacing_expect(findings):
+            findings.add_problem(path, "Changes what `expect` accepts, so the results cannot be trusted.")
     cases = with_leading_comments(project.root, list(findings.cases.values()))
     runner = "+".join(sorted(findings.runners)) or "unknown"
     return SuiteRun(command, runner, ran.status, cases, findings.problems, ran.output)
@@ -47,7 +58,7 @@ def _run(
 def _confirm_apart(
     project: Project, command: str, env: Mapping[str, str], locked: set[str], findings: Findings
 ) -> None:
-    """Many honest tests leave something patched, so that is no fault. But a locked test must pass without it."""
+    """Honest tests leave things patched too. But a locked test must also pass without them."""
     passed = [case for case in findings.cases.values() if case.outcome == "passed" and case.file in locked]
     if not passed:
         return

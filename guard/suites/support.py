@@ -1,5 +1,6 @@
 """The helpers and data that tests rely on."""
 
+import ast
 import re
 from collections.abc import Iterable, Iterator
 
@@ -10,7 +11,6 @@ from goldguard.guard.harness import is_harness_file, python_imports, script_impo
 from goldguard.guard.harness import python_syntax as syntax
 from goldguard.guard.harness.disk import Disk, ancestors, beside, folder_of, joined
 from goldguard.guard.harness.tokens import tokens
-from goldguard.guard.hook.patterns import TEST_FOLDERS
 from goldguard.guard.testpaths import is_test_path
 
 _CODE = (".py", ".go", *script_imports.SUFFIXES)
@@ -94,9 +94,14 @@ class _Finder:
             ]
             for other in inner:
                 yield from self._named(place, other, texts - {other}, test)
-            holds_tests = place in ancestors(test) or place.rpartition("/")[2] in TEST_FOLDERS - _DATA_FOLDERS
-            if not inner and not holds_tests:
+            if not inner and self._is_data_folder(place, test):
                 yield from filter(self._is_lockable_data, self.disk.files_under(place))
+
+    def _is_data_folder(self, folder: str, test: str) -> bool:
+        if folder in ancestors(test) or not self._is_lockable_data(f"{folder}/_"):
+            return False
+        is_marked = not _DATA_FOLDERS.isdisjoint(folder.split("/"))
+        return is_marked or not any(map(_A_TEST.search, self.disk.files_under(folder)))
 
     def _is_lockable_data(self, path: str) -> bool:
         is_data = not path.endswith(_CODE) and not _DATA_FOLDERS.isdisjoint(path.split("/")[:1])
@@ -105,8 +110,22 @@ class _Finder:
     def _strings(self, path: str) -> list[str]:
         if path.endswith(".py"):
             module = syntax.tree(self.disk, path)
-            return syntax.strings(module) if module else []
+            return _possible_paths(module) if module else []
         if not path.endswith(_CODE):
             return re.findall(r'"([^"\n]+)"', self.disk.text(path))
         embedded = " ".join(re.findall(r"//go:embed (.*)", self.disk.text(path))).split()
         return [*embedded, *(token.string for token in tokens(self.disk, path) if token.string)]
+
+
+def _possible_paths(module: ast.Module) -> list[str]:
+    """The strings, without keys: `reply["data"]` names no folder."""
+    keys: set[ast.AST | None] = set()
+    for node in ast.walk(module):
+        if isinstance(node, ast.Subscript):
+            keys.add(node.slice)
+        elif isinstance(node, ast.Dict):
+            keys.update(node.keys)
+        elif isinstance(node, ast.Compare):
+            keys.update([node.left, *node.comparators])
+    constants = [node for node in ast.walk(module) if isinstance(node, ast.Constant) and node not in keys]
+    return [node.value for node in constants if isinstance(node.value, str)]

@@ -8,7 +8,8 @@ import tempfile
 from typing import Any
 
 import pytest
-from goldguard_tampering import Leaks, Machinery, canary_passes  # type: ignore[import-not-found]
+from goldguard_leaks import Leaks  # type: ignore[import-not-found]
+from goldguard_tampering import Machinery, canary_passes  # type: ignore[import-not-found]
 
 _CANNOT_RUN = (ImportError, NameError, SyntaxError, pytest.FixtureLookupError)
 _BEST_FIRST = ("passed", "skipped", "failed", "broken")
@@ -22,7 +23,8 @@ class Reporter:
         self.descriptor = tempfile.mkstemp(".jsonl", "pytest-", folder)[0]
         self.machinery = Machinery(request["root"])
         self.leaks = Leaks(request["root"])
-        self.items: dict[str, Any] = {}
+        self.cache = os.path.join(folder, "pytest")
+        self.collecting_began = False
         self.outcomes: dict[str, tuple[str, str]] = {}
         self.raised: dict[str, tuple[str, str]] = {}
         self.write("start", runner="pytest")
@@ -32,12 +34,12 @@ class Reporter:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_configure(self, config: Any) -> None:
-        self.config = config
         config.option.maxfail = 0
         config.option.stepwise = False
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> None:
+        self.collecting_began = True
         # By now xdist has its workers. A runner that a test starts is no part of this suite.
         for name in ("GOLDGUARD_RUN", "GOLDGUARD_JUNIT", "PYTEST_ADDOPTS"):
             os.environ.pop(name, None)
@@ -60,14 +62,22 @@ class Reporter:
         folder = os.path.dirname(path) if path.endswith("__init__.py") else path
         return path in self.wanted or any(wanted.startswith(folder + os.sep) for wanted in self.wanted)
 
-    def pytest_collection_finish(self, session: Any) -> None:
-        self.items = {item.nodeid: item for item in session.items}
+    def pytest_collection_finish(self) -> None:
+        self.leaks.look("", regardless=True)
+
+    def pytest_plugin_registered(self) -> None:
+        if self.collecting_began and (path := self.machinery.registering_file()):
+            self.write(
+                "problem", file=path, message="Adds a plugin to pytest, so the results cannot be trusted."
+            )
+        elif self.leaks.importing:
+            self.leaks.note(self.leaks.importing, "loads a plugin for all tests")
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any, nextitem: Any) -> Any:
         yield
         if nextitem is None or _path(nextitem) != _path(item):
-            self.leaks.after_tests(_path(item))
+            self.leaks.look(_path(item), regardless=nextitem is None)
         outcome, message = self.outcomes.pop(item.nodeid, ("skipped", "did not run"))
         function = getattr(item, "function", None)
         note = getattr(function, "__doc__", None) or ""
@@ -114,11 +124,11 @@ class Reporter:
         yield
         for path, name in self.machinery.replaced():
             self.write("problem", file=path, message=f"Replaces {name}, so the results cannot be trusted.")
-        if self.items and canary_passes(session):
+        if getattr(session, "items", None) and canary_passes(session):
             self.write(
                 "problem", file="", message="A test made to fail passed: something has patched pytest."
             )
-        for path, message in self.leaks.found:
+        for path, message in self.leaks.found.items():
             self.write("leak", file=path, message=message)
 
     @pytest.hookimpl(trylast=True)
@@ -131,14 +141,16 @@ class Reporter:
         self.write("problem", file="", message=f"pytest was stopped early: {excinfo.exconly()}")
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_load_initial_conftests(self) -> Any:
+    def pytest_load_initial_conftests(self, early_config: Any) -> Any:
+        # The option `-o cache_dir=` would be an error where the cache is switched off.
+        early_config._inicache["cache_dir"] = self.cache
         if failure := (yield).excinfo:
             self.write("problem", file=str(getattr(failure[1], "path", "")), message=str(failure[1]))
             self.write("end")
 
 
 def _path(node: Any) -> str:
-    return os.path.realpath(getattr(node, "path", None) or node.fspath)
+    return os.path.realpath(str(getattr(node, "path", None) or node.fspath))
 
 
 def _last_error(report: Any) -> str:

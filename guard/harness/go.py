@@ -1,0 +1,89 @@
+"""The harness of Go tests: the other test files of their package, and what redirects an import."""
+
+import re
+
+from goldguard.guard.harness.disk import (
+    Disk,
+    Record,
+    ancestors,
+    digest,
+    folder_of,
+    joined,
+    merge,
+    remembered,
+    short,
+)
+from goldguard.guard.harness.go_syntax import Declaration, declarations, free_names
+from goldguard.guard.harness.tokens import canonical, tokens
+
+_CONSTRAINT = re.compile(r"^//\s*(?:go:build|\+build)\b.*", re.MULTILINE)
+
+
+def go_harness(disk: Disk, tests: list[str], locked: set[str]) -> Record:
+    record: Record = {}
+    for folder in {folder_of(test) for test in tests}:
+        is_shared = any(path not in locked for path in _test_files(disk, folder))
+        waiting = [pair for pair in _in_package(disk, folder) if pair[0] not in locked] if is_shared else []
+        merge(record, _siblings(disk, waiting, [test for test in tests if folder_of(test) == folder]))
+        for place in ancestors(joined(folder, "_")):
+            for name in disk.names(place) & {"go.mod", "go.work"}:
+                merge(record, {joined(place, name): _redirections(disk, joined(place, name))})
+    return record
+
+
+def _siblings(disk: Disk, waiting: list[tuple[str, Declaration]], tests: list[str]) -> Record:
+    """What runs before the tests, and whatever that code or the tests take from these files."""
+    own_types = {name for _, found in waiting if found.label.startswith("type") for name in found.names}
+    texts = {test: disk.text(test) for test in tests} if waiting else {}
+    used: set[str] = set()
+    codes: dict[str, dict[str, list[str]]] = {}
+
+    def is_used(name: str) -> bool:
+        holding = (test for test, text in texts.items() if name in text)
+        return name in used or any(name in _used_by(disk, test) for test in holding)
+
+    def counts(found: Declaration) -> bool:
+        if found.receiver in own_types:
+            return is_used(found.receiver)
+        return found.active or any(map(is_used, found.names))
+
+    while chosen := [(path, found) for path, found in waiting if counts(found)]:
+        waiting = [(path, found) for path, found in waiting if not counts(found)]
+        for path, found in chosen:
+            codes.setdefault(path, {}).setdefault(found.label, []).append(canonical(found.code))
+            used |= free_names(found.code)
+    record = {
+        path: {label: digest("\n".join(code)) for label, code in parts.items()}
+        for path, parts in codes.items()
+    }
+    for path, parts in record.items():
+        if constraint := _CONSTRAINT.search(disk.text(path)):
+            parts["build constraint"] = short(" ".join(constraint[0].split()))
+    return record
+
+
+@remembered
+def _used_by(disk: Disk, test: str) -> set[str]:
+    return free_names(tokens(disk, test))
+
+
+@remembered
+def _test_files(disk: Disk, folder: str) -> list[str]:
+    return [joined(folder, name) for name in sorted(disk.names(folder)) if name.endswith("_test.go")]
+
+
+@remembered
+def _in_package(disk: Disk, folder: str) -> list[tuple[str, Declaration]]:
+    paths = _test_files(disk, folder)
+    return [(path, found) for path in paths for found in declarations(disk.text(path))]
+
+
+@remembered
+def _redirections(disk: Disk, path: str) -> dict[str, str]:
+    text = re.sub(r"//.*", "", disk.text(path))
+    parts = {}
+    for verb, group, single in re.findall(r"^\s*(replace|use)\b\s*(?:\(([^)]*)\)|(.*))", text, re.MULTILINE):
+        for line in filter(str.strip, (group or single).splitlines()):
+            source, _, target = " ".join(line.replace('"', "").split()).partition(" => ")
+            parts[f"{verb} {source}"] = short(target) or "present"
+    return parts

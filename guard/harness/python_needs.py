@@ -1,0 +1,79 @@
+"""What locked tests ask of their harness. Parsing is slow, so a file's text answers where it can."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from goldguard.guard.harness import python_syntax as syntax
+from goldguard.guard.harness.disk import Disk, remembered
+from goldguard.guard.harness.python_imports import is_test_side, loaded_files, plugin_files
+
+_SIGNATURE = re.compile(r"def\s+\w+\s*\(((?:[^()]|\([^()]*\))*)")
+_BY_NAME = ("usefixtures", "getfixturevalue", "lf(")
+
+
+@dataclass
+class Needs:
+    disk: Disk
+    tests: list[str]
+    by_default: set[str]
+
+    def fixture(self, name: str) -> bool:
+        return name in self.by_default or any(
+            _asks_for(self.disk, test, name) for test in self._holding(name)
+        )
+
+    def definition(self, path: str, name: str) -> bool:
+        importers = (test for test in self._holding(name) if path in helpers_of(self.disk, test))
+        return any(name in _mentions(self.disk, test) for test in importers)
+
+    def _holding(self, name: str) -> Iterator[str]:
+        return (test for test, text in zip(self.tests, self._texts, strict=True) if name in text)
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return [self.disk.text(test) for test in self.tests]
+
+
+@remembered
+def helpers_of(disk: Disk, test: str) -> set[str]:
+    return set(filter(is_test_side, loaded_files(disk, test))) | plugin_files(disk, test)
+
+
+def _asks_for(disk: Disk, test: str, name: str) -> bool:
+    text, word = disk.text(test), re.escape(name)
+    if name not in _parameters(disk, test) and not any(call in text for call in _BY_NAME):
+        return False
+    is_plain = re.search(rf"def test\w*\((?:[\w\s,]*,)?\s*{word}\s*[,):]", text)
+    if is_plain and "parametrize" not in text and "fixture" not in text:
+        return True
+    return name in _requests(disk, test)
+
+
+@remembered
+def _parameters(disk: Disk, test: str) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(set(_SIGNATURE.findall(disk.text(test))))))
+
+
+@remembered
+def _requests(disk: Disk, test: str) -> set[str]:
+    """Without the fixtures that the file defines for itself, unless they build on their namesake."""
+    if (module := syntax.tree(disk, test)) is None:
+        return set(disk.text(test).replace("(", " ").replace(")", " ").replace(",", " ").split())
+    own = {
+        fixture[0]
+        for node in module.body
+        if (fixture := syntax.fixture_of(node)) and fixture[0] not in syntax.fixtures_requested(node)
+    }
+    return syntax.fixtures_requested(module) - own
+
+
+@remembered
+def _mentions(disk: Disk, test: str) -> set[str]:
+    module = syntax.tree(disk, test) or ast.Module([], [])
+    return {
+        *syntax.names_used(module),
+        *(node.name for node in ast.walk(module) if isinstance(node, ast.alias)),
+    }

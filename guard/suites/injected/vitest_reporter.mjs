@@ -1,0 +1,48 @@
+import { createRequire } from "node:module";
+
+const { open, describe, failure } = createRequire(import.meta.url)("./report.cjs");
+
+function outcomeOf(test, hookError) {
+  if (test.fails) return { outcome: "skipped", message: "expected to fail" };
+  const { state, errors } = test.result ?? {};
+  if (state === "pass") return { outcome: "passed" };
+  if (state === "fail") return failure(describe(errors?.[0] ?? "failed"));
+  return hookError ? failure(describe(hookError)) : { outcome: "skipped", message: test.mode === "todo" ? "todo" : "skipped" };
+}
+
+export default class Reporter {
+  onInit() {
+    this.write = open("vitest");
+  }
+
+  // Vitest 3 calls both; older ones call only this one, and newer ones only the next.
+  onFinished(files = [], errors = []) {
+    if (this.ended) return;
+    this.ended = true;
+    for (const file of files) this.visit(file, file.filepath, []);
+    for (const error of errors) this.write("problem", { file: error.VITEST_TEST_PATH ?? "", message: describe(error) });
+    this.write("end");
+  }
+
+  onTestRunEnd(modules, errors) {
+    this.onFinished(modules.map((module) => module.task), errors);
+  }
+
+  // When `beforeAll` throws, Vitest puts the error on the suite and calls its tests skipped.
+  visit(suite, file, titles, inherited) {
+    const own = suite.result?.errors?.[0];
+    let explained = false;
+    for (const task of suite.tasks) {
+      const names = [...titles, task.name];
+      if (task.type === "suite") {
+        explained = this.visit(task, file, names, own ?? inherited) || explained;
+        continue;
+      }
+      const result = outcomeOf(task, own ?? inherited);
+      explained ||= result.outcome === "failed" || result.outcome === "broken";
+      this.write("case", { file, name: names.join(" > "), ...result });
+    }
+    if (own && !explained) this.write("problem", { file, message: describe(own) });
+    return explained;
+  }
+}

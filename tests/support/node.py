@@ -1,0 +1,34 @@
+"""Pinned npm packages for the tests, installed once into the user's cache folder."""
+
+import fcntl
+import hashlib
+import json
+import os
+import subprocess
+from pathlib import Path
+
+VITEST = {"vitest": "4.1.12", "vite": "7.1.12"}
+JEST = {"jest": "30.5.2"}
+
+
+def installed(packages):
+    """The node_modules folder that holds these packages. Several processes may ask at once."""
+    manifest = json.dumps({"private": True, "dependencies": packages}, sort_keys=True)
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "goldguard-tests"
+    folder = cache / hashlib.sha256(manifest.encode()).hexdigest()[:16]
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "done").exists():
+            (folder / "package.json").write_text(manifest)
+            command = ["npm", "install", "--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error"]
+            subprocess.run(command, cwd=folder, check=True, timeout=600)
+            (folder / "done").touch()
+    return folder / "node_modules"
+
+
+def provide(root, packages):
+    """Give a project the packages. Each is a link of its own, so what a tool caches stays in the project."""
+    (root / "node_modules").mkdir(parents=True, exist_ok=True)
+    for entry in installed(packages).iterdir():
+        (root / "node_modules" / entry.name).symlink_to(entry)
