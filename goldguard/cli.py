@@ -80,11 +80,10 @@ def _summary(command: object) -> str:
     return (inspect.getdoc(command) or "").partition("\n")[0]
 
 
+def program() -> Program:
+    name = "goldguard"
+    return Goldguard(name=name, binary=name, binary_names=[name], version=__version__, namespace=namespace)
+
+
 def main() -> None:
-    Goldguard(
-        name="goldguard",
-        binary="goldguard",
-        binary_names=["goldguard"],
-        version=__version__,
-        namespace=namespace,
-    ).run()
+    program().run()

@@ -13,12 +13,13 @@ from goldguard.scope import features_to_verify
 from goldguard.verdict.remediation import gaps_in
 from goldguard.verdict.report import print_verdict, verification_markdown
 from goldguard.verdict.tasks_file import append_tasks
+from goldguard.verdict.verify import Options as Options
 from goldguard.verdict.verify import Verification, verify
 
 
-def run_verify(scope: Scope, check_only: bool, jobs: int, as_json: bool) -> None:
+def run_verify(scope: Scope, options: Options, check_only: bool, as_json: bool) -> None:
     features, ledger, anchors = scope.resolve(features_to_verify)
-    shared = Verification(ledger, anchors, jobs)
+    shared = Verification(ledger, anchors, options)
     verdicts = {}
     for feature in features:
         with open_workspace(feature) as workspace:

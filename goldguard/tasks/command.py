@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from invoke.context import Context
+from invoke.parser import Argument
 from invoke.tasks import Task
 
 from goldguard.core.errors import InputError
@@ -25,6 +26,15 @@ _COMMON_HELP = {
     "mode": "warn or strict: whether a FAIL verdict exits 1. Default: GOLDEN_DEMO_MODE, else warn.",
 }
 _MAX_DIGITS = 100_000
+
+
+class _Command(Command):
+    def get_arguments(self, ignore_unknown_help: bool | None = None) -> list[Argument]:
+        # Invoke uses up the help texts as it reads them, which leaves none for a second parser.
+        kept = dict(self.help)
+        arguments = super().get_arguments(ignore_unknown_help)
+        self.help = kept
+        return arguments
 
 
 def command(*, iterable: tuple[str, ...] = (), **help: str) -> Callable[[Callable[..., None]], Command]:
@@ -45,7 +55,7 @@ def command(*, iterable: tuple[str, ...] = (), **help: str) -> Callable[[Callabl
         context = inspect.Parameter("_context", inspect.Parameter.POSITIONAL_OR_KEYWORD)
         vars(body)["__signature__"] = inspect.Signature([context, *parameters.values()])
         described = {name: (_COMMON_HELP | help)[name] for name in parameters}
-        return Task(body, help=described, iterable=iterable, auto_shortflags=False)
+        return _Command(body, help=described, iterable=iterable, auto_shortflags=False)
 
     return decorate
 

@@ -1,15 +1,21 @@
 """Tasks that judge a locked feature: `verify`, and its stages one by one."""
 
-from goldguard.tasks.command import command, job_count
+from goldguard.tasks.command import command, job_count, whole_number
 
 
-@command(check="Write nothing into specs/.")
+@command(
+    check="Write nothing into specs/.",
+    no_mutation="Leave out mutation testing.",
+    shards="Merge the artifacts of this many shards, in place of running their stages.",
+)
 def verify(
     feature: str = "",
     all: bool = False,
     check: bool = False,
     base: str = "",
     expect_lock: str = "",
+    no_mutation: bool = False,
+    shards: str = "",
     jobs: str = "",
     json: bool = False,
 ) -> None:
@@ -19,9 +25,10 @@ def verify(
 
     Example: goldguard verify --all --check --base origin/main
     """
-    from goldguard.commands.verify import Scope, run_verify
+    from goldguard.commands.verify import Options, Scope, run_verify
 
-    run_verify(Scope(feature, all, base, expect_lock), check, job_count(jobs), json)
+    options = Options(job_count(jobs), not no_mutation, whole_number("shards", shards, 1, 256) or 0)
+    run_verify(Scope(feature, all, base, expect_lock), options, check, json)
 
 
 @command(pre_commit="Pass if there is no lock yet, or only an amendment waits.")

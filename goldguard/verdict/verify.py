@@ -34,12 +34,21 @@ _USUAL_SEED = 42
 
 
 @dataclass(frozen=True)
+class Options:
+    """`shards` is 0 unless the slow stages were run elsewhere, in that many parts."""
+
+    jobs: int = 0
+    mutation: bool = True
+    shards: int = 0
+
+
+@dataclass(frozen=True)
 class Verification:
     """What all the features of one `verify` share."""
 
     ledger: Ledger
     anchors: Anchors
-    jobs: int = 0
+    options: Options
 
     @cached_property
     def suite(self) -> WholeSuite:
@@ -72,7 +81,9 @@ def verify(workspace: Workspace, shared: Verification) -> Record:
         "tests", lambda: run_tests(workspace, shared.suite), lambda result: tests_checked(result, content)
     )
     drift = attempt(
-        "drift", lambda: measure_drift(workspace, jobs=shared.jobs, seeds=_seeds(workspace)), drift_checked
+        "drift",
+        lambda: measure_drift(workspace, jobs=shared.options.jobs, seeds=_seeds(workspace)),
+        drift_checked,
     )
     if not lock_check["changes"]:
         # The code under test has just run, and could have changed what it is judged by.

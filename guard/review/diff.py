@@ -14,7 +14,7 @@ _MAX_FILES = 300
 
 @dataclass(frozen=True)
 class CodeDiff:
-    """`left_out` changed too: they are not source, such as notes or an untracked .env, or there was no room."""
+    """`left_out` changed too: notes, an untracked .env, and whatever there was no room for."""
 
     text: str
     left_out: list[str]
