@@ -1,5 +1,6 @@
 """Inputs aimed at a comparison of the golden that none has yet met exactly, or missed by one."""
 
+import re
 from collections.abc import Iterator
 
 from goldguard.core.values import Json
@@ -10,20 +11,33 @@ from goldguard.golden.generation.referee import Trial
 from goldguard.golden.generation.shape import in_turns
 
 _LEAVES = 5
+_DIGITS = re.compile("[0-9]{1,9}")
 
 
 class Boundaries:
     def __init__(self) -> None:
         self.closest: dict[int, tuple[float, Json]] = {}
+        # Where one number is 1, a product of it with another can be steered to any value.
+        self.with_one: dict[int, tuple[float, Json]] = {}
 
     def note(self, trial: Trial) -> None:
+        has_one = 1 in leaves_of(trial.value)
         for site, gap in trial.answer["trace"][1] if trial.marks else ():
-            if site not in self.closest or abs(gap) <= abs(self.closest[site][0]):
-                self.closest[site] = gap, trial.value
+            for nearest in (self.closest, self.with_one)[: 1 + has_one]:
+                if site not in nearest or abs(gap) <= abs(nearest[site][0]):
+                    nearest[site] = gap, trial.value
 
     def attempts(self, marks: set[int], dice: Dice) -> Iterator[Json]:
         open_sites = [site for site in self.closest if not marks >= {site * WAYS + way for way in range(3)}]
-        return in_turns(_shifted(*self.closest[site], dice) for site in dice.shuffled(open_sites))
+        starts = [
+            nearest[site]
+            for site in open_sites
+            for nearest in (self.closest, self.with_one)
+            if site in nearest
+        ]
+        return in_turns(
+            aim(*start, dice) for start in dice.shuffled(starts) for aim in (_shifted, _renumbered)
+        )
 
 
 def _shifted(gap: float, value: Json, dice: Dice) -> Iterator[Json]:
@@ -43,3 +57,14 @@ def _shifted(gap: float, value: Json, dice: Dice) -> Iterator[Json]:
             for moved in (leaves[at] - step, leaves[at] + step):
                 if abs(moved) < 1e18:
                     yield with_leaf(value, at, round(moved) if type(leaves[at]) is int else round(moved, 6))
+
+
+def _renumbered(gap: float, value: Json, dice: Dice) -> Iterator[Json]:
+    """Move a number that is written inside a text, such as the hour of a time."""
+    texts = [(at, leaf) for at, leaf in enumerate(leaves_of(value)) if isinstance(leaf, str)]
+    runs = dice.shuffled([(at, run) for at, text in texts for run in _DIGITS.finditer(text)])
+    for step in (round(gap), round(gap) + 1, round(gap) - 1):
+        for at, run in runs[:_LEAVES]:
+            for moved in (number for number in (int(run[0]) - step, int(run[0]) + step) if number >= 0):
+                digits = str(moved).zfill(len(run[0]) if len(run[0]) == 2 else 0)
+                yield with_leaf(value, at, run.string[: run.start()] + digits + run.string[run.end() :])

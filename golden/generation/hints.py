@@ -67,12 +67,14 @@ def _note_use(node: ast.AST, hints: Hints) -> None:
 
 
 def _telling_nodes(tree: ast.AST) -> Iterator[ast.AST]:
-    """Without docstrings, error messages, and f-strings, whose trees differ between Python versions."""
+    """Without docstrings, error messages and the text of f-strings, which say nothing of inputs."""
     pending = [tree]
     while pending:
         node = pending.pop()
         is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-        if not (is_docstring or isinstance(node, ast.Raise | ast.JoinedStr)):
+        if isinstance(node, ast.JoinedStr):
+            pending += [part.value for part in reversed(node.values) if isinstance(part, ast.FormattedValue)]
+        elif not (is_docstring or isinstance(node, ast.Raise)):
             yield node
             pending += reversed(list(ast.iter_child_nodes(node)))
 

@@ -94,6 +94,11 @@ class Inference:
         for key in keys:
             present = [item[key] for item in objects if key in item]
             record.fields[key] = self.shape(present, (*path, key), (*around, record))
+        links = [
+            shape for shape in record.fields.values() if isinstance(shape, Either) and record in shape.options
+        ]
+        # In a small example tree, one side is often empty throughout.
+        record.fields |= {key: links[0] for key, shape in record.fields.items() if shape is NULL and links}
         self._add_defaults(record)
         return record
 

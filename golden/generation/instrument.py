@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 # A mark is a site's number times this, plus what happened there.
-WAYS = 8
+WAYS = 32
 _ORDERED = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
 
 
@@ -62,9 +62,6 @@ class _Counter(ast.NodeTransformer):
         node.ifs.insert(0, _call("step", self.site()))
         return node
 
-    def visit_JoinedStr(self, node: ast.JoinedStr) -> Any:
-        return node
-
     visit_AsyncFunctionDef = visit_FunctionDef
     visit_For = visit_While = visit_ExceptHandler = visit_match_case = visit_block
 
@@ -89,6 +86,12 @@ class _Watcher(_Counter):
 
     def visit_Compare(self, node: ast.Compare) -> Any:
         self.generic_visit(node)
+        if len(node.ops) == 1 and isinstance(node.ops[0], ast.In | ast.NotIn):
+            site = self.site()
+            node.left, node.comparators = (
+                _call("left", site, node.left),
+                [_call("among", site, *node.comparators)],
+            )
         if not all(isinstance(operator, _ORDERED) for operator in node.ops):
             return _call("truth", self.site(), node) if len(node.ops) == 1 else node
         sites = [self.site() for _ in node.ops]
@@ -103,6 +106,15 @@ class _Watcher(_Counter):
         if isinstance(node.op, ast.Mod | ast.FloorDiv | ast.Div):
             site = self.site()
             node.left, node.right = _call("left", site, node.left), _call("divisor", site, node.right)
+        return node
+
+    def visit_Subscript(self, node: ast.Subscript) -> Any:
+        self.generic_visit(node)
+        is_table = isinstance(node.value, ast.Dict | ast.List | ast.Tuple | ast.Constant) or (
+            isinstance(node.value, ast.Name) and node.value.id.isupper()
+        )
+        if is_table and not isinstance(node.slice, ast.Slice | ast.Tuple):
+            node.slice = _call("key", self.site(), node.slice)
         return node
 
     def visit_Call(self, node: ast.Call) -> Any:

@@ -55,7 +55,7 @@ class CommandProbe:
 
 
 class PythonProbe:
-    batch_size = 2500
+    batch_size = 5000
 
     def __init__(self, runner: FunctionRunner, place: Place):
         self.runner, self.place = runner, place

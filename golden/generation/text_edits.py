@@ -79,7 +79,9 @@ def _renumbered(digits: str, dice: Dice) -> str:
         number = int(digits) + dice.pick((1, -1))
     else:
         number = dice.pick(_FIELD_EDGES) if roll < 0.85 else dice.below(10 ** len(digits))
-    return str(abs(number)).zfill(len(digits) + (dice.roll() < 0.05) if dice.roll() < 0.7 else 0)
+    return "-" * (dice.roll() < 0.05) + str(abs(number)).zfill(
+        len(digits) + (dice.roll() < 0.05) if dice.roll() < 0.7 else 0
+    )
 
 
 def _put(text: str, piece: str, dice: Dice) -> str:
@@ -118,7 +120,8 @@ def _change_parts(text: str, known: Vocabulary, dice: Dice) -> str:
     separator = dice.pick(known.separators)
     parts = text.split(separator)
     new = dice.pick((dice.pick(parts), dice.pick(parts), known.word(dice), known.word(dice), ""))
-    at = dice.below(len(parts) + 1)
+    new = "0" if new.isdigit() and dice.roll() < 0.3 else new
+    at = min(dice.below(len(parts) + 2), len(parts))
     parts[at : at + dice.below(2)] = [new] if dice.roll() < 0.8 else []
     return separator.join(parts)
 

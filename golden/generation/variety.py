@@ -9,6 +9,7 @@ from goldguard.golden.generation.referee import Trial
 from goldguard.golden.generation.shape import in_turns
 
 _EDGE_SHARE = 0.35
+_PIONEER_SHARE = 0.55
 
 
 def most_varied(
@@ -21,7 +22,7 @@ def most_varied(
         if not reached.issuperset(trial.marks):
             reached.update(trial.marks)
             pioneers.append(trial)
-    first = in_turns([edges[: math.ceil(count * _EDGE_SHARE)], pioneers])
+    first = in_turns([edges[: math.ceil(count * _EDGE_SHARE)], pioneers[: math.ceil(count * _PIONEER_SHARE)]])
     chosen = {trial.spelling: trial for trial in first}
     rest = [trial for trial in reversed(trials) if trial.spelling not in chosen]
     return list(chain(chosen.values(), _balanced(rest, words)))[:count]

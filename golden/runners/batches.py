@@ -9,7 +9,7 @@ from goldguard.golden.runners.patience import Patience
 from goldguard.golden.runners.runner import Place, Run, Runner
 from goldguard.golden.sandbox.sandboxes import Sandboxes
 
-BATCH_SIZE = 1000
+BATCH_SIZE = 2500
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,13 @@ class Subject:
             assert self.sandboxes is not None, "A vector with side effects never runs outside a sandbox."
             return [self.sandboxes.answer(vector, self.runner, self.place, run) for vector in vectors]
         outcomes: list[Outcome] = []
-        patience, limits_hit = self.patience_for(vectors[0]), 0
+        patience, limits_hit, most = self.patience_for(vectors[0]), 0, len(vectors)
         while len(outcomes) < len(vectors):
             if patience and (patience.is_over or limits_hit >= patience.allowed):
                 return outcomes + [patience.not_run()] * (len(vectors) - len(outcomes))
-            answered = self.runner.answer(vectors[len(outcomes) :], self.place, run)
+            answered = self.runner.answer(vectors[len(outcomes) : len(outcomes) + most], self.place, run)
+            # Code that crashes often is not sent the whole rest each time.
+            most = 20 + 10 * len(answered)
             limits_hit += "limit" in answered[-1]
             outcomes += answered
         return outcomes

@@ -62,7 +62,8 @@ def compare(workspace: Workspace) -> Record:
 
 
 def write_drift(workspace: Workspace, drift: Record) -> None:
-    workspace.write(DRIFT, drift, drift["inputs"])
+    # Python's fast JSON encoder cannot indent.
+    workspace.write(DRIFT, drift, drift["inputs"], 2 if len(drift["vectors"]) < 2000 else None)
     workspace.write_text(DRIFT_REPORT, drift_markdown(drift))
 
 

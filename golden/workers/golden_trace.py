@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-WAYS = 8
+WAYS = 32
 _WATCHED_STEPS = 3000
 _NUMBERS = (int, float)
 
@@ -23,7 +23,7 @@ class Trace:
         self.start(float("inf"))
 
     def hooks(self) -> dict[str, Any]:
-        names = ("step", "truth", "left", "right", "divisor")
+        names = ("step", "truth", "left", "right", "divisor", "among", "key")
         return {f"_goldguard_{name}": getattr(self, name) for name in names}
 
     def start(self, most_steps: float) -> None:
@@ -64,6 +64,21 @@ class Trace:
             rest = left % value
             way = 0 if rest == 0 else 1 if 2 * rest == value else 2 if rest == 1 else 3 + (rest == value - 1)
             self.marks.add(site * WAYS + (way if left >= 0 else 5 + bool(rest)))
+        return value
+
+    def among(self, site: int, members: Any) -> Any:
+        kind, left = type(members), self.lefts[site]
+        if self.steps < _WATCHED_STEPS and kind in (str, list, tuple, dict, set) and len(members) <= WAYS:
+            if kind in (dict, set):
+                self.key(site, left if type(left) in (str, int) and left in members else None)
+            elif (type(left) is str or (kind is not str and type(left) in (int, list))) and left in members:
+                self.marks.add(site * WAYS + members.index(left))
+        return members
+
+    def key(self, site: int, value: Any) -> Any:
+        """Each entry of a table is a case of its own."""
+        if type(value) in (str, int):
+            self.marks.add(site * WAYS + (sum(map(ord, value[:20])) if type(value) is str else value) % WAYS)
         return value
 
     def _compared(self, site: int, left: Any, right: Any) -> None:

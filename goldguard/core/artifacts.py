@@ -55,8 +55,8 @@ class Workspace:
         root = self.feature.root
         return {name: self._digest(name) for name in code_files(root) if (root / name).stat().st_size}
 
-    def write(self, artifact: Artifact, body: Record, inputs: Hashes) -> None:
-        self.write_text(artifact, json.dumps(_stamped(artifact, body, inputs), indent=2) + "\n")
+    def write(self, artifact: Artifact, body: Record, inputs: Hashes, indent: int | None = 2) -> None:
+        self.write_text(artifact, json.dumps(_stamped(artifact, body, inputs), indent=indent) + "\n")
 
     def write_records(
         self, artifact: Artifact, header: Record, records: Iterable[Record], inputs: Hashes
