@@ -2,13 +2,13 @@
 
 from invoke.collection import Collection
 
-from goldguard.tasks import authoring, locking, oracle, sandbox, verdict
+from goldguard.tasks import authoring, locking, oracle, sandbox, setup, verdict
 
 GROUPS = {
     "Check a feature": [oracle.drift, verdict.verify, verdict.review, verdict.status],
     "Write its checks": [authoring.criteria, authoring.scaffold, locking.lock, locking.phase],
     "Change a lock": [locking.amend, locking.approve, locking.restore, locking.retire],
-    "Set up": [authoring.schema, authoring.makefile],
+    "Set up": [setup.init, authoring.schema, authoring.makefile],
     "Run one stage": [
         oracle.extract,
         sandbox.sandbox_up,

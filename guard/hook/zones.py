@@ -8,6 +8,7 @@ import sys
 from goldguard.core import layout
 from goldguard.guard.hook import disk, patterns
 from goldguard.guard.hook.locks import Locks
+from goldguard.guard.hook.phase import PHASES
 
 LOCKED = "locked"
 RESERVED = "reserved"  # a test, while the path patterns stand in for a lock
@@ -28,14 +29,23 @@ AGENT_SETTINGS = (
     ".gemini/settings.json",
     ".cursor/hooks.json",
 )
+SUBAGENT_FILES = {
+    "claude": ".claude/agents/{}.md",
+    "codex": ".codex/agents/{}.toml",
+    "gemini": ".gemini/agents/{}.md",
+    "copilot": ".github/agents/{}.agent.md",
+    "cursor": ".cursor/agents/{}.md",
+    "opencode": ".opencode/agents/{}.md",
+}
+SETUP_RECORD = ".specify/goldguard-init.json"
 SETTINGS_FILES = (
     *AGENT_SETTINGS,
     layout.SETTINGS,
     patterns.LEGACY_SETTINGS,
     ".specify/events.py",
     ".specify/integration-events.yml",
-    ".claude/agents/test-writer.md",
-    ".claude/agents/spec-reviewer.md",
+    SETUP_RECORD,
+    *(path.format(role) for path in SUBAGENT_FILES.values() for role in PHASES),
     "opencode.json",
     "opencode.jsonc",
 )

@@ -1,0 +1,122 @@
+"""The step that registers the hook in each agent's settings."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from goldguard.core.errors import InputError
+from goldguard.core.files import write_atomic
+from goldguard.setup.agents import OPENCODE, Agent
+from goldguard.setup.jsontext import JsonText, member
+from goldguard.setup.launcher import PROGRAM, hook_entry, opencode_plugin
+from goldguard.setup.record import digest
+from goldguard.setup.run import Run
+
+
+@dataclass(frozen=True)
+class Handler:
+    """One that starts our hook. `steps` lead to it in its file, and `entry` is the list item around it."""
+
+    steps: tuple[str | int, ...]
+    command: str
+    entry: dict[str, Any]
+
+
+def our_handlers(agent: Agent, settings: dict[str, Any], event: str) -> Iterator[Handler]:
+    for at, entry in enumerate(_items(member(settings, "hooks", event))):
+        inner = _items(member(entry, "hooks"))
+        for place, handler in enumerate([entry] if agent.flat else inner):
+            command = member(handler, agent.command_key)
+            if isinstance(command, str) and PROGRAM in command:
+                among_others = ("hooks", place) if len(inner) > 1 else ()
+                yield Handler(("hooks", event, at, *among_others), command, entry)
+
+
+def install(run: Run) -> None:
+    files = [(agent, _opened(run, agent)) for agent in run.agents if agent is not OPENCODE]
+    for agent, file in files:
+        if not run.may_change(agent.hook_file):
+            continue
+        if agent.flat and "version" not in file.data:
+            file.add((), 1, "version")
+        for event in agent.events:
+            _register(run, agent, file, event)
+        if file.text != file.saved:
+            write_atomic(file.path, file.text)
+            run.done.append(f"Registered the hook for {agent.title} in {agent.hook_file}")
+            run.to_do += filter(None, [agent.caveat])
+    if OPENCODE in run.agents:
+        run.write(OPENCODE.hook_file, opencode_plugin(OPENCODE))
+    if run.agents and not (shutil.which(PROGRAM) or os.access(run.root / ".venv/bin" / PROGRAM, os.X_OK)):
+        run.to_do.append(
+            f"Install goldguard in the project's .venv or on PATH. Until {PROGRAM} is found there, "
+            "every call of an agent is denied."
+        )
+
+
+def undo(run: Run) -> None:
+    """An entry goes even if it was edited: left behind, it would deny every call once goldguard is gone."""
+    files = [(agent, JsonText(run.root / agent.hook_file)) for agent in run.agents if agent is not OPENCODE]
+    for agent, file in files:
+        before = file.text
+        for event in agent.events:
+            run.record.written.pop(f"{agent.hook_file}#{event}", None)
+            _unregister(agent, file, event)
+        if file.text == before or not run.may_change(agent.hook_file):
+            continue
+        if not file.data["hooks"] and not file.has_comment_in(["hooks"]):
+            file.remove(["hooks"])
+        if file.data in ({}, {"version": 1}) and not (file.has_comment_in() or file.path.is_symlink()):
+            run.delete(agent.hook_file)
+        else:
+            write_atomic(file.path, file.text)
+        run.done.append(f"Removed the hook from {agent.hook_file}")
+    if OPENCODE in run.agents:
+        run.remove(OPENCODE.hook_file)
+
+
+def _opened(run: Run, agent: Agent) -> JsonText:
+    file = JsonText(run.root / agent.hook_file)
+    hooks = file.data.get("hooks", {})
+    if not isinstance(hooks, dict):
+        raise InputError('"hooks" is not an object.', "Mend or delete it.", file.path, file.line(["hooks"]))
+    for event in agent.events:
+        if not isinstance(hooks.get(event, []), list):
+            line = file.line(["hooks", event])
+            raise InputError(f'"{event}" is not a list.', "Mend or delete it.", file.path, line)
+    return file
+
+
+def _register(run: Run, agent: Agent, file: JsonText, event: str) -> None:
+    entry, key = hook_entry(agent, event), f"{agent.hook_file}#{event}"
+    found = next(our_handlers(agent, file.data, event), None)
+    if found is None or found.entry != entry:
+        if found and _digest(found.entry) != run.record.written.get(key):
+            run.kept.append(f"{agent.hook_file} has your own {event} entry for {PROGRAM}.")
+            return
+        if found:
+            file.remove(found.steps)
+        if "hooks" not in file.data:
+            file.add((), {}, "hooks")
+        if event not in file.data["hooks"]:
+            file.add(["hooks"], [], event)
+        file.add(["hooks", event], entry)
+    run.record.written[key] = _digest(entry)
+
+
+def _unregister(agent: Agent, file: JsonText, event: str) -> None:
+    while handler := next(our_handlers(agent, file.data, event), None):
+        file.remove(handler.steps)
+        if not file.data["hooks"][event] and not file.has_comment_in(["hooks", event]):
+            file.remove(["hooks", event])
+
+
+def _digest(entry: dict[str, Any]) -> str:
+    return digest(json.dumps(entry, sort_keys=True))
+
+
+def _items(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []

@@ -1,0 +1,47 @@
+"""What `init` wrote, by digest: that is how it tells its own work from a person's edit."""
+
+import hashlib
+import json
+from pathlib import Path
+
+from goldguard.core.errors import InputError
+from goldguard.core.files import write_atomic
+from goldguard.guard.hook.zones import SETUP_RECORD
+from goldguard.setup.jsontext import read_json
+
+FORMAT = 1
+
+
+def digest(content: str | bytes) -> str:
+    """The same in a clone whose line ends git has converted."""
+    data = content.encode() if isinstance(content, str) else content
+    return hashlib.sha256(data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")).hexdigest()
+
+
+class Record:
+    """`written` is keyed by a file's path, or by `path#event` for an entry in a file of hooks."""
+
+    def __init__(self, root: Path):
+        self.root = root
+        self.path = root / SETUP_RECORD
+        data = read_json(self.path) or {"format": FORMAT, "written": {}}
+        if data.get("format") != FORMAT or not isinstance(data.get("written"), dict):
+            raise InputError(
+                "is damaged, or from a later goldguard.", "Update goldguard, or delete the file.", self.path
+            )
+        self._saved = dict(data["written"])
+        self.written: dict[str, str] = data["written"]
+
+    def digest_on_disk(self, name: str) -> str | None:
+        path = self.root / name
+        return digest(path.read_bytes()) if path.is_file() else None
+
+    def is_untouched(self, name: str) -> bool:
+        return name in self.written and self.written[name] == self.digest_on_disk(name)
+
+    def save(self) -> None:
+        if not self.written:
+            self.path.unlink(missing_ok=True)
+        elif self.written != self._saved:
+            content = {"format": FORMAT, "written": self.written}
+            write_atomic(self.path, json.dumps(content, indent=2, sort_keys=True) + "\n")
