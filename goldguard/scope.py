@@ -25,4 +25,14 @@ def features_to_verify(ledger: Ledger) -> list[Feature]:
 
 def _has_vectors(feature: Feature, ledger: Ledger) -> bool:
     is_there = feature.spec.exists() or feature.vectors_file.exists()
-    return is_there and not ledger.standing(feature).is_retired and bool(ledger.oracle.vectors(feature))
+    if not is_there or ledger.standing(feature).is_retired:
+        return False
+    return bool(ledger.oracle.vectors(feature)) or _generates(feature)
+
+
+def _generates(feature: Feature) -> bool:
+    from goldguard.golden.goldens import has_golden
+    from goldguard.golden.stages.extract import read_sources
+
+    targets = read_sources(feature).authored.targets.values()
+    return any(target.fuzz and has_golden(feature, target) for target in targets)
