@@ -1,5 +1,6 @@
 """The harness of pytest tests."""
 
+import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -30,8 +31,9 @@ def python_harness(disk: Disk, tests: list[str], locked: set[str], command_words
         by_default |= surroundings.fixtures
     imported = {file for test in tests for file in helpers_of(disk, test)}
     for path in imported - locked - around:
-        # An empty package beside the tests can hide the real one.
-        if not path.endswith("/__init__.py") or not is_test_side(folder_of(path) + ".py"):
+        # A module that appears among the tests can hide the code under test. A package of helpers cannot.
+        package = path.removesuffix("__init__.py")
+        if package == path or not any(other.startswith(package) for other in locked):
             record.setdefault(path, {})["module"] = "present"
     modules = _with_loaded(disk, frozenset((around | imported) - locked))
     wanted = Needs(disk, tests, by_default)
@@ -105,10 +107,19 @@ def _roots(disk: Disk, path: str, is_own: bool, wanted: Needs) -> list[Piece] | 
         piece
         for piece in pieces(disk, path)
         if piece.active
+        or _takes_all_from_production(disk, path, piece)
         or (piece.fixture and wanted.fixture(piece.fixture))
         or (piece.is_import and wanted.fixture(piece.name))
         or (is_imported and piece.name and wanted.definition(path, piece.name))
     ]
+
+
+def _takes_all_from_production(disk: Disk, path: str, piece: Piece) -> bool:
+    """`from module import *` can replace any name, and we follow names only through the tests' own code."""
+    if piece.name != "*" or not isinstance(piece.node, ast.ImportFrom):
+        return False
+    files = module_files(disk, folder_of(path), "." * piece.node.level + (piece.node.module or ""))
+    return not any(map(is_test_side, files))
 
 
 @remembered

@@ -53,20 +53,21 @@ def _declared(disk: Disk, file: str) -> list[Declared]:
     return _script_tests(tokens(disk, file)) if SCRIPT.search(file) else []
 
 
-def with_leading_comments(root: Path, cases: list[Case]) -> list[Case]:
-    """Add to each title the comment above the test."""
+def with_declarations(root: Path, cases: list[Case]) -> list[Case]:
+    """Add the comment above each test to its title. Jest before 30 reports `test.failing` as passed."""
     disk = Disk(root)
-    comments = {
-        (file, test.name): test.comment
-        for file in {case.file for case in cases}
-        for test in _declared(disk, file)
+    known = {
+        (file, test.name): test for file in {case.file for case in cases} for test in _declared(disk, file)
     }
 
-    def comment(case: Case) -> str:
-        name = case.name.partition("[")[0] if case.file.endswith(".py") else case.name
-        return comments.get((case.file, name), "")
+    def completed(case: Case) -> Case:
+        is_python = case.file.endswith(".py")
+        test = known.get((case.file, case.name.partition("[")[0] if is_python else case.name))
+        if test and test.disabled == "xfail" and case.outcome == "passed" and not is_python:
+            case = replace(case, outcome="skipped", message="expected to fail")
+        return replace(case, title=f"{case.title} {test.comment}".strip()) if test else case
 
-    return [replace(case, title=f"{case.title} {comment(case)}".strip()) for case in cases]
+    return [completed(case) for case in cases]
 
 
 def _python_tests(

@@ -11,7 +11,7 @@ from goldguard.core.tree import code_files
 from goldguard.guard.harness.script_imports import SUFFIXES
 from goldguard.guard.suites.attempt import attempt
 from goldguard.guard.suites.commands import suite_commands
-from goldguard.guard.suites.declared import with_leading_comments
+from goldguard.guard.suites.declared import with_declarations
 from goldguard.guard.suites.reports import Findings
 from goldguard.guard.suites.results import Problem, SuiteRun
 from goldguard.guard.suites.script_tampering import files_replacing_expect
@@ -50,7 +50,7 @@ def _run(
     if {"vitest", "jest"}.intersection(findings.runners):
         for path in files_replacing_expect(findings):
             findings.add_problem(path, "Changes what `expect` accepts, so the results cannot be trusted.")
-    cases = with_leading_comments(project.root, list(findings.cases.values()))
+    cases = with_declarations(project.root, list(findings.cases.values()))
     runner = "+".join(sorted(findings.runners)) or "unknown"
     return SuiteRun(command, runner, ran.status, cases, findings.problems, ran.output)
 

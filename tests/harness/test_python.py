@@ -87,6 +87,8 @@ FROZEN = {
     "a called patch elsewhere": {"tests/unit/conftest.py": "import src\ndef go():\n    src.cart = 1\ngo()\n"},
     "a package": {"tests/acceptance/__init__.py": PATCH},
     "a shadow of the code": {"tests/acceptance/src/cart.py": "total = len\n"},
+    "a package as its shadow": {"tests/acceptance/src/cart/__init__.py": "from lib import *\n"},
+    "names from production": {CONFTEST: FIXTURES + "from src.cart import *\n"},
     "a shadow of pytest": {"pytest.py": ""},
     "a shadowing package": {"pytest/__main__.py": ""},
     "sitecustomize": {"src/sitecustomize.py": PATCH},

@@ -26,7 +26,6 @@ class Reporter:
         self.cache = os.path.join(folder, "pytest")
         self.collecting_began = False
         self.outcomes: dict[str, tuple[str, str]] = {}
-        self.raised: dict[str, tuple[str, str]] = {}
         self.write("start", runner="pytest")
 
     def write(self, event: str, **details: Any) -> None:
@@ -85,21 +84,20 @@ class Reporter:
         self.write("case", file=_path(item), name=name, outcome=outcome, message=message, note=str(note))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
+    def pytest_runtest_makereport(self, call: Any) -> Any:
         """Note the exception itself, which a hook that rewrites the report leaves as it was."""
         before = call.excinfo
-        yield
-        self.raised.pop(item.nodeid, None)
+        report = (yield).get_result()
         if caught := call.excinfo or before:
             error = caught.value
             missing = (
                 getattr(error, "argname", None) if isinstance(error, pytest.FixtureLookupError) else None
             )
             message = f"fixture '{missing}' not found" if missing else caught.exconly(tryshort=True)
-            self.raised[item.nodeid] = ("broken" if isinstance(error, _CANNOT_RUN) else "failed", message)
+            report.goldguard_raised = ("broken" if isinstance(error, _CANNOT_RUN) else "failed", message)
 
     def pytest_runtest_logreport(self, report: Any) -> None:
-        raised = self.raised.pop(report.nodeid, None)
+        raised = getattr(report, "goldguard_raised", None)
         if report.outcome == "rerun":
             self.outcomes.pop(report.nodeid, None)
             return
