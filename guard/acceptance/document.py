@@ -21,7 +21,8 @@ _CRITERION_COLUMN = re.compile(r"(?i)crit|krit|requi|exig|anford|^id$|[标標]�
 _TEST_COLUMN = re.compile(r"(?i)test|evidence|prueba|[测測][试試]|テスト|테스트")
 _EXCUSE = re.compile(r"(?i)[(*_`]*already green[*_`]*\s*[:：][*_`]*\s*(.*?)[\s)*_`]*$")
 _NOTHING = re.compile(
-    r"(?i)\W*(?:none|no\b|n/?a\b|nothing|aucun|ningun|nenhum|nessun|keine|无|無|なし|없음|$)"
+    r"(?i)\W*(?:none|no (?:\w+ )?conflict|n/?a\b|nothing\W*$"
+    r"|aucun|ningun|nenhum|nessun|keine|无|無|なし|없음|$)"
     r"|~~.*~~$|.*\b(?<!not )resolved:"
 )
 _TICKED = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+\[[xX]\]")

@@ -12,7 +12,7 @@ from goldguard.core.errors import InputError
 from goldguard.core.git import git_paths
 from goldguard.core.project import Feature, Project
 from goldguard.guard.lock.model import DamagedLock, Lock, parse_lock
-from goldguard.guard.lock.repository import head_commit, literal, read_objects, revisions
+from goldguard.guard.lock.repository import head_commit, is_ancestor, literal, read_objects, revisions
 from goldguard.guard.reference import reference_in
 
 _FILES = (layout.LOCK, layout.ACCEPTANCE)
@@ -43,6 +43,11 @@ class Past:
         heirs = [version.lock for version in self.versions if first in version.lock.lineage]
         return max(reversed(heirs), key=lambda lock: len(lock.lineage))
 
+    @property
+    def origins(self) -> set[str]:
+        """How each line of versions began. Every one must be in the lock, or no merge explains it."""
+        return {version.lock.history[0]["link"] for version in self.versions} | {self.reference or ""}
+
     def not_followed_by(self, lock: Lock) -> list[str]:
         """The committed versions that this lock neither follows from nor says that it replaces."""
         lineage = lock.lineage
@@ -72,12 +77,20 @@ def read_pasts(project: Project, tip: str = "HEAD", also: Iterable[Feature] = ()
         path = root / revision.path
         past = pasts[path.parent]
         if path.name == layout.LOCK:
-            # A damaged version proves nothing, and must not stay in the way once it is put right.
+            # A damaged or swapped version must not stay in the way once the real one is put back.
             with suppress(DamagedLock, InputError):
-                past.versions.append(Version(revision.commit, parse_lock(data or b"", path)))
+                version = Version(revision.commit, parse_lock(data or b"", path))
+                past.versions += [] if _was_swapped_in(version, past, root) else [version]
         elif not past:
             past.reference = reference_in((data or b"").decode(errors="replace"))
     return pasts
+
+
+def _was_swapped_in(version: Version, past: Past, root: Path) -> bool:
+    """True if it was committed over the first lock without following from it."""
+    if not past.versions or past.versions[0].lock.digest in version.lock.lineage:
+        return False
+    return is_ancestor(root, past.versions[0].commit, version.commit)
 
 
 def _locked_outside_specs(project: Project) -> list[str]:

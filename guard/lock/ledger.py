@@ -104,8 +104,7 @@ class Ledger:
         except DamagedLock as damage:
             return Standing(feature, fault=f"{path} {damage}. {RESTORE if past.versions else LOCK_AGAIN}")
         strays = past.not_followed_by(lock)
-        first = past.versions[0].lock.digest if past.versions else None
-        if first in strays or past.reference in strays:
+        if not past.origins.isdisjoint(strays):
             return Standing(
                 feature, lock, f"{path} does not follow from the lock that was committed. {RESTORE}"
             )

@@ -48,6 +48,10 @@ def require_head(root: Path) -> str:
     )
 
 
+def is_ancestor(root: Path, older: str, newer: str) -> bool:
+    return git_text(root, _TRUE_HISTORY, "merge-base", older, newer, ok=(0, 1)) == older
+
+
 def literal(paths: Iterable[str]) -> list[str]:
     return [f":(literal){path}" for path in paths]
 
