@@ -21,6 +21,9 @@ def summary(drift: Record) -> str:
     parts += [f"drift {_rounded(drift['score'])}"] if total else []
     parts += [f"{counted(drift['drafts'], 'draft')} not run"] if drift["drafts"] else []
     parts += [f"{counted(len(drift['dismissed']), 'literal')} dismissed"] if drift["dismissed"] else []
+    snapshots = sum("snapshot" in result for result in drift["vectors"])
+    parts += [f"{counted(snapshots, 'expected value')} from a snapshot"] if snapshots else []
+    parts += [f"the golden of {target} is model-written" for target in drift.get("model_written", [])]
     parts += [f"sandbox isolation: {held}" for held in drift["isolation"]]
     return ", ".join(parts) + (" (a partial run)" if drift["partial"] else "")
 
@@ -77,7 +80,7 @@ def drift_markdown(drift: Record) -> str:
         sections += ["## Criteria that no vector checks", markdown.table(["Criterion", "Line", "Text"], rows)]
     if passed := [result for result in drift["vectors"] if result["status"] == "PASS" and "source" in result]:
         rows = (
-            [markdown.code_cell(result["id"]), markdown.plain(", ".join(result["covers"])), result["match"]]
+            [markdown.code_cell(result["id"]), markdown.plain(", ".join(result["covers"])), _match(result)]
             for result in passed
         )
         sections += ["## Passed", markdown.table(["Vector", "Covers", "Match"], rows)]
@@ -130,7 +133,7 @@ def _details(drift: Record, result: Result, criteria: dict[str, Record], width: 
     ]
     rows += [("stderr", line) for line in result["stderr"].splitlines()[-_STDERR_LINES:]]
     rows += [("sandbox", folder) for folder in result.get("kept", [])]
-    rows += [("match", f"{result['match']}, drift {_rounded(result['drift'])}")]
+    rows += [("match", f"{_match(result)}, drift {_rounded(result['drift'])}")]
     if result.get("alike", 1) > 1:
         rows += [("alike", f"{result['alike']:,} generated inputs are like this")]
     lines = [f"{label:<10}{clipped(' '.join(text.splitlines()), width)}" for label, text in rows if text]
@@ -141,6 +144,10 @@ def _details(drift: Record, result: Result, criteria: dict[str, Record], width: 
         lines += [f"{'pin':<10}To keep this check, add it under `vectors:` in vectors.yaml:"]
         lines += result["pin"].removesuffix("\n").split("\n")
     return lines
+
+
+def _match(result: Result) -> str:
+    return result["match"] + " (snapshot)" * result.get("snapshot", False)
 
 
 def _criteria_by_id(drift: Record) -> dict[str, Record]:

@@ -73,6 +73,16 @@ def describe_input(vector: Vector) -> str:
     return clipped(", ".join(parts), 2000) or "none"
 
 
+def asked_of_golden(vector: Vector, target: Target) -> Expected:
+    """What the vector says that a Python golden must answer."""
+    return _binding_on_function(expected_by(vector), vector, target)
+
+
+def golden_objection(vector: Vector, target: Target, golden: Outcome) -> Finding | None:
+    """The golden's own fault on a pure vector, with no code to judge."""
+    return _golden_objection(vector, target, golden, Tolerance.of(vector.get("tolerance", target.tolerance)))
+
+
 def _check_real(expected: Expected, real: Outcome, tolerance: Tolerance) -> Finding:
     if "unsupported" in real:
         return Finding("UNSUPPORTED", 1.0, "none", real["unsupported"])
@@ -168,6 +178,8 @@ def _result(vector: Vector, finding: Finding, expected: Expected, outcome: Outco
     }
     if "source" in vector:
         result["source"] = vector["source"]
+    if vector.get("snapshot") and expected_by(vector):
+        result["snapshot"] = True
     if finding.status != "PASS":
         result["reason"] = finding.reason
         result["input"] = describe_input(vector)

@@ -29,6 +29,7 @@ class Vector(TypedDict):
     absent: NotRequired[list[str]]
     cwd: NotRequired[str]
     side_effects: NotRequired[list[str]]
+    snapshot: NotRequired[bool]
 
 
 class Raised(TypedDict):
@@ -77,6 +78,7 @@ class Result(TypedDict):
     drift: float
     match: str
     source: NotRequired[str]
+    snapshot: NotRequired[bool]  # Its expected value is an approved output of the code.
     reason: NotRequired[str]
     broken: NotRequired[str]  # Why it failed, if that was not the answer of the code under test.
     input: NotRequired[str]

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,7 +29,8 @@ class Scaffolded:
     drafts: list[Entry]
 
 
-def scaffold(workspace: Workspace) -> Scaffolded:
+def scaffold(workspace: Workspace, proposed: Sequence[Entry] = ()) -> Scaffolded:
+    """`proposed` are a model's drafts. The patterns get the criteria that those leave."""
     feature = workspace.feature
     sources = read_sources(feature)
     is_new = not feature.vectors_file.exists()
@@ -36,10 +38,14 @@ def scaffold(workspace: Workspace) -> Scaffolded:
     offered = set() if is_new else set((workspace.read_if_fresh(OFFERED_DRAFTS) or {}).get("offered", []))
     near = {content_id("near", item.criterion.text): item for item in _uncovered_near_examples(sources)}
     taken = {vector["id"] for vector in sources.vectors + sources.authored.drafts}
-    drafts = [_draft(item, taken) for key, item in near.items() if key not in offered]
+    taken |= {draft["id"] for draft in proposed}
+    answered = {name for draft in proposed for name in draft["covers"]}
+    left = [item for key, item in near.items() if key not in offered and item.criterion.id not in answered]
+    drafts = [*proposed, *(_draft(item, taken) for item in left)]
     if drafts or is_new:
         append_vectors(feature.vectors_file, drafts, _new_vector_file(feature))
     workspace.write(OFFERED_DRAFTS, {"offered": sorted({*offered, *near})}, {})
+    sources = read_sources(feature) if proposed else sources
     created = _write_templates(feature, sources) + _write_fixtures(feature, sources)
     return Scaffolded([feature.vectors_file] * is_new + created, drafts)
 

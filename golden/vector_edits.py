@@ -84,22 +84,22 @@ def _addition(text: str, root: Node | None, entries: Sequence[Entry]) -> tuple[i
     if key is None or items is None:
         at, addition = len(text), "vectors:\n" + textwrap.indent(block, "  ")
     elif is_blank(items):
-        at, addition = _next_line(text, key.end_mark.index), textwrap.indent(block, "  ")
+        at, addition = next_line(text, key.end_mark.index), textwrap.indent(block, "  ")
     else:
         at, addition = (
-            _next_line(text, _last_index(items) - 1),
+            next_line(text, last_index(items) - 1),
             textwrap.indent(block, " " * items.start_mark.column),
         )
     return at, addition if text[:at].endswith("\n") or not at else "\n" + addition
 
 
-def _last_index(node: Node) -> int:
+def last_index(node: Node) -> int:
     """The end of the last value. A block's own end mark lies past the comments that follow it."""
     if isinstance(node, MappingNode | SequenceNode) and not node.flow_style:
         last = node.value[-1]
-        return max(map(_last_index, last if isinstance(node, MappingNode) else [last]))
+        return max(map(last_index, last if isinstance(node, MappingNode) else [last]))
     return 0 if is_blank(node) else int(node.end_mark.index)
 
 
-def _next_line(text: str, index: int) -> int:
+def next_line(text: str, index: int) -> int:
     return text.find("\n", index) + 1 or len(text)

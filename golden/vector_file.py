@@ -76,6 +76,11 @@ def checked_vectors(feature: Feature, file: YamlFile, criteria: Sequence[Criteri
     return authored
 
 
+def vector_ids(data: dict[str, Any]) -> list[str]:
+    """The id of each entry under `vectors:`, drafts too."""
+    return [_vector(entry, DEFAULT, "")["id"] for entry in data.get("vectors", [])]
+
+
 def content_id(prefix: str, content: object) -> str:
     """An id that edits elsewhere never change."""
     return f"{prefix}-{hashlib.sha256(canonical(content).encode()).hexdigest()[:12]}"

@@ -39,7 +39,11 @@ def golden_runner(feature: Feature, target: Target) -> Runner | None:
         return _command_runner(feature.root, target, target.golden_cmd)
     if not has_file:
         return None
-    setup = {"root": str(feature.root), "golden": str(path), "under_test": entry_files(feature.root, target)}
+    return golden_file_runner(feature, target, path, feature.root)
+
+
+def golden_file_runner(feature: Feature, target: Target, path: Path, imports_from: Path) -> Runner:
+    setup = {"root": str(imports_from), "golden": str(path), "under_test": entry_files(feature.root, target)}
     return FunctionRunner(_python_worker(feature.root, target), setup, target)
 
 

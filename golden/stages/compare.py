@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from typing import cast
 
 from goldguard.core.artifacts import Artifact, Record, Workspace
+from goldguard.golden.authoring.authorship import model_written
+from goldguard.golden.authoring.snapshots import mark_pending
 from goldguard.golden.drift_report import drift_markdown
 from goldguard.golden.judge import judge
 from goldguard.golden.outputs import (
@@ -35,6 +37,7 @@ def compare(workspace: Workspace) -> Record:
     results = list(_results(workspace, header))
     if len(results) != header["count"]:
         raise workspace.unusable(VECTORS, "is damaged.")
+    mark_pending(workspace, header, results)
     results += _shortfalls(workspace, header)
     counts = Counter(result["status"] for result in results)
     covered = {name for result in results for name in result["covers"]}
@@ -44,6 +47,7 @@ def compare(workspace: Workspace) -> Record:
         "score": sum(result["drift"] for result in results) / len(results) if results else 1.0,
         "counts": dict(counts),
         "drafts": header["drafts"],
+        "model_written": model_written(workspace.feature, targets_in(header)),
         "dismissed": header["dismissed"],
         "partial": header["selection"] is not None,
         "isolation": sorted({result["isolation"] for result in results if "isolation" in result}),

@@ -12,6 +12,7 @@ from goldguard.core.project import Feature
 from goldguard.core.spec import Criterion, find_criteria, read_document
 from goldguard.core.supervisor import Supervisor
 from goldguard.core.terminal import clipped
+from goldguard.golden.authoring.snapshots import awaiting_snapshots
 from goldguard.golden.drift_report import generation_lines
 from goldguard.golden.expectations import describe_expected, expected_by
 from goldguard.golden.generation.inputs import Generated, generate
@@ -85,6 +86,7 @@ def extract(
         "count": len(vectors),
         "sandboxed": sum(not is_pure(vector) for vector in vectors),
         "drafts": len(sources.authored.drafts),
+        "snapshots": [vector["id"] for vector in awaiting_snapshots(feature, sources.authored)],
         "dismissed": sources.dismissed,
         "selection": dataclasses.asdict(selection) if selection else None,
         "targets": [dataclasses.asdict(target) for target in targets if target.name in used],
@@ -190,7 +192,8 @@ def _table(vectors: list[Vector]) -> str:
             markdown.plain(", ".join(vector["covers"])),
             markdown.plain(vector["target"]),
             markdown.code_cell(clipped(describe_input(vector), 120)),
-            markdown.code_cell(clipped(describe_expected(expected_by(vector)) or "as the golden", 120)),
+            markdown.code_cell(clipped(describe_expected(expected_by(vector)) or "as the golden", 120))
+            + " (snapshot)" * vector.get("snapshot", False),
             markdown.plain(vector.get("source", "")),
         ]
         for vector in vectors

@@ -8,8 +8,9 @@ from typing import cast
 from goldguard.core.artifacts import Artifact, Hashes, Record, Workspace
 from goldguard.core.supervisor import Supervisor
 from goldguard.core.terminal import Progress
+from goldguard.golden.authoring.snapshots import suggest_snapshots
 from goldguard.golden.goldens import golden_files
-from goldguard.golden.outputs import GOLDEN_RUNS, REAL_RUNS, SANDBOXES, VECTORS
+from goldguard.golden.outputs import GOLDEN_RUNS, REAL_RUNS, SANDBOXES, SNAPSHOTS, VECTORS
 from goldguard.golden.records import Vector
 from goldguard.golden.runners.batches import Subject, run_vectors
 from goldguard.golden.runners.choice import golden_runner, real_runner, usual_place
@@ -46,7 +47,10 @@ def run_real(workspace: Workspace, jobs: int = 0, keep_in: Path | None = None) -
         for name, target in targets_in(workspace.read_header(VECTORS)).items()
     }
     inputs = workspace.hashes(VECTORS) | workspace.code_hashes()
-    return _run(workspace, REAL_RUNS, subjects, jobs, inputs, keep_in)
+    workspace.discard(SNAPSHOTS)
+    ran = _run(workspace, REAL_RUNS, subjects, jobs, inputs, keep_in)
+    suggest_snapshots(workspace, targets_in(workspace.read_header(VECTORS)), jobs)
+    return ran
 
 
 def read_vectors(workspace: Workspace) -> Iterator[Vector]:

@@ -11,8 +11,13 @@ def has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 
 
+def is_a_persons() -> bool:
+    """Whether this run is a person's, or their script's."""
+    return has_terminal() or os.environ.get("TESTS_UNLOCKED") == "1"
+
+
 def require_person(command: str) -> None:
-    if not (has_terminal() or os.environ.get("TESTS_UNLOCKED") == "1"):
+    if not is_a_persons():
         raise InputError(
             f"`goldguard {command}` is for a person, and there is no terminal.",
             "An agent should ask a person to run it. A person's script can set TESTS_UNLOCKED=1.",

@@ -1,24 +1,64 @@
 """`goldguard scaffold`."""
 
-from goldguard.core.artifacts import open_workspace
-from goldguard.core.errors import shown_path
-from goldguard.core.project import find_project
-from goldguard.core.terminal import counted, print_json, say
-from goldguard.golden.scaffold import scaffold
+from goldguard.core.artifacts import Workspace, open_workspace
+from goldguard.core.errors import InputError, shown_path
+from goldguard.core.files import read_text
+from goldguard.core.project import Feature, find_project
+from goldguard.core.terminal import counted, note, print_json, say
+from goldguard.golden.scaffold import Scaffolded, scaffold
+from goldguard.golden.stages.extract import read_sources
+from goldguard.guard.reference import reference_in
+
+_FALLING_BACK = "Falling back to the literal patterns."
 
 
-def run_scaffold(wanted: str, as_json: bool) -> None:
+def run_scaffold(wanted: str, with_model: bool, as_json: bool) -> None:
     feature = find_project().feature(wanted)
     with open_workspace(feature) as workspace:
-        made = scaffold(workspace)
+        made = _scaffold_with_model(workspace) if with_model else scaffold(workspace)
     names = [draft["id"] for draft in made.drafts]
     if as_json:
         print_json({"created": [feature.project.relative(path) for path in made.created], "drafts": names})
-        return
+    else:
+        _print_made(feature, made, names)
+    if names or made.created:
+        remind_of_lock(feature)
+
+
+def remind_of_lock(feature: Feature) -> None:
+    document = feature.acceptance_file
+    if feature.lock_file.exists() or (document.is_file() and reference_in(read_text(document))):
+        note(
+            f"{feature.name} is locked, so this needs an amendment: `goldguard amend --reason TEXT`.",
+            "yellow",
+        )
+
+
+def _print_made(feature: Feature, made: Scaffolded, names: list[str]) -> None:
     for path in made.created:
         say(f"Created {shown_path(path)}")
     if names:
         say(f"Added {counted(len(names), 'draft')} to {shown_path(feature.vectors_file)}: {', '.join(names)}")
-        say("Drafts are guesses and do not run. Check each against the spec, then delete its `draft: true`.")
+        say("Drafts are guesses and do not run. `goldguard approve` shows each beside its criterion.")
     elif not made.created:
         say("There is nothing to add.")
+
+
+def _scaffold_with_model(workspace: Workspace) -> Scaffolded:
+    from goldguard.commands.models import keys_put_away, open_model
+    from goldguard.golden.authoring.drafts import propose_drafts
+
+    with keys_put_away() as env:
+        # A mistake in these files is no reason to fall back, nor worth typing a key for.
+        read_sources(workspace.feature)
+        try:
+            model = open_model(workspace.feature.project, env)
+        except InputError as error:
+            note(f"{error}\n{_FALLING_BACK}", "yellow")
+            return scaffold(workspace)
+        proposals = propose_drafts(workspace, model)
+        for reason in proposals.dropped:
+            note(f"Dropped the model's vector {reason}", "yellow")
+        if proposals.failure or not proposals.drafts:
+            note(f"{proposals.failure or 'The model added no vector.'}\n{_FALLING_BACK}", "yellow")
+        return scaffold(workspace, proposals.drafts)

@@ -54,12 +54,16 @@ def with_python(arguments: Sequence[str], python: str | None) -> list[str]:
     return [python if named and python else arguments[0], *arguments[1:]]
 
 
+def is_provider_key(name: str) -> bool:
+    return _PROVIDER_KEY.fullmatch(name) is not None
+
+
 def child_environment(python: str | None) -> dict[str, str]:
     """Our environment without model providers' keys, and with the project's own tools first on PATH."""
     env = {
         name: value
         for name, value in os.environ.items()
-        if not _PROVIDER_KEY.fullmatch(name) and name not in REPOSITORY_VARIABLES
+        if not is_provider_key(name) and name not in REPOSITORY_VARIABLES
     }
     path = env.get("PATH", os.defpath)
     if python and (tools := os.path.dirname(python)) not in path.split(os.pathsep):

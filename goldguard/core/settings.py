@@ -93,6 +93,9 @@ PROJECT_KEYS: dict[str, Schema] = {
     "test_cmd": texts("The command that runs the tests, or a list with one for each suite."),
     "test_timeout": count("Seconds that one suite may run.", 1, 86_400),
     "test_re": text("A regular expression for the paths that count as tests."),
+    "model": text("The model that auto-golden and scaffold --llm ask. GOLDGUARD_MODEL overrides it."),
+    "model_url": text("An OpenAI-compatible server, such as http://localhost:8080/v1. It never gets a key."),
+    "model_timeout": count("Seconds to wait for the model's answer.", 1, 3600),
     "review_cmd": texts("A headless reviewer, which gets the review packet on stdin."),
 }
 

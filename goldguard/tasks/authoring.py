@@ -14,8 +14,8 @@ def criteria(feature: str = "", spec: str = "", json: bool = False) -> None:
     list_criteria(feature, spec, json)
 
 
-@command()
-def scaffold(feature: str = "", json: bool = False) -> None:
+@command(llm="Also ask a model for drafts. It is sent the spec.")
+def scaffold(feature: str = "", llm: bool = False, json: bool = False) -> None:
     """Write vectors.yaml with drafts from the spec, and empty goldens.
 
     Whatever is there already stays as it is.
@@ -24,7 +24,23 @@ def scaffold(feature: str = "", json: bool = False) -> None:
     """
     from goldguard.commands.scaffold import run_scaffold
 
-    run_scaffold(feature, json)
+    run_scaffold(feature, llm, json)
+
+
+@command(
+    target="Only this target. Default: each one without a golden.",
+    again="Also replace a model-written golden that nobody has edited.",
+)
+def auto_golden(feature: str = "", target: str = "", again: bool = False, json: bool = False) -> None:
+    """Have a model write goldens from the spec, and keep those that pass the examples.
+
+    It needs GEMINI_API_KEY, OPENAI_API_KEY or GOLDGUARD_MODEL_URL, and never replaces a person's golden.
+
+    Example: goldguard auto-golden --feature 001-cart
+    """
+    from goldguard.commands.auto_golden import run_auto_golden
+
+    run_auto_golden(feature, target, again, json)
 
 
 @command(settings="The schema of .specify/goldguard.yml instead.")

@@ -50,15 +50,19 @@ def amend(
     run_amend(reason, rename or (), to or (), supersede or (), by, feature, json)
 
 
-@command(amendments="Accept amendments to locks.", feature=_EVERY_LOCK)
-def approve(amendments: bool = False, feature: str = "") -> None:
-    """For a person: read what waits for approval, and accept it.
+@command(
+    amendments="Only the amendments to locks.",
+    auto_approve_snapshot="Accept every waiting snapshot unasked, and nothing else. It needs no terminal.",
+    feature="Only this feature. Default: every one.",
+)
+def approve(amendments: bool = False, auto_approve_snapshot: bool = False, feature: str = "") -> None:
+    """For a person: read the snapshots, drafts and amendments that wait, and accept them.
 
     Example: goldguard approve --amendments
     """
-    from goldguard.commands.decisions import approve_amendments
+    from goldguard.commands.approve import run_approve
 
-    approve_amendments(feature)
+    run_approve(feature, amendments, auto_approve_snapshot)
 
 
 @command(reason="Why the feature is no longer checked.")

@@ -191,7 +191,7 @@ def _outcome(result: Record) -> str:
 def _detail(result: Record) -> str:
     if result["status"] == "PASS":
         return "snapshot" if result.get("snapshot") else ""
-    return (
+    return ("snapshot: " if result.get("snapshot") else "") + str(
         result.get("reason") or f"on {result['input']}: expected {result['expected']}, got {result['actual']}"
     )
 

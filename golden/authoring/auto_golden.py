@@ -1,0 +1,93 @@
+"""A golden that a model writes from the spec alone, checked on examples that it has not all seen."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from goldguard.core.errors import InputError
+from goldguard.core.files import read_text, write_atomic
+from goldguard.core.project import Feature
+from goldguard.core.terminal import clipped
+from goldguard.core.values import spelled
+from goldguard.golden.authoring.authorship import is_as_the_model_wrote_it, is_vacant, marked
+from goldguard.golden.authoring.model import Model, prompt, record
+from goldguard.golden.authoring.trial import try_golden
+from goldguard.golden.authoring.withholding import Lesson, describe_target, golden_input, lesson_for, shape
+from goldguard.golden.expectations import describe_expected, describe_outcome
+from goldguard.golden.goldens import golden_path
+from goldguard.golden.judge import asked_of_golden, describe_input, golden_objection
+from goldguard.golden.records import Outcome, Vector, is_pure
+from goldguard.golden.targets import Target
+
+_ANSWER = record(code={"type": "string"})
+_FENCED = re.compile(r"\s*```\w*\n(.*?)```\s*", re.DOTALL)
+_LONGEST_EXAMPLE = 4000
+_NO_EXAMPLE = (
+    "No vector of this target has an expected value from the spec, so nothing vouches for the golden."
+)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """It passed if it has no `problems`. `checked` counts its vectors, of which the model saw `shown`."""
+
+    source: str
+    problems: list[str]
+    checked: int
+    shown: int
+
+
+def obstacle(feature: Feature, target: Target, vectors: Sequence[Vector], again: bool) -> str:
+    """Why the target gets no golden from a model; empty if it may. `vectors` are its own."""
+    path = golden_path(feature, target.name)
+    if target.golden_cmd:
+        return "it has a golden_cmd"
+    if not all(map(is_pure, vectors)):
+        return "it has side effects, which a golden would have to perform"
+    if is_as_the_model_wrote_it(path):
+        return "" if again else "it has a model-written golden, which --again replaces"
+    return "" if is_vacant(path) else f"a person wrote or edited {feature.project.relative(path)}"
+
+
+def ask_for_golden(feature: Feature, target: Target, vectors: Sequence[Vector], model: Model) -> Candidate:
+    """Raises ModelFailed."""
+    lesson = lesson_for(target, vectors, read_text(feature.spec), feature.spec)
+    about = "\n".join([*describe_target(target), *_examples(lesson, target)])
+    code = model.ask(prompt("golden", spec=lesson.spec, target=about), _ANSWER)["code"]
+    code = re.sub(r"\r\n?", "\n", fenced[1] if (fenced := _FENCED.fullmatch(code)) else code)
+    source = marked(code, model.endpoint.model)
+    outcomes = try_golden(feature, target, source, vectors)
+    problems = [] if lesson.withheld else [_NO_EXAMPLE]
+    problems += dict.fromkeys(map(model.without_key, _problems(target, vectors, outcomes)))
+    return Candidate(source, problems, len(vectors), len(lesson.shown))
+
+
+def write_golden(feature: Feature, target: Target, candidate: Candidate) -> None:
+    path = golden_path(feature, target.name)
+    if obstacle(feature, target, [], again=True):
+        raise InputError("was edited while the model was asked, and stays as it is.", "", path)
+    write_atomic(path, candidate.source)
+
+
+def _examples(lesson: Lesson, target: Target) -> Iterator[str]:
+    for vector in lesson.shown:
+        expected = describe_expected(asked_of_golden(vector, target))
+        yield clipped(f"Example: execute({spelled(golden_input(vector))}) gives {expected}", _LONGEST_EXAMPLE)
+    if lesson.withheld and not lesson.shown:
+        [only] = lesson.withheld
+        yield f"An input has this form: {spelled(shape(golden_input(only)))}"
+        yield from [f"An answer has this form: {spelled(shape(only['output']))}"] if "output" in only else []
+
+
+def _problems(target: Target, vectors: Sequence[Vector], outcomes: Sequence[Outcome]) -> Iterator[str]:
+    for vector, outcome in zip(vectors, outcomes, strict=False):
+        if (objection := golden_objection(vector, target, outcome)) is None:
+            continue
+        wrong = objection.reason
+        if objection.match == "golden_mismatch":
+            expected = describe_expected(asked_of_golden(vector, target))
+            wrong = f"expected {clipped(expected, 200)}, got {clipped(describe_outcome(outcome), 200)}"
+        place = (
+            "" if outcome.get("unloaded") else f"{vector['id']}, on {clipped(describe_input(vector), 200)}: "
+        )
+        yield place + wrong

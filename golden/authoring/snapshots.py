@@ -1,0 +1,101 @@
+"""Gated snapshots: where nothing says what is right, the code's own output is kept as a suggestion."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from typing import cast
+
+from goldguard.core.artifacts import Record, Workspace
+from goldguard.core.project import Feature
+from goldguard.core.supervisor import Supervisor
+from goldguard.core.values import spelled
+from goldguard.golden.authoring.entry_edits import as_data, can_be_stored
+from goldguard.golden.authoring.suggestions import write_suggestions
+from goldguard.golden.comparison.numbers import Tolerance
+from goldguard.golden.expectations import check, describe_outcome, expected_by, has_failed
+from goldguard.golden.goldens import has_golden
+from goldguard.golden.judge import describe_input
+from goldguard.golden.outputs import REAL_RUNS, SNAPSHOTS, VECTORS
+from goldguard.golden.records import Outcome, Result, Vector, is_pure
+from goldguard.golden.runners.batches import Subject, run_vectors
+from goldguard.golden.runners.choice import real_runner, usual_place
+from goldguard.golden.targets import Target
+from goldguard.golden.vector_file import VectorFile, content_id
+
+MAX_CHARACTERS = 100_000
+_PENDING = "Nothing says what is right. A person can accept this output as a snapshot: `goldguard approve`."
+
+
+def awaiting_snapshots(feature: Feature, authored: VectorFile) -> list[Vector]:
+    settings = feature.project.settings.stated | authored.file.data.get("settings", {})
+    if settings.get("snapshot_mode") != "gated":
+        return []
+    bare = {name for name, target in authored.targets.items() if not has_golden(feature, target)}
+    return [
+        vector
+        for vector in authored.vectors
+        if vector["target"] in bare and is_pure(vector) and not expected_by(vector)
+    ]
+
+
+def suggest_snapshots(workspace: Workspace, targets: Mapping[str, Target], jobs: int) -> None:
+    """After `run-real`: run those vectors once more, and keep each output that came twice."""
+    if wanted := set(workspace.read_header(VECTORS).get("snapshots", [])):
+        runs = zip(workspace.read_records(VECTORS), workspace.read_records(REAL_RUNS), strict=True)
+        answered = [
+            (cast(Vector, vector), cast(Outcome, first))
+            for vector, first in runs
+            if vector["id"] in wanted and "value" in first and not has_failed(cast(Outcome, first))
+        ]
+        again = run_again(workspace.feature, [vector for vector, _ in answered], targets, jobs)
+        found = {
+            vector["id"]: _suggestion(vector, targets[vector["target"]], first, second)
+            for (vector, first), second in zip(answered, again, strict=True)
+        }
+        workspace.write(SNAPSHOTS, {"snapshots": found}, workspace.code_hashes())
+    write_suggestions(workspace)
+
+
+def mark_pending(workspace: Workspace, header: Record, results: Sequence[Result]) -> None:
+    suggestions = workspace.read(SNAPSHOTS)["snapshots"] if header.get("snapshots") else {}
+    for result in results:
+        if result["status"] == "UNCHECKED" and (suggestion := suggestions.get(result["id"])):
+            if obstacle := suggestion.get("obstacle"):
+                result["reason"] += f" Its output is not offered as a snapshot: {obstacle}."
+            else:
+                result["status"], result["reason"] = "SNAPSHOT_PENDING", _PENDING
+
+
+def run_again(
+    feature: Feature, vectors: Sequence[Vector], targets: Mapping[str, Target], jobs: int = 0
+) -> list[Outcome]:
+    subjects = {
+        name: Subject(
+            real_runner(feature, targets[name]), usual_place(feature.root, targets[name]), lambda _: False
+        )
+        for name in {vector["target"] for vector in vectors}
+    }
+    with Supervisor(jobs) as supervisor:
+        return list(run_vectors(vectors, subjects, supervisor))
+
+
+def repeats(suggestion: Record, vector: Vector, target: Target, outcome: Outcome) -> bool:
+    tolerance = Tolerance.of(vector.get("tolerance", target.tolerance))
+    return check({"output": as_data(suggestion["value"])}, outcome, tolerance).status == "PASS"
+
+
+def fingerprint(vector: Vector, target: Target) -> str:
+    """What was run. It leaves out the vector's line, so that an edit of another vector changes nothing."""
+    return content_id("run", [{**vector, "source": ""}, dataclasses.asdict(target)])
+
+
+def _suggestion(vector: Vector, target: Target, first: Outcome, second: Outcome) -> Record:
+    about = {"run": fingerprint(vector, target), "covers": vector["covers"], "input": describe_input(vector)}
+    if len(spelled(first["value"])) > MAX_CHARACTERS:
+        return about | {"obstacle": f"it has over {MAX_CHARACTERS:,} characters"}
+    suggestion = about | {"value": first["value"]}
+    if not repeats(suggestion, vector, target, second):
+        other = second.get("fault") or describe_outcome(second)
+        return about | {"obstacle": f"a second run differed ({other})"}
+    if not can_be_stored(as_data(first["value"])):
+        return about | {"obstacle": "vectors.yaml cannot hold it"}
+    return suggestion

@@ -1,0 +1,106 @@
+"""`goldguard approve`: the snapshots, drafts and amendments that wait for a person."""
+
+from goldguard.commands.approve_locked import amend_with, refuse_other_changes
+from goldguard.commands.decisions import approve_amendments
+from goldguard.commands.person import confirms, has_terminal, is_a_persons
+from goldguard.commands.selecting import feature_ledger, project_ledger
+from goldguard.core.artifacts import open_workspace
+from goldguard.core.errors import CheckFailed, InputError
+from goldguard.core.files import write_atomic
+from goldguard.core.project import Feature
+from goldguard.core.terminal import counted, note, say
+from goldguard.golden.authoring.suggestions import WARNING, forget_snapshots
+from goldguard.golden.authoring.waiting import Offer, Waiting, waiting_in
+from goldguard.guard.lock.ledger import Ledger
+
+_WITHOUT_TERMINAL = (
+    "An operator can accept snapshots without one: `goldguard approve --auto-approve-snapshot`."
+)
+
+
+def run_approve(wanted: str, only_amendments: bool, all_snapshots: bool) -> None:
+    if only_amendments and all_snapshots:
+        raise InputError(
+            "--amendments and --auto-approve-snapshot do not go together.", "Run one, then the other."
+        )
+    if only_amendments:
+        return approve_amendments(wanted)
+    if not (all_snapshots or is_a_persons()):
+        raise InputError(
+            "`goldguard approve` is for a person, and there is no terminal.",
+            f"An agent should ask a person to run it. {_WITHOUT_TERMINAL}",
+        )
+    features, ledger = _features(wanted)
+    offered, problems = 0, []
+    for feature in features:
+        try:
+            with open_workspace(feature) as workspace:
+                waiting = waiting_in(workspace, with_drafts=not all_snapshots)
+                offered += len(waiting.offers)
+                problems += waiting.problems
+                _go_through(waiting, ledger, all_snapshots)
+        except (InputError, CheckFailed) as error:
+            # One feature's trouble must not keep the others waiting.
+            if len(features) == 1 and isinstance(error, InputError):
+                raise
+            problems.append(str(error))
+    if not (offered or problems):
+        say("No snapshot is waiting." if all_snapshots else "No snapshot or draft is waiting.")
+    for problem in problems:
+        note(problem, "red")
+    if not all_snapshots:
+        approve_amendments(wanted)
+    if problems:
+        raise CheckFailed
+    return None
+
+
+def _features(wanted: str) -> tuple[list[Feature], Ledger]:
+    if wanted:
+        feature, ledger = feature_ledger(wanted)
+        return [feature] if feature.vectors_file.exists() else [], ledger
+    ledger = project_ledger()
+    with_vectors = [feature for feature in ledger.project.features() if feature.vectors_file.exists()]
+    return [feature for feature in with_vectors if not ledger.standing(feature).is_retired], ledger
+
+
+def _go_through(waiting: Waiting, ledger: Ledger, all_snapshots: bool) -> None:
+    feature, offers = waiting.workspace.feature, waiting.offers
+    if not offers:
+        return
+    if not (all_snapshots or has_terminal()):
+        raise CheckFailed(
+            f"{feature.name}: {_tally(offers)} can only be accepted at a terminal. {_WITHOUT_TERMINAL}"
+        )
+    standing = ledger.standing(feature)
+    is_locked = bool(standing.lock or standing.fault) and not standing.is_retired
+    if is_locked:
+        refuse_other_changes(waiting, offers, ledger)
+    chosen = [offer for offer in offers if _is_accepted(offer, all_snapshots)]
+    if not chosen:
+        say(f"{feature.name}: nothing was approved.")
+        return
+    if is_locked:
+        amend_with(waiting, chosen, ledger, f"approved {_tally(chosen)}")
+    else:
+        write_atomic(feature.vectors_file, waiting.text_with(chosen))
+    forget_snapshots(waiting.workspace, [offer.vector["id"] for offer in chosen])
+    say(f"{feature.name}: approved {_tally(chosen)}.", "green")
+
+
+def _is_accepted(offer: Offer, without_asking: bool) -> bool:
+    # What is asked about goes where the question goes, also when stdout is redirected.
+    show = say if without_asking else note
+    show(f"\n{offer.kind.capitalize()} {offer.vector['id']}  {offer.vector['source']}", "bold")
+    for label, text in offer.rows:
+        show(f"  {label:<12} {text}")
+    if offer.kind == "snapshot":
+        show(WARNING, "yellow")
+        return without_asking or confirms("Accept this output as the expected value?")
+    show("A draft is a guess." + " Fill in its fixture too." * ("fixture" in offer.vector), "yellow")
+    return confirms("Does the spec say this? Accept the draft?")
+
+
+def _tally(offers: list[Offer]) -> str:
+    kinds = [offer.kind for offer in offers]
+    return " and ".join(counted(kinds.count(kind), kind) for kind in dict.fromkeys(kinds))

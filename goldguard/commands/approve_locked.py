@@ -1,0 +1,124 @@
+"""Approval in a locked feature: an amendment that holds what was approved, and no other check."""
+
+from collections.abc import Iterator
+
+from goldguard.commands.person import is_a_persons
+from goldguard.core.errors import CheckFailed
+from goldguard.core.files import write_atomic
+from goldguard.core.project import Feature
+from goldguard.core.terminal import clipped, say
+from goldguard.core.values import canonical
+from goldguard.core.yamlfile import parse_yaml
+from goldguard.golden.authoring.authorship import is_vacant
+from goldguard.golden.authoring.waiting import Offer, Waiting
+from goldguard.golden.schema import VECTORS_SCHEMA
+from goldguard.golden.vector_file import vector_ids
+from goldguard.guard.lock.amend import Request, amend
+from goldguard.guard.lock.decisions import accept
+from goldguard.guard.lock.digests import spellings
+from goldguard.guard.lock.ledger import Ledger, Standing
+from goldguard.guard.lock.model import SHORT, Lock
+from goldguard.guard.lock.repository import literal, read_objects, revisions
+
+
+class _OneLock(Ledger):
+    """`amend` updates every lock in force. Through this it sees one, and leaves the others' changes alone."""
+
+    def __init__(self, ledger: Ledger, feature: Feature):
+        super().__init__(ledger.project, ledger.oracle, [feature])
+        self._only = feature
+
+    def in_force(self) -> list[Standing]:
+        return [self.standing(self._only)]
+
+
+def amend_with(waiting: Waiting, chosen: list[Offer], ledger: Ledger, reason: str) -> None:
+    feature = waiting.workspace.feature
+    edited = waiting.text_with(chosen)
+    refuse_other_changes(waiting, chosen, _OneLock(ledger, feature))
+    names = clipped(", ".join(" ".join(offer.vector["id"].split()) for offer in chosen), 300)
+    write_atomic(feature.vectors_file, edited)
+    try:
+        [lock] = amend(Request(f"{reason}: {names}"), _OneLock(ledger, feature)).values()
+    except BaseException:
+        write_atomic(feature.vectors_file, waiting.saved)
+        raise
+    entry = lock.history[-1]
+    # That it is unproved is news to the person, who is asked about it with the other amendments.
+    if is_a_persons() and not entry.get("needs_person"):
+        accept({feature: [entry]}, "person", _OneLock(ledger, feature))
+        say(f"Amended {feature.name} ({entry['link'][:SHORT]}), and accepted the amendment.")
+    else:
+        say(f"Amended {feature.name} ({entry['link'][:SHORT]}). `verify` fails until that is accepted.")
+
+
+def refuse_other_changes(waiting: Waiting, offers: list[Offer], ledger: Ledger) -> None:
+    feature = waiting.workspace.feature
+    standing = ledger.standing(feature)
+    others = []
+    for change in ledger.changes(standing):
+        if change.kind != "file" or standing.lock is None:
+            others.append(change.description)
+        elif feature.root / change.path == feature.vectors_file:
+            others += _other_edits(waiting, {offer.vector["id"] for offer in offers}, standing.lock)
+        elif change.path in standing.lock.content.files or not _came_with_drafts(waiting, change.path):
+            others.append(change.description)
+    if others:
+        raise CheckFailed(
+            f"Nothing was approved in {feature.name}. It is locked, and the amendment would also take in:"
+            + "".join(f"\n- {other}" for other in others)
+            + "\nUndo that first, or record it with `goldguard amend --reason TEXT`."
+        )
+
+
+def _came_with_drafts(waiting: Waiting, added: str) -> bool:
+    """What `scaffold` adds beside its drafts, and no locked vector uses: their fixtures, an empty golden."""
+    feature, authored = waiting.workspace.feature, waiting.sources.authored
+    path = feature.root / added
+    if path.parent == feature.goldens:
+        return path.stem in authored.targets and path.suffix == ".py" and is_vacant(path)
+    users = [
+        vector
+        for vector in authored.vectors + authored.drafts
+        if "fixture" in vector and path.is_relative_to(feature.fixtures / vector["fixture"])
+    ]
+    return bool(users) and all(vector in authored.drafts for vector in users)
+
+
+def _other_edits(waiting: Waiting, approved: set[str], lock: Lock) -> Iterator[str]:
+    """How `vectors.yaml` differs from the locked one, but for these vectors and for drafts."""
+    feature = waiting.workspace.feature
+    name = feature.project.relative(feature.vectors_file)
+    locked = _locked_text(feature, name, lock)
+    if locked is None:
+        yield f"{name} was changed, and this clone does not have its locked version"
+        return
+    before = parse_yaml(locked, feature.vectors_file, VECTORS_SCHEMA).data
+    now = waiting.sources.authored.file.data
+    for key in ("settings", "targets", "literals"):
+        if canonical(before.get(key, {})) != canonical(now.get(key, {})):
+            yield f"a change to `{key}:` in {name}"
+    old, new = (
+        {
+            vector_id: canonical(entry)
+            for vector_id, entry in zip(vector_ids(data), data.get("vectors", []), strict=True)
+            if not entry.get("draft")
+        }
+        for data in (before, now)
+    )
+    for vector_id in old | new:
+        if vector_id not in old and vector_id not in approved:
+            yield f"the new vector {vector_id}, which is not approved"
+        elif vector_id in old and old[vector_id] != new.get(vector_id):
+            yield f"a change to the locked vector {vector_id}"
+
+
+def _locked_text(feature: Feature, name: str, lock: Lock) -> str | None:
+    """None if history does not have it."""
+    if name not in lock.content.files:
+        return ""
+    newest_first = reversed(revisions(feature.root, ["HEAD"], literal([name])))
+    for data in read_objects(feature.root, [revision.blob for revision in newest_first]):
+        if data is not None and lock.content.files[name] in spellings(data):
+            return data.decode("utf-8-sig").replace("\r\n", "\n")
+    return None

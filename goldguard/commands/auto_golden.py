@@ -1,0 +1,77 @@
+"""`goldguard auto-golden`."""
+
+from goldguard.commands.models import keys_put_away, open_model
+from goldguard.commands.person import confirms, has_terminal
+from goldguard.commands.scaffold import remind_of_lock
+from goldguard.core.artifacts import Record, Workspace, open_workspace
+from goldguard.core.errors import CheckFailed, InputError, shown_path, suggestion
+from goldguard.core.project import find_project
+from goldguard.core.terminal import counted, note, print_json, say
+from goldguard.golden.authoring.auto_golden import ask_for_golden, obstacle, write_golden
+from goldguard.golden.authoring.model import Model, ModelFailed
+from goldguard.golden.authoring.suggestions import note_golden
+from goldguard.golden.goldens import golden_path
+from goldguard.golden.outputs import SUGGESTIONS
+from goldguard.golden.records import Vector
+from goldguard.golden.stages.extract import Sources, read_sources
+from goldguard.golden.targets import Target
+
+_PROBLEMS_SHOWN = 10
+
+
+def run_auto_golden(wanted: str, only: str, again: bool, as_json: bool) -> None:
+    with keys_put_away() as env, open_workspace(feature := find_project().feature(wanted)) as workspace:
+        sources = read_sources(feature)
+        results: dict[str, Record] = {}
+        model = None
+        for target in _targets(sources, only):
+            vectors = [vector for vector in sources.vectors if vector["target"] == target.name]
+            if reason := obstacle(feature, target, vectors, again):
+                result = {"status": "LEFT", "detail": reason}
+            else:
+                model = model or open_model(feature.project, env)
+                result = _author(workspace, target, vectors, model)
+            results[target.name] = result
+            (note if as_json else say)(f"{result['status']}  {target.name}: {result['detail']}")
+        statuses = {result["status"] for result in results.values()}
+        if "WRITTEN" in statuses:
+            remind_of_lock(feature)
+    if as_json:
+        print_json({"targets": results})
+    if "SKIPPED" in statuses:
+        raise CheckFailed
+
+
+def _targets(sources: Sources, only: str) -> list[Target]:
+    known = sources.authored.targets
+    if only and only not in known:
+        raise InputError(f"There is no target '{only}'.", suggestion(only, known))
+    in_use = [target for target in known.values() if target.has_program] or list(known.values())
+    return [known[only]] if only else in_use
+
+
+def _author(workspace: Workspace, target: Target, vectors: list[Vector], model: Model) -> Record:
+    feature = workspace.feature
+    try:
+        candidate = ask_for_golden(feature, target, vectors, model)
+    except ModelFailed as failure:
+        note_golden(workspace, target.name, [str(failure)])
+        return {"status": "SKIPPED", "detail": str(failure)}
+    problems = candidate.problems
+    if problems:
+        note(f"{candidate.source}\nThis golden for {target.name} did not pass:", "")
+        for problem in problems[:_PROBLEMS_SHOWN]:
+            note(f"- {problem}", "red")
+    if problems and not (has_terminal() and confirms("Write it anyway?")):
+        note_golden(workspace, target.name, problems, candidate.source)
+        detail = f"its golden did not pass; see {shown_path(workspace.path(SUGGESTIONS))}"
+        return {"status": "SKIPPED", "detail": detail, "problems": problems}
+    write_golden(feature, target, candidate)
+    note_golden(workspace, target.name, [])
+    passed = f"passed {counted(candidate.checked, 'vector')}, {candidate.shown} of them shown to the model"
+    outcome = "did not pass, and you accepted it" if problems else passed
+    path = shown_path(golden_path(feature, target.name))
+    return {
+        "status": "WRITTEN",
+        "detail": f"{path} {outcome}. It is model-written: read it against the spec.",
+    }
