@@ -14,6 +14,8 @@ from goldguard.golden.generation.texts import Text
 
 # The keys and indexes that lead to a place; None stands for any.
 Path = tuple[str | int | None, ...]
+# The enclosing records, by the identity of each example object that they were made from.
+_Around = dict[int, Record]
 
 
 def plain_values() -> Shape:
@@ -37,21 +39,22 @@ class Inference:
     # Whether the lists at a place, which have this length in every example, can have no other.
     is_fixed: Callable[[Path, int], bool]
 
-    def shape(self, values: Sequence[Any], path: Path = (), around: tuple[Record, ...] = ()) -> Shape:
+    def shape(self, values: Sequence[Any], path: Path = (), around: _Around | None = None) -> Shape:
+        around = around or {}
         kinds = set(map(type, values))
         options: list[Shape] = [NULL] if None in values else []
         options += [BOOLEAN] if bool in kinds else []
         options += [Decimal()] if float in kinds else [Integer()] if int in kinds else []
         options += [Text()] if str in kinds else []
-        if dict in kinds:
-            options.append(self._object([value for value in values if type(value) is dict], path, around))
         if list in kinds:
             options.append(self._array([value for value in values if type(value) is list], path, around))
+        if dict in kinds:
+            options.append(self._object([value for value in values if type(value) is dict], path, around))
         for option in options:
             _widen(option, values)
         return either(options)
 
-    def _array(self, lists: list[list[Json]], path: Path, around: tuple[Record, ...]) -> Shape:
+    def _array(self, lists: list[list[Json]], path: Path, around: _Around) -> Shape:
         sizes = sorted(set(map(len, lists)))
         if (self.spread and not path) or (len(sizes) == 1 and sizes[0] > 1 and self.is_fixed(path, sizes[0])):
             columns = [
@@ -76,24 +79,24 @@ class Inference:
         ]
         return Either([open_list(), *records])
 
-    def _object(self, objects: list[dict[str, Json]], path: Path, around: tuple[Record, ...]) -> Shape:
+    def _object(self, objects: list[dict[str, Json]], path: Path, around: _Around) -> Shape:
         keys = list(dict.fromkeys(key for item in objects for key in item))
         items = [item for mapping in objects for item in mapping.values()]
         if not keys:
             return open_map()
+        if (outer := around.get(id(objects[0]))) and all(around.get(id(item)) is outer for item in objects):
+            return outer
         if not self._is_record(objects, keys, path):
             is_numbered = all(key.isascii() and key.isdigit() and str(int(key)) == key for key in keys)
             return Map(Integer(0) if is_numbered else Text(), self.shape(items, (*path, None), around))
-        for outer in around:
-            if outer.fields.keys() >= set(keys) >= outer.fields.keys() - outer.optional:
-                return outer
         objects = _with_descendants(objects, set(keys))
         record = Record(
             dict.fromkeys(keys, NULL), [key for key in keys if any(key not in item for item in objects)]
         )
+        around = around | dict.fromkeys(map(id, objects), record)
         for key in keys:
             present = [item[key] for item in objects if key in item]
-            record.fields[key] = self.shape(present, (*path, key), (*around, record))
+            record.fields[key] = self.shape(present, (*path, key), around)
         links = [
             shape for shape in record.fields.values() if isinstance(shape, Either) and record in shape.options
         ]

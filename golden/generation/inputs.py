@@ -17,6 +17,7 @@ from goldguard.golden.records import Outcome, Vector, is_pure
 from goldguard.golden.targets import Target
 
 _ENOUGH = 10
+_MOST_EXAMPLES = 100
 _SECONDS_AN_INPUT = {True: 0.003, False: 0.2}
 _REMEDY = (
     "Describe the inputs with input_type, input_schema, more vectors or a generate(rng) in the golden. "
@@ -43,9 +44,10 @@ class Brief:
         return ""
 
     def examples(self, args: Sequence[str]) -> list[Vector]:
-        return [
+        found = [
             vector for vector in self.vectors if "input" in vector and vector.get("args", []) == list(args)
         ]
+        return found[:: len(found) // _MOST_EXAMPLES + 1]
 
     def command_lines(self) -> list[tuple[str, ...]]:
         """An input goes with the arguments that its examples came with."""

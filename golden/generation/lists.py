@@ -32,7 +32,7 @@ class List(Shape):
     def learn(self, value: Any) -> None:
         for item in value:
             self.item.learn(item)
-        self.samples.append(value)
+        self.samples.append(value[:50])
         if len(value) > 1:
             self.sorted_share = 0.4 if value == _sorted(value) else 0.1
             self.is_grid = isinstance(self.item, List) and len(set(map(len, value))) == 1

@@ -42,7 +42,7 @@ class Integer(Shape):
             return self._fitted(value + dice.pick((1, -1, 1, -1, 2, -2)) * self.step)
         offset = self._constant(dice)
         return self._fitted(
-            dice.pick((-value, value * 2, value / 2, value * 10, value + offset, value - offset))
+            dice.pick((-value, value * 2, value // 2, value * 10, value + offset, value - offset))
         )
 
     def edges(self, value: Any, dice: Dice) -> Iterator[Json]:
@@ -53,7 +53,7 @@ class Integer(Shape):
         return iter(dict.fromkeys(map(self._fitted, numbers)))
 
     def simpler(self, value: Any) -> Iterator[Json]:
-        sign, size = (1 if value > 0 else -1), int(abs(value))
+        sign, size = (1 if value > 0 else -1), int(min(1e18, abs(value)))
         sizes = [0, 1, 2, *(10**power for power in range(1, len(str(size))))]
         sizes += [size - (size >> shift) for shift in range(1, size.bit_length())] + [size]
         numbers = map(self._fitted, [0, 1, -value, *(sign * size for size in sizes)])
@@ -118,6 +118,8 @@ class Decimal(Integer):
 
     def simpler(self, value: Any) -> Iterator[Json]:
         yield from super().simpler(value)
+        if not abs(value) < 1e18:
+            return
         shorter = (round(value % 1, 6), round(value, 1), round(value, 2), int(value) + 0.5)
         yield from (self._fitted(number) for number in shorter if len(str(number)) < len(str(value)))
 

@@ -21,6 +21,7 @@ from goldguard.golden.targets import Target
 Answer = dict[str, Any]
 
 _STEPS_A_SECOND = 10_000
+_FRAMES = 300
 _ANSWER_BYTES = 2**16
 
 
@@ -61,8 +62,22 @@ class PythonProbe:
         self.runner, self.place = runner, place
         # Which of `generate` and `valid` the golden has, once it was asked something.
         self.defines: list[str] = []
-        # The steps that an input may take. Counting them gives the same verdict on a slow machine.
-        self.steps = _STEPS_A_SECOND * min(max(runner.target.timeout, 2), 100)
+        # Until the examples have shown what the golden needs, it has all the target's time.
+        timeout = runner.target.timeout
+        self.budget: dict[str, Any] = {"steps": float("inf"), "cpu_seconds": timeout, "idle_seconds": timeout}
+
+    def tighten(self, example: str | None, example_steps: int) -> None:
+        """Steps are counted, so that a slow machine discards the same inputs. The clocks catch the rest."""
+        timeout = self.runner.target.timeout
+        self.budget = {
+            "steps": max(_STEPS_A_SECOND * min(max(timeout, 2), 100), 3 * example_steps),
+            "cpu_seconds": max(timeout / 8, 0.5),
+            "idle_seconds": max(timeout / 10, 0.5),
+            # Code that recurses like the golden, but takes three frames a level, must still fit the stack.
+            "frames": _FRAMES,
+            # The first call may import a large library.
+            "warm_up": example,
+        }
 
     @cached_property
     def watched(self) -> Instrumented:
@@ -74,16 +89,17 @@ class PythonProbe:
 
     def ask(self, requests: Sequence[str], detailed: bool, run: Run) -> list[Answer]:
         target = self.runner.target
-        setup = self.runner.setup | {
-            "max_depth": MAX_DEPTH,
-            "source": (self.watched if detailed else self.counted).source,
-            "detailed": detailed,
-            "steps": self.steps,
-            "steps_a_byte": min(target.timeout, 10) * 40,
-            "cpu_seconds": max(target.timeout / 8, 0.5),
-            "idle_seconds": max(target.timeout / 10, 0.2),
-            "answer_bytes": _ANSWER_BYTES,
-        }
+        setup = (
+            self.runner.setup
+            | self.budget
+            | {
+                "max_depth": MAX_DEPTH,
+                "source": (self.watched if detailed else self.counted).source,
+                "detailed": detailed,
+                "steps_a_byte": min(target.timeout, 10) * 40,
+                "answer_bytes": _ANSWER_BYTES,
+            }
+        )
         finished = run(
             Launch(
                 [self.runner.worker[0], str(WORKERS / "golden_probe.py")],

@@ -101,14 +101,14 @@ class Referee:
         return cast(Vector, vector)
 
     def _try_examples(self, values: list[Json]) -> list[Trial]:
-        """An example may take many steps, and inputs like it then may too."""
-        if not isinstance(self.probe, PythonProbe):
-            return self._answered(_unseen(values, set()), False)
-        usual, self.probe.steps = self.probe.steps, float("inf")
-        if not values:
+        if isinstance(self.probe, PythonProbe) and not values:
             self.probe.ask([], True, self.supervisor.run)
         trials = self._answered(_unseen(values, set()), True)
-        self.probe.steps = max([usual, *(3 * trial.answer["trace"][2] for trial in trials if trial.marks)])
+        if isinstance(self.probe, PythonProbe):
+            steps = {trial.spelling: trial.answer["trace"][2] for trial in trials if trial.marks}
+            self.probe.tighten(
+                min(steps, key=steps.__getitem__, default=None), max(steps.values(), default=0)
+            )
         return trials
 
     def _answered(self, trials: Iterator[Trial], detailed: bool) -> list[Trial]:

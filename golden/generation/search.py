@@ -9,7 +9,7 @@ from goldguard.golden.generation.boundaries import Boundaries
 from goldguard.golden.generation.dice import Dice
 from goldguard.golden.generation.domain import Domain
 from goldguard.golden.generation.hints import is_sendable
-from goldguard.golden.generation.leaves import leaves_of
+from goldguard.golden.generation.leaves import compact, leaves_of
 from goldguard.golden.generation.probes import PythonProbe
 from goldguard.golden.generation.referee import Referee, Trial
 from goldguard.golden.generation.shape import in_turns
@@ -35,7 +35,8 @@ class Search:
         self.marks: set[int] = set()
         self.steps = 0
         self.boundaries = Boundaries()
-        self.pioneers = list(map(_parent, domain.examples))
+        self.examples = [value for value in domain.examples if len(compact(value)) <= 10 * _LONGEST_PARENT]
+        self.pioneers = list(map(_parent, self.examples))
         self.others: list[_Parent] = []
         self.is_watched = isinstance(referee.probe, PythonProbe)
         defines = referee.probe.defines if isinstance(referee.probe, PythonProbe) else []
@@ -91,7 +92,7 @@ class Search:
         if not self.invents:
             return iter(())
         shape, dice = self.domain.shape, self.dice
-        bases = dice.shuffled(self.domain.examples)[:3] or [shape.fresh(dice, 0) for _ in range(2)]
+        bases = dice.shuffled(self.examples)[:3] or [shape.fresh(dice, 0) for _ in range(2)]
         return in_turns(shape.edges(base, dice) for base in bases if shape.holds(base))
 
     def _candidates(self, count: int) -> Iterator[Json]:

@@ -29,7 +29,7 @@ class Vocabulary:
 
     def learn(self, text: str) -> None:
         if text:
-            self.samples.append(text)
+            self.samples.append(text[:2000])
             known = " ".join(self.samples[-20:])[:2000]
             self.letters = "".join(self.samples[-20:])[:2000]
             self.words = _WORD.findall(known) or self.words

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import signal
 import sys
 import time
@@ -22,14 +23,20 @@ else:
 # After this, the process ends and leaves the rest, so that generation can steer away from slow inputs.
 _SLOW_INPUTS = 3
 _SECONDS = 2
+_SLOW = worker.encode({"slow": True})
+# Python refuses to print an integer of over 4,300 digits unless it is told to.
+_ENDLESS_NUMBER = re.compile(r"(?<!\d)\d{4000}")
 
 
 class Prober:
     def __init__(self, setup: dict[str, Any]):
         self.setup, self.trace = setup, Trace()
         self.golden = worker.load_golden(setup["golden"], setup["source"], self.trace.hooks())
-        self.execute, self.valid = self.golden.execute, getattr(self.golden, "valid", None)
+        self.execute, self.valid = self.golden.execute, callable(getattr(self.golden, "valid", None))
         self.armed = self.cpu_when_armed = 0.0
+        if setup.get("warm_up"):
+            worker.answer(self.execute, (worker.decode(setup["warm_up"]),), {}, {**setup, "alone": False})
+        sys.setrecursionlimit(setup.get("frames", sys.getrecursionlimit()))
         signal.signal(signal.SIGALRM, self._wake)
 
     def probe(self, request: bytes) -> dict[str, Any]:
@@ -46,7 +53,9 @@ class Prober:
             outcome: dict[str, Any] = {"invalid": True}
         else:
             outcome = worker.answer(self.execute, (worker.decode(text),), {}, setup)
-        if trace.steps > trace.most_steps:
+        if trace.steps > trace.most_steps or (
+            "raised" in outcome and "RecursionError" in outcome["raised"]["types"]
+        ):
             return {"slow": True}
         if setup["detailed"]:
             outcome["trace"] = [sorted(trace.marks), list(trace.gaps.items()), trace.steps]
@@ -79,19 +88,25 @@ def serve(setup: dict[str, Any], requests: list[bytes], reply: worker.Reply) -> 
     except BaseException as error:
         reply(json.dumps(worker.not_loaded(error)))
         return
-    reply(json.dumps({"defines": [name for name in ("generate", "valid") if hasattr(prober.golden, name)]}))
+    reply(
+        json.dumps(
+            {"defines": [name for name in ("generate", "valid") if callable(vars(prober.golden).get(name))]}
+        )
+    )
     watch = worker.ImportWatch(setup)
     started, slow = time.monotonic(), 0
     for request in requests:
         try:
-            outcome = prober.probe(request)
-        except TooSlow:
-            outcome = {"slow": True}
-        line = worker.encode(watch.objection() or outcome)
-        if len(line) > setup["answer_bytes"] + 50 * len(request):
-            outcome, line = {"slow": True}, '{"slow": true}'
-        reply(line)
-        slow += "slow" in outcome
+            line = worker.encode(prober.probe(request))
+        except (TooSlow, ValueError, RecursionError):
+            line = _SLOW
+        if len(line) > setup["answer_bytes"] + 50 * len(request) or (
+            len(line) > 4000 and _ENDLESS_NUMBER.search(line)
+        ):
+            line = _SLOW
+        objection = watch.objection()
+        reply(worker.encode(objection) if objection else line)
+        slow += line == _SLOW
         if slow >= _SLOW_INPUTS or prober.armed - started > _SECONDS:
             break
     signal.setitimer(signal.ITIMER_REAL, 0)

@@ -1,0 +1,1 @@
+"""Small functions with one-line bugs, to measure what generated inputs expose."""
