@@ -24,7 +24,13 @@ class WholeSuite:
 
     @cached_property
     def runs(self) -> list[SuiteRun]:
-        return run_suites(self.project) if has_suites(self.project) else []
+        locked = {
+            name
+            for standing in self.ledger.in_force()
+            if standing.lock
+            for name in standing.lock.content.files
+        }
+        return run_suites(self.project, locked=sorted(locked)) if has_suites(self.project) else []
 
     @cached_property
     def trials(self) -> dict[str, Trial]:

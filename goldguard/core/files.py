@@ -55,7 +55,11 @@ def write_atomic(path: Path, content: str | bytes | Iterable[str]) -> None:
 
 def file_digest(path: Path) -> str | None:
     """SHA-256 of the file's bytes, or None if no file is there."""
-    if not path.is_file():
+    if not os.path.isfile(path):
         return None
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    # hashlib.file_digest clears a large buffer for each file, which adds up over thousands of small ones.
+    digest = hashlib.sha256()
+    with open(path, "rb", buffering=0) as file:
+        while chunk := file.read(2**16):
+            digest.update(chunk)
+    return digest.hexdigest()

@@ -24,7 +24,8 @@ class Project:
 
     def relative(self, path: Path) -> str:
         """The path from the root, as artifacts, locks and reports write it."""
-        return os.path.relpath(path, self.root)
+        inside = str(path).removeprefix(f"{self.root}{os.sep}")
+        return inside if inside != str(path) and ".." not in inside else os.path.relpath(path, self.root)
 
     def features(self) -> list["Feature"]:
         return [Feature(self, Path(folder)) for folder in layout.feature_folders(str(self.root))]

@@ -60,6 +60,7 @@ def _content_at(feature: Feature, commit: str, files: set[str], oracle: Oracle) 
             )
             for file in sorted(files)
             for test in declared_tests(then.root, file)
+            if not test.computed
         ]
         draft = gather(then, Material(texts, acceptance, oracle.vectors(then), cases, files))
         content = dataclasses.replace(draft.content, reference=commit, sources=source_digests(then))
