@@ -1,0 +1,1 @@
+"""Reports of the latest results: HTML, JUnit, Markdown and CI annotations."""
