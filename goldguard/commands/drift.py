@@ -13,6 +13,7 @@ from goldguard.golden.stages.compare import compare
 from goldguard.golden.stages.extract import USUAL_SEEDS
 from goldguard.golden.stages.extract import Selection as Selection
 from goldguard.golden.stages.shrink import shrink
+from goldguard.golden.takeover import point_to_takeover
 
 
 def run_drift(
@@ -27,6 +28,7 @@ def run_drift(
     seeds: Sequence[int],
 ) -> None:
     refuse_both(every, wanted or selection)
+    point_to_takeover(find_project())
     drifts = {}
     for feature in _all_features() if every else [find_project().feature(wanted)]:
         with open_workspace(feature) as workspace:

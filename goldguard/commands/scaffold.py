@@ -2,12 +2,11 @@
 
 from goldguard.core.artifacts import Workspace, open_workspace
 from goldguard.core.errors import InputError, shown_path
-from goldguard.core.files import read_text
 from goldguard.core.project import Feature, find_project
 from goldguard.core.terminal import counted, note, print_json, say
 from goldguard.golden.scaffold import Scaffolded, scaffold
 from goldguard.golden.stages.extract import read_sources
-from goldguard.guard.reference import reference_in
+from goldguard.guard.lock.marks import looks_locked
 
 _FALLING_BACK = "Falling back to the literal patterns."
 
@@ -26,8 +25,7 @@ def run_scaffold(wanted: str, with_model: bool, as_json: bool) -> None:
 
 
 def remind_of_lock(feature: Feature) -> None:
-    document = feature.acceptance_file
-    if feature.lock_file.exists() or (document.is_file() and reference_in(read_text(document))):
+    if looks_locked(feature):
         note(
             f"{feature.name} is locked, so this needs an amendment: `goldguard amend --reason TEXT`.",
             "yellow",

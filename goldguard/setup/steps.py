@@ -1,6 +1,6 @@
 """The steps of `init`, in order. `init --undo` takes them backwards."""
 
-from goldguard.setup import extension, hooks, settings_file, subagents
+from goldguard.setup import extension, hooks, settings_file, subagents, takeover
 from goldguard.setup.run import Step
 
 STEPS = (
@@ -8,5 +8,6 @@ STEPS = (
     Step(hooks.install, hooks.undo),
     Step(subagents.install, subagents.undo),
     Step(settings_file.install, settings_file.undo),
+    Step(takeover.install, takeover.undo),
     Step(extension.install, extension.undo),
 )

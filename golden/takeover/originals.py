@@ -1,0 +1,126 @@
+"""Reading Golden Demo's vectors, goldens and fixtures."""
+
+import ast
+import json
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from goldguard.core.errors import InputError
+from goldguard.core.files import read_text
+from goldguard.core.tree import NOT_SOURCE
+from goldguard.core.values import Json
+from goldguard.golden.sandbox import kinds
+
+_HEADING = re.compile(r"#+\s*vector\s+([\w.-]+)\s*", re.IGNORECASE)
+_FIELD = re.compile(r"\s*[-*+]\s*([A-Za-z ]+?)\s*:(.*)")
+# Values in the skeletons that it writes for a new fixture.
+_PLACEHOLDERS = {
+    kinds.EXPECTED_ROWS: {"example": [{"id": 1, "value": "expected_value"}]},
+    kinds.EXPECTED_CALLS: [{"method": "GET", "host": "api.example.com", "path": "/users", "body": ""}],
+}
+
+
+@dataclass(frozen=True)
+class OldVector:
+    """`fields` are by their labels in lower case, such as "expected output"."""
+
+    number: str
+    fields: dict[str, str]
+
+    @property
+    def name(self) -> str:
+        return f"vector_{self.number}"
+
+    def get(self, label: str) -> str:
+        text = self.fields.get(label, "")
+        return "" if text.lower() == "not specified" else text
+
+    @property
+    def side_effects(self) -> list[str]:
+        return kinds.kinds_named(filter(str.strip, self.get("side effects").split(",")))
+
+
+@dataclass(frozen=True)
+class OldGolden:
+    """A "constant" or a "snapshot" returns `value` whatever its input. `code` is without comments."""
+
+    kind: Literal["none", "broken", "constant", "snapshot", "function"]
+    source: str = ""
+    code: str = ""
+    value: Json = None
+
+    @property
+    def is_model_written(self) -> bool:
+        return "/speckit.auto-golden" in self.source
+
+
+def read_vectors(path: Path) -> list[OldVector]:
+    vectors: dict[str, OldVector] = {}
+    fields: dict[str, str] = {}
+    for number, line in enumerate(read_text(path).split("\n") if path.exists() else [], 1):
+        if heading := _HEADING.fullmatch(line.strip()):
+            if heading[1] in vectors:
+                raise InputError(f"has Vector {heading[1]} twice.", "Give one another number.", path, number)
+            fields = {}
+            vectors[heading[1]] = OldVector(heading[1], fields)
+        elif field := _FIELD.fullmatch(line):
+            fields[field[1].lower()] = field[2].strip()
+    return list(vectors.values())
+
+
+def literal(text: str) -> list[Json]:
+    """The value of a JSON or Python literal, in a list that is empty if the text is none."""
+    for parse in (
+        json.loads,
+        ast.literal_eval,
+        lambda word: json.loads(word.lower() if word.isalpha() else ""),
+    ):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return [json.loads(json.dumps(parse(text.strip("`"))))]
+    return []
+
+
+def read_golden(path: Path) -> OldGolden:
+    if not path.exists():
+        return OldGolden("none")
+    try:
+        tree = ast.parse(source := read_text(path))
+    except (InputError, SyntaxError, ValueError, RecursionError, MemoryError):
+        return OldGolden("broken")
+    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
+    for node in [tree, *functions]:
+        node.body = [statement for statement in node.body if not _does_nothing(statement)]
+    execute = next((node for node in reversed(functions) if node.name == "execute"), None)
+    if not tree.body or (execute and not execute.body):
+        return OldGolden("none")
+    match execute.body if execute else None:
+        case [ast.Return(value=returned)] if returned and (value := literal(ast.unparse(returned))):
+            is_snapshot = "# snapshot captured" in source.lower()
+            return OldGolden("snapshot" if is_snapshot else "constant", source, value=value[0])
+    return OldGolden("function", source, ast.dump(tree)) if "execute" in source else OldGolden("broken")
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    return is_text or isinstance(statement, ast.Pass)
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Its files and links. No link is followed."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name not in NOT_SOURCE]
+        found += [Path(parent, name) for name in [*names, *folders] if name != ".DS_Store"]
+    return sorted(path for path in found if path.is_symlink() or path.is_file())
+
+
+def is_placeholder(fixture: Path) -> bool:
+    for name, placeholder in _PLACEHOLDERS.items():
+        with suppress(InputError):
+            if literal(read_text(fixture / name).strip()) == [placeholder]:
+                return True
+    return False

@@ -1,0 +1,12 @@
+"""Whether a feature is locked, as far as its own folder shows. For a reminder; a check asks the ledger."""
+
+from goldguard.core.files import read_text
+from goldguard.core.project import Feature
+from goldguard.guard.reference import reference_in
+
+
+def looks_locked(feature: Feature) -> bool:
+    document = feature.acceptance_file
+    return feature.lock_file.exists() or (
+        document.is_file() and reference_in(read_text(document)) is not None
+    )
