@@ -82,6 +82,12 @@ INHERITED_KEYS: dict[str, Schema] = {
 # A feature's vectors.yaml can override these, with the two groups above.
 FEATURE_KEYS: dict[str, Schema] = {
     "snapshot_mode": choice("Use off or gated. Output never becomes the truth unapproved.", "off", "gated"),
+    "min_score": {
+        "type": "number",
+        "minimum": 0,
+        "maximum": 1,
+        "description": "The share of the mutants that must be killed, from 0 to 1.",
+    },
     "require": {
         **texts("Checks that may not be NOT_RUN."),
         "items": choice("A check that verify makes.", "drift", "mutation", "review"),

@@ -22,6 +22,7 @@ class Checked:
     summary: str
     problems: list[str] = field(default_factory=list)
     gaps: dict[str, str] = field(default_factory=dict)
+    is_excused: bool = False  # There is nothing left for it to judge, so `require` does not ask for it.
 
 
 def lock_checked(check: Record) -> Checked:
@@ -83,7 +84,7 @@ def review_checked(review: Record | None, is_stale: bool) -> Checked:
 
 def required(checked: Checked) -> Checked:
     """The setting `require` names this check."""
-    if checked.status != "NOT_RUN":
+    if checked.status != "NOT_RUN" or checked.is_excused:
         return checked
     return Checked(
         checked.status, checked.summary, ["The setting `require` does not allow it to be left out."]

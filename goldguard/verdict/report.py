@@ -6,6 +6,8 @@ from goldguard.core import markdown
 from goldguard.core.artifacts import Record
 from goldguard.core.terminal import clipped, say
 from goldguard.guard.lock.report import entry_line
+from goldguard.guard.mutation.report import mutants_markdown
+from goldguard.guard.mutation.score import survivors_in
 from goldguard.verdict.rows import Evidence, Row, is_gap, speaks_against
 
 _COLOURS = {"PASS": "green", "OK": "green", "FAIL": "red", "MISSING": "red", "PARTIAL": "red"}
@@ -38,6 +40,8 @@ def print_verdict(verdict: Record) -> None:
         say(f"\n{lock_entries_title(verdict)}:")
         for entry in entries:
             say(f"  {clipped(entry_line(entry), 400)}")
+    if verdict["mutation"] and survivors_in(verdict["mutation"]):
+        say(f"\n`goldguard mutation --feature {verdict['feature']}` shows the mutants that the checks miss.")
     for note in verdict["notes"]:
         say(f"[!] {note}", "yellow")
     say(f"\n{verdict['verdict']}  {verdict['feature']}: {tally(verdict)}", _COLOURS[verdict["verdict"]])
@@ -78,6 +82,7 @@ def verification_markdown(verdict: Record) -> str:
                 f"## {markdown.plain(title)}",
                 "\n".join(f"- {markdown.plain(item)}" for item in items),
             ]
+    sections += mutants_markdown(verdict["mutation"]) if verdict["mutation"] else []
     return "\n\n".join(sections) + "\n"
 
 

@@ -1,4 +1,6 @@
-"""The verdict on one feature. Everything is computed anew; only a review is taken from an earlier run."""
+"""The verdict on one feature. Everything is computed anew; only a review, and the fate of
+mutants whose code and checks are unchanged, are taken from an earlier run.
+"""
 
 import dataclasses
 from collections.abc import Callable
@@ -10,14 +12,19 @@ from goldguard.core.errors import InputError
 from goldguard.core.project import Feature
 from goldguard.core.spec import read_criteria
 from goldguard.core.yamlfile import read_yaml
-from goldguard.golden.drift import measure_drift
+from goldguard.golden.drift import measure_drift, seed_of_code
+from goldguard.golden.outputs import DRIFT
 from goldguard.golden.schema import VECTORS_SCHEMA
+from goldguard.golden.stages.extract import USUAL_SEEDS
+from goldguard.golden.stages.shards import read_recorded
 from goldguard.guard.lock.check import Anchors, check_lock
 from goldguard.guard.lock.ledger import Ledger
-from goldguard.guard.lock.model import digest_of
+from goldguard.guard.mutation.scope import Bounds
 from goldguard.guard.outputs import REVIEW
 from goldguard.guard.review.binding import current_review
 from goldguard.guard.run_tests import WholeSuite, run_tests
+from goldguard.mutation.check import mutation_checked
+from goldguard.mutation.stage import Request
 from goldguard.verdict.checks import (
     Checked,
     drift_checked,
@@ -30,8 +37,6 @@ from goldguard.verdict.notes import notes_on
 from goldguard.verdict.outputs import VERDICT
 from goldguard.verdict.rows import Results, criterion_rows, is_gap, reviewed
 
-_USUAL_SEED = 42
-
 
 @dataclass(frozen=True)
 class Options:
@@ -40,6 +45,8 @@ class Options:
     jobs: int = 0
     mutation: bool = True
     shards: int = 0
+    min_score: float | None = None
+    among_all: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,11 @@ class Verification:
     @cached_property
     def suite(self) -> WholeSuite:
         return WholeSuite(self.ledger.project, self.ledger)
+
+    @property
+    def mutation_request(self) -> Request:
+        fork = self.anchors.base.fork_commit if self.anchors.base else None
+        return Request(Bounds(fork, (), self.options.among_all), self.options.min_score, self.options.shards)
 
 
 def verify(workspace: Workspace, shared: Verification) -> Record:
@@ -82,7 +94,7 @@ def verify(workspace: Workspace, shared: Verification) -> Record:
     )
     drift = attempt(
         "drift",
-        lambda: measure_drift(workspace, jobs=shared.options.jobs, seeds=_seeds(workspace)),
+        lambda: _drift(workspace, shared.options.jobs),
         drift_checked,
     )
     if not lock_check["changes"]:
@@ -90,11 +102,11 @@ def verify(workspace: Workspace, shared: Verification) -> Record:
         lock_check = check_lock(workspace, shared.ledger.afresh(), shared.anchors)
     criteria = read_criteria(feature.spec) if feature.spec.exists() or not is_broken else []
     rows = criterion_rows(Results(criteria, content, lock_check["changes"], tests, drift))
-    checks = {
-        "lock": lock_checked(lock_check),
-        **checks,
-        "mutation": Checked("NOT_RUN", "no mutation tool was run"),
-    }
+    checks = {"lock": lock_checked(lock_check), **checks}
+    holds = bool(rows) and not any(map(is_gap, rows)) and all(c.status != "FAIL" for c in checks.values())
+    checks["mutation"], mutation = mutation_checked(
+        workspace, shared.ledger, shared.mutation_request, shared.options.mutation, holds
+    )
     review = current_review(workspace, lock)
     checks["review"] = review_checked(review, workspace.path(REVIEW).exists())
     rows = reviewed(rows, review) if review else rows
@@ -120,17 +132,20 @@ def verify(workspace: Workspace, shared: Verification) -> Record:
         "lock": {
             key: lock_check[key] for key in ("locked", "digest", "changes", "base", "history", "pending")
         },
-        "notes": notes_on(feature, content),
+        "mutation": mutation,
+        "notes": notes_on(feature, content) + (mutation["notes"] if mutation else []),
     }
     own = [feature.spec, feature.plan, feature.vectors_file, feature.lock_file, feature.project.settings_file]
     locked = [feature.root / name for name in content.files] if content else []
-    workspace.write(VERDICT, verdict, workspace.hashes(REVIEW, *own, *locked) | workspace.code_hashes())
+    workspace.write(
+        VERDICT, verdict, workspace.hashes(DRIFT, REVIEW, *own, *locked) | workspace.code_hashes()
+    )
     return verdict
 
 
-def _seeds(workspace: Workspace) -> tuple[int, int]:
-    """The second round repeats for the same code, and changes with it, so it cannot be memorised."""
-    return _USUAL_SEED, int(digest_of(workspace.code_hashes())[:8], 16)
+def _drift(workspace: Workspace, jobs: int) -> Record:
+    seeds = (*USUAL_SEEDS, seed_of_code(workspace))
+    return measure_drift(workspace, jobs=jobs, seeds=seeds, recorded=read_recorded(workspace))
 
 
 def _required_checks(feature: Feature) -> list[str]:

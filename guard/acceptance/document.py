@@ -45,6 +45,7 @@ class Acceptance:
     waivers: dict[str, str] = field(default_factory=dict)
     open_conflicts: list[str] = field(default_factory=list)
     amendments: str = ""
+    equivalent_mutants: list[tuple[int, str]] = field(default_factory=list)
     mistakes: list[InputError] = field(default_factory=list)
 
     def raise_mistakes(self) -> None:
@@ -63,6 +64,8 @@ def parse_acceptance(text: str, path: Path, mentions: Mentions) -> Acceptance:
     for section, block in by_section(parse_document(text, path).blocks):
         if section == "amendments":
             reader.result.amendments += wording([block]) + "\n"
+        elif section == "mutants":
+            reader.result.equivalent_mutants += _statements(block)
         elif section == "waivers":
             reader.read_waivers(block)
         elif block.kind == "table" and (section == "tests" or _maps_tests(block)):

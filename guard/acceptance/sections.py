@@ -7,9 +7,10 @@ from typing import Literal
 from goldguard.core.spec import Block
 from goldguard.core.spec.blocks import plain
 
-Section = Literal["tests", "waivers", "conflicts", "ambiguities", "interfaces", "amendments"]
+Section = Literal["tests", "waivers", "conflicts", "ambiguities", "interfaces", "amendments", "mutants"]
 
 _TITLES: dict[Section, str] = {
+    "mutants": r"(?:[eé]quivalent|waived) mutant|mutant\w* [eé]quivalent|äquivalente mutant",
     "waivers": r"not covered|uncovered|waive|non couvert|no cubiert|sin cobertura|não cobert|non copert"
     r"|nicht abgedeckt|未覆[盖蓋]|未涵蓋|対象外|未カバー|미포함|커버되지",
     "amendments": r"amend|enmiend|emend|änderungen|修正|修[订訂]|개정",

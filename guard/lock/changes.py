@@ -1,7 +1,7 @@
 """How the work tree differs from a lock."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from goldguard.core import layout
 from goldguard.core.errors import InputError
@@ -96,7 +96,9 @@ def _setting_changes(feature: Feature, content: Content) -> list[Change]:
     ]
 
 
-def _is_stricter(key: str, locked: list[str] | None, now: list[str] | None) -> bool:
+def _is_stricter(key: str, locked: Any, now: Any) -> bool:
+    if key == "min_score":
+        return now is not None and now >= (locked or 0)
     return key == "require" and set(locked or ()) <= set(now or ())
 
 

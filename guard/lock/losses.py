@@ -49,7 +49,7 @@ def weakenings(locked: Content, before: Content, after: Content) -> list[str]:
     ]
     return reasons + [
         f"the setting {key} changed"
-        for key in ("require", "review_cmd")
+        for key in ("require", "review_cmd", "min_score")
         if before.settings.get(key) != after.settings.get(key)
     ]
 

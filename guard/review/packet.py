@@ -10,6 +10,8 @@ from goldguard.guard.lock.decisions import amendment_diff
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import SHORT, Entry, Lock
 from goldguard.guard.lock.skeleton import skeleton_commit
+from goldguard.guard.mutation.report import mutants_markdown
+from goldguard.guard.mutation.waivers import mutants_named
 from goldguard.guard.outputs import REVIEW_PACKET, REVIEW_REQUEST, REVIEW_SCHEMA, TESTS
 from goldguard.guard.review.answer import ANSWER_SCHEMA
 from goldguard.guard.review.binding import binding_of
@@ -34,6 +36,7 @@ def write_packet(workspace: Workspace, ledger: Ledger, lock: Lock, verdict: Reco
         *([_amendment(workspace, entry, ledger) for entry in lock.pending] or ["There are none."]),
         "## Mechanical results",
         *_results(workspace, verdict),
+        *(mutants_markdown(verdict["mutation"]) if verdict["mutation"] else []),
         "## The code",
         *_code(workspace, base or skeleton_commit(feature, lock, ledger)),
     ]
@@ -64,7 +67,8 @@ def _amendment(workspace: Workspace, entry: Entry, ledger: Ledger) -> str:
     diff = amendment_diff(workspace.feature, entry, ledger)
     facts = [f"Reason given: {entry.get('reason', '')}", *entry.get("changes", [])]
     shown = markdown.fenced(diff, "diff") if diff else "History does not hold its diff; read the files."
-    return "\n\n".join([f"### {entry['link'][:SHORT]}", markdown.fenced("\n".join(facts)), shown])
+    heading = f"### {entry['link'][:SHORT]}"
+    return "\n\n".join([heading, markdown.fenced("\n".join(facts)), shown, *mutants_named(workspace, diff)])
 
 
 def _results(workspace: Workspace, verdict: Record) -> list[str]:

@@ -1,0 +1,1 @@
+"""The `mutation` stage, which needs both halves: the lock's tests, and the oracle's vectors and goldens."""

@@ -1,0 +1,91 @@
+"""The feature's vectors as judges of mutants: this is a `guard.mutation.tool.Vectors`."""
+
+import time
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import cast
+
+from goldguard.core.artifacts import Workspace
+from goldguard.golden.judge import judge
+from goldguard.golden.outputs import GOLDEN_RUNS, SANDBOXES
+from goldguard.golden.records import Outcome as Answer
+from goldguard.golden.records import Result, Vector, is_pure
+from goldguard.golden.sandbox.sandboxes import Sandboxes
+from goldguard.golden.stages.extract import extract, targets_in
+from goldguard.golden.stages.run import read_vectors, run_golden
+from goldguard.golden.stages.sandbox_up import read_fixtures, sandbox_up
+from goldguard.guard.mutation.bench import Bench
+from goldguard.guard.mutation.mutant import Mutant
+from goldguard.guard.mutation.outcome import KILLED, SURVIVED, Outcome, Status
+from goldguard.mutation.programs import Program
+from goldguard.mutation.search import Search
+
+
+@dataclass
+class _Case:
+    vector: Vector
+    golden: Answer
+    seconds: float = field(default=float("inf"))
+
+
+class FeatureVectors:
+    """Generated inputs kill nothing: they are not locked, and no criterion rests on them."""
+
+    def __init__(self, workspace: Workspace, cleanup: ExitStack):
+        self._feature, own = workspace.feature, workspace.aside("mutation")
+        self._targets = targets_in(extract(own, fuzz=0))
+        sandbox_up(own)
+        run_golden(own)
+        goldens = (cast(Answer, record) for record in own.read_records(GOLDEN_RUNS))
+        self._cases = {
+            vector["id"]: _Case(vector, golden)
+            for vector, golden in zip(read_vectors(own), goldens, strict=True)
+        }
+        self._fixtures, _ = read_fixtures(own)
+        self._sandboxes = cleanup.enter_context(
+            Sandboxes(self._fixtures, own.path(SANDBOXES).parent, "real", None)
+        )
+        self.by_target: dict[str, list[str]] = defaultdict(list)
+        for name, case in self._cases.items():
+            self.by_target[case.vector["target"]].append(name)
+        self._search = Search(self._feature, self._targets, [case.vector for case in self._cases.values()])
+
+    def covers(self, name: str) -> Sequence[str]:
+        return self._cases[name].vector["covers"]
+
+    def baseline(self, bench: Bench, name: str) -> str:
+        case, started = self._cases[name], time.monotonic()
+        result, _ = self._judge(bench, case, bench.limits.package_seconds)
+        case.seconds = time.monotonic() - started
+        if result["status"] == "PASS":
+            return ""
+        return result.get("reason") or f"expected {result['expected']}, got {result['actual']}"
+
+    def trial(self, bench: Bench, names: Sequence[str]) -> Outcome:
+        for name in names:
+            case = self._cases[name]
+            result, limit = self._judge(bench, case, bench.limits.seconds_for(case.seconds))
+            if result["status"] != "PASS":
+                return Outcome(limit or KILLED, f"vector {name}")
+        return Outcome(SURVIVED)
+
+    def prepare_search(self, bench: Bench) -> None:
+        self._search.prepare(bench.supervisor)
+
+    def search(self, bench: Bench, mutant: Mutant, targets: Collection[str]) -> str:
+        for target in targets:
+            slowest = max(self._cases[name].seconds for name in self.by_target[target])
+            if entry := self._search.killer(bench, mutant, target, bench.limits.seconds_for(slowest)):
+                return entry
+        return ""
+
+    def _judge(self, bench: Bench, case: _Case, seconds: float) -> tuple[Result, Status | None]:
+        vector, target = case.vector, self._targets[case.vector["target"]]
+        program = Program(self._feature, target, bench, seconds)
+        if is_pure(vector):
+            [real] = program.answer([vector])
+        else:
+            real = self._sandboxes.answer(vector, program.runner, program.place, program.run)
+        return judge(vector, target, case.golden, real, self._fixtures), program.limit

@@ -1,0 +1,1 @@
+"""Loaded by the project's own interpreter, which has neither goldguard nor mutmut."""

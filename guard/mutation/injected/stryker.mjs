@@ -1,0 +1,25 @@
+// Stryker's configuration for a run by goldguard: the project's own, with our scope, limits and reporters.
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+
+const request = JSON.parse(readFileSync(process.env.GOLDGUARD_STRYKER, "utf8"));
+const own = request.own.endsWith(".json")
+  ? JSON.parse(readFileSync(request.own, "utf8").replace(/^\uFEFF/, ""))
+  : (await import(pathToFileURL(request.own))).default;
+
+// With no test to run, Stryker only lists the mutants, for the vectors.
+const listOnly = { testRunner: "command", commandRunner: { command: "true" }, testRunnerNodeArgs: [] };
+
+export default {
+  ...own,
+  ...(request.hasTests ? {} : listOnly),
+  ...request.options,
+  inPlace: true, // This is a copy already.
+  incremental: false,
+  dryRunOnly: false,
+  allowEmpty: false,
+  reporters: ["json", "progress-append-only"],
+  thresholds: { high: 80, low: 60, break: null },
+  allowConsoleColors: false,
+  fileLogLevel: "off",
+};

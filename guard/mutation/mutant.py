@@ -1,0 +1,94 @@
+"""One change to one file, with an id that edits elsewhere in the file leave alone."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from goldguard.guard.lock.model import digest_of
+
+ID_PATTERN = re.compile(r"\bm-[0-9a-f]{10}\b")
+
+_DEFINITION = re.compile(
+    r"\b(?:def|class|function\*?|func)\s+(?:\([^)]*?(\w+)\)\s*)?([\w$]+)|([\w$]+)\s*=.*=>"
+)
+_ENDS_A_HEADER = (")", "]", "}", "#", "//")
+_DIFF_LINES = 12
+
+
+@dataclass(frozen=True)
+class Mutant:
+    """`source[start:end]` becomes `text`. The source has LF line ends."""
+
+    file: str
+    source: str
+    start: int
+    end: int
+    text: str
+
+    @classmethod
+    def trimmed(cls, file: str, source: str, start: int, end: int, text: str) -> "Mutant":
+        """Without what the old and the new text share, so that it points at the change itself."""
+        old = source[start:end]
+        head = _shared(old, text)
+        tail = _shared(old[head:][::-1], text[head:][::-1])
+        return cls(file, source, start + head, end - tail, text[head : len(text) - tail])
+
+    @property
+    def mutated(self) -> str:
+        return self.source[: self.start] + self.text + self.source[self.end :]
+
+    @cached_property
+    def line(self) -> int:
+        return self.source.count("\n", 0, self.start) + 1
+
+    @cached_property
+    def _whole_lines(self) -> tuple[list[str], list[str]]:
+        before = self.source[self.source.rfind("\n", 0, self.start) + 1 : self.start]
+        after = self.source[self.end :].partition("\n")[0]
+        old = before + self.source[self.start : self.end] + after
+        return old.split("\n"), (before + self.text + after).split("\n")
+
+    @property
+    def diff(self) -> str:
+        sides = []
+        for sign, lines in zip("-+", self._whole_lines, strict=True):
+            sides += [sign + line for line in lines[:_DIFF_LINES]] + [f"{sign}..."] * (
+                len(lines) > _DIFF_LINES
+            )
+        return "\n".join(sides)
+
+    @cached_property
+    def id(self) -> str:
+        lines = self.source.split("\n")[: self.line]
+        owners, first = _enclosing(lines)
+        like_lines_above = sum(line.strip() == lines[-1].strip() for line in lines[first:-1])
+        change = [[line.strip() for line in side] for side in self._whole_lines]
+        return "m-" + digest_of([self.file, owners, like_lines_above, change])[:10]
+
+
+def offset_of(source: str, line: int) -> int:
+    """Where a line starts, counting lines from 1."""
+    return len(source) - len(source.split("\n", line - 1)[-1])
+
+
+def _shared(one: str, other: str) -> int:
+    differing = (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1])
+    return next(differing, min(len(one), len(other)))
+
+
+def _enclosing(lines: list[str]) -> tuple[list[str], int]:
+    """The names of the definitions around the last line, by indentation, and where the innermost starts."""
+    names: list[str] = []
+    first, depth = 0, 2**30
+    for at in reversed(range(len(lines))):
+        text = lines[at].lstrip()
+        indent = len(lines[at]) - len(text)
+        if not text or indent >= depth or text.startswith(_ENDS_A_HEADER):
+            continue
+        depth = indent
+        if found := _DEFINITION.search(text[:200]):
+            first = first if names else at
+            names.append(".".join(filter(None, found.groups())))
+        if not depth:
+            break
+    return names, first

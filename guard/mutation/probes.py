@@ -1,0 +1,103 @@
+"""Putting a probe before each statement of a Python file's functions.
+
+A probe sets one byte of a shared file. So it also works in a subprocess, whatever its environment.
+"""
+
+from typing import Any, TypedDict
+
+import libcst as cst
+from libcst import matchers
+from libcst.metadata import CodeRange, PositionProvider
+
+_HITS = "_goldguard_hits"
+_STRING = matchers.Expr(matchers.SimpleString() | matchers.ConcatenatedString())
+_FUTURE = matchers.ImportFrom(module=matchers.Name("__future__"))
+
+Position = tuple[int, int]
+
+
+class Function(TypedDict):
+    """One that lies in no other. `line` is that of its first decorator, as in its code object."""
+
+    name: str
+    line: int
+    body: tuple[int, int]
+    probes: list[int]
+
+
+class Prober(cst.CSTTransformer):
+    METADATA_DEPENDENCIES = (PositionProvider,)
+
+    def __init__(self, hits_file: str, first_probe: int):
+        self.functions: list[Function] = []
+        self._hits_file, self._first_probe = hits_file, first_probe
+        self._ranges: dict[int, tuple[Position, Position]] = {}
+        self._depth = 0
+
+    @property
+    def count(self) -> int:
+        return len(self._ranges)
+
+    def place_of(self, position: Position) -> dict[str, Any] | None:
+        """The function, and the probe of the innermost statement. A signature has no probe."""
+        for index, function in enumerate(self.functions):
+            if function["line"] <= position[0] <= function["body"][1]:
+                around = [
+                    probe
+                    for probe in function["probes"]
+                    if self._ranges[probe][0] <= position < self._ranges[probe][1]
+                ]
+                return {"function": index, "probe": max(around, key=self._ranges.__getitem__, default=None)}
+        return None
+
+    def visit_FunctionDef(self, node: cst.FunctionDef) -> None:
+        self._depth += 1
+        if self._depth == 1:
+            (line, _), _ = self._range(node.decorators[0] if node.decorators else node)
+            (first, _), (last, _) = self._range(node.body)
+            self.functions.append(Function(name=node.name.value, line=line, body=(first, last), probes=[]))
+
+    def leave_FunctionDef(
+        self, original_node: cst.FunctionDef, updated_node: cst.FunctionDef
+    ) -> cst.FunctionDef:
+        self._depth -= 1
+        return updated_node
+
+    def leave_IndentedBlock(
+        self, original_node: cst.IndentedBlock, updated_node: cst.IndentedBlock
+    ) -> cst.IndentedBlock:
+        if not self._depth:
+            return updated_node
+        body: list[cst.BaseStatement] = []
+        for before, statement in zip(original_node.body, updated_node.body, strict=True):
+            if not matchers.matches(before, matchers.SimpleStatementLine([_STRING])):
+                body.append(cst.SimpleStatementLine([self._probe(before)]))
+            body.append(statement)
+        return updated_node.with_changes(body=body)
+
+    def leave_SimpleStatementSuite(
+        self, original_node: cst.SimpleStatementSuite, updated_node: cst.SimpleStatementSuite
+    ) -> cst.SimpleStatementSuite:
+        if not self._depth:
+            return updated_node
+        return updated_node.with_changes(body=[self._probe(original_node), *updated_node.body])
+
+    def leave_Module(self, original_node: cst.Module, updated_node: cst.Module) -> cst.Module:
+        body = list(updated_node.body)
+        leading = matchers.SimpleStatementLine([_STRING | _FUTURE, matchers.ZeroOrMore()])
+        at = next((at for at, item in enumerate(body) if not matchers.matches(item, leading)), len(body))
+        opened = f"__import__('os').open({self._hits_file!a}, __import__('os').O_RDWR)"
+        body.insert(at, cst.parse_statement(f"{_HITS} = __import__('mmap').mmap({opened}, 0)"))
+        return updated_node.with_changes(body=body)
+
+    def _probe(self, node: cst.CSTNode) -> cst.Assign:
+        probe = self._first_probe + self.count
+        self._ranges[probe] = self._range(node)
+        self.functions[-1]["probes"].append(probe)
+        byte = cst.Subscript(cst.Name(_HITS), [cst.SubscriptElement(cst.Index(cst.Integer(str(probe))))])
+        return cst.Assign([cst.AssignTarget(byte)], cst.Integer("1"))
+
+    def _range(self, node: cst.CSTNode) -> tuple[Position, Position]:
+        span = self.get_metadata(PositionProvider, node)
+        assert isinstance(span, CodeRange)
+        return (span.start.line, span.start.column), (span.end.line, span.end.column)

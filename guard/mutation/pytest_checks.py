@@ -1,0 +1,138 @@
+"""A feature's pytest tests: which code each one runs, and whether it notices a mutant."""
+
+import re
+import time
+from collections.abc import Collection, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from goldguard.guard.mutation.bench import Bench
+from goldguard.guard.mutation.limits import WORKERS_VARIABLE
+from goldguard.guard.mutation.locked import criteria_by_test, locked_files
+from goldguard.guard.mutation.mutant import Mutant
+from goldguard.guard.mutation.outcome import KILLED, SURVIVED, Inconclusive, Outcome
+from goldguard.guard.mutation.pytest_server import PytestServer, Ran, Stopped, Suite
+from goldguard.guard.mutation.tool import Lab
+from goldguard.guard.suites import suite_commands
+
+_OTHER_RUNNER = re.compile(r"\b(?:go test|gotestsum|node|np[mx]|pnpm|yarn|vitest|jest|cargo|mvn|gradlew?)\b")
+
+
+@dataclass
+class PytestChecks:
+    """One suite's tests that count, in their order. `on_import` are the probes that ran before any."""
+
+    lab: Lab
+    suite: Suite
+    criteria: dict[str, list[str]] = field(default_factory=dict)
+    hits: dict[str, set[int]] = field(default_factory=dict)
+    on_import: set[int] = field(default_factory=set)
+    _seconds: dict[str, float] = field(default_factory=dict)
+    _start_seconds: float = 0
+    _servers: dict[Bench, PytestServer] = field(default_factory=dict)
+    _passes_alone: dict[str, bool] = field(default_factory=dict)
+
+    def learn(self, bench: Bench, hits_file: Path) -> None:
+        """The baseline, on a bench whose code has probes."""
+        started, limit = time.monotonic(), self.lab.limits.package_seconds
+        with closing(PytestServer(bench, self.suite, hits_file)) as server:
+            try:
+                collected = server.collected(limit)
+            except Stopped as stop:
+                raise Inconclusive(f"pytest does not start in a copy of the project: {stop}") from None
+            self._start_seconds = time.monotonic() - started
+            if collected["errors"]:
+                raise Inconclusive(f"the tests do not load without any mutant: {collected['errors'][0]}")
+            self.criteria = criteria_by_test(self.lab.tests, collected["tests"])
+            ran = server.run(list(self.criteria), limit)
+        if ran.outcome.status != SURVIVED:
+            raise Inconclusive(f"{ran.outcome.by} fails without any mutant: {ran.message}")
+        self.on_import = set(collected["hits"])
+        self.hits = {name: set(result["hits"]) for name, result in ran.results.items()}
+        self._seconds = {name: result["seconds"] for name, result in ran.results.items()}
+
+    def reaching(self, probes: Collection[int]) -> list[str]:
+        is_for_all = not self.on_import.isdisjoint(probes)
+        return [name for name, hits in self.hits.items() if is_for_all or not hits.isdisjoint(probes)]
+
+    def trial(
+        self, bench: Bench, mutant: Mutant, tests: Sequence[str], function: tuple[str, int] | None
+    ) -> Outcome:
+        """`function` is the one that can be swapped in a running pytest, by its name and line."""
+        outcome = self._on_mutant(bench, mutant, tests, function)
+        # A test that needs what an earlier one left behind fails in any selection, mutant or not.
+        if (
+            outcome.status == KILLED
+            and len(tests) < len(self.hits)
+            and not self._stands_alone(bench, outcome.by)
+        ):
+            return self._on_mutant(bench, mutant, list(self.hits), function)
+        return outcome
+
+    def recheck(self, bench: Bench) -> None:
+        if bench in self._servers:
+            ran = self._run(self._server(bench), list(self.hits))
+            if ran.outcome.status != SURVIVED:
+                raise Inconclusive(
+                    f"{ran.outcome.by} passed at first, and later failed without any mutant: {ran.message}. "
+                    f"If the tests share a port or a database, set {WORKERS_VARIABLE}=1"
+                )
+
+    def _on_mutant(
+        self, bench: Bench, mutant: Mutant, tests: Sequence[str], function: tuple[str, int] | None
+    ) -> Outcome:
+        server = self._server(bench)
+        with bench.rewritten({mutant.file: mutant.mutated}):
+            if function:
+                ran = self._run(server, tests, (str(bench.root / mutant.file), *function))
+                if not ran.unswapped:
+                    return ran.outcome
+            with closing(PytestServer(bench, self.suite)) as fresh:
+                try:
+                    collected = fresh.collected(self.lab.limits.seconds_for(self._start_seconds))
+                except Stopped as stop:
+                    return Outcome(stop.status)
+                if gone := set(tests) - set(collected["tests"]):
+                    return Outcome(KILLED, min(gone))
+                return self._run(fresh, tests).outcome
+
+    def _stands_alone(self, bench: Bench, test: str) -> bool:
+        if test and test not in self._passes_alone:
+            self._passes_alone[test] = self._run(self._server(bench), [test]).outcome.status == SURVIVED
+        return self._passes_alone.get(test, True)
+
+    def _run(
+        self, server: PytestServer, tests: Sequence[str], swap: tuple[str, str, int] | None = None
+    ) -> Ran:
+        # The slowest may be the one that paid for a fixture which these need too.
+        seconds = sum(self._seconds[name] for name in tests) + max(self._seconds.values(), default=0)
+        return server.run(tests, self.lab.limits.seconds_for(seconds), swap)
+
+    def _server(self, bench: Bench) -> PytestServer:
+        """Call it while no mutant is on the bench."""
+        if bench not in self._servers or not self._servers[bench].is_open:
+            self._servers[bench] = self.lab.cleanup.enter_context(closing(PytestServer(bench, self.suite)))
+        try:
+            tests = self._servers[bench].collected(self.lab.limits.package_seconds)["tests"]
+        except Stopped as stop:
+            raise Inconclusive(f"pytest no longer starts in the copy: {stop}") from None
+        if gone := self.hits.keys() - set(tests):
+            raise Inconclusive(f"the name of {min(gone)} is not the same in every run")
+        return self._servers[bench]
+
+
+def learn_suites(lab: Lab, functions: Collection[str], hits_file: Path) -> list[PytestChecks]:
+    files = locked_files(lab.tests, (".py",))
+    if files is not None and not files:
+        return []
+    commands = [
+        line for line in suite_commands(lab.project) if "pytest" in line or not _OTHER_RUNNER.search(line)
+    ]
+    suites = [PytestChecks(lab, Suite(command, files, functions)) for command in commands]
+    for checks in suites:
+        checks.learn(lab.benches[0], hits_file)
+    ran = {name.partition("::")[0] for checks in suites for name in checks.hits}
+    if missing := sorted(set(files or ()) - ran):
+        raise Inconclusive(f"pytest ran no locked test of {missing[0]} in a copy of the project")
+    return [checks for checks in suites if checks.hits]

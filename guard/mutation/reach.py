@@ -1,0 +1,32 @@
+"""Which vectors reach a file that cannot be given probes: those of a target that fails without it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from goldguard.guard.mutation.outcome import KILLED, Inconclusive
+from goldguard.guard.mutation.tool import Lab
+
+_UNREADABLE = "}) this is no program\n"
+
+
+@dataclass(frozen=True)
+class Reach:
+    targets: list[str]
+    vectors: list[str]
+
+
+def vectors_reaching(lab: Lab, files: Iterable[str]) -> dict[str, Reach]:
+    bench, by_target = lab.benches[0], lab.vectors.by_target
+    # A target whose program is built, and so is not in the copy, could not run a mutant either.
+    usable = [target for target, names in by_target.items() if not lab.vectors.baseline(bench, names[0])]
+    reached = {}
+    for file in files:
+        with bench.rewritten({file: _UNREADABLE}):
+            targets = [
+                name for name in usable if lab.vectors.trial(bench, by_target[name][:1]).status == KILLED
+            ]
+        reached[file] = Reach(targets, [name for target in targets for name in by_target[target]])
+    for name in sorted({name for reach in reached.values() for name in reach.vectors}):
+        if failure := lab.vectors.baseline(bench, name):
+            raise Inconclusive(f"the vector {name} fails without any mutant: {failure}")
+    return reached

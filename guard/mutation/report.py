@@ -1,0 +1,118 @@
+"""The stage's result for people: on the terminal, in Markdown, and as tasks."""
+
+import math
+from collections import defaultdict
+
+from goldguard.core import markdown
+from goldguard.core.artifacts import Record
+from goldguard.core.terminal import clipped, counted, say
+from goldguard.guard.mutation.outcome import NOT_COVERED, OUT_OF_MEMORY, TIMED_OUT, WAIVED, Finding
+from goldguard.guard.mutation.score import survivors_in
+
+_SHOWN = 50
+
+
+def mutation_summary(result: Record) -> str:
+    if result["score"] is None:
+        return ("inconclusive: " if result["inconclusive"] else "") + str(result["reason"])
+    counts = [f"{number:,} {_words(status)}" for status, number in result["counts"].items() if number]
+    # Rounded down, so that a score below the minimum never reads as reaching it.
+    return f"score {math.floor(round(result['score'] * 100, 9)) / 100:.2f}: {', '.join(counts)}"
+
+
+def shortfall(result: Record) -> str:
+    """Why the result does not reach the minimum. Empty if it does, or none applies."""
+    least = result["min_score"]
+    if least is None or result["verdict"] == "PASS" or result["landed"]:
+        return ""
+    if result["score"] is None:
+        return f"There is no score, and the minimum is {least:g}."
+    return f"The score is below the minimum of {least:g}."
+
+
+def headline(mutant: Finding) -> str:
+    ran = f"; run by the checks of {_some(mutant['criteria'], 12)}" if mutant["criteria"] else ""
+    return f"{mutant['file']}:{mutant['line']} {_words(mutant['status'])} ({mutant['id']}){ran}"
+
+
+def print_mutation(result: Record) -> None:
+    survivors = survivors_in(result)
+    for mutant in survivors[:_SHOWN]:
+        say(clipped(headline(mutant), 300), "bold")
+        for line in mutant["diff"].split("\n"):
+            say(f"  {clipped(line, 300)}", "red" if line.startswith("-") else "green")
+        if "vector" in mutant:
+            say("  This vector would kill it:\n    " + mutant["vector"].rstrip().replace("\n", "\n    "))
+    if len(survivors) > _SHOWN:
+        say(f"... and {len(survivors) - _SHOWN:,} more, in mutation.json")
+    for mutant in result["mutants"]:
+        if mutant["status"] in (TIMED_OUT, OUT_OF_MEMORY):
+            say(f"{mutant['file']}:{mutant['line']} {_words(mutant['status'])} ({mutant['id']})", "dim")
+    if weak := _weakest(result):
+        say(f"\nWeakest criteria: {', '.join(weak[:8])}")
+    for note in result["notes"]:
+        say(f"[!] {note}", "yellow")
+    colour = {"PASS": "green", "FAIL": "red"}.get(result["verdict"], "yellow")
+    say(
+        f"{result['verdict']}  {result['feature']}: {mutation_summary(result)}. {shortfall(result)}".rstrip(),
+        colour,
+    )
+
+
+def mutants_markdown(result: Record) -> list[str]:
+    """Sections on what survived and what was waived. There are none if all were killed."""
+    survivors = survivors_in(result)
+    sections = ["## Surviving mutants"] if survivors else []
+    if weak := _weakest(result):
+        sections.append(markdown.plain(f"Weakest criteria: {', '.join(weak)}."))
+    for mutant in survivors[:_SHOWN]:
+        sections += mutant_markdown(mutant)
+    if len(survivors) > _SHOWN:
+        sections.append(f"And {len(survivors) - _SHOWN:,} more, in `mutation.json`.")
+    if waived := [mutant for mutant in result["mutants"] if mutant["status"] == WAIVED]:
+        sections += ["## Waived mutants", *(part for mutant in waived for part in mutant_markdown(mutant))]
+    return sections
+
+
+def mutant_markdown(mutant: Finding) -> list[str]:
+    reason = f". Reason: {mutant['waiver']}" if "waiver" in mutant else ""
+    parts = [markdown.plain(headline(mutant) + reason), markdown.fenced(mutant["diff"], "diff")]
+    if "vector" in mutant:
+        parts += ["This vector would kill it:", markdown.fenced(mutant["vector"].rstrip(), "yaml")]
+    return parts
+
+
+def mutation_tasks(result: Record) -> dict[str, str]:
+    """One task a file, by its path. A task for each mutant would bury the others."""
+    by_file: dict[str, list[Finding]] = defaultdict(list)
+    for mutant in survivors_in(result):
+        by_file[mutant["file"]].append(mutant)
+    tasks = {}
+    for file, mutants in by_file.items():
+        lines = [str(line) for line in dict.fromkeys(mutant["line"] for mutant in mutants)]
+        criteria = sorted(
+            {name for mutant in mutants if mutant["status"] != NOT_COVERED for name in mutant["criteria"]}
+        )
+        tasks[file] = (
+            f"Amend the checks to kill {counted(len(mutants), 'surviving mutant')} in {file} "
+            f"(line {_some(lines)}; see verification.md)" + (f", for {_some(criteria)}" if criteria else "")
+        )
+    return tasks
+
+
+def _weakest(result: Record) -> list[str]:
+    shares = {
+        f"{name} ({tally['survived']} of {sum(tally.values())} survived)": tally["survived"]
+        / sum(tally.values())
+        for name, tally in result["criteria"].items()
+        if tally["survived"]
+    }
+    return sorted(shares, key=lambda text: -shares[text])
+
+
+def _some(items: list[str], most: int = 5) -> str:
+    return ", ".join(items[:most] + ["..."] * (len(items) > most))
+
+
+def _words(status: str) -> str:
+    return status.replace("_", " ")

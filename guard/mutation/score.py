@@ -1,0 +1,63 @@
+"""From the mutants' fates to the stage's result."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import get_args
+
+from goldguard.core.artifacts import Record
+from goldguard.core.terminal import counted
+from goldguard.guard.mutation.limits import PACKAGE_TIMEOUT_VARIABLE
+from goldguard.guard.mutation.outcome import KILLED, NOT_RUN, UNNOTICED, WAIVED, Finding, Status
+
+
+def scored(mutants: Sequence[Finding], failures: Sequence[str], waivers: Mapping[str, str]) -> Record:
+    """A mutant that hit a limit is in neither part of the score: no check said that it was wrong."""
+    ordered = sorted(mutants, key=lambda mutant: (mutant["file"], mutant["line"], mutant["id"]))
+    ordered = [_waived(mutant, waivers) for mutant in ordered]
+    tally = Counter(mutant["status"] for mutant in ordered)
+    counts = {status: tally[status] for status in get_args(Status)}
+    judged = counts[KILLED] + sum(counts[status] for status in UNNOTICED)
+    reason = "; ".join(failures) or _doubt(counts, judged)
+    return {
+        "score": None if reason else counts[KILLED] / judged,
+        "reason": reason,
+        "counts": counts,
+        "criteria": {} if reason else _by_criterion(ordered),
+        "mutants": ordered,
+    }
+
+
+def verdict_of(score: float | None, least: float | None) -> str:
+    return "NOT_RUN" if score is None else "FAIL" if score < (least or 0) else "PASS"
+
+
+def survivors_in(result: Record) -> list[Finding]:
+    """With those that no check runs."""
+    return [mutant for mutant in result["mutants"] if mutant["status"] in UNNOTICED]
+
+
+def _waived(mutant: Finding, waivers: Mapping[str, str]) -> Finding:
+    # An input that tells the mutant from the code shows that it is not equivalent.
+    if mutant["id"] in waivers and mutant["status"] in UNNOTICED and "vector" not in mutant:
+        return mutant | {"status": WAIVED, "waiver": waivers[mutant["id"]]}
+    return mutant
+
+
+def _doubt(counts: Mapping[str, int], judged: int) -> str:
+    if counts[NOT_RUN]:
+        return (
+            f"{counted(counts[NOT_RUN], 'mutant')} did not run within {PACKAGE_TIMEOUT_VARIABLE}; "
+            "the next run goes on with them"
+        )
+    if not any(counts.values()):
+        return "the tools made no mutants of these lines"
+    return "" if judged else "every mutant hit a limit, was waived or did not compile"
+
+
+def _by_criterion(mutants: Sequence[Finding]) -> Record:
+    """Of the mutants in the code that a criterion's checks run, how many any check killed."""
+    tallies: dict[str, dict[str, int]] = defaultdict(lambda: {"killed": 0, "survived": 0})
+    for mutant in mutants:
+        for criterion in mutant["criteria"] if mutant["status"] in (KILLED, *UNNOTICED) else []:
+            tallies[criterion]["killed" if mutant["status"] == KILLED else "survived"] += 1
+    return dict(sorted(tallies.items()))

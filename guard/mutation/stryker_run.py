@@ -1,0 +1,145 @@
+"""One run of Stryker, in a copy, with the project's configuration and our scope and limits."""
+
+import json
+import posixpath
+import re
+import threading
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from goldguard.core.artifacts import Record
+from goldguard.core.child import Launch, Limits
+from goldguard.core.terminal import note
+from goldguard.core.tree import code_files
+from goldguard.guard.mutation import confine
+from goldguard.guard.mutation.bench import Bench, open_bench
+from goldguard.guard.mutation.limits import PACKAGE_TIMEOUT_VARIABLE
+from goldguard.guard.mutation.locked import locked_files
+from goldguard.guard.mutation.outcome import Inconclusive
+from goldguard.guard.mutation.tool import Lab, Source, gist
+from goldguard.guard.suites import support_files
+
+SUFFIXES: tuple[str, ...] = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
+
+_CONFIGURATION = Path(__file__).with_name("injected") / "stryker.mjs"
+_TEST = re.compile(r"(?:[._-](?:test|spec)|(?:^|/)(?:test|__tests__)/.*)\.[cm]?[jt]sx?$")
+_MARK = "GOLDGUARD_STRYKER"
+_ACTIVE_MUTANT = "__STRYKER_ACTIVE_MUTANT__"
+# What Stryker's own process may hold, beside its workers.
+_OWN_MB = 1024
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`program` is empty if Stryker is not installed."""
+
+    configuration: str
+    program: str
+
+    @property
+    def home(self) -> str:
+        return posixpath.dirname(self.configuration)
+
+
+def run_stryker(lab: Lab, setup: Setup, sources: Mapping[str, Source]) -> Record:
+    """Stryker's report. Its key `stopped` has the mutants that we know to have run out of memory."""
+    limits = lab.limits
+    with open_bench(lab.project, limits, lab.benches[0].supervisor) as bench:
+        has_tests = _leave_locked_tests(lab, bench, setup)
+        report, log = bench.scratch / "report.json", bench.scratch / "stryker.log"
+        request = {
+            "own": str(bench.root / setup.configuration),
+            "hasTests": has_tests,
+            "options": {
+                "mutate": [
+                    span for file, source in sources.items() for span in _spans(setup, file, source.lines)
+                ],
+                "concurrency": limits.workers,
+                "timeoutFactor": limits.coefficient,
+                "jsonReporter": {"fileName": str(report)},
+            },
+        }
+        (bench.scratch / "request.json").write_text(json.dumps(request))
+        (bench.scratch / "run.sh").write_text('log=$1; shift; exec node "$@" >"$log" 2>&1\n')
+        command = [
+            "/bin/sh",
+            str(bench.scratch / "run.sh"),
+            str(log),
+            setup.program,
+            "run",
+            str(_CONFIGURATION),
+        ]
+        launch = Launch(
+            confine.confined(command, limits.memory_mb + _OWN_MB, limits.package_seconds),
+            bench.root / setup.home,
+            bench.env | {_MARK: str(bench.scratch / "request.json"), "CI": "true"},
+            Limits(limits.package_seconds),
+        )
+        # A `Stryker disable` comment is not followed: it would let the code's author waive its mutants.
+        texts = {
+            file: source.text.replace("Stryker disable", "Stryker-disable")
+            for file, source in sources.items()
+        }
+        with bench.rewritten(texts), _watched(bench, launch.env[_MARK], log) as stopped:
+            finished = bench.supervisor.run(launch)
+        if finished.fault:
+            raise Inconclusive(f"Stryker {finished.fault.message}; the limit is {PACKAGE_TIMEOUT_VARIABLE}")
+        if finished.status or not report.exists():
+            raise Inconclusive(f"Stryker failed: {gist(log.read_text('utf-8', 'replace'))}")
+        result = dict(json.loads(report.read_bytes()))
+    for entry in [] if has_tests else result["files"].values():
+        for mutant in entry["mutants"]:
+            mutant["status"] = "NoCoverage" if mutant["status"] == "Survived" else mutant["status"]
+    return result | {"stopped": stopped}
+
+
+def _leave_locked_tests(lab: Lab, bench: Bench, setup: Setup) -> bool:
+    """Delete the others from the copy, which narrows any runner. Says whether some are left."""
+    tests = [file for file in code_files(lab.project.root) if _TEST.search(file)]
+    locked = locked_files(lab.tests, SUFFIXES)
+    if locked is None:
+        return bool(tests)
+    for file in set(tests) - {*locked, *support_files(lab.project, locked)}:
+        if not re.search(r"(?i)setup|helper", posixpath.basename(file)):
+            (bench.root / file).unlink(missing_ok=True)
+    return any(file.startswith(posixpath.join(setup.home, "")) for file in locked)
+
+
+def _spans(setup: Setup, file: str, lines: Collection[int]) -> Iterator[str]:
+    # A route such as app/[id]/page.tsx would be read as a pattern.
+    name = re.sub(
+        r"[\[\]*?(){}!+@]", lambda found: f"[{found[0]}]", posixpath.relpath(file, setup.home or ".")
+    )
+    for _, run in groupby(enumerate(sorted(lines)), lambda pair: pair[1] - pair[0]):
+        numbers = [line for _, line in run]
+        yield f"{name}:{numbers[0]}-{numbers[-1]}"
+
+
+@contextmanager
+def _watched(bench: Bench, mark: str, log: Path) -> Iterator[list[str]]:
+    """End each test process that holds too much, so that Stryker can go on, and pass its progress on."""
+    stopped: list[str] = []
+    done = threading.Event()
+
+    def watch() -> None:
+        shown = ""
+        while not done.wait(0.1):
+            for process in confine.marked(_MARK, mark)[1:]:
+                if confine.megabytes_of(process) > bench.limits.worker_mb:
+                    stopped.append(confine.variable_of(process, _ACTIVE_MUTANT))
+                    confine.kill(confine.family(process.pid))
+            text = log.read_text("utf-8", "replace") if log.exists() else ""
+            if (progress := re.findall(r"Mutation testing (.*)\n", text[-2000:])) and progress[-1] != shown:
+                note(f"Stryker {(shown := progress[-1])}", "dim")
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield stopped
+    finally:
+        done.set()
+        watcher.join()
+        confine.kill(confine.marked(_MARK, mark))

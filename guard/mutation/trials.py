@@ -1,0 +1,104 @@
+"""Trying one tool's mutants on all the benches at once."""
+
+import posixpath
+import queue
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from goldguard.core.terminal import Progress
+from goldguard.guard.mutation.bench import Bench
+from goldguard.guard.mutation.memo import Memo
+from goldguard.guard.mutation.outcome import NOT_RUN, UNNOTICED, Finding, Outcome
+from goldguard.guard.mutation.tool import Lab, Plan, Survey
+
+_Result = TypeVar("_Result")
+
+
+class Trials:
+    def __init__(self, lab: Lab, tool: str, memo: Memo):
+        self.lab, self.tool, self.memo = lab, tool, memo
+        self._seconds: dict[str, float] = defaultdict(float)
+        self._free: queue.SimpleQueue[Bench] = queue.SimpleQueue()
+        for bench in lab.benches:
+            self._free.put(bench)
+
+    def run(self, survey: Survey) -> list[Finding]:
+        plans = {plan.mutant.id: plan for plan in survey.plans}
+        outcomes = self._outcomes(plans, survey)
+        findings = [self._finding(plan, outcomes[name]) for name, plan in plans.items()]
+        self._offer_vectors(plans, {item["id"]: item for item in findings if item["status"] in UNNOTICED})
+        return findings
+
+    def _outcomes(self, plans: dict[str, Plan], survey: Survey) -> dict[str, Outcome]:
+        known = {name: self.memo.get(name, plan.basis) for name, plan in plans.items()}
+        outcomes = {name: Outcome(**result) for name, result in known.items() if result}
+        fresh = [plan for name, plan in plans.items() if name not in outcomes]
+        for plan, outcome in self._each(self.tool, fresh, self._try):
+            outcomes[plan.mutant.id] = outcome or Outcome(NOT_RUN)
+            if outcome:
+                self.memo.put(plan.mutant.id, plan.basis, vars(outcome))
+        if survey.recheck:
+            list(self.lab.benches[0].supervisor.map(survey.recheck, self.lab.benches))
+        return outcomes
+
+    def _try(self, bench: Bench, plan: Plan) -> Outcome:
+        outcome = plan.test(bench)
+        if outcome.status not in UNNOTICED or not plan.vectors:
+            return outcome
+        with bench.rewritten({plan.mutant.file: plan.mutant.mutated}):
+            return self.lab.vectors.trial(bench, plan.vectors)
+
+    def _offer_vectors(self, plans: dict[str, Plan], unnoticed: dict[str, Finding]) -> None:
+        def search(bench: Bench, plan: Plan) -> str:
+            return self.lab.vectors.search(bench, plan.mutant, plan.targets)
+
+        basis = self.lab.context(())
+        offers = {
+            name: self.memo.get(f"vector for {name}", basis) for name in unnoticed if plans[name].targets
+        }
+        if fresh := [plans[name] for name, offer in offers.items() if offer is None]:
+            self.lab.vectors.prepare_search(self.lab.benches[0])
+        for plan, entry in self._each("inputs for survivors", fresh, search):
+            if entry is not None:
+                offer = offers[plan.mutant.id] = {"entry": entry}
+                self.memo.put(f"vector for {plan.mutant.id}", basis, offer)
+        for name, found in offers.items():
+            if found and found["entry"]:
+                unnoticed[name]["vector"] = found["entry"]
+
+    def _each(
+        self, label: str, plans: Sequence[Plan], work: Callable[[Bench, Plan], _Result]
+    ) -> Iterator[tuple[Plan, _Result | None]]:
+        """A plan gets None once its package has had its time."""
+
+        def on_a_bench(plan: Plan) -> tuple[Plan, _Result | None]:
+            package = posixpath.dirname(plan.mutant.file)
+            if self._seconds[package] > self.lab.limits.package_seconds:
+                return plan, None
+            bench, started = self._free.get(), time.monotonic()
+            try:
+                return plan, work(bench, plan)
+            finally:
+                self._seconds[package] += (time.monotonic() - started) / len(self.lab.benches)
+                self._free.put(bench)
+
+        with Progress(label, len(plans)) as progress:
+            for result in self.lab.benches[0].supervisor.map(on_a_bench, plans):
+                progress.advance()
+                yield result
+
+    def _finding(self, plan: Plan, outcome: Outcome) -> Finding:
+        mutant = plan.mutant
+        covered = [criterion for name in plan.vectors for criterion in self.lab.vectors.covers(name)]
+        return Finding(
+            id=mutant.id,
+            tool=self.tool,
+            file=mutant.file,
+            line=mutant.line,
+            diff=mutant.diff,
+            status=outcome.status,
+            by=outcome.by,
+            criteria=sorted({*plan.criteria, *covered}),
+        )

@@ -1,0 +1,40 @@
+"""Mutants that acceptance-tests.md calls equivalent. That file is locked, so only an amendment adds one."""
+
+import json
+from contextlib import suppress
+
+from goldguard.core.artifacts import Workspace
+from goldguard.core.project import Feature
+from goldguard.guard.acceptance.document import read_acceptance
+from goldguard.guard.acceptance.mentions import Mentions
+from goldguard.guard.lock.digests import has_digest
+from goldguard.guard.lock.model import Lock
+from goldguard.guard.mutation.mutant import ID_PATTERN
+from goldguard.guard.mutation.report import mutant_markdown
+from goldguard.guard.outputs import MUTATION
+
+
+def read_waivers(feature: Feature, lock: Lock | None) -> tuple[dict[str, str], list[str]]:
+    """The reasons by mutant id, and a note on each line that does not count."""
+    document = feature.project.relative(feature.acceptance_file)
+    reasons: dict[str, str] = {}
+    notes = []
+    for line, text in read_acceptance(feature.acceptance_file, Mentions([])).equivalent_mutants:
+        ids, reason = ID_PATTERN.findall(text.lower()), ID_PATTERN.sub("", text).lstrip("`,:：|-–— ").strip()
+        if ids and not reason:
+            notes.append(f"{document}:{line}: {ids[0]} is not waived, because the line gives no reason.")
+        elif not text.startswith("~~"):
+            reasons |= dict.fromkeys(ids, reason)
+    digest = lock.content.files.get(document) if lock else None
+    if reasons and not (digest and has_digest(feature.acceptance_file, digest)):
+        return {}, [f"{document} is not as it was locked, so its waivers wait for `goldguard amend`."]
+    return reasons, notes
+
+
+def mutants_named(workspace: Workspace, text: str | None) -> list[str]:
+    """For whoever judges an amendment. It has made mutation.json stale, but an id still means its change."""
+    ids = set(ID_PATTERN.findall(text or ""))
+    with suppress(OSError, ValueError, LookupError):
+        mutants = json.loads(workspace.path(MUTATION).read_bytes())["mutants"] if ids else []
+        return [part for mutant in mutants if mutant["id"] in ids for part in mutant_markdown(mutant)]
+    return []
