@@ -12,7 +12,7 @@ from goldguard.setup.jsontext import read_json
 
 @dataclass(frozen=True)
 class Agent:
-    """`commands` is a path with a place for a name.
+    """`commands` are the paths at which Spec Kit may put a command, with a place for its name.
 
     `events` gives each hook event its matcher. The first comes before a call, the others after it.
     """
@@ -20,7 +20,7 @@ class Agent:
     name: str
     title: str
     marks: tuple[str, ...]
-    commands: str
+    commands: tuple[str, ...]
     hook_file: str
     events: Mapping[str, str] = field(default_factory=dict)
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -36,8 +36,10 @@ class Agent:
     def subagent_file(self, role: str) -> str:
         return SUBAGENT_FILES[self.name].format(role)
 
-    def command_file(self, command: str) -> str:
-        return self.commands.format(command.replace(".", "-") if "SKILL" in self.commands else command)
+    def command_files(self, command: str) -> list[str]:
+        return [
+            path.format(command.replace(".", "-") if "SKILL" in path else command) for path in self.commands
+        ]
 
 
 _CLAUDE_SHELLS = "Bash|Monitor|PowerShell"
@@ -45,7 +47,7 @@ CLAUDE = Agent(
     "claude",
     "Claude Code",
     marks=(".claude", "CLAUDE.md"),
-    commands=".claude/skills/{}/SKILL.md",
+    commands=(".claude/skills/{}/SKILL.md",),
     hook_file=".claude/settings.json",
     events={"PreToolUse": "*", "PostToolUse": _CLAUDE_SHELLS, "PostToolUseFailure": _CLAUDE_SHELLS},
     options={"timeout": 60, "onFailure": "block"},
@@ -54,7 +56,7 @@ CODEX = Agent(
     "codex",
     "Codex",
     marks=(".codex",),
-    commands=".agents/skills/{}/SKILL.md",
+    commands=(".agents/skills/{}/SKILL.md",),
     hook_file=".codex/hooks.json",
     events={"PreToolUse": ".*", "PostToolUse": "Bash"},
     options={"timeout": 60},
@@ -64,7 +66,7 @@ GEMINI = Agent(
     "gemini",
     "Gemini CLI",
     marks=(".gemini/commands", ".gemini/settings.json", "GEMINI.md"),
-    commands=".gemini/commands/{}.toml",
+    commands=(".gemini/commands/{}.toml",),
     hook_file=".gemini/settings.json",
     events={"BeforeTool": ".*", "AfterTool": "run_shell_command"},
     options={"name": "goldguard", "timeout": 60_000},
@@ -74,7 +76,7 @@ COPILOT = Agent(
     "copilot",
     "Copilot CLI",
     marks=(".github/copilot-instructions.md", ".github/hooks"),
-    commands=".github/skills/{}/SKILL.md",
+    commands=(".github/skills/{}/SKILL.md", ".github/agents/{}.agent.md", ".github/prompts/{}.prompt.md"),
     hook_file=".github/hooks/goldguard.json",
     events={"preToolUse": "", "postToolUse": ""},
     options={"timeoutSec": 60},
@@ -86,7 +88,7 @@ CURSOR = Agent(
     "cursor",
     "Cursor",
     marks=(".cursor",),
-    commands=".cursor/skills/{}/SKILL.md",
+    commands=(".cursor/skills/{}/SKILL.md",),
     hook_file=".cursor/hooks.json",
     events={"preToolUse": "", "postToolUse": "Shell", "postToolUseFailure": "Shell"},
     # No failClosed: with it, the editor takes a silent exit 0 for a failure, and denies every call.
@@ -97,7 +99,7 @@ OPENCODE = Agent(
     "opencode",
     "opencode",
     marks=(".opencode", "opencode.json", "opencode.jsonc"),
-    commands=".opencode/commands/{}.md",
+    commands=(".opencode/commands/{}.md",),
     hook_file=".opencode/plugins/goldguard.js",
 )
 AGENTS = (CLAUDE, CODEX, GEMINI, COPILOT, CURSOR, OPENCODE)

@@ -1,0 +1,78 @@
+"""What Spec Kit has installed of our extension."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from goldguard import templates
+from goldguard.core.files import read_text
+from goldguard.setup.agents import AGENTS, Agent
+from goldguard.setup.jsontext import member, read_json
+from goldguard.setup.record import Record
+
+INSTALLED = ".specify/extensions/goldguard"
+REGISTRY = ".specify/extensions/.registry"
+MANIFEST = "extension.yml"
+
+
+def registration(root: Path) -> dict[str, Any]:
+    """Spec Kit's entry for the extension; empty if it is not installed."""
+    entry = member(read_json(root / REGISTRY), "extensions", "goldguard")
+    return entry if isinstance(entry, dict) else {}
+
+
+def lacks_commands(root: Path, integration: str) -> bool:
+    entry = registration(root)
+    agent = next((agent for agent in AGENTS if agent.integration == integration), None)
+    if agent is None or not entry:
+        return not (member(entry, "registered_commands", integration) or entry.get("registered_skills"))
+    return not all(_present(root, agent, name) for name in _command_names(entry, agent))
+
+
+def installed_files(root: Path) -> list[str]:
+    """Those that a new install would replace: each agent's commands, and the extension's own folder."""
+    entry = registration(root)
+    commands = [
+        file
+        for agent in AGENTS
+        for name in _command_names(entry, agent)
+        for file in _present(root, agent, name)
+    ]
+    inside = [path.relative_to(root).as_posix() for path in (root / INSTALLED).rglob("*") if path.is_file()]
+    return [*commands, *(name for name in inside if "/." not in name)]
+
+
+def taken_aliases(record: Record) -> list[str]:
+    """Short names that another extension, or a person's own command, has already."""
+    root = record.root
+    manifests = set((root / INSTALLED).parent.glob(f"*/{MANIFEST}")) - {root / INSTALLED / MANIFEST}
+    named = {name for path in manifests for name in re.findall(r"speckit\.[\w.-]+", read_text(path))}
+    ours = {*installed_files(root), *filter(record.is_untouched, record.written)}
+    return [
+        alias
+        for command in _commands()
+        for alias in command.get("aliases", [])
+        if alias in named or any(set(_present(root, agent, alias)) - ours for agent in AGENTS)
+    ]
+
+
+@cache
+def _commands() -> list[dict[str, Any]]:
+    return list(YAML(typ="safe").load(read_text(templates.EXTENSION / MANIFEST))["provides"]["commands"])
+
+
+def _command_names(entry: dict[str, Any], agent: Agent) -> list[str]:
+    """The full names, and the short ones that Spec Kit gave this agent. Copilot's skills get none."""
+    registered = member(entry, "registered_commands", agent.integration) or []
+    return [
+        name
+        for command in _commands()
+        for name in (command["name"], *(alias for alias in command.get("aliases", []) if alias in registered))
+    ]
+
+
+def _present(root: Path, agent: Agent, command: str) -> list[str]:
+    return [name for name in agent.command_files(command) if (root / name).is_file()]

@@ -1,0 +1,74 @@
+"""Agents' settings, in the project or the home folder, that switch our hook off or bring it by a plugin."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from goldguard.core.errors import InputError, shown_path
+from goldguard.core.files import read_text
+from goldguard.setup.agents import CLAUDE, CODEX, COPILOT, GEMINI, Agent
+from goldguard.setup.jsontext import member, read_json
+
+# For each agent: the keys of a setting, and the value with which no hook runs.
+_OFF: dict[str, list[tuple[tuple[str, ...], bool]]] = {
+    CLAUDE.name: [(("disableAllHooks",), True)],
+    COPILOT.name: [(("disableAllHooks",), True)],
+    CODEX.name: [(("features", "hooks"), False), (("features", "codex_hooks"), False)],
+    GEMINI.name: [(("hooksConfig", "enabled"), False)],
+}
+
+
+def switched_off(agent: Agent, root: Path) -> str:
+    """The setting that silences the hook, and its file; else nothing."""
+    layers = _layers(agent, root)
+    for keys, off in _OFF.get(agent.name, []):
+        stated = [
+            (path, value) for path, data in layers.items() if (value := member(data, *keys)) is not None
+        ]
+        if stated and stated[0][1] is off:
+            return f"{'.'.join(keys)} is {str(off).lower()} in {shown_path(stated[0][0])}."
+    for path, data in layers.items():
+        disabled = member(data, "hooksConfig", "disabled")
+        if isinstance(disabled, list) and "goldguard" in disabled:
+            return f"hooksConfig.disabled lists goldguard in {shown_path(path)}."
+    return ""
+
+
+def claude_plugin(root: Path) -> Path | None:
+    """The folder of our Claude Code plugin, if it is installed and enabled for this project."""
+    layers = _layers(CLAUDE, root).values()
+    installed = read_json(_claude_home() / "plugins/installed_plugins.json").get("plugins")
+    for name, copies in installed.items() if isinstance(installed, dict) else ():
+        stated = [value for data in layers if (value := member(data, "enabledPlugins", name)) is not None]
+        if name.partition("@")[0] == "goldguard" and stated[:1] == [True] and isinstance(copies, list):
+            folders = [Path(str(member(copy, "installPath"))) for copy in copies]
+            return next(filter(Path.is_dir, folders), None)
+    return None
+
+
+def _claude_home() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+
+
+def _layers(agent: Agent, root: Path) -> dict[Path, dict[str, Any]]:
+    """The agent's settings, from the file that wins to the one that yields."""
+    codex_home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
+    others = {
+        CLAUDE.name: [
+            root / ".claude/settings.local.json",
+            root / CLAUDE.hook_file,
+            _claude_home() / "settings.json",
+        ],
+        CODEX.name: [root / ".codex/config.toml", codex_home / "config.toml"],
+        GEMINI.name: [root / GEMINI.hook_file, Path.home() / GEMINI.hook_file],
+        COPILOT.name: [root / COPILOT.hook_file],
+    }
+    return {path: _read(path) for path in others.get(agent.name, []) if path.exists()}
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path)) if path.suffix == ".toml" else read_json(path)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"is not valid TOML: {error}.", "Mend it.", path) from None

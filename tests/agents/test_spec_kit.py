@@ -1,0 +1,101 @@
+"""The extension, installed by the real `specify` CLI."""
+
+import sys
+
+import pytest
+from ruamel.yaml import YAML
+
+from goldguard import templates
+from goldguard.setup.agents import AGENTS, CLAUDE, COPILOT, GEMINI
+from tests.setup.projects import snapshot, spec_kit
+from tests.support.tools import needs
+
+pytestmark = needs("specify")
+
+SHORT = ("speckit.tests", "speckit.fix-test", "speckit.verify", "speckit.auto-golden")
+HOOKS_FILE = ".specify/extensions.yml"
+THEIR_HOOKS = """# Reviewed by the platform team
+installed: []
+settings:
+  auto_execute_hooks: true  # keep this on
+hooks:
+  # Ours runs first
+  after_plan:
+  - extension: house
+    command: speckit.house.style  # see the wiki
+    enabled: true
+"""
+
+
+@pytest.fixture(autouse=True)
+def empty_home(tmp_path, monkeypatch):
+    for name in ("HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+
+
+def undo(project):
+    return project.goldguard("init --undo --json", status=0, TESTS_UNLOCKED="1").json
+
+
+@pytest.mark.parametrize(
+    "agent", [pytest.param(a, id=a.name, marks=[needs("node")] * (a.name == "opencode")) for a in AGENTS]
+)
+def test_each_agent_gets_the_commands_and_an_active_guard(project, agent):
+    spec_kit(project, agent.integration)
+    assert project.goldguard("init --json", status=0).json["agents"] == [agent.name]
+    # Spec Kit gives Copilot's skills no short names.
+    names = [name.replace(".", ".goldguard.") for name in SHORT] if agent is COPILOT else SHORT
+    for name in [*names, "speckit.goldguard.extract-vectors", "speckit.goldguard.check-drift"]:
+        assert "`goldguard " in project.read(agent.command_files(name)[0])
+    hooks = YAML().load(project.read(HOOKS_FILE))["hooks"]
+    assert hooks["after_plan"][0]["command"] == "speckit.goldguard.extract-vectors"
+    assert hooks["after_implement"][0]["command"] == "speckit.goldguard.check-drift"
+    assert project.goldguard("doctor --json", status=0).json["active"] == {agent.name: True}
+    places = [str(place).encode() for place in (project.root, sys.prefix, templates.FOLDER, "/tmp/tmp")]
+    project.commit()
+    committed = project.shell("git show --format= HEAD").encode()
+    assert not [place for place in places if place in committed]
+
+
+def test_three_agents_at_once_then_again_then_undone(project):
+    commented = '{\n  // Dark, please\n  "ui": {"theme": "dark"}\n}\n'
+    spec_kit(project, "claude", "copilot", "gemini").write({GEMINI.hook_file: commented}).commit()
+    before = snapshot(project)
+    project.goldguard("init", status=0)
+    for agent in (CLAUDE, COPILOT, GEMINI):
+        assert (project.root / agent.command_files("speckit.goldguard.tests")[0]).exists()
+    assert project.shell("git diff --name-only") == GEMINI.hook_file
+    installed = snapshot(project)
+    assert project.goldguard("init --json", status=0).json["done"] == []
+    assert snapshot(project) == installed
+    undo(project)
+    assert snapshot(project) == before
+
+
+def test_other_hooks_and_their_comments_stay(project):
+    spec_kit(project).write({HOOKS_FILE: THEIR_HOOKS}).goldguard("init", status=0)
+    assert set(THEIR_HOOKS.splitlines()) - set(project.read(HOOKS_FILE).splitlines()) == {"installed: []"}
+    assert len(YAML().load(project.read(HOOKS_FILE))["hooks"]["after_plan"]) == 2
+    undo(project)
+    assert project.read(HOOKS_FILE) == THEIR_HOOKS
+
+
+def test_a_command_of_the_same_name_is_left_to_its_owner(project):
+    mine = CLAUDE.command_files("speckit.verify")[0]
+    kept = spec_kit(project).write({mine: "Mine.\n"}).goldguard("init --json", status=0).json["kept"]
+    assert kept == ["/speckit-verify is taken. goldguard's is /speckit-goldguard-verify."]
+    undo(project)
+    assert project.read(mine) == "Mine.\n"
+
+
+def test_a_lost_command_comes_back_but_never_at_the_cost_of_an_edit(project):
+    lost, edited = (project.root / CLAUDE.command_files(name)[0] for name in SHORT[:2])
+    spec_kit(project).goldguard("init", status=0)
+    lost.unlink()
+    assert "Slash commands are missing" in project.goldguard("doctor", status=1).out
+    project.goldguard("init", status=0)
+    lost.unlink()
+    edited.write_text("Mine.\n")
+    assert "has your edits" in project.goldguard("init", status=0).out
+    assert "has your edits" in undo(project)["kept"][0]
+    assert edited.read_text() == "Mine.\n"
