@@ -1,4 +1,4 @@
-"""Generated inputs on a `call:` target, against starting one Python process for each; then ten times as many."""
+"""Generated inputs on a `call:` target against one Python process for each; then ten times as many."""
 
 import json
 import sys
@@ -12,7 +12,7 @@ FILES = {
     "specs/001-sum/spec.md": "# Sum\n\n## Requirements\n\n- **FR-001**: Given `[1,2,3]`, returns `6`\n",
     "specs/001-sum/golden/default.py": "def execute(numbers):\n    return sum(numbers)\n",
     "real.py": "def total(numbers):\n    return sum(reversed(numbers))\n",
-    "main.py": "import json, sys\nfrom real import total\nprint(json.dumps(total(json.loads(sys.argv[1]))))\n",
+    "main.py": "import json, sys, real\nprint(json.dumps(real.total(json.loads(sys.argv[1]))))\n",
     "inputs": "[1,2,3]\n" * STARTS,
 }
 

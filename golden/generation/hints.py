@@ -3,9 +3,13 @@
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from goldguard.core.project import Feature
 from goldguard.core.values import Json
+from goldguard.golden.goldens import golden_path
+from goldguard.golden.targets import Target
 
 INT32 = 2**31
 _UNSENDABLE = re.compile("[\x00\r\ud800-\udfff]")
@@ -27,6 +31,19 @@ class Hints:
 def is_sendable(text: str) -> bool:
     """Arguments, pipes and text streams mangle NUL, CR and lone surrogates, through no fault of the code."""
     return not _UNSENDABLE.search(text)
+
+
+def golden_hints(feature: Feature, target: Target) -> Hints:
+    paths = (
+        []
+        if target.golden_cmd
+        else [golden_path(feature, target.name), *sorted(feature.goldens.glob("_*.py"))]
+    )
+    statements = []
+    for path in paths:
+        with suppress(OSError, SyntaxError, ValueError, RecursionError):
+            statements += ast.parse(path.read_bytes()).body
+    return read_hints(ast.Module(statements, []))
 
 
 def read_hints(tree: ast.AST) -> Hints:

@@ -1,9 +1,7 @@
 """The golden as the judge of which inputs are worth running on the real code."""
 
-import ast
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, cast
@@ -14,12 +12,11 @@ from goldguard.core.values import Json
 from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.expectations import check, expected_like, has_failed, raised_one_of
 from goldguard.golden.generation.fairness import is_portable, nudged_inputs, runs_on_python
-from goldguard.golden.generation.hints import Hints, read_hints
+from goldguard.golden.generation.hints import golden_hints
 from goldguard.golden.generation.leaves import compact
 from goldguard.golden.generation.likeness import Likeness
 from goldguard.golden.generation.pace import Pace
 from goldguard.golden.generation.probes import Answer, PythonProbe, probe_for
-from goldguard.golden.goldens import golden_path
 from goldguard.golden.records import Outcome, Vector
 from goldguard.golden.runners.command import encoded_input
 from goldguard.golden.targets import Target
@@ -56,7 +53,7 @@ class Referee:
         self.target, self.supervisor = target, supervisor
         self.args = examples[0].get("args", []) if examples else []
         self.probe = probe_for(feature, target, self.args)
-        self.hints = _hints(feature, target)
+        self.hints = golden_hints(feature, target)
         self.pace = Pace(self.patience)
         self._constants = frozenset(self.hints.numbers)
         self._needs_portable = not runs_on_python(target)
@@ -188,16 +185,3 @@ def _unseen(values: Iterable[Json], seen: set[str]) -> Iterator[Trial]:
         if (spelling := compact(value)) not in seen:
             seen.add(spelling)
             yield Trial(value, spelling, {})
-
-
-def _hints(feature: Feature, target: Target) -> Hints:
-    paths = (
-        []
-        if target.golden_cmd
-        else [golden_path(feature, target.name), *sorted(feature.goldens.glob("_*.py"))]
-    )
-    statements = []
-    for path in paths:
-        with suppress(OSError, SyntaxError, ValueError, RecursionError):
-            statements += ast.parse(path.read_bytes()).body
-    return read_hints(ast.Module(statements, []))

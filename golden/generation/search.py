@@ -123,7 +123,7 @@ def generated_inputs(referee: Referee, dice: Dice, count: int, discards: Counter
 
 
 def _parent(value: Json) -> _Parent:
-    leaves = leaves_of(value, keys=False)[:40]
+    leaves = leaves_of(value)[:40]
     numbers = [leaf for leaf in leaves if type(leaf) in (int, float) and abs(leaf) < 1e18]
     texts = [leaf for leaf in leaves_of(value, keys=True)[:40] if isinstance(leaf, str) and is_sendable(leaf)]
     return value, numbers, texts

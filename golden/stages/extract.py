@@ -5,26 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from goldguard.core import markdown
 from goldguard.core.artifacts import Record, Workspace
 from goldguard.core.errors import InputError, suggestion
 from goldguard.core.project import Feature
+from goldguard.core.shards import Shard
 from goldguard.core.spec import Criterion, find_criteria, read_document
 from goldguard.core.supervisor import Supervisor
-from goldguard.core.terminal import clipped
 from goldguard.golden.authoring.snapshots import awaiting_snapshots
-from goldguard.golden.drift_report import generation_lines
-from goldguard.golden.expectations import describe_expected, expected_by
 from goldguard.golden.generation.inputs import Generated, generate
 from goldguard.golden.generation.plan import brief_for, refuse_bad_declarations
 from goldguard.golden.generation.referee import ID_PREFIX
 from goldguard.golden.goldens import golden_files, has_golden, refuse_stray_goldens
-from goldguard.golden.judge import describe_input
 from goldguard.golden.literal_vectors import read_literals
 from goldguard.golden.outputs import CRITERIA, VECTOR_LIST, VECTORS
 from goldguard.golden.records import Vector, is_pure
 from goldguard.golden.targets import Target
 from goldguard.golden.vector_file import VectorFile, read_vector_file
+from goldguard.golden.vector_listing import vector_listing
 
 
 @dataclass(frozen=True)
@@ -70,6 +67,7 @@ def extract(
     *,
     fuzz: int | None = None,
     seeds: Sequence[int] = USUAL_SEEDS,
+    shard: Shard | None = None,
 ) -> Record:
     """Returns the header of `vectors.jsonl`. Each seed adds a round of `fuzz` generated inputs a target."""
     feature = workspace.feature
@@ -80,6 +78,7 @@ def extract(
     inputs |= workspace.hashes(*golden_files(feature, generated)) if generated else {}
     fresh = [vector for made in generated.values() for vector in made.vectors]
     vectors = _selected(sources, [*sources.vectors, *fresh], selection)
+    vectors = [vector for vector in vectors if shard is None or shard.takes(vector["id"])]
     used = {vector["target"] for vector in vectors}
     header = {
         "feature": feature.name,
@@ -98,7 +97,7 @@ def extract(
     spec = feature.project.relative(feature.spec)
     workspace.write(CRITERIA, {"spec": spec, "criteria": criteria}, workspace.hashes(feature.spec))
     workspace.write_records(VECTORS, header, cast(list[Record], vectors), inputs)
-    workspace.write_text(VECTOR_LIST, _listing(feature, vectors, sources, header))
+    workspace.write_text(VECTOR_LIST, vector_listing(header, vectors, sources.authored.drafts))
     return header
 
 
@@ -166,36 +165,3 @@ def _selected(sources: Sources, vectors: list[Vector], selection: Selection) -> 
         if wanted not in by_id:
             raise InputError(f"There is no vector '{wanted}'.", suggestion(wanted, by_id))
     return [by_id[wanted] for wanted in dict.fromkeys(selection.vector_ids)]
-
-
-def _listing(feature: Feature, vectors: list[Vector], sources: Sources, header: Record) -> str:
-    vectors = [vector for vector in vectors if vector["origin"] != "generated"]
-    sections = [
-        f"# Vectors of {markdown.plain(feature.name)}",
-        _table(vectors) if vectors else "There are none.",
-    ]
-    if header["generated"]:
-        lines = generation_lines(header["generated"])
-        sections += ["## Generated, in vectors.jsonl", *map(markdown.plain, lines)]
-    if sources.authored.drafts:
-        sections += ["## Drafts, not run", _table(sources.authored.drafts)]
-    if sources.dismissed:
-        rows = ([markdown.plain(text) for text in literal.values()] for literal in sources.dismissed)
-        sections += ["## Dismissed literals", markdown.table(["Id", "From", "Reason"], rows)]
-    return "\n\n".join(sections) + "\n"
-
-
-def _table(vectors: list[Vector]) -> str:
-    rows = (
-        [
-            markdown.code_cell(vector["id"]),
-            markdown.plain(", ".join(vector["covers"])),
-            markdown.plain(vector["target"]),
-            markdown.code_cell(clipped(describe_input(vector), 120)),
-            markdown.code_cell(clipped(describe_expected(expected_by(vector)) or "as the golden", 120))
-            + " (snapshot)" * vector.get("snapshot", False),
-            markdown.plain(vector.get("source", "")),
-        ]
-        for vector in vectors
-    )
-    return markdown.table(["Id", "Covers", "Target", "Input", "Expected", "From"], rows)

@@ -23,6 +23,7 @@ else:
 # After this, the process ends and leaves the rest, so that generation can steer away from slow inputs.
 _SLOW_INPUTS = 3
 _SECONDS = 2
+_FEW_STEPS = 5000
 _SLOW = worker.encode({"slow": True})
 # Python refuses to print an integer of over 4,300 digits unless it is told to.
 _ENDLESS_NUMBER = re.compile(r"(?<!\d)\d{4000}")
@@ -34,8 +35,10 @@ class Prober:
         self.golden = worker.load_golden(setup["golden"], setup["source"], self.trace.hooks())
         self.execute, self.valid = self.golden.execute, callable(getattr(self.golden, "valid", None))
         self.armed = self.cpu_when_armed = 0.0
+        started = time.process_time()
         if setup.get("warm_up"):
             worker.answer(self.execute, (worker.decode(setup["warm_up"]),), {}, {**setup, "alone": False})
+        self.unseen_seconds = max(setup["cpu_seconds"] / 8, 0.15, 3 * (time.process_time() - started))
         sys.setrecursionlimit(setup.get("frames", sys.getrecursionlimit()))
         signal.signal(signal.SIGALRM, self._wake)
 
@@ -53,13 +56,21 @@ class Prober:
             outcome: dict[str, Any] = {"invalid": True}
         else:
             outcome = worker.answer(self.execute, (worker.decode(text),), {}, setup)
-        if trace.steps > trace.most_steps or (
-            "raised" in outcome and "RecursionError" in outcome["raised"]["types"]
-        ):
+        if self._was_slow(outcome):
             return {"slow": True}
         if setup["detailed"]:
             outcome["trace"] = [sorted(trace.marks), list(trace.gaps.items()), trace.steps]
         return outcome
+
+    def _was_slow(self, outcome: dict[str, Any]) -> bool:
+        if "raised" in outcome and "RecursionError" in outcome["raised"]["types"]:
+            return True
+        if self.trace.steps < _FEW_STEPS and time.monotonic() - self.armed > self.unseen_seconds:
+            # The work was done in a library, where no steps are counted.
+            return (
+                time.process_time() - self.cpu_when_armed > self.unseen_seconds or self.trace.most_steps < 0
+            )
+        return self.trace.steps > self.trace.most_steps
 
     def _is_valid(self, given: Any) -> bool:
         return bool(self.golden.valid(given))

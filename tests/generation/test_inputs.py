@@ -54,7 +54,8 @@ def test_a_branch_that_no_input_reaches_is_named(generated):
 
 
 def test_dates_stay_dates_and_meet_each_other(inputs):
-    source = "from datetime import date\ndef execute(x):\n    a, b = map(date.fromisoformat, x)\n    return (b - a).days\n"
+    source = "from datetime import date\ndef execute(x):\n    a, b = map(date.fromisoformat, x)\n"
+    source += "    return (b - a).days\n"
     pairs = [list(map(date.fromisoformat, pair)) for pair in inputs(source, ["2024-01-10", "2024-03-15"])]
     assert len(pairs) == 200
     assert {0, 1, -1} <= {(end - start).days for start, end in pairs}
@@ -121,7 +122,7 @@ def test_generate_alone_describes_the_domain(inputs):
 
 def test_a_program_fed_by_argument_gets_nothing_too_big_for_one(inputs):
     texts = inputs("len(x)", ["héllo"], real_cmd="python real.py", input_size_threshold_bytes=300)
-    assert 100 < max(len(compact(text).replace("\\u00e9", "..")) for text in texts)
+    assert max(len(compact(text).replace("\\u00e9", "..")) for text in texts) > 100
     assert max(sum(len(word.encode()) + 3 for word in words) for words in texts) <= 300
 
 

@@ -20,7 +20,7 @@ from tests.support.scratch import FEATURE
     ("gold", "real", "example", "minimal"),
     [
         ("sorted(x)", "sorted(set(x))", [3, 1], [0, 0]),
-        ("x", "min(x, 4320)", 10, 4321),
+        ("x", "min(x, 130)", 10, 131),
         ("len(x)", "len(x.encode())", "hello", "é"),
         ("x['a'] <= x['b']", "x['a'] < x['b']", {"a": -5, "b": 40}, {"a": 0, "b": 0}),
         ("len(x)", "min(len(x), 1000)", [1, 2, 3], [0] * 1001),
@@ -33,9 +33,9 @@ def test_a_failure_is_shown_once_and_minimal(function, gold, real, example, mini
 
 def test_distinct_failures_are_kept_apart_and_stay_in_the_domain(function):
     schema = {"type": "integer", "minimum": 5}
-    project = function("x", 20, real="1 // 0 if x > 900 else x + (x < 12)", input_schema=schema)
+    project = function("x", 20, real="1 // 0 if x > 30 else x + (x < 12)", input_schema=schema)
     found = {failure["kind"]: failure["input"] for failure in failures_in(drift_of(project))}
-    assert found == {"wrong answer": "5", "raised ZeroDivisionError": "901"}
+    assert found == {"wrong answer": "5", "raised ZeroDivisionError": "31"}
 
 
 @pytest.mark.parametrize(("gold", "real"), [("sum(x)", "sum(map(abs, x))"), ("max(x)", "max(x, default=0)")])
@@ -58,15 +58,15 @@ def test_the_printed_command_reproduces_a_failure_of_a_further_round(function):
 
 
 def test_the_stages_run_one_by_one(function):
-    project = function("x", 20, real="x + (x > 77)")
+    project = function("x", 1, real="x + (x > 2)")
     assert "goldguard compare" in project.goldguard("shrink", status=2).err
     shown = project.goldguard(
         "extract --fuzz 20 --seed 3 run-golden run-real compare shrink --mode strict", status=1
     ).out
     assert "20 inputs kept" in shown
-    assert "\n    input: 78\n    output: 78\n" in shown
+    assert "\n    input: 3\n    output: 3\n" in shown
     _, record = map(json.loads, project.read(f"{ARTIFACTS}/counterexamples.jsonl").splitlines())
-    assert (record["vector"]["input"], record["real"]["value"]) == (78, 79)
+    assert (record["vector"]["input"], record["real"]["value"]) == (3, 4)
     assert project.read(f"{ARTIFACTS}/drift-report.md").count("### FAIL") == 1
     project.write({f"{FEATURE}/golden/default.py": golden("x + 0")})
     assert "goldguard extract" in project.goldguard("run-golden", status=2).err

@@ -67,7 +67,7 @@ def test_what_the_vectors_leave_open_stays_open(function):
 
 
 def test_bare_text_that_looks_like_json_is_still_text(project):
-    echo = "import json, sys\nfor line in sys.stdin:\n    print(['true', '12', 'null', '[1]', 'no'][json.loads(line) % 5])\n"
+    echo = "import sys\nfor x in sys.stdin:\n    print(['true', '12', 'null', '[1]', 'no'][int(x) % 5])\n"
     words = golden("['true', '12', 'null', '[1]', 'no'][x % 5]")
     example = 'Given `4`, returns `"no"`'
     files = {"old.py": echo}

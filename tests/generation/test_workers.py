@@ -10,7 +10,13 @@ from goldguard.golden.targets import Target
 from tests.support.oracle import demo, drift_of
 from tests.support.tools import needs
 
-PYTHON = "import os, time\ndef f(x):\n    print(x)\n    x == 3 and os._exit(9)\n    time.sleep(600 * (x == 6))\n    return x * 2\n"
+PYTHON = """import os, time
+def f(x):
+    print(x)
+    x == 3 and os._exit(9)
+    time.sleep(600 * (x == 6))
+    return x * 2
+"""
 NODE = (
     "exports.f = async (x) => { console.log(x); x === 3 && process.exit(9); while (x === 6); return x * 2; };"
 )
@@ -27,7 +33,7 @@ out.flush()
 
 def outcomes(project, files, count=9, jobs=2, allowed=9, **keys):
     feature = demo(project, files=files).feature()
-    target = Target("default", **{"timeout": 1.5, **keys})
+    target = Target("default", **{"timeout": 1, **keys})
     subject = Subject(
         real_runner(feature, target), usual_place(feature.root, target), bool, patience=Patience(allowed)
     )
