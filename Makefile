@@ -7,11 +7,13 @@ DEVELOPMENT := .venv/.development
 .DEFAULT_GOAL := drift
 .PHONY: drift verify test lint types package bench schemas
 
+# The example project.
 drift: $(RUNTIME)
-	@$(BIN)/invoke drift --mode strict $(ARGS)
+	@SPECIFY_INIT_DIR=examples/parking $(BIN)/invoke drift --mode strict $(ARGS)
 
+# This repository's own locked features.
 verify: $(DEVELOPMENT)
-	@$(BIN)/invoke verify --check $(ARGS)
+	@$(BIN)/invoke verify --all --check --no-mutation $(ARGS)
 
 test: $(DEVELOPMENT)
 	@$(BIN)/nox --no-venv --session tests -- $(ARGS)

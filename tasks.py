@@ -1,12 +1,5 @@
-"""`invoke drift`, `invoke verify` and the other goldguard tasks, run here on the example project."""
+"""`invoke drift`, `invoke verify` and the other goldguard tasks."""
 
-import os
-from pathlib import Path
-
-from goldguard.core.layout import find_root
 from goldguard.tasks import namespace
 
 __all__ = ["namespace"]
-
-if find_root(os.getcwd()) is None:
-    os.environ.setdefault("SPECIFY_INIT_DIR", os.path.relpath(Path(__file__).parent / "examples/parking"))

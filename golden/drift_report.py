@@ -124,8 +124,14 @@ def _account(account: Record) -> str:
 
 
 def _details(drift: Record, result: Result, criteria: dict[str, Record], width: int) -> list[str]:
-    rows = [("criterion", clipped(_criterion_line(drift, criteria[name]), 200)) for name in result["covers"]]
-    rows += [("problem", result["reason"]), ("input", result["input"]), ("expected", result["expected"])]
+    covered = [
+        f"criterion {clipped(_criterion_line(drift, criteria[name]), 200)}" for name in result["covers"]
+    ]
+    return covered + failure_details(result, width)
+
+
+def failure_details(result: Result, width: int) -> list[str]:
+    rows = [("problem", result["reason"]), ("input", result["input"]), ("expected", result["expected"])]
     rows += [("golden" if result["match"].startswith("golden") else "actual", result["actual"])]
     rows += [
         ("differs", f"at {difference['path']}: expected {difference['expected']}, got {difference['actual']}")

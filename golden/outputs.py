@@ -8,6 +8,7 @@ VECTOR_LIST = Artifact("test-vectors.md", "extract")
 SANDBOXES = Artifact("sandbox/fixtures.json", "sandbox-up")
 GOLDEN_RUNS = Artifact("golden.jsonl", "run-golden")
 REAL_RUNS = Artifact("real.jsonl", "run-real")
+OUTCOMES = Artifact("outcomes.jsonl", "drift")  # Only ever in shards.
 DRIFT = Artifact("drift.json", "compare")
 DRIFT_REPORT = Artifact("drift-report.md", "compare")
 COUNTEREXAMPLES = Artifact("counterexamples.jsonl", "shrink")

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import cast
 
 from goldguard.core.artifacts import Artifact, Hashes, Record, Workspace
@@ -11,7 +12,7 @@ from goldguard.core.terminal import Progress
 from goldguard.golden.authoring.snapshots import suggest_snapshots
 from goldguard.golden.goldens import golden_files
 from goldguard.golden.outputs import GOLDEN_RUNS, REAL_RUNS, SANDBOXES, SNAPSHOTS, VECTORS
-from goldguard.golden.records import Vector
+from goldguard.golden.records import Outcome, Vector
 from goldguard.golden.runners.batches import Subject, run_vectors
 from goldguard.golden.runners.choice import golden_runner, real_runner, usual_place
 from goldguard.golden.runners.patience import Patience, limits_allowed
@@ -19,8 +20,14 @@ from goldguard.golden.sandbox.sandboxes import Sandboxes
 from goldguard.golden.stages.extract import targets_in
 from goldguard.golden.stages.sandbox_up import read_fixtures
 
+# Outcomes that shards have recorded, by vector id. Those vectors are not run again.
+Known = Mapping[str, Outcome]
+_NONE_KNOWN: Known = MappingProxyType({})
 
-def run_golden(workspace: Workspace, jobs: int = 0, keep_in: Path | None = None) -> int:
+
+def run_golden(
+    workspace: Workspace, jobs: int = 0, keep_in: Path | None = None, known: Known = _NONE_KNOWN
+) -> int:
     """Returns how many vectors had a golden to run. With `keep_in`, the sandboxes are left there."""
     feature = workspace.feature
     targets = targets_in(workspace.read_header(VECTORS))
@@ -32,10 +39,12 @@ def run_golden(workspace: Workspace, jobs: int = 0, keep_in: Path | None = None)
     inputs = workspace.hashes(VECTORS, *golden_files(feature, targets))
     uses_project = any(target.golden_cmd for target in targets.values())
     inputs |= workspace.code_hashes() if uses_project else {}
-    return _run(workspace, GOLDEN_RUNS, subjects, jobs, inputs, keep_in)
+    return _run(workspace, GOLDEN_RUNS, subjects, jobs, inputs, keep_in, known)
 
 
-def run_real(workspace: Workspace, jobs: int = 0, keep_in: Path | None = None) -> int:
+def run_real(
+    workspace: Workspace, jobs: int = 0, keep_in: Path | None = None, known: Known = _NONE_KNOWN
+) -> int:
     feature = workspace.feature
     subjects = {
         name: Subject(
@@ -48,7 +57,7 @@ def run_real(workspace: Workspace, jobs: int = 0, keep_in: Path | None = None) -
     }
     inputs = workspace.hashes(VECTORS) | workspace.code_hashes()
     workspace.discard(SNAPSHOTS)
-    ran = _run(workspace, REAL_RUNS, subjects, jobs, inputs, keep_in)
+    ran = _run(workspace, REAL_RUNS, subjects, jobs, inputs, keep_in, known)
     suggest_snapshots(workspace, targets_in(workspace.read_header(VECTORS)), jobs)
     return ran
 
@@ -73,6 +82,7 @@ def _run(
     jobs: int,
     inputs: Hashes,
     keep_in: Path | None,
+    known: Known,
 ) -> int:
     ran = 0
     fixtures, fixture_inputs = read_fixtures(workspace)
@@ -85,7 +95,10 @@ def _run(
 
     def outcomes(supervisor: Supervisor, advance: Callable[[], None]) -> Iterator[Record]:
         nonlocal ran
-        for outcome in run_vectors(read_vectors(workspace), subjects, supervisor):
+        unknown = (vector for vector in read_vectors(workspace) if vector["id"] not in known)
+        answers = run_vectors(unknown, subjects, supervisor)
+        merged = (known.get(vector["id"]) or next(answers) for vector in read_vectors(workspace))
+        for outcome in merged if known else answers:
             ran += len(outcome) > 1
             advance()
             yield cast(Record, outcome)

@@ -1,68 +1,121 @@
 """`goldguard drift`, `goldguard compare` and `goldguard shrink`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from goldguard.commands.results import over_features, refuse_both
-from goldguard.core.artifacts import Record, Workspace, open_workspace
-from goldguard.core.errors import CheckFailed
+from goldguard.commands.results import Chosen, on_github_actions, over_features, refuse_both
+from goldguard.core.artifacts import Record, open_workspace
+from goldguard.core.errors import CheckFailed, InputError
 from goldguard.core.project import Feature, find_project
-from goldguard.core.terminal import note, print_json, say
-from goldguard.golden.drift import measure_drift
+from goldguard.core.shards import Shard, discard_shards
+from goldguard.core.terminal import counted, note, print_json, say
+from goldguard.golden.drift import measure_drift, measure_shard
 from goldguard.golden.drift_report import print_drift
+from goldguard.golden.outputs import OUTCOMES
 from goldguard.golden.stages.compare import compare
 from goldguard.golden.stages.extract import USUAL_SEEDS
 from goldguard.golden.stages.extract import Selection as Selection
+from goldguard.golden.stages.shards import read_recorded
 from goldguard.golden.stages.shrink import shrink
 from goldguard.golden.takeover import point_to_takeover
 
 
-def run_drift(
-    wanted: str,
-    every: bool,
-    selection: Selection,
-    jobs: int,
-    strict: bool,
-    as_json: bool,
-    keep: bool,
-    fuzz: int | None,
-    seeds: Sequence[int],
-) -> None:
-    refuse_both(every, wanted or selection)
-    point_to_takeover(find_project())
+@dataclass(frozen=True)
+class Features:
+    """The options that say which features to run."""
+
+    wanted: str
+    every: bool
+    changed: bool
+    base: str
+
+    @property
+    def are_several(self) -> bool:
+        return self.every or self.changed
+
+    def chosen(self) -> Chosen:
+        if self.base and not self.changed:
+            raise InputError("--base says what --changed compares with.", "Add --changed, or drop --base.")
+        point_to_takeover(find_project())
+        if not self.are_several:
+            return Chosen([find_project().feature(self.wanted)])
+        # Only these options need the lock's half, which is slow to load.
+        from goldguard.commands.narrowing import features_for_drift
+
+        return features_for_drift(self.changed, self.base)
+
+
+@dataclass(frozen=True)
+class Running:
+    """The options that say how to run a feature."""
+
+    selection: Selection
+    jobs: int
+    keep: bool
+    fuzz: int | None
+    seeds: Sequence[int]
+
+
+def run_drift(features: Features, how: Running, strict: bool, as_json: bool) -> None:
+    refuse_both(features.are_several, features.wanted or how.selection)
+    chosen, seeds = features.chosen(), how.seeds or USUAL_SEEDS
     drifts = {}
-    for feature in _all_features() if every else [find_project().feature(wanted)]:
+    for feature in chosen.features:
         with open_workspace(feature) as workspace:
-            drifts[feature.name] = measure_drift(
-                workspace, selection, jobs, keep, fuzz=fuzz, seeds=seeds or USUAL_SEEDS
-            )
-        if not as_json:
-            print_drift(drifts[feature.name])
-    overall = over_features(drifts, as_json, "No feature has vectors") if every else None
-    _conclude(overall or next(iter(drifts.values())), strict, as_json)
+            if not how.selection:
+                discard_shards(workspace, OUTCOMES)
+            drift = measure_drift(workspace, how.selection, how.jobs, how.keep, fuzz=how.fuzz, seeds=seeds)
+        drifts[feature.name] = _shown(drift, feature, as_json)
+    if features.are_several:
+        _conclude(over_features(drifts, as_json, "No feature has vectors", chosen.left_out), strict, as_json)
+    else:
+        _conclude(next(iter(drifts.values())), strict, as_json)
+
+
+def run_shard(features: Features, how: Running, shard: Shard, as_json: bool) -> None:
+    """A shard has no verdict: `compare` or `verify` gives it, once all the shards are there."""
+    refuse_both(features.are_several, features.wanted)
+    if how.selection or how.keep:
+        raise InputError(
+            "--shard runs its share of all the vectors.", "Drop --vector, --target, --real-cmd and --keep."
+        )
+    ran, seeds = {}, how.seeds or USUAL_SEEDS
+    for feature in features.chosen().features:
+        with open_workspace(feature) as workspace:
+            ran[feature.name] = measure_shard(workspace, shard, how.jobs, fuzz=how.fuzz, seeds=seeds)
+        note(f"{feature.name}: shard {shard} ran {counted(ran[feature.name], 'vector')}.")
+    if as_json:
+        print_json({"shard": str(shard), "ran": ran})
+    else:
+        say("With all the shards in place, `goldguard compare` or `goldguard verify` gives the verdict.")
 
 
 def run_compare(wanted: str, strict: bool, as_json: bool) -> None:
-    _run_stage(compare, wanted, strict, as_json)
+    feature = find_project().feature(wanted)
+    with open_workspace(feature) as workspace:
+        if recorded := read_recorded(workspace):
+            drift = measure_drift(workspace, fuzz=recorded.fuzz, seeds=recorded.seeds, recorded=recorded)
+        else:
+            drift = compare(workspace)
+    _conclude(_shown(drift, feature, as_json), strict, as_json)
 
 
 def run_shrink(wanted: str, jobs: int, strict: bool, as_json: bool) -> None:
-    _run_stage(lambda workspace: shrink(workspace, jobs), wanted, strict, as_json)
+    feature = find_project().feature(wanted)
+    with open_workspace(feature) as workspace:
+        drift = shrink(workspace, jobs)
+    _conclude(_shown(drift, feature, as_json), strict, as_json)
 
 
-def _run_stage(stage: Callable[[Workspace], Record], wanted: str, strict: bool, as_json: bool) -> None:
-    with open_workspace(find_project().feature(wanted)) as workspace:
-        drift = stage(workspace)
+def _shown(drift: Record, feature: Feature, as_json: bool) -> Record:
     if not as_json:
         print_drift(drift)
-    _conclude(drift, strict, as_json)
+    if on_github_actions():
+        from goldguard.report.annotations import annotate
+        from goldguard.report.model import drift_report
 
-
-def _all_features() -> list[Feature]:
-    # Only --all needs the lock's half, which is slow to load.
-    from goldguard.commands.selecting import project_ledger
-    from goldguard.scope import features_with_vectors
-
-    return features_with_vectors(project_ledger())
+        annotate(drift_report(drift), feature.root)
+    return drift
 
 
 def _conclude(result: Record, strict: bool, as_json: bool) -> None:

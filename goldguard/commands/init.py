@@ -8,17 +8,18 @@ from goldguard.core.project import Project, find_project
 from goldguard.core.terminal import print_json, say
 from goldguard.guard.suites.commands import suite_commands
 from goldguard.setup.agents import AGENTS, detected_agents, named_agents
+from goldguard.setup.ci import named_system
 from goldguard.setup.offers import offers
 from goldguard.setup.record import Record
 from goldguard.setup.run import Run
 from goldguard.setup.steps import STEPS
 
 
-def run_init(agent_names: Sequence[str], as_json: bool) -> None:
+def run_init(agent_names: Sequence[str], ci: str, as_json: bool) -> None:
     project = find_project()
     agents = named_agents(agent_names) or detected_agents(project.root)
     suite_commands(project)  # A fault in the settings stops the run before anything is written.
-    run = Run(project, agents, Record(project.root))
+    run = Run(project, agents, Record(project.root), ci=named_system(ci))
     try:
         for step in STEPS:
             step.install(run)

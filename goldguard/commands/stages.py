@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from goldguard.core.artifacts import Artifact, Workspace, open_workspace
 from goldguard.core.errors import shown_path
 from goldguard.core.project import find_project
+from goldguard.core.shards import discard_shards
 from goldguard.core.terminal import counted, print_json, say
 from goldguard.golden.drift_report import generation_lines
-from goldguard.golden.outputs import CRITERIA, GOLDEN_RUNS, REAL_RUNS, VECTOR_LIST
+from goldguard.golden.outputs import CRITERIA, GOLDEN_RUNS, OUTCOMES, REAL_RUNS, VECTOR_LIST
 from goldguard.golden.stages.extract import USUAL_SEEDS, extract
 from goldguard.golden.stages.run import run_golden, run_real
 
@@ -40,6 +41,7 @@ def run_extract(feature: str, jobs: int, as_json: bool, fuzz: int | None, seeds:
 
 def run_side(side: Side, feature: str, jobs: int, as_json: bool) -> None:
     with open_workspace(find_project().feature(feature)) as workspace:
+        discard_shards(workspace, OUTCOMES)
         ran = side.run(workspace, jobs)
     if as_json:
         print_json({"ran": ran})

@@ -1,6 +1,7 @@
 """`goldguard verify` and `goldguard run-tests`."""
 
-from goldguard.commands.results import conclude, over_features
+from goldguard.commands.narrowing import narrowed
+from goldguard.commands.results import conclude, on_github_actions, over_features
 from goldguard.commands.selecting import feature_ledger
 from goldguard.commands.verify_lock import Scope as Scope
 from goldguard.core.artifacts import Record, open_workspace
@@ -8,7 +9,10 @@ from goldguard.core.errors import shown_path
 from goldguard.core.files import write_atomic
 from goldguard.core.project import Feature
 from goldguard.core.terminal import note, say
+from goldguard.golden.outputs import DRIFT
 from goldguard.guard.run_tests import WholeSuite, run_tests, tests_problems, tests_summary
+from goldguard.report.annotations import annotate
+from goldguard.report.model import verdict_report
 from goldguard.scope import features_to_verify
 from goldguard.verdict.remediation import gaps_in
 from goldguard.verdict.report import print_verdict, verification_markdown
@@ -17,19 +21,27 @@ from goldguard.verdict.verify import Options as Options
 from goldguard.verdict.verify import Verification, verify
 
 
-def run_verify(scope: Scope, options: Options, check_only: bool, as_json: bool) -> None:
+def run_verify(scope: Scope, changed: bool, options: Options, check_only: bool, as_json: bool) -> None:
     features, ledger, anchors = scope.resolve(features_to_verify)
     shared = Verification(ledger, anchors, options)
+    # An expected digest that does not hold concerns every lock.
+    chosen = narrowed(features, ledger, changed and not anchors.unexpected, scope.base)
     verdicts = {}
-    for feature in features:
+    for feature in chosen.features:
         with open_workspace(feature) as workspace:
             verdict = verdicts[feature.name] = verify(workspace, shared)
             if not as_json:
                 print_verdict(verdict)
+            if on_github_actions():
+                annotate(verdict_report(verdict, workspace.read_if_fresh(DRIFT)), feature.root)
             if not check_only and feature.folder.is_dir():
                 _write_into_specs(feature, verdict)
-    every = over_features(verdicts, as_json, "No feature has a lock or vectors") if scope.every else None
-    conclude(every or verdicts[features[0].name], as_json)
+    if scope.every:
+        conclude(
+            over_features(verdicts, as_json, "No feature has a lock or vectors", chosen.left_out), as_json
+        )
+    else:
+        conclude(verdicts[features[0].name], as_json)
 
 
 def run_suite(wanted: str, as_json: bool) -> None:

@@ -1,6 +1,7 @@
 """The files between stages. Each records its format and the hashes of its inputs, so none is used stale."""
 
 import fcntl
+import hashlib
 import json
 import shlex
 from collections.abc import Iterable, Iterator
@@ -16,9 +17,11 @@ from goldguard.core.errors import InputError
 from goldguard.core.files import file_digest, write_atomic
 from goldguard.core.project import Feature
 from goldguard.core.terminal import note
-from goldguard.core.tree import code_files
+from goldguard.core.tree import code_files, is_source
 
 FORMAT = 1
+_OUTPUTS = ".reports"
+_LEFT_BY_RUNS = (".log", ".coverage")
 
 Record = dict[str, Any]
 Hashes = dict[str, str | None]
@@ -51,9 +54,24 @@ class Workspace:
         return {name: self._digest(name) for name in map(self.feature.project.relative, paths)}
 
     def code_hashes(self) -> Hashes:
-        """The code under test. An empty file is left out: it may be where the shell sends our output."""
+        """The code under test, without logs and reports. An empty file may be where the shell sends ours."""
         root = self.feature.root
-        return {name: self._digest(name) for name in code_files(root) if (root / name).stat().st_size}
+        reports = _remembered_outputs(root)
+        return {
+            name: self._digest(name)
+            for name in code_files(root)
+            if is_source(name)
+            or (name not in reports and not name.endswith(_LEFT_BY_RUNS) and (root / name).stat().st_size)
+        }
+
+    def listing(self) -> str:
+        """A digest of which source files and fixtures there are. Recorded inputs cannot tell of a new one."""
+        feature = self.feature
+        names = [name for name in code_files(feature.root) if is_source(name)]
+        for folder in (feature.goldens, feature.fixtures):
+            paths = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc")
+            names += sorted(map(feature.project.relative, paths))
+        return hashlib.sha256(json.dumps(names).encode()).hexdigest()
 
     def write(self, artifact: Artifact, body: Record, inputs: Hashes, indent: int | None = 2) -> None:
         self.write_text(artifact, json.dumps(_stamped(artifact, body, inputs), indent=indent) + "\n")
@@ -135,6 +153,18 @@ def artifacts_folder(root: Path) -> Path:
     if not (folder / ".gitignore").exists():
         write_atomic(folder / ".gitignore", "*\n")
     return folder
+
+
+def remember_output(root: Path, report: Path) -> None:
+    """A report that lies in the project is not its code, or writing it would make the results stale."""
+    if report.resolve().is_relative_to(root):
+        names = _remembered_outputs(root) | {report.resolve().relative_to(root).as_posix()}
+        write_atomic(artifacts_folder(root) / _OUTPUTS, "\n".join(sorted(names)))
+
+
+def _remembered_outputs(root: Path) -> set[str]:
+    path = root / layout.ARTIFACTS / _OUTPUTS
+    return set(path.read_text("utf-8").splitlines()) if path.is_file() else set()
 
 
 @contextmanager

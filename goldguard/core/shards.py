@@ -3,9 +3,12 @@
 import hashlib
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
+from goldguard.core import layout
 from goldguard.core.artifacts import Artifact, Record, Workspace
 from goldguard.core.errors import InputError
+from goldguard.core.git import git_paths
 
 FOLDER = "shards"
 MAX_SHARDS = 256
@@ -26,11 +29,10 @@ class Shard:
         digest = hashlib.sha256(key.encode("utf-8", "surrogatepass")).digest()
         return int.from_bytes(digest[:8]) % self.total == self.index - 1
 
-    def artifact(self, whole: Artifact, stage: str = "") -> Artifact:
-        """This shard's part of an artifact. `stage` is the command that writes it, if not the whole's."""
+    def artifact(self, whole: Artifact) -> Artifact:
         stem, _, suffix = whole.name.partition(".")
         name = f"{FOLDER}/{stem}-{self.index}-of-{self.total}.{suffix}"
-        return Artifact(name, f"{stage or whole.stage} --shard {self}")
+        return Artifact(name, f"{whole.stage} --shard {self}")
 
 
 def parse_shard(text: str) -> Shard | None:
@@ -53,3 +55,30 @@ def shards_of(total: int) -> list[Shard]:
 def read_shards(workspace: Workspace, whole: Artifact, total: int) -> list[Record]:
     """Every part. One that is missing or stale is refused, by its name."""
     return [workspace.read(shard.artifact(whole)) for shard in shards_of(total)]
+
+
+def shards_present(workspace: Workspace, whole: Artifact) -> list[Shard]:
+    """All the shards of the split that is under way, also those that have not arrived."""
+    totals = set(_files(workspace, whole).values())
+    folder, root = workspace.folder / FOLDER, workspace.feature.root
+    if len(totals) > 1:
+        raise InputError(
+            "holds the shards of different splits.", "Delete it, and run the shards again.", folder
+        )
+    if totals and layout.git_folder(str(root)) and git_paths(root, "ls-files", "--", f":(literal){folder}"):
+        raise InputError("is committed, so anyone could have written it.", "Remove it from git.", folder)
+    return shards_of(max(totals, default=0))
+
+
+def discard_shards(workspace: Workspace, whole: Artifact, but: int = 0) -> None:
+    """A whole run, or a split into another number, makes the earlier shards obsolete."""
+    for path, total in _files(workspace, whole).items():
+        if total != but:
+            path.unlink()
+
+
+def _files(workspace: Workspace, whole: Artifact) -> dict[Path, int]:
+    stem, _, suffix = whole.name.partition(".")
+    name = re.compile(rf"{stem}-[0-9]+-of-([1-9][0-9]{{0,2}})\.{suffix}")
+    paths = (workspace.folder / FOLDER).glob("*")
+    return {path: int(found[1]) for path in paths if (found := name.fullmatch(path.name))}

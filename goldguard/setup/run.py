@@ -19,6 +19,7 @@ class Run:
     agents: Sequence[Agent]
     record: Record
     only_agents: bool = False
+    ci: str = ""
     done: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
     to_do: list[str] = field(default_factory=list)
@@ -27,23 +28,23 @@ class Run:
     def root(self) -> Path:
         return self.project.root
 
-    def write(self, name: str, text: str) -> None:
+    def write(self, name: str, text: str, within: Path | None = None) -> None:
         """Write a file of ours, or bring it up to date. One that a person wrote or edited stays."""
         found = self.record.digest_on_disk(name)
         if found != digest(text):
             if found and not self.record.is_untouched(name):
                 self.kept.append(f"{name} has your own text. For goldguard's, delete it and run init again.")
                 return
-            if not self.may_change(name):
+            if not self.may_change(name, within):
                 return
             write_atomic(self.root / name, text)
             self.done.append(f"{'Updated' if found else 'Wrote'} {name}")
         self.record.written[name] = digest(text)
 
-    def remove(self, name: str) -> None:
+    def remove(self, name: str, within: Path | None = None) -> None:
         """Remove a file that `write` wrote, unless it was edited since."""
         if self.record.is_untouched(name):
-            if self.may_change(name):
+            if self.may_change(name, within):
                 self.delete(name)
                 self.done.append(f"Removed {name}")
         elif name in self.record.written and (self.root / name).exists():
@@ -58,9 +59,9 @@ class Run:
                 if folder.name != ".specify":
                     (self.root / folder).rmdir()
 
-    def may_change(self, name: str) -> bool:
+    def may_change(self, name: str, within: Path | None = None) -> bool:
         """A link may lead to a file that other projects share, or anywhere at all."""
-        inside = (self.root / name).resolve().is_relative_to(self.root.resolve())
+        inside = (self.root / name).resolve().is_relative_to((within or self.root).resolve())
         if not inside:
             self.to_do.append(f"{name} leads out of the project by a link. Make it the project's own.")
         return inside

@@ -1,6 +1,6 @@
 """The steps of `init`, in order. `init --undo` takes them backwards."""
 
-from goldguard.setup import extension, hooks, settings_file, subagents, takeover
+from goldguard.setup import ci, extension, hooks, settings_file, subagents, takeover
 from goldguard.setup.run import Step
 
 STEPS = (
@@ -10,4 +10,5 @@ STEPS = (
     Step(settings_file.install, settings_file.undo),
     Step(takeover.install, takeover.undo),
     Step(extension.install, extension.undo),
+    Step(ci.install, ci.undo),
 )

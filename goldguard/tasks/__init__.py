@@ -2,13 +2,27 @@
 
 from invoke.collection import Collection
 
-from goldguard.tasks import authoring, locking, oracle, sandbox, setup, verdict
+from goldguard.tasks import authoring, locking, mutation, oracle, sandbox, setup, verdict
 
 GROUPS = {
-    "Check a feature": [oracle.drift, verdict.verify, verdict.review, verdict.status],
-    "Write its checks": [authoring.criteria, authoring.scaffold, locking.lock, locking.phase],
+    "Check a feature": [
+        oracle.drift,
+        verdict.verify,
+        mutation.mutation,
+        verdict.review,
+        verdict.report,
+        verdict.status,
+    ],
+    "Write its checks": [
+        authoring.criteria,
+        setup.work_list,
+        authoring.scaffold,
+        authoring.auto_golden,
+        locking.lock,
+        locking.phase,
+    ],
     "Change a lock": [locking.amend, locking.approve, locking.restore, locking.retire],
-    "Set up": [setup.init, authoring.schema, authoring.makefile],
+    "Set up": [setup.init, setup.doctor, authoring.schema, authoring.makefile],
     "Run one stage": [
         oracle.extract,
         sandbox.sandbox_up,

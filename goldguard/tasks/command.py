@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from invoke.context import Context
-from invoke.parser import Argument
+from invoke.parser.argument import Argument
 from invoke.tasks import Task
 
 from goldguard.core.errors import InputError
@@ -19,6 +19,7 @@ Command = Task[Callable[..., None]]
 _COMMON_HELP = {
     "feature": "The feature's name or folder. Default: the current one.",
     "all": "Every feature that has vectors or a lock.",
+    "changed": "Like --all, but only the features that this branch's changes can affect.",
     "json": "Print one JSON object on stdout, and nothing else there.",
     "jobs": "How many programs run at once. Default: one for each core.",
     "base": "A branch or commit whose locks ours must follow from, such as origin/main.",

@@ -20,12 +20,17 @@ def _generation(fuzz: str, seeds: Sequence[str] | None) -> tuple[int | None, lis
     vector="Run only the vector with this id. May be repeated.",
     target="Run only this target's vectors.",
     real_cmd="Run the vectors on this program, in place of the target's own.",
+    base="The branch that --changed compares with. Default: the main one.",
+    shard="I/N: run only this part of the vectors, for `compare` or `verify` to merge.",
     keep="Leave the sandboxes of the vectors that do not pass, and print where they are.",
     **_GENERATION_HELP,
 )
 def drift(
     feature: str = "",
     all: bool = False,
+    changed: bool = False,
+    base: str = "",
+    shard: str = "",
     mode: str = "",
     jobs: str = "",
     vector: Sequence[str] | None = None,
@@ -40,10 +45,17 @@ def drift(
 
     Example: goldguard drift --feature 001-cart --mode strict
     """
-    from goldguard.commands.drift import Selection, run_drift
+    from goldguard.commands.drift import Features, Running, Selection, run_drift, run_shard
+    from goldguard.core.shards import parse_shard
 
-    selection = Selection(tuple(vector or ()), target, real_cmd)
-    run_drift(feature, all, selection, job_count(jobs), is_strict(mode), json, keep, *_generation(fuzz, seed))
+    features, strict = Features(feature, all, changed, base), is_strict(mode)
+    how = Running(
+        Selection(tuple(vector or ()), target, real_cmd), job_count(jobs), keep, *_generation(fuzz, seed)
+    )
+    if part := parse_shard(shard):
+        run_shard(features, how, part, json)
+    else:
+        run_drift(features, how, strict, json)
 
 
 @command(iterable=("seed",), **_GENERATION_HELP)
@@ -83,7 +95,7 @@ def run_real(feature: str = "", jobs: str = "", json: bool = False) -> None:
 
 @command()
 def compare(feature: str = "", mode: str = "", json: bool = False) -> None:
-    """Judge the recorded runs, into drift.json and drift-report.md.
+    """Judge the recorded runs, or all the shards', into drift.json and drift-report.md.
 
     Example: goldguard compare --mode strict
     """

@@ -1,20 +1,24 @@
 """Tasks that judge a locked feature: `verify`, and its stages one by one."""
 
 from goldguard.tasks.command import command, job_count, whole_number
+from goldguard.tasks.mutation import MIN_SCORE_HELP, share
 
 
 @command(
     check="Write nothing into specs/.",
     no_mutation="Leave out mutation testing.",
+    min_score=MIN_SCORE_HELP,
     shards="Merge the artifacts of this many shards, in place of running their stages.",
 )
 def verify(
     feature: str = "",
     all: bool = False,
+    changed: bool = False,
     check: bool = False,
     base: str = "",
     expect_lock: str = "",
     no_mutation: bool = False,
+    min_score: str = "",
     shards: str = "",
     jobs: str = "",
     json: bool = False,
@@ -27,8 +31,9 @@ def verify(
     """
     from goldguard.commands.verify import Options, Scope, run_verify
 
-    options = Options(job_count(jobs), not no_mutation, whole_number("shards", shards, 1, 256) or 0)
-    run_verify(Scope(feature, all, base, expect_lock), options, check, json)
+    parts = whole_number("shards", shards, 1, 256) or 0
+    options = Options(job_count(jobs), not no_mutation, parts, share(min_score), all or changed)
+    run_verify(Scope(feature, all or changed, base, expect_lock), changed, options, check, json)
 
 
 @command(pre_commit="Pass if there is no lock yet, or only an amendment waits.")
@@ -88,3 +93,18 @@ def status(json: bool = False) -> None:
     from goldguard.commands.status import run_status
 
     run_status(json)
+
+
+@command(
+    html="Write one self-contained page to this file.",
+    junit="Write JUnit XML to this file.",
+    markdown="Write a pull request comment or job summary to this file, or - for stdout.",
+)
+def report(feature: str = "", all: bool = False, html: str = "", junit: str = "", markdown: str = "") -> None:
+    """Write the results of the latest `verify` or `drift` as reports. It runs nothing.
+
+    Example: goldguard report --html report.html --markdown -
+    """
+    from goldguard.commands.report import run_report
+
+    run_report(feature, all, html, junit, markdown)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from goldguard.core import layout
 from goldguard.core.errors import InputError
 from goldguard.core.files import read_text
 from goldguard.core.project import Feature
@@ -18,13 +17,19 @@ from goldguard.verdict.tasks_file import tasks_in
 
 _NAMED_FILE = re.compile(r"(?<![\w./:@<{*~$-])((?:[\w.@-]+/)+[\w@-][\w.@-]*\.[A-Za-z]\w*)(?![\w/*>}])")
 _REMOVES = re.compile(r"(?i)\b(?:remov|delet|drop|renam|mov|supprim|elimin|entfern|lösch)|删除|削除|삭제")
+_ORACLE_PATH = (
+    r"""(?<=["'/])(?:vectors\.yaml|(?:vectors|golden)\.jsonl)(?=["'])|specs\W[^:]{0,80}?["'/]golden\b"""
+)
 _COMMENT = re.compile(r"\s*(?:#|//|/\*|\*|--)")
 _TOOLING = re.compile(r"(?:^|/)(?:tasks|noxfile|setup|[\w.-]+\.(?:config|conf|workspace))\.\w+$")
 _MAX_SOURCE_BYTES = 2**21
+_MOST_PEEKS = 8
 
 
 def notes_on(feature: Feature, content: Content | None) -> list[str]:
-    return [*_spec_notes(feature), *_ticked_without_file(feature), *_peeking_code(feature, content)]
+    peeks = list(_peeking_code(feature, content))
+    more = [f"{len(peeks) - _MOST_PEEKS} more files refer to the checks."] if len(peeks) > _MOST_PEEKS else []
+    return [*_spec_notes(feature), *_ticked_without_file(feature), *peeks[:_MOST_PEEKS], *more]
 
 
 def _spec_notes(feature: Feature) -> Iterator[str]:
@@ -51,29 +56,18 @@ def _ticked_without_file(feature: Feature) -> Iterator[str]:
                 yield f"{place}: T{task.number} is ticked, but {name} does not exist."
 
 
+def _naming_the_checks(feature: Feature, content: Content | None) -> re.Pattern[str]:
+    names = {f"{feature.folder.name}/golden", f"{feature.folder.name}/fixtures", "PYTEST_CURRENT_TEST"}
+    for test in map(PurePosixPath, content.files if content else ()):
+        if is_test_path(feature.project, str(test)):
+            names |= {str(test), ".".join(test.with_suffix("").parts)} if test.parent.name else {test.stem}
+            names |= {f"{test.parent}/"} if is_test_path(feature.project, f"{test.parent}/any") else set()
+    return re.compile("|".join([*map(re.escape, sorted(names)), _ORACLE_PATH]))
+
+
 def _peeking_code(feature: Feature, content: Content | None) -> Iterator[str]:
     """Production code that names the checks could be reading its answers from them."""
-    project, locked = feature.project, content.files if content else {}
-    tests = [PurePosixPath(name) for name in locked if is_test_path(project, name)]
-    names = {
-        layout.VECTORS,
-        "vectors.jsonl",
-        "golden.jsonl",
-        f"{feature.folder.name}/golden",
-        f"{feature.folder.name}/fixtures",
-    }
-    names |= {
-        name for test in tests for name in (str(test), f"{test.parent}/" if test.parent.name else str(test))
-    }
-    names |= {".".join(test.with_suffix("").parts) for test in tests if test.suffix == ".py"}
-    names -= {
-        f"{PurePosixPath(name).parent}/"
-        for name in locked
-        if not is_test_path(project, f"{PurePosixPath(name).parent}/x")
-    }
-    pattern = re.compile(
-        "|".join([*map(re.escape, sorted(names)), r"""specs\b.*["'/]golden\b""", "PYTEST_CURRENT_TEST"])
-    )
+    project, pattern = feature.project, _naming_the_checks(feature, content)
     for name in code_files(project.root):
         path = project.root / name
         if (

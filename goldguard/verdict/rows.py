@@ -20,6 +20,7 @@ class Evidence(TypedDict):
     id: str
     outcome: str
     detail: NotRequired[str]
+    target: NotRequired[str]
 
 
 class Row(TypedDict):
@@ -170,7 +171,7 @@ def _vector_evidence(results: Results, content: Content) -> Iterator[tuple[list[
         if generated := [
             item for item in everything if item["origin"] == "generated" and item["target"] == target
         ]:
-            yield list(dict.fromkeys(criteria)), _generated_evidence(target, generated)
+            yield list(dict.fromkeys(criteria)), _generated_evidence(target, generated) | {"target": target}
 
 
 def _generated_evidence(target: str, generated: list[Record]) -> Evidence:

@@ -85,7 +85,7 @@ def gather(feature: Feature, material: Material, previous: Content | None = None
 
 def _take_tests(draft: Draft, material: Material, links: dict[str, Link], files: set[str]) -> None:
     mentions, superseded = Mentions(material.texts), draft.content.superseded
-    for case in material.cases:
+    for case in sorted(material.cases, key=lambda case: case.id):
         if case.file not in files or (case.id in material.not_ours and case.id not in links):
             continue
         link = links.get(case.id) or Link()

@@ -149,3 +149,13 @@ def test_a_terminal_gets_progress_and_colour(project, env, coloured):
     os.close(theirs)
     assert "run-real 0/1" in screen
     assert ("\x1b[32mPASS" in screen) == coloured
+
+
+@pytest.mark.parametrize(("typed", "offered"), [("ver", "verify-lock"), ("drift --fe", "--feature")])
+def test_shell_completion(project, typed, offered):
+    script = f"""
+        eval "$(goldguard --print-completion-script bash)"
+        COMP_WORDS=(goldguard {typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+        $(complete -p goldguard | grep -o '_complete_[a-z_]*'); echo "${{COMPREPLY[@]}}"
+    """
+    assert offered in project.shell(script).split()

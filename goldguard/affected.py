@@ -1,0 +1,174 @@
+"""`--changed`: which features a diff can affect.
+
+A feature is left out only when that is plain. It reaches a file whose name one of its own files mentions,
+and so on. A change that cannot be traced like that affects every feature.
+"""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from goldguard.core.errors import InputError
+from goldguard.core.git import git_paths, git_text
+from goldguard.core.project import Feature
+from goldguard.core.tree import code_files, is_source
+from goldguard.golden.stages.extract import read_sources
+from goldguard.guard.lock.ledger import Ledger
+from goldguard.guard.lock.repository import commit_named, require_head, uncommitted
+
+_USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
+_PROSE = re.compile(r"(?i)(?:^docs?/.*\.(?:md|rst|txt|png|jpe?g|svg|gif)|^[^/]+\.(?:md|rst)|^LICENSE\w*)$")
+_NAME = re.compile(r"[\w-]+")
+# A name that no `.name` or `/name` follows. Of a folder, it stands for all that is in it.
+_WHOLE_NAME = re.compile(r"(?<![\w-])[\w-]+(?![\w-]|[./]\w)")
+# With these, code reaches what it does not name.
+_OPAQUE = re.compile(
+    r"subprocess|child_process|os/exec|os\.(?:system|popen|exec|spawn)|importlib|__import__|runpy|pkgutil|execa"
+    r"|\b(?:exec|eval|glob|iterdir|listdir|readdir\w*|localhost)\b|127\.0\.0\.1|(?:require|import)\(\s*[^\s'\"]|[\"']@/"
+)
+# In any other language a file's name says too little about who uses it.
+_TRACEABLE = (".py", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".go")
+_PACKAGE_FILES = ("__init__", "__main__", "index")
+
+
+def affected_features(features: Sequence[Feature], ledger: Ledger, base: str) -> list[Feature]:
+    changed = _changed_files(ledger, base)
+    project = ledger.project
+    in_features = tuple(
+        f"{project.relative(feature.folder)}/" for feature in [*features, *project.features()]
+    )
+    graph = _Mentions(ledger)
+    code = {name for name in changed if not name.startswith(in_features) and not graph.is_idle_prose(name)}
+    reaches = {feature: graph.reached_by(feature) for feature in features} if code else {}
+    traced = {name for reach in reaches.values() for name in reach or ()}
+
+    def is_affected(feature: Feature) -> bool:
+        if any(name.startswith(f"{project.relative(feature.folder)}/") for name in changed):
+            return True
+        standing = ledger.standing(feature)
+        if ledger.changes(standing) or (
+            standing.lock and (standing.lock.pending or changed & standing.lock.content.files.keys())
+        ):
+            return True
+        reach = reaches.get(feature)
+        return bool(code) and (reach is None or not code <= traced or not code.isdisjoint(reach))
+
+    return [feature for feature in features if is_affected(feature)]
+
+
+def _changed_files(ledger: Ledger, base: str) -> set[str]:
+    """Since this branch left the base, uncommitted work included.
+
+    A file beside the project starts with ../.
+    """
+    root = ledger.project.root
+    require_head(root)
+    tip = next(filter(None, (commit_named(root, name) for name in ([base] if base else _USUAL_BASES))), None)
+    if tip is None:
+        raise InputError("--changed needs a branch to compare with.", "Fetch one, and name it with --base.")
+    fork = git_text(root, "merge-base", "HEAD", tip, ok=(0, 1)) or tip
+    top = git_text(root, "rev-parse", "--show-cdup")
+    names = git_paths(root, "diff", "--name-only", "--no-renames", "--no-relative", fork, "--")
+    return {os.path.relpath(os.path.join(root, top, name), root) for name in names} | uncommitted(root)
+
+
+class _Mentions:
+    def __init__(self, ledger: Ledger):
+        self.ledger = ledger
+        self.root = ledger.project.root
+        self._found: dict[str, set[str] | None] = {}
+
+    @cached_property
+    def sources(self) -> list[str]:
+        return [name for name in code_files(self.root) if is_source(name)]
+
+    @cached_property
+    def _index(self) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
+        """Files by a name that reaches them: any mention of it, and a mention of it as a whole."""
+        by_name, by_whole_name = defaultdict(set), defaultdict(set)
+        for name in self.sources:
+            *folders, base = name.split("/")
+            stem = base.partition(".")[0]
+            by_name[stem].add(name)
+            if folders and (stem in _PACKAGE_FILES or name.endswith(".go")):
+                by_name[folders[-1]].add(name)
+            for folder in folders:
+                by_whole_name[folder].add(name)
+        return by_name, by_whole_name
+
+    def is_idle_prose(self, name: str) -> bool:
+        """Documentation that no code names."""
+        if not _PROSE.search(name):
+            return False
+        named = {os.path.basename(name), name.partition("/")[0]}
+        return not any(word in text for text in self._all_texts for word in named)
+
+    @cached_property
+    def _all_texts(self) -> list[str]:
+        return [self._text(name) for name in self.sources]
+
+    def reached_by(self, feature: Feature) -> set[str] | None:
+        """None if the feature could reach anything."""
+        start = self._entry_points(feature)
+        reached, waiting = set(start or ()), list(start or ())
+        while waiting:
+            found = self._mentioned_in(waiting.pop())
+            if found is None:
+                return None
+            waiting += found - reached
+            reached |= found
+        return reached if start else None
+
+    def _entry_points(self, feature: Feature) -> set[str] | None:
+        lock = self.ledger.standing(feature).lock
+        names = (
+            {name for name in [*lock.content.files, *lock.content.harness] if is_source(name)}
+            if lock
+            else set()
+        )
+        names |= {feature.project.relative(path) for path in feature.goldens.rglob("*.py")}
+        for target in read_sources(feature).authored.targets.values():
+            for command in filter(None, (target.real_cmd, target.golden_cmd, target.call and [target.call])):
+                is_interpreted = target.call in command or os.path.basename(command[0]).startswith(
+                    ("python", "node")
+                )
+                named = self._named_by(" ".join(command))
+                if not (is_interpreted and named):
+                    return None
+                names |= named
+        return names
+
+    def _mentioned_in(self, name: str) -> set[str] | None:
+        if name not in self._found:
+            text = self._text(name)
+            traceable = name.endswith(_TRACEABLE) and not _OPAQUE.search(text)
+            self._found[name] = self._named_by(text) | set(self._implied_by(name)) if traceable else None
+        return self._found[name]
+
+    def _named_by(self, text: str) -> set[str]:
+        by_name, by_whole_name = self._index
+        found = [by_name.get(word, ()) for word in set(_NAME.findall(text))]
+        found += [by_whole_name.get(word, ()) for word in set(_WHOLE_NAME.findall(text))]
+        return {name for names in found for name in names}
+
+    def _implied_by(self, name: str) -> Iterable[str]:
+        """What comes along unnamed: the rest of a Go package, and each __init__ or index above."""
+        folder = os.path.dirname(name)
+        if name.endswith(".go"):
+            return (
+                other
+                for other in self.sources
+                if other.endswith(".go") and os.path.dirname(other) in (folder, "")
+            )
+        starts = self._index[0].get("__init__", set()) | self._index[0].get("index", set())
+        return (
+            other
+            for other in starts
+            if f"{folder}/".startswith(os.path.dirname(other) + "/") or "/" not in other
+        )
+
+    def _text(self, name: str) -> str:
+        path = self.root / name
+        return path.read_text("utf-8", "replace") if path.is_file() else ""

@@ -1,0 +1,55 @@
+"""`goldguard report`."""
+
+import sys
+from pathlib import Path
+
+from goldguard.commands.results import refuse_both
+from goldguard.commands.selecting import feature_ledger, project_ledger
+from goldguard.core.artifacts import Workspace, open_workspace, remember_output
+from goldguard.core.errors import InputError
+from goldguard.core.files import write_atomic
+from goldguard.core.project import find_project
+from goldguard.core.terminal import note
+from goldguard.golden.outputs import DRIFT
+from goldguard.report.comment import comment_markdown
+from goldguard.report.junit import junit_xml
+from goldguard.report.model import latest_report
+from goldguard.report.page import html_page
+from goldguard.scope import features_to_verify
+from goldguard.verdict.outputs import LEFT_OUT, VERDICT
+
+
+def run_report(wanted: str, every: bool, html: str, junit: str, markdown: str) -> None:
+    if not (html or junit or markdown):
+        raise InputError("No report was asked for.", "Add --html FILE, --junit FILE or --markdown FILE.")
+    refuse_both(every, wanted)
+    features = features_to_verify(project_ledger()) if every else [feature_ledger(wanted)[0]]
+    reports, left_out = [], []
+    for feature in features:
+        with open_workspace(feature) as workspace:
+            if every and workspace.path(LEFT_OUT).exists() and (reason := _reason_left_out(workspace)):
+                left_out.append(f"{feature.name}: {reason}")
+            else:
+                reports.append(latest_report(workspace))
+    verdict = "PASS" if features and all(report.verdict == "PASS" for report in reports) else "FAIL"
+    if html:
+        _write(html, html_page(reports, verdict, left_out))
+    if junit:
+        _write(junit, junit_xml(reports))
+    if markdown:
+        _write(markdown, comment_markdown(reports, verdict, left_out))
+
+
+def _write(name: str, text: str) -> None:
+    if name == "-":
+        sys.stdout.buffer.write(text.encode())
+        return
+    write_atomic(Path(name), text)
+    remember_output(find_project().root, Path(name))
+    note(f"Wrote {name}", "dim")
+
+
+def _reason_left_out(workspace: Workspace) -> str | None:
+    if any(workspace.read_if_fresh(artifact) for artifact in (VERDICT, DRIFT)):
+        return None
+    return (workspace.read_if_fresh(LEFT_OUT) or {}).get("reason")

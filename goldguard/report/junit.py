@@ -1,0 +1,46 @@
+"""JUnit XML: a suite for each feature, and a case for each check and each criterion."""
+
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from goldguard.core.terminal import clipped, printable
+from goldguard.report.model import Report
+from goldguard.verdict.report import evidence_line
+
+_MOST_LINES = 200
+
+
+def junit_xml(reports: Sequence[Report]) -> str:
+    suites = Element("testsuites", name="goldguard")
+    for report in reports:
+        suite = SubElement(suites, "testsuite", name=_text(report.feature))
+        for check in report.checks:
+            outcome = "failure" if check.fails else "skipped" if check.status == "NOT_RUN" else ""
+            _case(suite, f"{report.feature}.checks", check.name, outcome, check.summary, check.problems)
+        for criterion in report.criteria:
+            outcome = "failure" if criterion.is_gap else "" if criterion.verdict == "OK" else "skipped"
+            name = f"{criterion.id}: {clipped(criterion.text, 120)}"
+            lines = criterion.objections if criterion.is_gap else list(map(evidence_line, criterion.evidence))
+            case = _case(suite, f"{report.feature}.criteria", name, outcome, criterion.verdict, lines)
+            case.attrib |= {"file": _text(report.spec), "line": str(criterion.line)}
+        if report.verdict != "PASS" and suite.find("*/failure") is None:
+            _case(suite, f"{report.feature}.checks", "verdict", "failure", report.tally, [])
+    for group in [*suites, suites]:
+        for attribute, tag in (("tests", "testcase"), ("failures", "failure"), ("skipped", "skipped")):
+            group.set(attribute, str(sum(1 for _ in group.iter(tag))))
+    indent(suites)
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(suites, encoding="unicode") + "\n"
+
+
+def _case(suite: Element, group: str, name: str, outcome: str, message: str, lines: list[str]) -> Element:
+    case = SubElement(suite, "testcase", classname=_text(group), name=_text(name))
+    if outcome:
+        SubElement(case, outcome, message=_text(message)).text = _text("\n".join(lines[:_MOST_LINES]))
+    elif lines:
+        SubElement(case, "system-out").text = _text("\n".join(lines[:_MOST_LINES]))
+    return case
+
+
+def _text(text: str) -> str:
+    """XML has no spelling for most control characters, nor for these two."""
+    return printable(text).replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")

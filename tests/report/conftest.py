@@ -1,0 +1,1 @@
+from tests.support.cart_fixtures import cart, locked  # noqa: F401

@@ -1,0 +1,55 @@
+"""`goldguard report` beyond its locked acceptance tests."""
+
+from xml.etree import ElementTree
+
+from tests.support.cart import FOLDER, MEMORISED, ORACLE, SETTINGS
+
+
+def test_a_counterexample_is_shown_with_the_vector_that_pins_it(cart):
+    cart.write(ORACLE).call("lock", 0)
+    cart.implement(MEMORISED).verify()
+    cart.call("report --html r.html --markdown r.md", 0)
+    for report in (cart.read("r.html"), cart.read("r.md")):
+        assert "PARTIAL" in report
+        assert "target: total" in report
+
+
+def test_a_report_inside_the_project_does_not_make_the_results_stale(locked):
+    locked.implement()
+    for options in ("", "--all"):
+        locked.verify()
+        locked.call(f"report --html r.html {options}", 0)
+        locked.write({"r.html": "written anew"}).call("report --junit r.xml", 0)
+    assert ElementTree.fromstring(locked.read("r.xml")).attrib["failures"] == "0"
+
+
+def test_a_later_drift_outranks_an_earlier_verdict(cart):
+    cart.write(ORACLE).call("lock", 0)
+    cart.implement().verify()
+    cart.call("drift --fuzz 0", 0)
+    cart.call("report --markdown r.md", 0)
+    assert "from `goldguard drift`" in cart.read("r.md")
+
+
+def test_a_required_check_that_did_not_run_is_a_junit_failure(locked):
+    locked.implement().write({SETTINGS: locked.read(SETTINGS) + "require: [review]\n"}).verify()
+    locked.call("report --junit r.xml", 0)
+    failed = ElementTree.fromstring(locked.read("r.xml")).findall(".//testcase[failure]")
+    assert [case.get("name") for case in failed] == ["review"]
+
+
+def test_all_refuses_a_feature_without_results_and_names_one_that_was_left_out(locked):
+    locked.implement()
+    assert "goldguard verify --feature 001-cart" in locked.call("report --all --markdown r.md", 2).err
+    locked.write({"README.md": "Hello\n"})
+    assert locked.verify("--changed --base HEAD")["left_out"] == ["001-cart"]
+    locked.call("report --all --markdown r.md", 0)
+    assert "001-cart: the changes cannot affect it" in locked.read("r.md")
+
+
+def test_verify_annotates_the_spec_from_the_top_of_the_checkout(locked):
+    ran = locked.call(
+        "verify --check --json", 1, GITHUB_ACTIONS="true", GITHUB_WORKSPACE=str(locked.root.parent)
+    )
+    assert ran.json["verdict"] == "FAIL"
+    assert f"::error file=cart/{FOLDER}/spec.md,line=11,title=FR-001 is MISSING::test " in ran.err
