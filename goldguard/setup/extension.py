@@ -24,7 +24,7 @@ from goldguard.setup.run import Run
 from goldguard.setup.speckit import (
     HOOKS_FILE,
     SpecifyFailed,
-    comments_kept,
+    edits_kept,
     find_specify,
     register_for,
     specify,
@@ -78,7 +78,7 @@ def undo(run: Run) -> None:
             run.to_do.append(f"Spec Kit's CLI was not found. To remove the slash commands: {_REMOVE}")
             return
         try:
-            with comments_kept(run.root):
+            with edits_kept(run.root):
                 specify(run.root, "extension", "remove", "goldguard", "--force")
         except SpecifyFailed as failure:
             run.to_do.append(str(failure))
@@ -90,7 +90,7 @@ def undo(run: Run) -> None:
 
 
 def _add(run: Run, files: dict[str, str], installed: list[str]) -> None:
-    with tempfile.TemporaryDirectory() as folder, comments_kept(run.root):
+    with tempfile.TemporaryDirectory() as folder, edits_kept(run.root):
         for name, text in files.items():
             (Path(folder) / name).parent.mkdir(exist_ok=True)
             (Path(folder) / name).write_text(text, encoding="utf-8")

@@ -12,6 +12,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
+from ruamel.yaml.representer import RoundTripRepresenter, SafeRepresenter
 
 from goldguard.core.errors import InputError
 from goldguard.core.files import read_exact, read_text, write_atomic
@@ -22,6 +23,13 @@ _TIMEOUT = 120
 
 class SpecifyFailed(Exception):
     """Holds what the CLI said."""
+
+
+class _AsSpecKitWrites(RoundTripRepresenter):
+    """With `null` spelt out."""
+
+
+_AsSpecKitWrites.add_representer(type(None), SafeRepresenter.represent_none)
 
 
 def find_specify(root: Path) -> str | None:
@@ -59,29 +67,39 @@ def register_for(root: Path, others: list[str], default: str) -> None:
 
 
 @contextmanager
-def comments_kept(root: Path) -> Iterator[None]:
-    """Spec Kit writes extensions.yml anew, without its comments, and as empty if it cannot read it."""
-    path, yaml = root / HOOKS_FILE, YAML()
-    yaml.preserve_quotes = True
-    before = read_text(path) if path.exists() else ""
-    newline = "\r\n" if before and "\r\n" in read_exact(path) else "\n"
+def edits_kept(root: Path) -> Iterator[None]:
+    """Spec Kit writes extensions.yml anew, without its comments or a person's changes to our entries."""
+    path = root / HOOKS_FILE
+    before = read_exact(path) if path.exists() else ""
     try:
-        document = yaml.load(before)
+        _yaml().load(before)
     except (YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
-        raise InputError(
-            "is not valid YAML.", "Mend it, and try again.", path, mark and mark.line + 1
-        ) from None
+        line = mark and mark.line + 1
+        raise InputError("is not valid YAML.", "Mend it, and try again.", path, line) from None
     try:
         yield
     finally:
-        if "#" in before and path.exists() and (after := read_text(path)) != before:
-            merged = io.StringIO()
-            yaml.dump(_updated(document, yaml.load(after)), merged)
-            # A comment that hung on a removed item moves to the top.
-            comments = re.findall(r"(?:^|\s)(#.*)", before)
-            lost = "".join(f"{comment}\n" for comment in comments if comment not in merged.getvalue())
-            write_atomic(path, (lost + merged.getvalue()).replace("\n", newline))
+        if before and path.exists():
+            write_atomic(path, _merged(before, read_text(path)))
+
+
+def _yaml() -> YAML:
+    yaml = YAML()
+    yaml.preserve_quotes, yaml.width, yaml.Representer = True, 10_000, _AsSpecKitWrites
+    return yaml
+
+
+def _merged(before: str, after: str) -> str:
+    yaml, text, merged = _yaml(), before.replace("\r\n", "\n"), io.StringIO()
+    document = _updated(yaml.load(text), yaml.load(after))
+    if document == yaml.load(text):
+        return before
+    yaml.dump(document, merged)
+    # A comment that hung on a removed item moves to the top.
+    comments = re.findall(r"(?:^|\s)(#.*)", text)
+    lost = "".join(f"{comment}\n" for comment in comments if comment not in merged.getvalue())
+    return (lost + merged.getvalue()).replace("\n", "\r\n" if text != before else "\n")
 
 
 def _updated(old: Any, new: Any) -> Any:
@@ -92,9 +110,17 @@ def _updated(old: Any, new: Any) -> Any:
         for key in new:
             old[key] = _updated(old.get(key), new[key])
     elif isinstance(old, list) and isinstance(new, list):
-        for at in reversed([at for at, item in enumerate(old) if item not in new]):
+        had, has = list(map(_identity, old)), list(map(_identity, new))
+        for at in reversed([at for at, item in enumerate(had) if item not in has]):
             del old[at]
-        for at, item in enumerate(new):
-            if item not in old:
-                old.insert(at, item)
-    return old if old == new else new
+        for at, item in enumerate(has):
+            if item not in had:
+                old.insert(at, new[at])
+    elif old != new:
+        return new
+    return old
+
+
+def _identity(item: object) -> object:
+    """A hook that is there already stays as a person set it, such as with `enabled: false`."""
+    return (item.get("extension"), item.get("command")) if isinstance(item, dict) else item

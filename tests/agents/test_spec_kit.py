@@ -1,6 +1,7 @@
 """The extension, installed by the real `specify` CLI."""
 
 import sys
+import tomllib
 
 import pytest
 from ruamel.yaml import YAML
@@ -59,12 +60,15 @@ def test_each_agent_gets_the_commands_and_an_active_guard(project, agent):
 
 def test_three_agents_at_once_then_again_then_undone(project):
     commented = '{\n  // Dark, please\n  "ui": {"theme": "dark"}\n}\n'
-    spec_kit(project, "claude", "copilot", "gemini").write({GEMINI.hook_file: commented}).commit()
+    spec_kit(project, "claude", "copilot", "gemini").write({GEMINI.hook_file: commented})
+    customised = [".specify/templates/plan-template.md", CLAUDE.command_files("speckit.plan")[0]]
+    project.write({name: project.read(name) + "Our rule.\n" for name in customised}).commit()
     before = snapshot(project)
     project.goldguard("init", status=0)
     for agent in (CLAUDE, COPILOT, GEMINI):
         assert (project.root / agent.command_files("speckit.goldguard.tests")[0]).exists()
     assert project.shell("git diff --name-only") == GEMINI.hook_file
+    assert "{{args}}" in tomllib.loads(project.read(GEMINI.command_files("speckit.fix-test")[0]))["prompt"]
     installed = snapshot(project)
     assert project.goldguard("init --json", status=0).json["done"] == []
     assert snapshot(project) == installed
@@ -93,7 +97,11 @@ def test_a_lost_command_comes_back_but_never_at_the_cost_of_an_edit(project):
     spec_kit(project).goldguard("init", status=0)
     lost.unlink()
     assert "Slash commands are missing" in project.goldguard("doctor", status=1).out
+    project.write(
+        {HOOKS_FILE: (disabled := project.read(HOOKS_FILE).replace("enabled: true", "enabled: false"))}
+    )
     project.goldguard("init", status=0)
+    assert project.read(HOOKS_FILE) == disabled
     lost.unlink()
     edited.write_text("Mine.\n")
     assert "has your edits" in project.goldguard("init", status=0).out
