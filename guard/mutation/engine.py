@@ -69,7 +69,11 @@ def mutate(workspace: Workspace, job: Job) -> Harvest:
             except Exception as error:
                 # Whatever goes wrong here, it is no fault of the feature, and must not stop its verdict.
                 memo.entries = before
-                cause = str(error) if isinstance(error, Inconclusive) else f"{tool.NAME} failed: {error!r}"
+                cause = (
+                    str(error)
+                    if isinstance(error, Inconclusive | InputError)
+                    else f"{tool.NAME} failed: {error!r}"
+                )
                 harvest.failures.append(clipped(" ".join(cause.split()), 500))
                 continue
             harvest.mutants += findings

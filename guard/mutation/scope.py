@@ -10,7 +10,6 @@ from goldguard.core.errors import InputError
 from goldguard.core.git import git, git_paths, git_text
 from goldguard.core.project import Feature, Project
 from goldguard.core.tree import code_files, is_source
-from goldguard.guard.harness import is_harness_file
 from goldguard.guard.harness.python_imports import is_test_side
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.repository import PLAIN_DIFF, commit_named, literal
@@ -20,7 +19,7 @@ from goldguard.guard.suites import is_test_path
 EVERY_LINE = range(1, 2**31)
 
 _NOT_THE_PRODUCT = re.compile(
-    r"(?:^|/)(?:vendor|third_party|testdata)/|^(?:tasks|noxfile)\.py$|(?:^|/)setup\.py$"
+    r"(?:^|/)(?:vendor|third_party|testdata)/|^(?:tasks|noxfile)\.py$|^setup\.py$|(?:^|/)conftest\.py$"
     r"|\.(?:config|conf|workspace|d|min|pb)\.\w+$|_pb2\.py$"
 )
 _HUNK = re.compile(rb"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
@@ -81,7 +80,7 @@ def _candidates(project: Project, locked: Collection[str], paths: Sequence[str])
         for file in code_files(project.root)
         if is_source(file)
         and file not in locked
-        and not (is_test_path(project, file) or is_test_side(file) or is_harness_file(file))
+        and not (is_test_path(project, file) or is_test_side(file))
         and not _NOT_THE_PRODUCT.search(file)
         and not (project.root / file).is_symlink()
     ]

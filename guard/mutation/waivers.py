@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 
+from goldguard.core import markdown
 from goldguard.core.artifacts import Workspace
 from goldguard.core.project import Feature
 from goldguard.guard.acceptance.document import read_acceptance
@@ -12,6 +13,8 @@ from goldguard.guard.lock.model import Lock
 from goldguard.guard.mutation.mutant import ID_PATTERN
 from goldguard.guard.mutation.report import mutant_markdown
 from goldguard.guard.outputs import MUTATION
+
+_INSTRUCTION = "Reject the amendment that waives one of these if any input could tell it from the code."
 
 
 def read_waivers(feature: Feature, lock: Lock | None) -> tuple[dict[str, str], list[str]]:
@@ -31,10 +34,22 @@ def read_waivers(feature: Feature, lock: Lock | None) -> tuple[dict[str, str], l
     return reasons, notes
 
 
-def mutants_named(workspace: Workspace, text: str | None) -> list[str]:
-    """For whoever judges an amendment. It has made mutation.json stale, but an id still means its change."""
-    ids = set(ID_PATTERN.findall(text or ""))
+def waivers_to_judge(workspace: Workspace, lock: Lock) -> list[str]:
+    """Sections for the review packet, while an amendment of acceptance-tests.md waits."""
+    feature = workspace.feature
+    document = feature.project.relative(feature.acceptance_file)
+    is_waiting = any(document in entry.get("paths", []) for entry in lock.pending)
+    reasons = read_waivers(feature, lock)[0] if is_waiting else {}
+    known = {}
+    # The amendment has made mutation.json stale, but an id still stands for the same change.
     with suppress(OSError, ValueError, LookupError):
-        mutants = json.loads(workspace.path(MUTATION).read_bytes())["mutants"] if ids else []
-        return [part for mutant in mutants if mutant["id"] in ids for part in mutant_markdown(mutant)]
-    return []
+        known = {
+            mutant["id"]: mutant for mutant in json.loads(workspace.path(MUTATION).read_bytes())["mutants"]
+        }
+    sections = ["### Mutants said to be equivalent", _INSTRUCTION] if reasons else []
+    for name, reason in reasons.items():
+        unknown = markdown.plain(
+            f"{name}, which the last `goldguard mutation` did not make. Reason: {reason}"
+        )
+        sections += mutant_markdown(known[name] | {"waiver": reason}) if name in known else [unknown]
+    return sections

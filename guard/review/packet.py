@@ -11,7 +11,7 @@ from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import SHORT, Entry, Lock
 from goldguard.guard.lock.skeleton import skeleton_commit
 from goldguard.guard.mutation.report import mutants_markdown
-from goldguard.guard.mutation.waivers import mutants_named
+from goldguard.guard.mutation.waivers import waivers_to_judge
 from goldguard.guard.outputs import REVIEW_PACKET, REVIEW_REQUEST, REVIEW_SCHEMA, TESTS
 from goldguard.guard.review.answer import ANSWER_SCHEMA
 from goldguard.guard.review.binding import binding_of
@@ -34,6 +34,7 @@ def write_packet(workspace: Workspace, ledger: Ledger, lock: Lock, verdict: Reco
         *map(_criterion, verdict["criteria"]),
         "## Amendments to judge",
         *([_amendment(workspace, entry, ledger) for entry in lock.pending] or ["There are none."]),
+        *waivers_to_judge(workspace, lock),
         "## Mechanical results",
         *_results(workspace, verdict),
         *(mutants_markdown(verdict["mutation"]) if verdict["mutation"] else []),
@@ -67,8 +68,7 @@ def _amendment(workspace: Workspace, entry: Entry, ledger: Ledger) -> str:
     diff = amendment_diff(workspace.feature, entry, ledger)
     facts = [f"Reason given: {entry.get('reason', '')}", *entry.get("changes", [])]
     shown = markdown.fenced(diff, "diff") if diff else "History does not hold its diff; read the files."
-    heading = f"### {entry['link'][:SHORT]}"
-    return "\n\n".join([heading, markdown.fenced("\n".join(facts)), shown, *mutants_named(workspace, diff)])
+    return "\n\n".join([f"### {entry['link'][:SHORT]}", markdown.fenced("\n".join(facts)), shown])
 
 
 def _results(workspace: Workspace, verdict: Record) -> list[str]:

@@ -1,0 +1,29 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from goldguard.guard.mutation.mutant import Mutant
+
+TWINS = "def one(n):\n    n += 1\n    n += 1\n\n\ndef two(\n    n,\n):\n    n += 1\n"
+
+
+def ids(source):
+    places = [at for at in range(len(source)) if source.startswith("+= 1", at)]
+    return [Mutant("a.py", source, at, at + 1, "-").id for at in places]
+
+
+def test_like_changes_on_like_lines_have_ids_of_their_own():
+    assert len(set(ids(TWINS))) == 3
+
+
+def test_an_id_survives_edits_elsewhere_even_a_like_line_in_another_function():
+    edited = "import os\n\n\ndef zero(n):\n    n += 1\n\n\n" + TWINS.replace(
+        "(n):\n", "(n, m):\n    print(m)\n"
+    )
+    assert ids(edited)[1:] == ids(TWINS)
+
+
+@given(*[st.text("ab \n", max_size=8)] * 4)
+def test_trimming_keeps_the_change(before, old, after, new):
+    mutant = Mutant.trimmed("a.py", before + old + after, len(before), len(before + old), new)
+    assert mutant.mutated == before + new + after
+    assert mutant.diff.startswith("-")

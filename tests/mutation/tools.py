@@ -1,0 +1,49 @@
+"""The mutation tools for the tests, pinned, and ways to read a result."""
+
+import fcntl
+import os
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+STRYKER = {"@stryker-mutator/core": "8.7.1"}
+_GREMLINS = "v0.5.0"
+
+
+def gremlins_folder():
+    """Built once, into the user's cache folder. Several processes may ask at once."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "goldguard-tests"
+    folder = cache / f"gremlins-{_GREMLINS}"
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "gremlins").exists():
+            command = ["go", "install", f"github.com/go-gremlins/gremlins/cmd/gremlins@{_GREMLINS}"]
+            subprocess.run(
+                command, cwd=folder, env=os.environ | {"GOBIN": str(folder)}, check=True, timeout=900
+            )
+    return folder
+
+
+def mutation(project, options="", status=0, **env):
+    return project.goldguard(f"mutation --json {options}", status=status, **env).json
+
+
+def having(result, status):
+    return [mutant for mutant in result["mutants"] if mutant["status"] == status]
+
+
+def mutant_with(result, text):
+    [found] = [mutant for mutant in result["mutants"] if text in mutant["diff"]]
+    return found
+
+
+def processes_in(folder):
+    """Those that run in the folder, or did until it was deleted."""
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            found += [process] if process.cwd().startswith(str(folder)) else []
+    return found

@@ -1,0 +1,134 @@
+"""Small projects, named for their condition. Each is locked on a skeleton, and then gets its code."""
+
+from dataclasses import dataclass, field, replace
+
+from tests.support.scratch import FEATURE
+
+SPEC = "# Shipping\n\n- **FR-001**: Up to 10 kg MUST cost 5.\n- **FR-002**: More MUST cost 9.\n"
+SKELETON = "def fee(kg):\n    raise NotImplementedError\n"
+FEE = "def fee(kg):\n    if kg <= 10:\n        return 5\n    return 9\n"
+AT_THE_BOUNDARY = "+    if kg < 10:"
+TESTS = "tests/test_fee.py"
+
+
+def checks(light="fee(1) == 5", heavy="fee(50) == 9", head="from shop import fee"):
+    return f"{head}\n\n\ndef test_fr_001():\n    assert {light}\n\n\ndef test_fr_002():\n    assert {heavy}\n"
+
+
+@dataclass(frozen=True)
+class Tree:
+    locked: dict
+    code: dict = field(default_factory=lambda: {"shop.py": FEE})
+    skeleton: dict = field(default_factory=lambda: {"shop.py": SKELETON})
+
+    def plant(self, project, feature=FEATURE):
+        project.write({".gitignore": "__pycache__/\n.venv/\n", f"{feature}/spec.md": SPEC, **self.skeleton})
+        project.commit("skeleton")
+        project.write(self.locked).goldguard(f"lock --feature {feature}", status=0)
+        return project.write(self.code)
+
+
+WEAKLY_TESTED = Tree({TESTS: checks()})
+WELL_TESTED = Tree({TESTS: checks("fee(10) == 5", "fee(11) == 9")})
+
+ONLY_BY_SUBPROCESS = Tree(
+    {
+        TESTS: checks(
+            "fee(10) == 5",
+            "fee(11) == 9",
+            "import subprocess\nimport sys\n\n\ndef fee(kg):\n"
+            "    return int(subprocess.check_output([sys.executable, 'shop.py', str(kg)], env={}))",
+        )
+    },
+    {"shop.py": FEE + "\n\nif __name__ == '__main__':\n    print(fee(int(__import__('sys').argv[1])))\n"},
+)
+
+ONLY_VECTORS_AND_A_GOLDEN = Tree(
+    {
+        f"{FEATURE}/golden/default.py": "def execute(kg):\n    return 9 if kg > 10 else 5\n",
+        f"{FEATURE}/vectors.yaml": "targets:\n  default: {call: 'shop:fee'}\nvectors:\n"
+        "  - {id: light, covers: [FR-001], input: 1, output: 5}\n"
+        "  - {id: heavy, covers: [FR-002], input: 50, output: 9}\n",
+    }
+)
+
+RUNS_ON_IMPORT = replace(
+    WELL_TESTED,
+    code={
+        "shop.py": "def _limit(base=9):\n    return base + 1\n\n\nLIMIT = _limit()\n\n\n"
+        "def fee(kg):\n    return 5 if kg <= LIMIT else 9\n"
+    },
+)
+
+DECORATED_AND_EXCUSED = replace(
+    WEAKLY_TESTED,
+    code={
+        "shop.py": "import functools\n\n\nclass Shop:\n    @functools.cache\n    def fee(self, kg):\n"
+        "        if kg <= 10:  # pragma: no mutate\n            return max(\n                5,\n"
+        "                0,\n            )\n        return 9\n\n\nfee = Shop().fee\n"
+    },
+)
+
+ORDER_DEPENDENT = Tree(
+    {
+        TESTS: "from shop import fee\n\nSEEN = []\n\n\ndef test_fr_001():\n    SEEN.append(fee(1))\n\n\n"
+        "def test_fr_002():\n    fee(50)\n    assert SEEN == [5]\n"
+    }
+)
+
+# With `>=` the loop never ends. The child is in a session of its own, out of reach of a group's kill.
+_HOARDER = (
+    "import subprocess\nimport sys\n\n\ndef fee(kg):\n    held = []\n    while kg > 50:\n"
+    "        if not held:\n            subprocess.Popen(SLEEP, start_new_session=True)\n"
+    "        held.append(BLOCK * SIZE)\n    return PRICE(kg)\n\n\n"
+    "SLEEP = [sys.executable, '-c', 'import time; time.sleep(600)', __file__]\n"
+    "BLOCK, SIZE = b'x', 2**20\nPRICE = lambda kg: 5 if kg <= 10 else 9\n"
+)
+LOOPS_WHILE_ALLOCATING = replace(WEAKLY_TESTED, code={"shop.py": _HOARDER})
+
+ONLY_HANGS = replace(
+    WEAKLY_TESTED,
+    skeleton={"shop.py": "def fee(kg):\n    return PRICE(kg)\n\n\nPRICE = lambda kg: None\n"},
+    code={
+        "shop.py": "def fee(kg):\n    while False:\n        pass\n    return PRICE(kg)\n\n\n"
+        "PRICE = lambda kg: 5 if kg <= 10 else 9\n"
+    },
+)
+
+NEEDS_AN_IGNORED_FILE = Tree(
+    {TESTS: checks("open('.venv-notes').read() and fee(1) == 5")},
+    skeleton={"shop.py": SKELETON, ".gitignore": "__pycache__/\n.venv-notes\n", ".venv-notes": "x"},
+)
+
+_GO_TESTS = (
+    'package shop\n\nimport "testing"\n\n// FR-001, FR-002\nfunc TestFee(t *testing.T) {\n'
+    "\tif Fee(50) != 9 {\n\t\tt.Fail()\n\t}\n}\n"
+)
+GO_LOOPS_WHILE_ALLOCATING = Tree(
+    {"shop_test.go": _GO_TESTS},
+    {
+        "shop.go": 'package shop\n\nimport "strings"\n\nvar held []string\n\nfunc Fee(kg int) int {\n'
+        '\tfor kg > 50 {\n\t\theld = append(held, strings.Repeat("é", 999999)+"x")\n\t}\n'
+        '\theld = []string{"é" + "x"}\n\treturn 9\n}\n'
+    },
+    {
+        "go.mod": "module shop\n\ngo 1.21\n",
+        "shop.go": "package shop\n\nfunc Fee(kg int) int {\n\treturn 0\n}\n",
+    },
+)
+
+NODE_LOOPS_WHILE_ALLOCATING = Tree(
+    {
+        "shop.test.js": 'const { test } = require("node:test");\nconst assert = require("node:assert");\n'
+        'test("FR-001 FR-002", () => assert.equal(require("./shop.js").fee(50), 9));\n'
+    },
+    {
+        "shop.js": "const held = [];\nexports.fee = (kg) => {\n"
+        "  while (!kg) held.push(Buffer.alloc(9999999, 1));\n  return 9;\n};\n"
+    },
+    {
+        ".gitignore": "node_modules/\n",
+        "stryker.conf.json": {"commandRunner": {"command": "node shop.test.js"}},
+        "shop.js": "const held = [];\nexports.fee = (kg) => {\n  return 0;\n};\n",
+    },
+)
