@@ -56,7 +56,8 @@ def suggest_snapshots(workspace: Workspace, targets: Mapping[str, Target], jobs:
 
 
 def mark_pending(workspace: Workspace, header: Record, results: Sequence[Result]) -> None:
-    suggestions = workspace.read(SNAPSHOTS)["snapshots"] if header.get("snapshots") else {}
+    recorded = workspace.read_if_fresh(SNAPSHOTS) if header.get("snapshots") else None
+    suggestions = recorded["snapshots"] if recorded else {}
     for result in results:
         if result["status"] == "UNCHECKED" and (suggestion := suggestions.get(result["id"])):
             if obstacle := suggestion.get("obstacle"):

@@ -92,8 +92,8 @@ def read_golden(path: Path) -> OldGolden:
     except (InputError, SyntaxError, ValueError, RecursionError, MemoryError):
         return OldGolden("broken")
     functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
-    for node in [tree, *functions]:
-        node.body = [statement for statement in node.body if not _does_nothing(statement)]
+    for body in [tree.body, *(function.body for function in functions)]:
+        body[:] = [statement for statement in body if not _does_nothing(statement)]
     execute = next((node for node in reversed(functions) if node.name == "execute"), None)
     if not tree.body or (execute and not execute.body):
         return OldGolden("none")
