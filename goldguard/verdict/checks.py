@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from goldguard.core.artifacts import Record
+from goldguard.core.markdown import code
 from goldguard.core.terminal import clipped
 from goldguard.golden.drift_report import failures_in, summary
 from goldguard.golden.records import Result
@@ -16,7 +17,7 @@ _LISTED = 50
 
 @dataclass(frozen=True)
 class Checked:
-    """`gaps` are the failures that no criterion's row shows, as task texts by key."""
+    """`gaps` are the failures that no criterion's row shows, as tasks in Markdown, by key."""
 
     status: str
     summary: str
@@ -37,7 +38,7 @@ def tests_checked(tests: Record, content: Content | None) -> Checked:
         for name, result in tests["locked"].items()
         if result["outcome"] != "passed" and name not in linked
     ]
-    gaps = {"suite": f"Make the whole test suite green, starting with {failing[0]}"} if failing else {}
+    gaps = {"suite": f"Make the whole test suite green, starting with {code(failing[0])}"} if failing else {}
     return Checked(tests["verdict"], tests_summary(tests), tests_problems(tests)[:_LISTED], gaps)
 
 
@@ -51,9 +52,13 @@ def drift_checked(drift: Record) -> Checked:
         f"{result['id']} {result['status']}: {_what_happened(result)}"
         for result in [*stated, *generated.values()]
     ]
-    gaps = {result["id"]: f"Make the vector {result['id']} pass" for result in stated if not result["covers"]}
+    gaps = {
+        result["id"]: f"Make the vector {code(result['id'])} pass"
+        for result in stated
+        if not result["covers"]
+    }
     gaps |= {
-        target: f"Make {target} agree with its golden on all inputs: {_what_happened(result)}"
+        target: f"Make {code(target)} agree with its golden on all inputs: {code(_what_happened(result))}"
         for target, result in generated.items()
     }
     return Checked(

@@ -20,7 +20,7 @@ def gaps_in(verdict: Record) -> dict[str, str]:
         )
     gaps |= {row["id"]: text for row in verdict["criteria"] if (text := _criterion_task(row))}
     for name, failures in verdict["other_gaps"].items():
-        gaps |= {f"{name} {key}": markdown.plain(clipped(text, 300)) for key, text in failures.items()}
+        gaps |= {markdown.plain(f"{name} {key}"): text for key, text in failures.items()}
     return gaps
 
 
@@ -33,7 +33,7 @@ def _criterion_task(row: Row) -> str | None:
     story = re.match(r"US[1-9]\d*(?=/)", row["id"])
     first = against[0]
     shown = f"{first['kind']} {markdown.code(first['id'])} {first['outcome']}"
-    detail = f": {markdown.plain(clipped(first['detail'], 160))}" if first.get("detail") else ""
+    detail = f": {markdown.code(clipped(first['detail'], 160))}" if first.get("detail") else ""
     wanted = markdown.plain(clipped(row["text"], 160))
     label = f"[{story[0]}] " if story else ""
     return f"{label}Meet {row['id']} ({row['verdict'].lower()}): {wanted} - {shown}{detail}"

@@ -23,7 +23,7 @@ def tally(verdict: Record) -> str:
 def print_verdict(verdict: Record) -> None:
     rows: list[Row] = verdict["criteria"]
     width = max((len(row["id"]) for row in rows), default=0)
-    for row in sorted(rows, key=lambda row: not is_gap(row)):
+    for row in sorted(rows, key=_weight):
         say(
             f"{row['verdict']:<8} {row['id']:<{width}}  {clipped(_evidence_summary(row), 160)}",
             _COLOURS.get(row["verdict"], "yellow"),
@@ -60,7 +60,7 @@ def verification_markdown(verdict: Record) -> str:
             markdown.plain(clipped(row["text"], 200)),
             _evidence_cell(row),
         ]
-        for row in sorted(verdict["criteria"], key=lambda row: not is_gap(row))
+        for row in sorted(verdict["criteria"], key=_weight)
     ]
     lists = {
         "What failed": [
@@ -102,7 +102,18 @@ def lock_entries_title(verdict: Record) -> str:
 
 def evidence_line(item: Evidence) -> str:
     detail = f" ({item['detail']})" if item.get("detail") else ""
-    return f"{item['kind']} {item['id']}: {item['outcome']}{detail}"
+    kind = "" if item["kind"] == "generated" else f"{item['kind']} "
+    return f"{kind}{item['id']}: {item['outcome']}{detail}"
+
+
+def _weight(row: Row) -> tuple[bool, bool]:
+    """Gaps first.
+
+    A generated input that fails marks all of its target's criteria, so it says less about each.
+    """
+    return not is_gap(row), {item["kind"] for item in row["evidence"] if speaks_against(item)} == {
+        "generated"
+    }
 
 
 def _evidence_summary(row: Row) -> str:
@@ -110,6 +121,8 @@ def _evidence_summary(row: Row) -> str:
     if not evidence:
         return row["text"] if row["kind"] == "removed" else "no test or vector checks it"
     if against := [item for item in evidence if speaks_against(item)]:
+        if against[0]["kind"] == "generated":
+            return f"its own checks pass, but of {against[0]['id']}, {against[0]['outcome']}"
         return evidence_line(against[0]) + (f", and {len(against) - 1} more" if len(against) > 1 else "")
     return ", ".join(
         item["id"] + (f" ({item['detail']})" if item.get("detail") else "")

@@ -175,7 +175,7 @@ def _vector_evidence(results: Results, content: Content) -> Iterator[tuple[list[
 
 
 def _generated_evidence(target: str, generated: list[Record]) -> Evidence:
-    name = f"{counted(len(generated), 'input')} for {target}"
+    name = f"{counted(len(generated), 'generated input')} for {target}"
     failed = [result for result in generated if result["status"] != "PASS"]
     if not failed:
         return Evidence(kind="generated", id=name, outcome="passed")

@@ -94,8 +94,9 @@ def mutation_tasks(result: Record) -> dict[str, str]:
             {name for mutant in mutants if mutant["status"] != NOT_COVERED for name in mutant["criteria"]}
         )
         tasks[file] = (
-            f"Amend the checks to kill {counted(len(mutants), 'surviving mutant')} in {file} "
-            f"(line {_some(lines)}; see verification.md)" + (f", for {_some(criteria)}" if criteria else "")
+            f"Amend the checks to kill {counted(len(mutants), 'surviving mutant')} in {markdown.code(file)} "
+            f"(line {_some(lines)}; see verification.md)"
+            + (f", for {markdown.plain(_some(criteria))}" if criteria else "")
         )
     return tasks
 
