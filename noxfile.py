@@ -47,6 +47,14 @@ def package(session: nox.Session) -> None:
 
 
 @nox.session(default=False)
+def mutants(session: nox.Session) -> None:
+    """mutmut on our own comparison, lock and verdict code, or on the paths named after `--`."""
+    prepare(session)
+    script = "import sys; from benchmarks.own_mutants import mutate; sys.exit(mutate(sys.argv[1:]))"
+    session.run("python", "-c", script, *session.posargs)
+
+
+@nox.session(default=False)
 def bench(session: nox.Session) -> None:
     """The benchmarks behind docs/figures.md: all, or those named after `--`."""
     prepare(session)

@@ -106,3 +106,12 @@ def test_shards_merge_into_the_result_of_one_run(project):
     refusal = project.write({"more.py": "X = 1\n"}).goldguard("verify --shards 2", status=2).err
     assert "stale" in refusal
     assert "1/2" in refusal
+
+
+def test_without_mutmut_the_verdict_stands(project, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys\n\nsys.modules['mutmut'] = None\n")
+    verdict = (
+        trees.WEAKLY_TESTED.plant(project).goldguard("verify --json", status=0, PYTHONPATH=str(tmp_path)).json
+    )
+    assert verdict["checks"]["mutation"] == "NOT_RUN"
+    assert "mutmut is missing" in verdict["summaries"]["mutation"]

@@ -1,0 +1,102 @@
+"""The red proof, and what an amendment may take away."""
+
+from dataclasses import replace
+
+import pytest
+
+from goldguard.guard.lock.gather import Draft
+from goldguard.guard.lock.losses import losses, weakenings
+from goldguard.guard.lock.model import Content
+from goldguard.guard.lock.proof import UNPROVED, Proof, record_proof, trials_of
+from goldguard.guard.oracle import Trial
+from goldguard.guard.suites import Case
+
+TEST = "t.py::test_a"
+CRITERIA = {"X": "1"}
+
+
+def check(*criteria, proof="red: it failed", **more):
+    return {"criteria": list(criteria), "red": True, "proof": proof, **more}
+
+
+def draft(content, *cases, **more):
+    return Draft(None, content, set(), {case.id: case for case in cases}, **more)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "criteria", "excuses", "written", "proof"),
+    [
+        ("failed", "X", {}, "red: said", Proof()),
+        ("failed", "X", {TEST: "old"}, "red: said", Proof()),
+        ("passed", "X", {}, UNPROVED, Proof(green=[TEST])),
+        ("passed", "", {}, UNPROVED, Proof()),
+        ("passed", "X", {TEST: "old"}, "already green: old", Proof(excused=[TEST])),
+        ("skipped", "X", {TEST: "old"}, UNPROVED, Proof(broken={TEST: "said"})),
+        ("broken", "X", {}, UNPROVED, Proof(broken={TEST: "said"})),
+    ],
+)
+def test_only_a_failure_is_red(outcome, criteria, excuses, written, proof):
+    content = Content(tests={TEST: check(*criteria)})
+    trials = trials_of([Case(TEST, "t.py", "test_a", outcome, "said")], {})
+    assert record_proof(draft(content, excuses=excuses), trials) == proof
+    assert content.tests[TEST] == check(*criteria, proof=written, red=outcome == "failed")
+
+
+def test_a_vector_must_be_red_whatever_it_covers_and_must_have_run():
+    content = Content(vectors={"green": check(), "absent": check()})
+    proof = record_proof(draft(content), trials_of([], {"green": Trial("passed")}))
+    assert proof == Proof(green=["vector:green"], broken={"vector:absent": "it did not run"})
+
+
+@pytest.mark.parametrize(
+    ("had", "after", "is_lost"),
+    [
+        (check("X"), Content(criteria=CRITERIA, tests={TEST: check("X")}), False),
+        (check("X"), Content(criteria=CRITERIA), True),
+        (check("X", "Y"), Content(criteria=CRITERIA), True),
+        (check(), Content(criteria=CRITERIA), True),
+        (check("X"), Content(), False),
+        (check("X"), Content(criteria=CRITERIA, superseded={"X": {}}), False),
+        (check("X", literal=True), Content(criteria=CRITERIA), False),
+    ],
+)
+def test_a_check_may_go_only_with_its_criteria(had, after, is_lost):
+    lost = losses(Content(tests={TEST: had}), draft(after))
+    assert [line.split()[0] for line in lost] == [TEST] * is_lost
+
+
+@pytest.mark.parametrize("declared", [True, False])
+def test_only_a_test_named_from_its_source_lives_on_in_its_variants(declared):
+    case = Case(f"{TEST}[1]", "t.py", "test_a[1]", "passed")
+    after = draft(Content(criteria=CRITERIA, tests={case.id: check("X")}), case)
+    assert bool(losses(Content(tests={TEST: check("X", declared=declared)}), after)) != declared
+
+
+BEFORE = Content(
+    criteria=CRITERIA,
+    tests={TEST: check("X"), "old": check(proof="already green: old")},
+    vectors={"v": check(literal=True), "w": check()},
+    waived={"W": ""},
+    superseded={"S": {}},
+    settings={"require": ["drift"], "review_cmd": "r", "min_score": 1, "fuzz": 1},
+)
+
+
+@pytest.mark.parametrize(
+    ("changed", "reason"),
+    [
+        ({"settings": BEFORE.settings | {"fuzz": 2}, "vectors": {"v": check(literal=True)}}, None),
+        ({"criteria": {"X": "2"}}, "X changed in the spec"),
+        ({"waived": {"W": "", "X": ""}}, "X is newly waived"),
+        ({"superseded": {"X": {}}}, "X is superseded"),
+        ({"vectors": {}}, "the spec's example vector:v is gone"),
+        ({"tests": {TEST: check(proof="already green: x")}}, f"{TEST} is newly excused as already green"),
+        ({"tests": {"new": check(proof="already green: x")}}, "new is newly excused as already green"),
+        *(
+            ({"settings": BEFORE.settings | {key: None}}, f"the setting {key} changed")
+            for key in ("require", "review_cmd", "min_score")
+        ),
+    ],
+)
+def test_a_change_to_what_is_asked_needs_a_person(changed, reason):
+    assert weakenings(BEFORE, BEFORE, replace(BEFORE, **changed)) == ([reason] if reason else [])

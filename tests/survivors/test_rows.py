@@ -1,0 +1,180 @@
+"""From evidence to a criterion's verdict."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from goldguard.guard.lock.model import Content
+from goldguard.verdict.rows import UNTRUSTED, Results, criterion_rows, is_gap, reviewed, speaks_against
+
+A, B = "tests/a.py::test_a", "tests/b.py::test_b"
+
+
+def criterion(name):
+    return SimpleNamespace(id=name, kind="requirement", line=3, text=f"Text of {name}")
+
+
+def check(*criteria, file=None, proof="red: it failed"):
+    return {"criteria": list(criteria), "red": True, "proof": proof} | ({"file": file} if file else {})
+
+
+def vector(name, status="PASS", origin="authored", target="t", **more):
+    failure = {} if status == "PASS" else {"input": "1", "expected": "2", "actual": "3"}
+    return (
+        {"id": name, "status": status, "origin": origin, "target": target, "covers": ["X"]} | failure | more
+    )
+
+
+def change(kind, path, subject=""):
+    return {"kind": kind, "path": path, "subject": subject}
+
+
+def rows(content, outcomes=None, vectors=None, changes=(), names="X"):
+    tests = outcomes and {"locked": {name: {"outcome": it, "message": ""} for name, it in outcomes.items()}}
+    drift = vectors and {"vectors": vectors}
+    return criterion_rows(Results([*map(criterion, names)], content, list(changes), tests, drift))
+
+
+def outcomes_of(row):
+    return [item["outcome"] for item in row["evidence"]]
+
+
+def two_tests(**more):
+    return Content(tests={A: check("X", file="tests/a.py"), B: check("X", file="tests/b.py")}, **more)
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "verdict", "shown"),
+    [
+        ({A: "passed", B: "passed"}, "OK", ["passed", "passed"]),
+        ({A: "passed", B: "skipped"}, "PARTIAL", ["passed", "skipped"]),
+        ({A: "passed"}, "PARTIAL", ["passed", "not run"]),
+        ({A: "failed", B: "broken"}, "MISSING", ["failed", "broken"]),
+        (None, "MISSING", ["not run", "not run"]),
+    ],
+)
+def test_only_passing_evidence_counts(outcomes, verdict, shown):
+    [row] = rows(two_tests(), outcomes)
+    assert (row["verdict"], outcomes_of(row)) == (verdict, shown)
+    assert is_gap(row) == (verdict != "OK")
+
+
+def test_a_row_says_what_it_is_about_and_shows_an_excuse():
+    content = Content(tests={A: check("X", file="tests/a.py", proof="already green: old")})
+    evidence = [{"kind": "test", "id": A, "outcome": "passed", "detail": "already green: old"}]
+    assert rows(content, {A: "passed"}) == [vars(criterion("X")) | {"verdict": "OK", "evidence": evidence}]
+
+
+@pytest.mark.parametrize(
+    ("changed", "trusted"),
+    [
+        (change("file", "tests/a.py"), [False, True, True]),
+        (change("file", "vectors.yaml"), [False, False, False]),
+        (change("setting", "goldguard.yml"), [False, False, False]),
+        (change("lock", "lock.json"), [False, False, False]),
+        (change("harness", "conftest.py"), [False, False, True]),
+        (change("criterion", "spec.md", "X"), [False, False, False]),
+        (change("criterion", "spec.md", "Y"), [True, True, True]),
+        (change("literal", "spec.md", "X"), [True, True, True]),
+    ],
+)
+def test_a_change_since_the_lock_taints_what_it_could_bear_on(changed, trusted):
+    [row] = rows(two_tests(vectors={"v": check("X")}), {A: "passed", B: "passed"}, [vector("v")], [changed])
+    assert outcomes_of(row) == ["passed" if it else UNTRUSTED for it in trusted]
+
+
+def test_a_tainted_failure_is_still_a_failure():
+    [row] = rows(two_tests(), {A: "failed", B: "passed"}, changes=[change("file", "tests/a.py")])
+    assert outcomes_of(row) == ["failed", "passed"]
+
+
+def test_a_waiver_holds_for_the_wording_that_was_locked():
+    content = Content(waived={"X": "by eye"}, superseded={"Y": {"by": "002", "tests": []}})
+    assert [(row["verdict"], row["evidence"]) for row in rows(content, names="XYZ")] == [
+        ("WAIVED", [{"kind": "waiver", "id": "by eye", "outcome": "waived"}]),
+        ("WAIVED", [{"kind": "waiver", "id": "superseded by 002", "outcome": "waived"}]),
+        ("MISSING", []),
+    ]
+    assert rows(content, changes=[change("criterion", "spec.md", "X")])[0]["verdict"] == "MISSING"
+
+
+def test_a_criterion_taken_out_of_the_spec_is_missing():
+    _, gone = rows(Content(criteria={"X": "", "Y": ""}))
+    assert (gone["id"], gone["kind"], gone["verdict"], gone["evidence"]) == ("Y", "removed", "MISSING", [])
+
+
+@pytest.mark.parametrize(
+    ("result", "outcome", "detail"),
+    [
+        (vector("v"), "passed", ""),
+        (vector("v", snapshot=True), "passed", "snapshot"),
+        (vector("v", "FAIL"), "failed", "on 1: expected 2, got 3"),
+        (vector("v", "FAIL", snapshot=True, reason="it differs"), "failed", "snapshot: it differs"),
+        (vector("v", "ERROR", reason="it crashed"), "error", "it crashed"),
+        (vector("v", origin="generated"), "absent", None),
+        (vector("other"), "absent", None),
+    ],
+)
+def test_a_locked_vector_is_evidence_by_its_own_result(result, outcome, detail):
+    [[item]] = [row["evidence"] for row in rows(Content(vectors={"v": check("X")}), vectors=[result])]
+    assert (item["kind"], item["id"], item["outcome"], item.get("detail")) == ("vector", "v", outcome, detail)
+
+
+def test_without_a_lock_vectors_speak_for_what_they_cover():
+    assert rows(None, vectors=[vector("v")], changes=[change("lock", "lock.json")])[0]["verdict"] == "OK"
+
+
+@pytest.mark.parametrize(
+    ("own", "generated", "target", "verdict"),
+    [
+        ("PASS", "PASS", "t", "OK"),
+        ("PASS", "FAIL", "t", "PARTIAL"),
+        ("PASS", "FAIL", "another", "OK"),
+        ("FAIL", "PASS", "t", "MISSING"),
+    ],
+)
+def test_generated_inputs_can_lower_a_verdict_and_never_carry_one(own, generated, target, verdict):
+    results = [vector("v", own), vector("w", own, target="t"), vector("g", generated, "generated", target)]
+    content = Content(vectors={"v": check("X"), "w": check()})
+    assert rows(content, vectors=results)[0]["verdict"] == verdict
+
+
+def test_of_many_failing_inputs_the_shortest_is_shown():
+    failing = [vector(name, "FAIL", "generated", input=name) for name in ("123", "4", "")]
+    [row] = rows(
+        Content(vectors={"v": check("X")}), vectors=[vector("v"), *failing, vector("g", origin="generated")]
+    )
+    assert row["evidence"][1] == {
+        "kind": "generated",
+        "id": "4 generated inputs for t",
+        "outcome": "3 did not pass",
+        "detail": "on 4: expected 2, got 3",
+        "target": "t",
+    }
+
+
+@pytest.mark.parametrize(
+    ("before", "said", "after"),
+    [
+        ("OK", "PARTIAL", "PARTIAL"),
+        ("PARTIAL", "MISSING", "MISSING"),
+        ("MISSING", "OK", "MISSING"),
+        ("OK", "WAIVED", "OK"),
+        ("WAIVED", "OK", "WAIVED"),
+    ],
+)
+def test_a_review_can_only_lower_a_verdict(before, said, after):
+    review = {"criteria": [{"id": "X", "verdict": said, "evidence": ["a:1", "b:2"], "reason": "why"}]}
+    [row] = reviewed([{"id": "X", "verdict": before, "evidence": []}], review)
+    assert row["verdict"] == after
+    assert row["evidence"] == [{"kind": "review", "id": "a:1, b:2", "outcome": said, "detail": "why"}]
+
+
+def test_what_speaks_against_a_criterion():
+    outcomes = ["passed", "waived", "OK", "WAIVED", "failed", "PARTIAL", UNTRUSTED]
+    assert [outcome for outcome in outcomes if speaks_against({"outcome": outcome})] == outcomes[4:]
+
+
+def test_a_vector_that_was_never_red_says_so():
+    [row] = rows(Content(vectors={"v": check("X", proof="not proved")}), vectors=[vector("v")])
+    assert row["evidence"][0]["detail"] == "not proved"
