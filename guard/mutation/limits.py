@@ -29,7 +29,9 @@ class MutationLimits:
         return max(1, self.memory_mb // self.workers)
 
     def seconds_for(self, unmutated: float) -> float:
-        return min(self.coefficient * (unmutated + _SLACK_SECONDS), self.package_seconds)
+        """A machine that has grown busy must not turn a survivor into a time-out."""
+        crowding = max(1, os.getloadavg()[0] / (os.cpu_count() or 1))
+        return min(self.coefficient * (unmutated + _SLACK_SECONDS * crowding), self.package_seconds)
 
 
 def read_limits() -> MutationLimits:

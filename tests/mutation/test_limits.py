@@ -16,6 +16,14 @@ from tests.support.tools import needs
 SMALL = {"SPECKIT_MUTATION_MEMORY": "400M", "SPECKIT_MUTATION_TIMEOUT_COEFFICIENT": "100"}
 
 
+def test_a_busy_machine_gives_a_mutant_longer(monkeypatch):
+    limits = MutationLimits(4096, 2, 10, 1800)
+    monkeypatch.setattr(os, "getloadavg", lambda: (0, 0, 0))
+    assert limits.seconds_for(0.7) == 10
+    monkeypatch.setattr(os, "getloadavg", lambda: (11 * os.cpu_count(), 0, 0))
+    assert (limits.seconds_for(0.7), limits.seconds_for(999)) == (40, 1800)
+
+
 def test_the_defaults_are_speckit_guards(isolated):
     assert read_limits() == MutationLimits(4096, 2, 10, 1800)
 
