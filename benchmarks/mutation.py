@@ -28,7 +28,13 @@ def test_fee():
 def test_label():
     assert [label(0, 0), label({n} + 6, 0)] == ["light", "heavy"]
 """
-SETTINGS = '[tool.mutmut]\nsource_paths = ["shop"]\n\n[tool.pytest.ini_options]\npythonpath = ["."]\n'
+SETTINGS = """[tool.mutmut]
+source_paths = ["shop"]
+
+[tool.pytest.ini_options]
+pythonpath = ["."]
+testpaths = ["tests"]
+"""
 
 
 def files() -> dict[str, str]:
