@@ -27,6 +27,7 @@ class Target:
     real_cmd: list[str] | None = None
     call: str | None = None
     spread: bool = False
+    build_cmd: list[str] | None = None
     golden_cmd: list[str] | None = None
     input_method: str = "auto"
     input_size_threshold_bytes: int = 4096
@@ -51,7 +52,7 @@ class Target:
     def running(self, command: str) -> "Target":
         """This target with another program under test."""
         try:
-            return dataclasses.replace(self, real_cmd=_arguments(command), call=None)
+            return dataclasses.replace(self, real_cmd=_arguments(command), call=None, build_cmd=None)
         except ValueError as error:
             raise InputError(f"--real-cmd cannot be used: {error}.", _COMMAND_REMEDY) from None
 
@@ -104,7 +105,7 @@ def _checked(file: YamlFile, stated: dict[str, Any], *steps: str) -> dict[str, A
     if "call" in keys and not _CALL.fullmatch(keys["call"]):
         remedy = "Write module:function or file:function, such as src.cart:total or cart.js:total."
         raise file.error(f"'{keys['call']}' does not name a function.", remedy, *steps, "call")
-    for key in keys.keys() & {"real_cmd", "golden_cmd"}:
+    for key in keys.keys() & {"real_cmd", "build_cmd", "golden_cmd"}:
         try:
             keys[key] = _arguments(keys[key])
         except ValueError as error:

@@ -1,12 +1,15 @@
 """Which runner a target's real code, and its golden, get."""
 
+import os
 from itertools import pairwise
 from pathlib import Path
 
-from goldguard.core.environment import child_environment, project_python, with_python
+from goldguard.core.environment import project_python, with_python
 from goldguard.core.errors import InputError
+from goldguard.core.own_code import project_environment
 from goldguard.core.project import Feature
 from goldguard.golden.goldens import golden_path, has_python_golden
+from goldguard.golden.runners.building import Unbuilt, obstacle_to_running, without_go_run
 from goldguard.golden.runners.command import CommandRunner
 from goldguard.golden.runners.function import JAVASCRIPT_SUFFIXES, WORKERS, FunctionRunner
 from goldguard.golden.runners.runner import Place, Runner
@@ -14,6 +17,8 @@ from goldguard.golden.targets import Target
 
 
 def real_runner(feature: Feature, target: Target) -> Runner:
+    if unbuilt := obstacle_to_running(feature.root, target):
+        return unbuilt
     if target.real_cmd:
         return _command_runner(feature.root, target, target.real_cmd)
     if not target.call:
@@ -48,7 +53,7 @@ def golden_file_runner(feature: Feature, target: Target, path: Path, imports_fro
 
 
 def usual_place(root: Path, target: Target) -> Place:
-    return Place(root, child_environment(project_python(root, target.python)))
+    return Place(root, project_environment(root, project_python(root, target.python)))
 
 
 def entry_files(root: Path, target: Target) -> list[str]:
@@ -63,8 +68,23 @@ def entry_files(root: Path, target: Target) -> list[str]:
     return sorted({str(path.resolve()) for path in paths if path.is_file()})
 
 
+def named_files(root: Path, target: Target) -> list[str]:
+    """The project's files that the target's commands name, as paths from the root."""
+    words = [*(target.real_cmd or ()), *(target.golden_cmd or ()), (target.call or "").partition(":")[0]]
+    paths = [root / word.replace("{root}", ".") for word in words] + list(
+        map(Path, entry_files(root, target))
+    )
+    folders = [path for path in paths if os.path.isdir(path) and os.path.normpath(path) != str(root)]
+    paths += [file for folder in folders for file in folder.glob("*.go")]
+    names = {os.path.relpath(path, root) for path in paths if os.path.isfile(path)}
+    return sorted(name for name in names if not name.startswith(".."))
+
+
 def _command_runner(root: Path, target: Target, command: list[str]) -> Runner:
-    return CommandRunner(with_python(command, project_python(root, target.python)), target, root)
+    direct = without_go_run(root, command, target)
+    if isinstance(direct, Unbuilt):
+        return direct
+    return CommandRunner(with_python(direct, project_python(root, target.python)), target, root)
 
 
 def _python_worker(root: Path, target: Target) -> list[str]:

@@ -1,6 +1,7 @@
 """Running a program in any language. The input travels as one argument or on stdin, never through a shell."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -14,6 +15,7 @@ from goldguard.golden.runners.runner import Place, Run, decoded, stopped, stream
 from goldguard.golden.targets import INPUT_PLACEHOLDER, Target
 
 _ROOT_PLACEHOLDER = "{root}"
+_GO_CRASH = re.compile(r"^(?:panic|fatal error): .*", re.MULTILINE)
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
 
@@ -94,6 +96,13 @@ class CommandRunner:
 
 def _exited(finished: Finished) -> Outcome:
     streams = streams_of(finished)
+    if (
+        finished.status == 2
+        and (crash := _GO_CRASH.search(streams["stderr"]))
+        and "\ngoroutine " in streams["stderr"]
+    ):
+        # Go gives a crash the status that many programs use to refuse an input.
+        return streams | {"fault": f"crashed with {crash[0][:200]}"}
     return _printed(streams["stdout"]) | streams | {"exit": finished.status}
 
 

@@ -13,7 +13,7 @@ from goldguard.golden.runners.runner import Place, Run, stopped, streams_of
 from goldguard.golden.targets import Target
 
 WORKERS = Path(__file__).resolve().parent.parent / "workers"
-JAVASCRIPT_SUFFIXES = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
+JAVASCRIPT_SUFFIXES = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".tsx")
 
 _ENCODER = json.JSONEncoder(check_circular=False)
 

@@ -56,6 +56,7 @@ PROGRAM_KEYS: dict[str, Schema] = {
     "real_cmd": texts("The program under test, as a command line or a list of arguments. No shell runs it."),
     "call": text("The function under test, as module:function or path/file.py:function."),
     "spread": switch("A list input becomes the function's positional arguments."),
+    "build_cmd": texts("Builds the code under test. It runs once, before the vectors, and without a shell."),
     "golden_cmd": texts("A known-good program, in place of golden/<target>.py."),
     "input_method": choice("How a program gets its input; auto means arg.", "auto", "arg", "stdin", "lines"),
     "input_size_threshold_bytes": count("A larger input always goes on stdin.", 0, 100_000),

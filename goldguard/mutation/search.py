@@ -45,14 +45,17 @@ class Search:
         if name not in self._cases:
             return ""
         target = self._targets[name]
-        program = Program(self._feature, target, bench, seconds)
+
+        def program() -> Program:
+            """A new one for each state of the code, which it may have to build."""
+            return Program(self._feature, target, bench, seconds)
 
         def passes_alone(case: _Case) -> bool:
-            return _passes(case, target, program.answer([case[0]])[0])
+            return _passes(case, target, program().answer([case[0]])[0])
 
         with bench.rewritten({mutant.file: mutant.mutated}):
             found = next(
-                (case for case in _failing(program, target, self._cases[name]) if not passes_alone(case)),
+                (case for case in _failing(program(), target, self._cases[name]) if not passes_alone(case)),
                 None,
             )
         if found is None or not passes_alone(found):

@@ -35,7 +35,7 @@ class Bench:
         self.python = project_python(self.root, self.project.settings.python)
         (scratch / "tmp").mkdir()
         self.copy_env = copy.env | {"PYTHONHASHSEED": "0", "TMPDIR": str(scratch / "tmp")}
-        self.env = suite_environment(self.python, self.copy_env, scratch) | {"PWD": str(self.root)}
+        self.env = suite_environment(self.root, self.python, self.copy_env, scratch) | {"PWD": str(self.root)}
         del self.env["GOLDGUARD_RUN"], self.env["PYTEST_ADDOPTS"]
         self._stamps = count(int(time.time()))
         self.stopping = threading.Event()

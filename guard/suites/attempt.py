@@ -38,7 +38,10 @@ def attempt(project: Project, command: str, files: Sequence[str], extra: Mapping
         (scratch / "request.json").write_text(
             json.dumps({"root": str(root), "files": [str(root / file) for file in files]})
         )
-        env = suite_environment(python, extra, scratch) | {"GOLDGUARD_JUNIT": str(junit), "PWD": str(root)}
+        env = suite_environment(root, python, extra, scratch) | {
+            "GOLDGUARD_JUNIT": str(junit),
+            "PWD": str(root),
+        }
         if not cleared_of_bytecode(root):
             env["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")
         finished = run_alone(Launch(shell, root, env, Limits(seconds)))

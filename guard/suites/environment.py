@@ -12,7 +12,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from goldguard.core.environment import child_environment
+from goldguard.core.own_code import project_environment
 
 INJECTED = Path(__file__).with_name("injected")
 PYTEST_PLUGIN = "goldguard_pytest"
@@ -28,10 +28,12 @@ _BENDING_NODE_OPTION = re.compile(
 )
 
 
-def suite_environment(python: str | None, extra: Mapping[str, str], scratch: Path) -> dict[str, str]:
+def suite_environment(
+    root: Path, python: str | None, extra: Mapping[str, str], scratch: Path
+) -> dict[str, str]:
     env = {
         name: value
-        for name, value in child_environment(python).items()
+        for name, value in project_environment(root, python).items()
         if name.lower() not in _BENDING and not name.startswith("PYTEST_XDIST_")
     }
     # Never empty, or Go would take the flags that `go env -w` saved.

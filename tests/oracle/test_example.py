@@ -15,22 +15,15 @@ def parking(tmp_path, isolated):
 
 
 @pytest.mark.parametrize(
-    ("build", "command"),
+    "command",
     [
-        pytest.param("true", "node node/parking.js", marks=needs("node")),
-        pytest.param("go build -C go", "go/parking", marks=needs("go")),
+        pytest.param("node node/parking.js", marks=needs("node")),
+        pytest.param("go run -C go .", marks=needs("go")),
     ],
 )
-def test_the_other_languages_agree_with_the_golden(parking, build, command):
-    parking.shell(build)
-    assert (
-        len(
-            parking.goldguard(f"drift --fuzz 30 --json --mode strict --real-cmd '{command}'", status=0).json[
-                "vectors"
-            ]
-        )
-        == 57
-    )
+def test_the_other_languages_agree_with_the_golden(parking, command):
+    ran = parking.goldguard(f"drift --fuzz 30 --json --mode strict --real-cmd '{command}'", status=0)
+    assert len(ran.json["vectors"]) == 57
 
 
 def test_the_planted_bug_is_caught(parking):
@@ -43,3 +36,8 @@ def test_the_planted_bug_is_caught(parking):
 def test_the_walkthrough_goes_from_red_to_pass(parking):
     parking.write({".specify/goldguard.yml": parking.read(".specify/goldguard.yml") + "fuzz: 10\n"})
     assert parking.shell("./walkthrough.sh").endswith("PASS  001-parking-fee: 18 OK")
+
+
+def test_its_stored_lock_opens_and_holds(parking):
+    """It was written in format 1, as users' locks are."""
+    assert parking.goldguard("verify-lock --json", status=0).json["digest"].startswith("00260d7f3d36")

@@ -1,0 +1,73 @@
+"""Making Python run the checkout's code, where its environment holds another copy of it.
+
+That is so after `pip install .` without `-e`, and in a worktree that borrows the main checkout's environment.
+"""
+
+import json
+import os
+import sys
+import threading
+from functools import cache
+from pathlib import Path
+
+from goldguard.core.child import Launch, Limits, run_child
+from goldguard.core.environment import child_environment
+
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
+_NOT_PACKAGES = sys.stdlib_module_names | {"tests", "test", "setup", "conftest", "noxfile", "tasks"}
+_WHERE_INSTALLED = """
+import sys
+del sys.path[0]
+import importlib.util, json
+specs = {name: importlib.util.find_spec(name) for name in sys.argv[1:]}
+print(json.dumps({name: spec.origin for name, spec in specs.items() if spec and spec.has_location}))
+"""
+
+
+def project_environment(root: Path, python: str | None) -> dict[str, str]:
+    """`child_environment`, with the checkout first on Python's path if an installed copy differs from it."""
+    env = child_environment(python)
+    installed = _installed_copies(root, python) if python else {}
+    folders = sorted({str(own.parent) for own, other in installed.items() if _differs(own, other)})
+    if folders:
+        env["PYTHONPATH"] = os.pathsep.join([*folders, *filter(None, [env.get("PYTHONPATH")])])
+    return env
+
+
+@cache
+def _installed_copies(root: Path, python: str) -> dict[Path, Path]:
+    """From each package or module of the project to the place outside it that Python would take it from."""
+    if not any((root / name).is_file() for name in _MANIFESTS):
+        return {}
+    candidates = [path for folder in (root, root / "src") for path in folder.glob("*")]
+    own = {
+        path.stem: path
+        for path in candidates
+        if path.stem.isidentifier()
+        and path.stem not in _NOT_PACKAGES
+        and (path.suffix == ".py" or (path / "__init__.py").is_file())
+    }
+    if not own:
+        return {}
+    launch = Launch([python, "-c", _WHERE_INSTALLED, *own], root, child_environment(python), Limits(60))
+    finished = run_child(launch, threading.Event())
+    origins = (
+        json.loads(finished.stdout.splitlines()[-1])
+        if finished.status == 0 and finished.stdout.endswith(b"}\n")
+        else {}
+    )
+    places = {
+        own[name]: Path(origin).parent if own[name].is_dir() else Path(origin)
+        for name, origin in origins.items()
+    }
+    return {path: place for path, place in places.items() if path.resolve() != place.resolve()}
+
+
+def _differs(own: Path, other: Path) -> bool:
+    """An install that is up to date stays in use: it may hold compiled parts that the checkout lacks."""
+    pairs = (
+        [(path, other / path.relative_to(own)) for path in own.rglob("*.py")]
+        if own.is_dir()
+        else [(own, other)]
+    )
+    return any(not theirs.is_file() or ours.read_bytes() != theirs.read_bytes() for ours, theirs in pairs)
