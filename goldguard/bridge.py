@@ -13,11 +13,18 @@ from goldguard.guard.oracle import Trial, VectorInfo
 
 
 def vectors(feature: Feature) -> dict[str, VectorInfo]:
+    from goldguard.golden.runners.choice import named_files
     from goldguard.golden.stages.extract import read_sources
 
+    sources = read_sources(feature)
+    programs = {
+        name: tuple(named_files(feature.root, target)) for name, target in sources.authored.targets.items()
+    }
     return {
-        vector["id"]: VectorInfo(vector["covers"], vector["target"], vector["origin"] == "literal")
-        for vector in read_sources(feature).vectors
+        vector["id"]: VectorInfo(
+            vector["covers"], vector["target"], vector["origin"] == "literal", programs[vector["target"]]
+        )
+        for vector in sources.vectors
     }
 
 

@@ -12,6 +12,7 @@ class VectorInfo:
     covers: list[str]
     target: str
     is_literal: bool
+    programs: tuple[str, ...] = ()  # The project's files that its target names.
 
 
 @dataclass(frozen=True)

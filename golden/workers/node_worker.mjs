@@ -1,6 +1,7 @@
 // Calls a JavaScript function for goldguard, as python_worker.py does for Python.
-import { readFileSync, writeSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, readFileSync, writeSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
 const [first, ...requests] = readFileSync(0, "utf8").split("\n");
@@ -34,8 +35,43 @@ function described(error) {
   return { types: [...new Set(types)], message: String(error?.message ?? error).slice(0, 2000) };
 }
 
+function installed(name, file) {
+  try {
+    return pathToFileURL(createRequire(file).resolve(name));
+  } catch {
+    return null;
+  }
+}
+
+// Node.js alone knows no aliases, enums or imports without a suffix, so the project's own tool loads TypeScript.
+async function importTypeScript(file) {
+  const vite = installed("vite", file);
+  if (vite) return importWithVite(await import(vite), file);
+  const tsx = installed("tsx/esm/api", file);
+  if (tsx) return (await import(tsx)).tsImport(pathToFileURL(file).href, import.meta.url);
+  return import(pathToFileURL(file)).catch((error) => {
+    throw new Error(`${error.message}. For TypeScript, add tsx or Vite to the project: npm install -D tsx`);
+  });
+}
+
+async function importWithVite(vite, file) {
+  let root = dirname(file);
+  while (root !== setup.root && root !== dirname(root) && !existsSync(resolve(root, "package.json"))) root = dirname(root);
+  const configFile = ["ts", "mts", "js", "mjs"].map((end) => resolve(root, `vitest.config.${end}`)).find(existsSync);
+  const server = await vite.createServer({
+    root,
+    configFile,
+    logLevel: "silent",
+    appType: "custom",
+    server: { middlewareMode: true, hmr: false, ws: false, watch: null },
+    optimizeDeps: { noDiscovery: true, include: [] },
+  });
+  return server.ssrLoadModule(file);
+}
+
 async function load() {
-  const module = await import(pathToFileURL(resolve(setup.root, setup.module)));
+  const file = resolve(setup.root, setup.module);
+  const module = await (/\.[cm]?tsx?$/.test(file) ? importTypeScript(file) : import(pathToFileURL(file)));
   const names = setup.function.split(".");
   const last = names.pop();
   // A CommonJS module's exports may only show under `default`.

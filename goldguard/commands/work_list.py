@@ -35,7 +35,8 @@ def run_work_list(wanted: str, brief: bool, as_json: bool) -> None:
     _section("Read", work["read"])
     _section(
         "Test commands",
-        work["test_cmds"] or ["None yet. pytest, go test, Vitest, Jest and node:test are found."],
+        work["test_cmds"]
+        or ["None yet. pytest, go test, Vitest, Jest and node:test are found once a test exists."],
     )
     if brief:
         return

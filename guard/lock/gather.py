@@ -14,7 +14,7 @@ from goldguard.guard.lock.links import Link, table_links
 from goldguard.guard.lock.model import Check, Content
 from goldguard.guard.lock.survey import criterion_digests, deciding_settings, oracle_files, source_digests
 from goldguard.guard.oracle import VectorInfo
-from goldguard.guard.suites import Case, declared_tests, support_files
+from goldguard.guard.suites import Case, declared_tests, is_test_path, support_files
 
 
 @dataclass
@@ -68,6 +68,7 @@ def gather(feature: Feature, material: Material, previous: Content | None = None
     _take_tests(draft, material, links.tests, files)
     _take_vectors(draft, material, links.vectors)
     present = {name for name in files if (feature.root / name).is_file()}
+    present |= _adapters(feature, material)
     present |= support_files(feature.project, sorted(present))
     draft.files = {name for name in present if not is_harness_file(name)} | oracle_files(feature)
     draft.objections += [
@@ -81,6 +82,13 @@ def gather(feature: Feature, material: Material, previous: Content | None = None
     ]
     _check_coverage(draft, material)
     return draft
+
+
+def _adapters(feature: Feature, material: Material) -> set[str]:
+    """A script on the tests' side that hands a vector to the code could also answer in its place."""
+    own = f"{feature.project.relative(feature.folder)}/"
+    names = {name for vector in material.vectors.values() for name in vector.programs}
+    return {name for name in names if name.startswith(own) or is_test_path(feature.project, name)}
 
 
 def _take_tests(draft: Draft, material: Material, links: dict[str, Link], files: set[str]) -> None:
@@ -109,6 +117,13 @@ def _take_vectors(draft: Draft, material: Material, links: dict[str, Link]) -> N
             if item not in draft.content.superseded
         ]
         draft.content.vectors[name] = Check(criteria=criteria, red=False, proof="", literal=vector.is_literal)
+        if vector.covers and not criteria:
+            how = (
+                f"add `{name}: {{dismiss: superseded}}` under `literals:` in"
+                if vector.is_literal
+                else "delete it from"
+            )
+            draft.objections.append(f"The vector {name} checks only what is superseded: {how} vectors.yaml.")
         if link.already_green:
             draft.excuses[f"vector:{name}"] = link.already_green
 

@@ -160,3 +160,16 @@ def test_a_retired_feature_is_free_and_out_of_all(locked, script):
     locked.shell(f"rm -f {TEST}")
     assert locked.call("verify-lock --all --json").json["features"] == {}
     assert "is retired" in locked.call("verify --feature 001-cart", 2).err
+
+
+def test_a_superseded_criterions_vectors_must_go_with_it(cart):
+    cart.write(ORACLE | {"specs/002-tax/spec.md": "- **FR-001**: Tax MUST be added.\n"}).call("lock", 0)
+    assert (
+        "book-and-pen checks only what is superseded"
+        in cart.call("amend --supersede US1/AC1 --by 002", 1).err
+    )
+
+
+def test_a_move_is_pointed_to_rename(locked):
+    locked.shell("git mv tests/acceptance tests/e2e")
+    assert "--rename OLD NEW" in locked.call("verify-lock", 1).out

@@ -175,3 +175,20 @@ def test_a_second_feature_cannot_change_the_first_ones_file_by_locking(locked):
 
 def test_without_git_it_says_so(project):
     assert "git init" in project.write({SPEC: "- **FR-001**: x\n"}).goldguard("lock", status=2).err
+
+
+def test_a_targets_script_is_locked_if_it_lies_among_the_tests(cart):
+    adapter = "import json, sys\nsys.path.insert(0, '.')\n"
+    adapter += "from shop.cart import total\nprint(total(json.loads(sys.argv[1])))"
+    cart.write({"tests/adapter.py": adapter, "main.py": adapter}).commit()
+    targets = {"a": {"real_cmd": "python tests/adapter.py"}, "b": {"real_cmd": "python main.py"}}
+    cart.write(
+        {
+            VECTORS: {
+                "targets": targets,
+                "vectors": [{"target": name, "input": [], "output": 0} for name in "ab"],
+            }
+        }
+    )
+    cart.call("lock", 0)
+    assert set(content(cart)["files"]) == {TEST, DOC, VECTORS, "tests/adapter.py"}
