@@ -46,7 +46,9 @@ def _serve_tls(connection: socket.socket, desk: Desk, host: str) -> None:
         # A duplicate, so that the server can still shut the connection down.
         secured = context.wrap_socket(connection.dup(), server_side=True)
     except OSError as error:
-        reason = getattr(error, "reason", None) or "it hung up"
+        reason = getattr(error, "reason", None)
+        if reason is None or "EOF" in reason:
+            return  # It hung up, as a program does that exits while a second call is under way.
         desk.complain(
             f"The sandbox could not intercept an HTTPS call{host and ' to ' + plain_host(host)} ({reason}): "
             "the client must trust the authority in SSL_CERT_FILE, and speak HTTP/1.1."

@@ -95,3 +95,9 @@ def test_a_known_good_program_as_the_golden(project, legacy, status):
 def test_a_program_cannot_be_its_own_golden(project):
     with pytest.raises(InputError, match="could never differ"):
         statuses(demo(project, golden_cmd="python real.py"))
+
+
+def test_a_misspelt_error_does_not_switch_the_refusals_off(project):
+    with pytest.raises(InputError, match="Did you mean 'ValueError'"):
+        statuses(demo(project, gold=golden("sum(x)"), errors=["ValueErorr"]))
+    assert statuses(demo(project, gold=golden("sum(x)"), errors=["JSONDecodeError", "KeyError"])) == ["PASS"]
