@@ -53,6 +53,8 @@ def first_forbidden(
             continue
         if write.how == MERGE and not _arrives_unamended(zones, name, writes):
             continue
+        if zones.zone(name) in MAY_WRITE[role]:
+            continue
         if (write.reaches is None or write.reaches(f"{zones.root}/{name}")) and not may_write(
             zones, role, name
         ):

@@ -92,7 +92,17 @@ class Zones:
             return LOCKED
         if not disk.GENERATED.isdisjoint(name.split("/")) or base.endswith(".pyc"):
             return GENERATED
+        if self._would_join_a_lock(name):
+            return LOCKED
         return TESTS_AND_SPECS if f"{name}/".startswith(self._spec_folders) else self._by_pattern(name)
+
+    def _would_join_a_lock(self, name: str) -> bool:
+        """A new vector file, golden or fixture of a locked feature is a change to its lock too."""
+        return any(
+            name == f"{feature}/{layout.VECTORS}"
+            or name.startswith((f"{feature}/golden/", f"{feature}/fixtures/"))
+            for feature in self.locks.files
+        )
 
     def _by_pattern(self, name: str) -> str:
         if self.patterns_apply and self.matches_pattern(name):

@@ -7,6 +7,7 @@ import pytest
 from goldguard.guard.hook import zones
 from goldguard.guard.hook.phase import close_phase, current_phase, open_phase
 from goldguard.guard.reference import files_added, reference_in
+from tests.support.tools import needs
 
 TEST = "tests/locked/test_tax.py"
 UNIT = "tests/unit/test_tax.py"
@@ -218,3 +219,18 @@ def test_a_phase_gives_its_role_only_to_agents_that_name_no_subagents(project):
     assert project.denies(write=TEST, agent="gemini")
     with pytest.raises(ValueError, match="test-writer"):
         open_phase(project.root, "main")
+
+
+@pytest.mark.parametrize("name", ["vectors.yaml", "golden/_helper.py", "fixtures/one/fs/new.txt"])
+def test_a_locked_feature_gains_no_oracle_files(project, name):
+    assert project.denies(write=f"specs/001-tax/{name}")
+    assert not project.denies(write=f"specs/001-tax/{name}", role="test-writer")
+
+
+@needs("gofmt")
+@pytest.mark.parametrize(("source", "is_denied"), [("package tax\n", False), ("package   tax\n", True)])
+def test_gofmt_may_run_if_it_would_change_no_locked_file(project, source, is_denied):
+    project.write({"tax/tax_test.go": source, "tax/tax.go": "package    tax\n"})
+    project.lock(["tax/tax_test.go"])
+    assert [project.denies(command) for command in ("go fmt ./...", "gofmt -w .")] == [is_denied] * 2
+    assert project.denies("gofmt -r 'a -> b' -w .")

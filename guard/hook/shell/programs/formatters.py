@@ -82,6 +82,7 @@ FORMATTERS = {
     "yamlfmt": Formatter(".yml .yaml", unless="-l -d"),
     "yq": Formatter(ANY, "-i --inplace --in-place", valued="-o -p -I"),
 }
+_PLAIN_GOFMT = (FORMATTERS["gofmt"], FORMATTERS["go fmt"])
 
 
 def formatter(command: Command) -> None:
@@ -124,6 +125,8 @@ def _format(command: Command, tool: Formatter, name: str, skipped: list[str]) ->
     def reaches(path: str) -> bool:
         if swept and not path.endswith(tool.suffixes):
             return False
+        if tool in _PLAIN_GOFMT and not {"-r", "-s"} & {word[:2] for word in command.args}:
+            return not _is_gofmt_clean(path)
         # Python's tools format a file that is named outright, even if it is excluded.
         if not swept and command.name not in ("prettier", "eslint"):
             return True
@@ -136,3 +139,15 @@ def _format(command: Command, tool: Formatter, name: str, skipped: list[str]) ->
         return not check(os.path.relpath(path, layout.find_root(cwd) or cwd), patterns)
 
     command.write_tree(name, reaches)
+
+
+def _is_gofmt_clean(path: str) -> bool:
+    """Go's tests lie beside the source and gofmt has no exclusions, so a run that changes none must pass."""
+    import shutil
+    import subprocess
+
+    gofmt, root = shutil.which("gofmt"), layout.find_root(path)
+    if gofmt is None or (root and os.path.realpath(gofmt).startswith(root + os.sep)):
+        return False
+    listed = subprocess.run([gofmt, "-l", path], capture_output=True, stdin=subprocess.DEVNULL, check=False)
+    return not (listed.returncode or listed.stdout)
