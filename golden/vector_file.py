@@ -81,6 +81,12 @@ def vector_ids(data: dict[str, Any]) -> list[str]:
     return [_vector(entry, DEFAULT, "")["id"] for entry in data.get("vectors", [])]
 
 
+def feature_settings(feature: Feature) -> dict[str, Any]:
+    """The project's settings, under those that the feature overrides."""
+    own = read_yaml(feature.vectors_file, VECTORS_SCHEMA).data.get("settings", {})
+    return {**feature.project.settings.stated, **own}
+
+
 def content_id(prefix: str, content: object) -> str:
     """An id that edits elsewhere never change."""
     return f"{prefix}-{hashlib.sha256(canonical(content).encode()).hexdigest()[:12]}"

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from goldguard.commands.verify_lock import Scope
 from goldguard.core.artifacts import Record, open_workspace
 from goldguard.core.errors import CheckFailed, InputError
-from goldguard.core.shards import Shard
+from goldguard.core.shards import Shard, discard_shards
 from goldguard.core.terminal import counted, note, print_json, say
 from goldguard.guard.mutation.report import print_mutation, shortfall
 from goldguard.guard.mutation.scope import Bounds
+from goldguard.guard.outputs import MUTATION
 from goldguard.mutation.stage import Request, run_mutation, run_shard
 from goldguard.scope import features_to_verify
 
@@ -25,6 +26,8 @@ def run_mutants(
     results = {}
     for feature in features:
         with open_workspace(feature) as workspace:
+            if not shard:
+                discard_shards(workspace, MUTATION)
             result = results[feature.name] = (
                 run_shard(workspace, ledger, request, shard)
                 if shard
@@ -49,5 +52,5 @@ def run_mutants(
 def _print_shard(part: Record) -> None:
     for failure in part["harvest"]["failures"]:
         say(f"[!] Inconclusive: {failure}", "yellow")
-    mutants, total = counted(len(part["harvest"]["mutants"]), "mutant"), part["shard"].partition("/")[2]
-    say(f"{part['feature']}, shard {part['shard']}: {mutants}. Merge with `verify --shards {total}`.")
+    mutants = counted(len(part["harvest"]["mutants"]), "mutant")
+    say(f"{part['feature']}, shard {part['shard']}: {mutants}. `verify` merges the shards.")

@@ -115,7 +115,8 @@ class Workspace:
 
     def unusable(self, artifact: Artifact, problem: str) -> InputError:
         command = f"goldguard {artifact.stage} --feature {shlex.quote(self.feature.selector)}"
-        return InputError(problem, f"Run `{command}` first.", self.path(artifact))
+        other_way = " Or delete the folder of the shards, to run it all here." * ("--shard" in artifact.stage)
+        return InputError(problem, f"Run `{command}` first.{other_way}", self.path(artifact))
 
     @contextmanager
     def _opened(self, artifact: Artifact) -> Iterator[Any]:

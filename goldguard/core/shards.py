@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from goldguard.core import layout
-from goldguard.core.artifacts import Artifact, Record, Workspace
+from goldguard.core.artifacts import Artifact, Workspace
 from goldguard.core.errors import InputError
 from goldguard.core.git import git_paths
 
@@ -50,11 +50,6 @@ def parse_shard(text: str) -> Shard | None:
 
 def shards_of(total: int) -> list[Shard]:
     return [Shard(index, total) for index in range(1, total + 1)]
-
-
-def read_shards(workspace: Workspace, whole: Artifact, total: int) -> list[Record]:
-    """Every part. One that is missing or stale is refused, by its name."""
-    return [workspace.read(shard.artifact(whole)) for shard in shards_of(total)]
 
 
 def shards_present(workspace: Workspace, whole: Artifact) -> list[Shard]:

@@ -6,11 +6,10 @@ from dataclasses import asdict, dataclass
 
 from goldguard.core.artifacts import Hashes, Record, Workspace
 from goldguard.core.project import Feature
-from goldguard.core.shards import Shard, read_shards, shards_of
+from goldguard.core.shards import Shard, discard_shards, shards_present
 from goldguard.core.terminal import counted
 from goldguard.core.tree import is_source
-from goldguard.core.yamlfile import read_yaml
-from goldguard.golden.schema import VECTORS_SCHEMA
+from goldguard.golden.vector_file import feature_settings
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Lock, digest_of
 from goldguard.guard.lock.survey import oracle_files
@@ -27,15 +26,14 @@ _PROSE = (".md", ".rst")
 
 @dataclass(frozen=True)
 class Request:
-    """`min_score` overrides the setting. `shards` says that so many parts were run elsewhere."""
+    """`min_score` overrides the setting."""
 
     bounds: Bounds
     min_score: float | None = None
-    shards: int = 0
 
 
 def minimum_for(feature: Feature, stated: float | None) -> float | None:
-    return _settings(feature).get("min_score") if stated is None else stated
+    return feature_settings(feature).get("min_score") if stated is None else stated
 
 
 def run_mutation(workspace: Workspace, ledger: Ledger, request: Request) -> Record:
@@ -44,8 +42,8 @@ def run_mutation(workspace: Workspace, ledger: Ledger, request: Request) -> Reco
     workspace.discard(MUTATION)
     scope, least = _scope(feature, ledger, request), minimum_for(feature, request.min_score)
     inputs = _inputs(workspace, lock)
-    if request.shards and scope.lines:
-        harvest = _merged(workspace, request.shards, _extent(scope, inputs))
+    if scope.lines and (shards := shards_present(workspace, MUTATION)):
+        harvest = _merged(workspace, shards, _extent(scope, inputs))
     else:
         harvest = _harvest(workspace, lock, scope, inputs, None)
     waivers, notes = read_waivers(feature, lock)
@@ -80,6 +78,7 @@ def run_shard(workspace: Workspace, ledger: Ledger, request: Request, shard: Sha
     """A part has no score and no verdict."""
     lock, artifact = ledger.standing(workspace.feature).lock, shard.artifact(MUTATION)
     workspace.discard(artifact)
+    discard_shards(workspace, MUTATION, but=shard.total)
     scope, inputs = _scope(workspace.feature, ledger, request), _inputs(workspace, lock)
     part = {
         "feature": workspace.feature.name,
@@ -93,7 +92,7 @@ def run_shard(workspace: Workspace, ledger: Ledger, request: Request, shard: Sha
 
 def _scope(feature: Feature, ledger: Ledger, request: Request) -> Scope:
     scope = find_scope(feature, ledger, request.bounds)
-    is_asked_for = minimum_for(feature, request.min_score) is not None or "mutation" in _settings(
+    is_asked_for = minimum_for(feature, request.min_score) is not None or "mutation" in feature_settings(
         feature
     ).get("require", [])
     if request.bounds.among_all and scope.has_successor and not (is_asked_for or request.bounds.fork):
@@ -116,10 +115,10 @@ def _harvest(
     return mutate(workspace, Job(scope, lock.content.tests if lock else None, limits, inputs, vectors, shard))
 
 
-def _merged(workspace: Workspace, total: int, extent: str) -> Harvest:
+def _merged(workspace: Workspace, shards: list[Shard], extent: str) -> Harvest:
     merged = Harvest()
-    parts = read_shards(workspace, MUTATION, total)
-    for shard, part in zip(shards_of(total), parts, strict=True):
+    for shard in shards:
+        part = workspace.read(shard.artifact(MUTATION))
         if part.get("shard") != str(shard):
             raise workspace.unusable(shard.artifact(MUTATION), f"holds another shard than {shard}.")
         if part["extent"] != extent:
@@ -130,7 +129,7 @@ def _merged(workspace: Workspace, total: int, extent: str) -> Harvest:
         harvest = Harvest(**part["harvest"])
         if shard.index > 1 and harvest.skipped != merged.skipped:
             raise workspace.unusable(
-                shard.artifact(MUTATION), f"was run with other tools than shard 1/{total}."
+                shard.artifact(MUTATION), f"was run with other tools than shard {shards[0]}."
             )
         merged.mutants += harvest.mutants
         merged.failures += [failure for failure in harvest.failures if failure not in merged.failures]
@@ -156,11 +155,6 @@ def _inputs(workspace: Workspace, lock: Lock | None) -> Hashes:
     ]
     code = {name: digest for name, digest in workspace.code_hashes().items() if not name.endswith(_PROSE)}
     return dict(sorted((code | workspace.hashes(*own)).items()))
-
-
-def _settings(feature: Feature) -> Record:
-    own = read_yaml(feature.vectors_file, VECTORS_SCHEMA).data.get("settings", {})
-    return dict(feature.project.settings.stated | own)
 
 
 def _skipped_notes(skipped: dict[str, str]) -> list[str]:

@@ -15,7 +15,7 @@ MIN_SCORE_HELP = (
     base="Mutate what has changed since this branch or commit. Default: since the lock.",
     path="Mutate this file or folder: all of it, or with --base what has changed. May be repeated.",
     min_score=MIN_SCORE_HELP,
-    shard="Run one part, such as 1/2, for `verify --shards` to merge.",
+    shard="Run one part, such as 1/2, for `verify` to merge.",
 )
 def mutation(
     feature: str = "",

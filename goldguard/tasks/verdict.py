@@ -1,6 +1,6 @@
 """Tasks that judge a locked feature: `verify`, and its stages one by one."""
 
-from goldguard.tasks.command import command, job_count, whole_number
+from goldguard.tasks.command import command, job_count
 from goldguard.tasks.mutation import MIN_SCORE_HELP, share
 
 
@@ -8,7 +8,6 @@ from goldguard.tasks.mutation import MIN_SCORE_HELP, share
     check="Write nothing into specs/.",
     no_mutation="Leave out mutation testing.",
     min_score=MIN_SCORE_HELP,
-    shards="Merge the artifacts of this many shards, in place of running their stages.",
 )
 def verify(
     feature: str = "",
@@ -19,7 +18,6 @@ def verify(
     expect_lock: str = "",
     no_mutation: bool = False,
     min_score: str = "",
-    shards: str = "",
     jobs: str = "",
     json: bool = False,
 ) -> None:
@@ -31,8 +29,7 @@ def verify(
     """
     from goldguard.commands.verify import Options, Scope, run_verify
 
-    parts = whole_number("shards", shards, 1, 256) or 0
-    options = Options(job_count(jobs), not no_mutation, parts, share(min_score), all or changed)
+    options = Options(job_count(jobs), not no_mutation, share(min_score), all or changed)
     run_verify(Scope(feature, all or changed, base, expect_lock), changed, options, check, json)
 
 

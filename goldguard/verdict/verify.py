@@ -9,14 +9,12 @@ from functools import cached_property
 
 from goldguard.core.artifacts import Record, Workspace
 from goldguard.core.errors import InputError
-from goldguard.core.project import Feature
 from goldguard.core.spec import read_criteria
-from goldguard.core.yamlfile import read_yaml
 from goldguard.golden.drift import measure_drift, seed_of_code
 from goldguard.golden.outputs import DRIFT
-from goldguard.golden.schema import VECTORS_SCHEMA
 from goldguard.golden.stages.extract import USUAL_SEEDS
 from goldguard.golden.stages.shards import read_recorded
+from goldguard.golden.vector_file import feature_settings
 from goldguard.guard.lock.check import Anchors, check_lock
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.mutation.scope import Bounds
@@ -33,18 +31,15 @@ from goldguard.verdict.checks import (
     review_checked,
     tests_checked,
 )
-from goldguard.verdict.notes import notes_on
+from goldguard.verdict.notes import discard_notes, notes_on
 from goldguard.verdict.outputs import VERDICT
 from goldguard.verdict.rows import Results, criterion_rows, is_gap, reviewed
 
 
 @dataclass(frozen=True)
 class Options:
-    """`shards` is 0 unless the slow stages were run elsewhere, in that many parts."""
-
     jobs: int = 0
     mutation: bool = True
-    shards: int = 0
     min_score: float | None = None
     among_all: bool = False
 
@@ -64,7 +59,7 @@ class Verification:
     @property
     def mutation_request(self) -> Request:
         fork = self.anchors.base.fork_commit if self.anchors.base else None
-        return Request(Bounds(fork, (), self.options.among_all), self.options.min_score, self.options.shards)
+        return Request(Bounds(fork, (), self.options.among_all), self.options.min_score)
 
 
 def verify(workspace: Workspace, shared: Verification) -> Record:
@@ -103,14 +98,19 @@ def verify(workspace: Workspace, shared: Verification) -> Record:
     criteria = read_criteria(feature.spec) if feature.spec.exists() or not is_broken else []
     rows = criterion_rows(Results(criteria, content, lock_check["changes"], tests, drift))
     checks = {"lock": lock_checked(lock_check), **checks}
-    holds = bool(rows) and not any(map(is_gap, rows)) and all(c.status != "FAIL" for c in checks.values())
+    # An amendment that waits is no obstacle: its reviewer should see the survivors too.
+    is_green = all(checks[name].status != "FAIL" for name in ("tests", "drift"))
+    holds = bool(rows) and not any(map(is_gap, rows)) and is_green and not lock_check["changes"]
     checks["mutation"], mutation = mutation_checked(
         workspace, shared.ledger, shared.mutation_request, shared.options.mutation, holds
     )
     review = current_review(workspace, lock)
     checks["review"] = review_checked(review, workspace.path(REVIEW).exists())
     rows = reviewed(rows, review) if review else rows
-    checks |= {name: required(checks[name]) for name in ([] if is_broken else _required_checks(feature))}
+    checks |= {
+        name: required(checks[name])
+        for name in ([] if is_broken else feature_settings(feature).get("require", []))
+    }
     failed = any(
         checked.status == "FAIL" or (checked.status == "NOT_RUN" and checked.problems)
         for checked in checks.values()
@@ -132,8 +132,9 @@ def verify(workspace: Workspace, shared: Verification) -> Record:
         "lock": {
             key: lock_check[key] for key in ("locked", "digest", "changes", "base", "history", "pending")
         },
+        "drift_report": drift and drift["report"],
         "mutation": mutation,
-        "notes": notes_on(feature, content) + (mutation["notes"] if mutation else []),
+        "notes": notes_on(feature, content) + discard_notes(drift) + (mutation["notes"] if mutation else []),
     }
     own = [feature.spec, feature.plan, feature.vectors_file, feature.lock_file, feature.project.settings_file]
     locked = [feature.root / name for name in content.files] if content else []
@@ -146,8 +147,3 @@ def verify(workspace: Workspace, shared: Verification) -> Record:
 def _drift(workspace: Workspace, jobs: int) -> Record:
     seeds = (*USUAL_SEEDS, seed_of_code(workspace))
     return measure_drift(workspace, jobs=jobs, seeds=seeds, recorded=read_recorded(workspace))
-
-
-def _required_checks(feature: Feature) -> list[str]:
-    own = read_yaml(feature.vectors_file, VECTORS_SCHEMA).data.get("settings", {})
-    return list((feature.project.settings.stated | own).get("require", []))

@@ -95,15 +95,15 @@ def test_shards_merge_into_the_result_of_one_run(project):
     whole = mutation(trees.WEAKLY_TESTED.plant(project))
     shutil.rmtree(project.root / ARTIFACTS)
     parts = [mutation(project, "--shard 1/2")]
-    assert "2/2" in project.goldguard("verify --shards 2", status=2).err
+    assert "2/2" in project.goldguard("verify", status=2).err
     parts.append(mutation(project, "--shard 2/2"))
     assert sum(len(part["harvest"]["mutants"]) for part in parts) == len(whole["mutants"])
     (project.root / ARTIFACTS / "mutation-memo.json").unlink()
-    verify(project, "--shards 2")
+    verify(project)
     assert whole.items() <= json.loads(project.read(f"{ARTIFACTS}/mutation.json")).items()
     assert not (project.root / ARTIFACTS / "mutation-memo.json").exists()
 
-    refusal = project.write({"more.py": "X = 1\n"}).goldguard("verify --shards 2", status=2).err
+    refusal = project.write({"more.py": "X = 1\n"}).goldguard("verify", status=2).err
     assert "stale" in refusal
     assert "1/2" in refusal
 
