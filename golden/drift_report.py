@@ -97,6 +97,16 @@ def failures_in(drift: Record) -> list[Result]:
     ]
 
 
+def failure_line(result: Result) -> str:
+    """What went wrong, in one line: the reason, or else the first difference."""
+    what = result["reason"]
+    if not what and result["differences"]:
+        first = result["differences"][0]
+        place = "" if first["path"] == "$" else f"at {first['path']} "
+        what = f"{place}expected {first['expected']}, got {first['actual']}"
+    return f"on {clipped(result['input'], 160)}: {what}" if result["input"] not in ("", "none") else what
+
+
 def alike_failures(drift: Record) -> list[list[Result]]:
     groups: dict[tuple[str, str], list[Result]] = {}
     for result in drift["vectors"]:

@@ -73,6 +73,7 @@ def run_tests(workspace: Workspace, suite: WholeSuite) -> Record:
         "feature": workspace.feature.name,
         "verdict": "FAIL" if failed else "PASS" if suite.runs else "NOT_RUN",
         "ran": len(suite.trials),
+        "superseded_failures": len(_failures(suite.runs, ())) - len(suite.failures),
         "locked": locked,
         "other_failures": [failure for failure in suite.failures if failure["id"] not in locked],
         "suites": [run.to_record() for run in suite.runs],
@@ -101,6 +102,9 @@ def tests_summary(tests: Record) -> str:
         return "no test suite was found; set test_cmd if there is one"
     passed = sum(result["outcome"] == "passed" for result in tests["locked"].values())
     others = f"; {len(tests['other_failures']):,} other failures" if tests["other_failures"] else ""
+    others += f"; {tests['superseded_failures']:,} superseded ones fail, and can go" * bool(
+        tests["superseded_failures"]
+    )
     return f"{passed:,} of {len(tests['locked']):,} locked tests passed, {tests['ran']:,} ran in all{others}"
 
 

@@ -31,7 +31,8 @@ class ModelFailed(Exception):
 def require_sdk() -> None:
     if find_spec("openai") is None:
         raise InputError(
-            "Calling a model needs the package openai.", "Install goldguard with its extra: goldguard[llm]"
+            "Calling a model needs the package openai.",
+            "Install it beside goldguard: pip install 'openai>=3,<4'",
         )
 
 

@@ -44,10 +44,14 @@ def run_amend(
         say(f"Amended {name} ({entry['link'][:SHORT]}): {'; '.join(entry['changes'])}", "green")
         for why in entry.get("needs_person", []):
             say(f"  Only a person can accept it: {why}", "yellow")
-    say(
-        "`verify` fails until the reviewer, or a person with `goldguard approve --amendments`, "
-        "has accepted it."
+    for feature in {item.feature for item in supersessions if item.feature.goldens.is_dir()}:
+        say(f"[!] If a golden of {feature.name} has the old behaviour, change it and amend again.", "yellow")
+    who = (
+        "a person"
+        if any("needs_person" in entry for entry in entries.values())
+        else "the reviewer or a person"
     )
+    say(f"`verify` fails until {who} has accepted it. A person runs `goldguard approve --amendments`.")
 
 
 def _rename(ledger: Ledger, old: str, new: str) -> Rename:

@@ -16,7 +16,7 @@ from goldguard.report.model import verdict_report
 from goldguard.scope import features_to_verify
 from goldguard.verdict.remediation import gaps_in
 from goldguard.verdict.report import print_verdict, verification_markdown
-from goldguard.verdict.tasks_file import append_tasks
+from goldguard.verdict.tasks_file import append_tasks, tick_ours
 from goldguard.verdict.verify import Options as Options
 from goldguard.verdict.verify import Verification, verify
 
@@ -62,6 +62,8 @@ def _write_into_specs(feature: Feature, verdict: Record) -> None:
     write_atomic(feature.verification_file, verification_markdown(verdict))
     tasks = append_tasks(feature.tasks, gaps) if (gaps := gaps_in(verdict)) else None
     note(f"Report: {shown_path(feature.verification_file)}", "dim")
+    if verdict["verdict"] == "PASS" and (closed := tick_ours(feature.tasks)):
+        note(f"Ticked in {shown_path(feature.tasks)}: {', '.join(closed)}")
     if tasks and tasks.added:
         note(f"Added to {shown_path(feature.tasks)}: {', '.join(tasks.added)}")
     if tasks and tasks.ticked:

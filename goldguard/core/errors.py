@@ -35,7 +35,9 @@ def shown_path(path: Path) -> str:
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
     by_folded = {choice.casefold(): choice for choice in choices}
-    matches = difflib.get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.7)
+    matches = difflib.get_close_matches(word.casefold(), by_folded, n=50, cutoff=0.7)
+    # Two swapped characters are a likelier slip than one that differs.
+    matches.sort(key=lambda match: sorted(match) != sorted(word.casefold()))
     return by_folded[matches[0]] if matches else None
 
 

@@ -90,7 +90,7 @@ def compose(text: str, path: Path) -> Node | None:
         mark = error.problem_mark or error.context_mark
         opened = f" (from line {error.context_mark.line + 1})" if error.context_mark else ""
         reason = ", ".join(filter(None, [error.context and error.context + opened, error.problem]))
-        raise InputError(f"is not valid YAML: {reason}.", _SYNTAX_REMEDY, path, mark.line + 1) from None
+        raise InputError(f"is not valid YAML: {reason}.", _syntax_remedy(text), path, mark.line + 1) from None
     except ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         problem = f"holds the control character U+{error.character:04X}."
@@ -180,6 +180,13 @@ def _expanded_size(node: Node, path: Path, sizes: dict[int, int]) -> int:
         problem = f"Aliases expand to over {MAX_EXPANDED_BYTES // 2**20} MB."
         raise InputError(problem, "Use fewer of them.", path, node.start_mark.line + 1)
     return sizes[id(node)]
+
+
+def _syntax_remedy(text: str) -> str:
+    """Text that was pasted from a page or a chat brings faults that do not show."""
+    if re.search(r"^\s*```", text, re.MULTILINE):
+        return "Delete the ``` lines of the Markdown fence."
+    return "Replace its non-breaking spaces (U+00A0) with plain ones." if "\u00a0" in text else _SYNTAX_REMEDY
 
 
 def _too_deep(path: Path, line: int) -> InputError:

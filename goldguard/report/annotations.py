@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from goldguard.core.terminal import clipped, printable
-from goldguard.report.model import Report, failure_line
+from goldguard.golden.drift_report import failure_line
+from goldguard.report.model import Report
 
 # GitHub shows only a step's first few.
 _MOST = 50

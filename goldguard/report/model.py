@@ -14,7 +14,7 @@ from goldguard.guard.mutation.score import survivors_in
 from goldguard.verdict.checks import drift_checked
 from goldguard.verdict.outputs import VERDICT
 from goldguard.verdict.report import evidence_line, lock_entries, lock_entries_title
-from goldguard.verdict.rows import Evidence, Results, Row, criterion_rows, speaks_against
+from goldguard.verdict.rows import Evidence, Results, Row, criterion_rows, speaks_against, weight_of
 
 # After `drift` alone, a criterion without a vector may well have a test.
 UNCHECKED = "UNCHECKED"
@@ -44,6 +44,7 @@ class Judged:
     evidence: list[Evidence]
     failures: list[Result]
     survivors: list[Record]
+    weight: tuple[bool, bool]
 
     @property
     def is_gap(self) -> bool:
@@ -76,7 +77,9 @@ class Report:
 
     @property
     def gaps(self) -> list[Judged]:
-        return [criterion for criterion in self.criteria if criterion.is_gap]
+        return sorted(
+            (criterion for criterion in self.criteria if criterion.is_gap), key=lambda gap: gap.weight
+        )
 
     @property
     def waived(self) -> list[Judged]:
@@ -142,11 +145,6 @@ def drift_report(drift: Record) -> Report:
     )
 
 
-def failure_line(failure: Result) -> str:
-    answer = failure["reason"] or f"expected {failure['expected']}, got {failure['actual']}"
-    return f"on {failure['input']}: {answer}" if failure["input"] else answer
-
-
 def _judged(
     rows: list[Row], drift: Record | None, survivors: list[Record], without_evidence: str = ""
 ) -> tuple[list[Judged], list[Result]]:
@@ -172,7 +170,14 @@ def _judged(
         verdict = row["verdict"] if row["evidence"] else without_evidence or row["verdict"]
         criteria.append(
             Judged(
-                row["id"], row["line"], row["text"], verdict, row["evidence"], own, by_criterion[row["id"]]
+                row["id"],
+                row["line"],
+                row["text"],
+                verdict,
+                row["evidence"],
+                own,
+                by_criterion[row["id"]],
+                weight_of(row),
             )
         )
     return criteria, [failure for failure in failures if failure["id"] not in linked]

@@ -25,6 +25,7 @@ _NODE_INSTALLS = {
     "yarn.lock": "npx yarn install",
     "package-lock.json": "npm ci",
 }
+_GREMLINS = "github.com/go-gremlins/gremlins/cmd/gremlins@v0.5.0"
 _DEBIAN_PACKAGES = {"node": "nodejs npm", "go": "golang"}
 
 
@@ -57,8 +58,10 @@ def undo(run: Run) -> None:
         rest = text.replace("\n" + _INCLUDE, "").replace(("\n" + _INCLUDE).replace("\n", "\r\n"), "")
         if text == _INCLUDE:
             run.delete(up + _GITLAB_MAIN)
+            run.done.append(f"Removed {up}{_GITLAB_MAIN}")
         elif rest != text:
             write_atomic(main, rest)
+            run.done.append(f"Took the include out of {up}{_GITLAB_MAIN}")
         elif PIPELINES["gitlab"] in text:
             run.to_do.append(f"Take {PIPELINES['gitlab']} out of the includes of {_GITLAB_MAIN}.")
 
@@ -89,6 +92,9 @@ def _pipeline(system: str, root: Path, up: str) -> str:
         shell_folder=shlex.quote(folder),
         python="{}.{}".format(*sys.version_info),
         stacks=stacks,
+        go_mod=json.dumps(
+            os.path.normpath(os.path.join(folder, *_folders_with("go.mod", files)[:1], "go.mod"))
+        ),
         packages=" ".join(_DEBIAN_PACKAGES[stack] for stack in stacks),
         installs=_installs(root, files) or ["true"],
     )
@@ -103,6 +109,8 @@ def _installs(root: Path, files: list[str]) -> list[str]:
     lines = [
         f"python -m venv .venv && .venv/bin/pip install --quiet {' '.join(['pytest', *wanted])}"
     ] * has_python
+    if _folders_with("go.mod", files):
+        lines.append(f"go install {_GREMLINS}")
     for folder in _folders_with("package.json", files):
         locks = (command for name, command in _NODE_INSTALLS.items() if (root / folder / name).exists())
         if command := next(locks, None if folder else "npm install"):

@@ -4,9 +4,7 @@ from dataclasses import dataclass, field
 
 from goldguard.core.artifacts import Record
 from goldguard.core.markdown import code
-from goldguard.core.terminal import clipped
-from goldguard.golden.drift_report import failures_in, summary
-from goldguard.golden.records import Result
+from goldguard.golden.drift_report import failure_line, failures_in, summary
 from goldguard.guard.lock.model import Content
 from goldguard.guard.lock.report import lock_problems, lock_summary
 from goldguard.guard.review.answer import is_objection
@@ -49,7 +47,7 @@ def drift_checked(drift: Record) -> Checked:
     stated = [result for result in failures if result["origin"] != "generated"]
     generated = {result["target"]: result for result in reversed(failures) if result["origin"] == "generated"}
     problems = [
-        f"{result['id']} {result['status']}: {_what_happened(result)}"
+        f"{result['id']} {result['status']}: {failure_line(result)}"
         for result in [*stated, *generated.values()]
     ]
     gaps = {
@@ -58,13 +56,13 @@ def drift_checked(drift: Record) -> Checked:
         if not result["covers"]
     }
     gaps |= {
-        target: f"Make {code(target)} agree with its golden on all inputs: {code(_what_happened(result))}"
+        target: f"Make {code(target)} agree with its golden on all inputs: {code(failure_line(result))}"
         for target, result in generated.items()
     }
     return Checked(
         drift["verdict"],
         summary(drift),
-        problems[:_LISTED] + [f"See {drift['report']}"] * bool(problems),
+        problems[:_LISTED],
         gaps,
     )
 
@@ -94,8 +92,3 @@ def required(checked: Checked) -> Checked:
     return Checked(
         checked.status, checked.summary, ["The setting `require` does not allow it to be left out."]
     )
-
-
-def _what_happened(result: Result) -> str:
-    answer = result.get("reason") or f"expected {result['expected']}, got {result['actual']}"
-    return clipped(f"on {clipped(result['input'], 120)}, {answer}", 400)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from goldguard.core.artifacts import Record
 from goldguard.core.errors import InputError
 from goldguard.core.files import read_text
 from goldguard.core.project import Feature
@@ -30,6 +31,17 @@ def notes_on(feature: Feature, content: Content | None) -> list[str]:
     peeks = list(_peeking_code(feature, content))
     more = [f"{len(peeks) - _MOST_PEEKS} more files refer to the checks."] if len(peeks) > _MOST_PEEKS else []
     return [*_spec_notes(feature), *_ticked_without_file(feature), *peeks[:_MOST_PEEKS], *more]
+
+
+def discard_notes(drift: Record | None) -> list[str]:
+    """Inputs on which the golden raises are dropped, so nothing checks that the code refuses them too."""
+    return [
+        f"The golden of {target} {reason} on generated inputs, which were discarded. "
+        "If the code must refuse those too, add the exception to the target's `errors`."
+        for target, account in (drift["generated"] if drift else {}).items()
+        for reason in account["discards"]
+        if reason.startswith("raised ValueError")
+    ]
 
 
 def _spec_notes(feature: Feature) -> Iterator[str]:

@@ -8,7 +8,7 @@ from goldguard.core.terminal import clipped, say
 from goldguard.guard.lock.report import entry_line
 from goldguard.guard.mutation.report import mutants_markdown
 from goldguard.guard.mutation.score import survivors_in
-from goldguard.verdict.rows import Evidence, Row, is_gap, speaks_against
+from goldguard.verdict.rows import Evidence, Row, speaks_against, weight_of
 
 _COLOURS = {"PASS": "green", "OK": "green", "FAIL": "red", "MISSING": "red", "PARTIAL": "red"}
 _PROBLEMS_ON_TERMINAL = 8
@@ -23,7 +23,7 @@ def tally(verdict: Record) -> str:
 def print_verdict(verdict: Record) -> None:
     rows: list[Row] = verdict["criteria"]
     width = max((len(row["id"]) for row in rows), default=0)
-    for row in sorted(rows, key=_weight):
+    for row in sorted(rows, key=weight_of):
         say(
             f"{row['verdict']:<8} {row['id']:<{width}}  {clipped(_evidence_summary(row), 160)}",
             _COLOURS.get(row["verdict"], "yellow"),
@@ -36,6 +36,8 @@ def print_verdict(verdict: Record) -> None:
             say(f"{'':<9}- {clipped(' '.join(problem.split()), 400)}")
         if len(problems) > _PROBLEMS_ON_TERMINAL:
             say(f"{'':<9}- ... and more, in verdict.json")
+    if verdict["checks"]["drift"] == "FAIL" and verdict["drift_report"]:
+        say(f"\nThe vectors that did not pass, with commands to rerun them: {verdict['drift_report']}")
     if entries := lock_entries(verdict):
         say(f"\n{lock_entries_title(verdict)}:")
         for entry in entries:
@@ -60,7 +62,7 @@ def verification_markdown(verdict: Record) -> str:
             markdown.plain(clipped(row["text"], 200)),
             _evidence_cell(row),
         ]
-        for row in sorted(verdict["criteria"], key=_weight)
+        for row in sorted(verdict["criteria"], key=weight_of)
     ]
     lists = {
         "What failed": [
@@ -104,16 +106,6 @@ def evidence_line(item: Evidence) -> str:
     detail = f" ({item['detail']})" if item.get("detail") else ""
     kind = "" if item["kind"] == "generated" else f"{item['kind']} "
     return f"{kind}{item['id']}: {item['outcome']}{detail}"
-
-
-def _weight(row: Row) -> tuple[bool, bool]:
-    """Gaps first.
-
-    A generated input that fails marks all of its target's criteria, so it says less about each.
-    """
-    return not is_gap(row), {item["kind"] for item in row["evidence"] if speaks_against(item)} == {
-        "generated"
-    }
 
 
 def _evidence_summary(row: Row) -> str:

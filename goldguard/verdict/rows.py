@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict, cast
 
 from goldguard.core.artifacts import Record
 from goldguard.core.spec import Criterion
 from goldguard.core.terminal import counted
+from goldguard.golden.drift_report import failure_line
+from goldguard.golden.records import Result
 from goldguard.guard.lock.model import Content
 
 Verdict = Literal["OK", "PARTIAL", "MISSING", "WAIVED"]
@@ -111,6 +113,13 @@ def speaks_against(item: Evidence) -> bool:
     return item["outcome"] not in ("passed", "waived", "OK", "WAIVED")
 
 
+def weight_of(row: Row) -> tuple[bool, bool]:
+    """Sorts gaps first, and of those the ones that fail by their own checks."""
+    return not is_gap(row), {item["kind"] for item in row["evidence"] if speaks_against(item)} == {
+        "generated"
+    }
+
+
 def _verdict(evidence: list[Evidence]) -> Verdict:
     passed = [item for item in evidence if item["outcome"] == "passed"]
     # Generated inputs can take a criterion down, but never carry one.
@@ -158,20 +167,26 @@ def _vector_evidence(results: Results, content: Content) -> Iterator[tuple[list[
         for change in results.changes
     )
     by_target: dict[str, list[str]] = defaultdict(list)
+    failing: dict[str, list[str]] = defaultdict(list)
     for name, criteria in covers.items():
         item = Evidence(kind="vector", id=name, outcome="absent")
         if result := stated.get(name):
             by_target[result["target"]] += criteria
+            if result["status"] != "PASS":
+                failing[result["target"]] += criteria
             proof = content.vectors[name]["proof"] if name in content.vectors else ""
             item = Evidence(
                 kind="vector", id=name, outcome=_outcome(result), detail=_detail(result) or _remark(proof)
             )
         yield criteria, _distrusted(item) if tainted and results.content else item
     for target, criteria in by_target.items():
-        if generated := [
+        generated = [
             item for item in everything if item["origin"] == "generated" and item["target"] == target
-        ]:
-            yield list(dict.fromkeys(criteria)), _generated_evidence(target, generated) | {"target": target}
+        ]
+        if generated:
+            item = _generated_evidence(target, generated) | {"target": target}
+            # Generated inputs name no criterion. A vector that fails too says best which one is at fault.
+            yield list(dict.fromkeys((speaks_against(item) and failing[target]) or criteria)), item
 
 
 def _generated_evidence(target: str, generated: list[Record]) -> Evidence:
@@ -192,9 +207,7 @@ def _outcome(result: Record) -> str:
 def _detail(result: Record) -> str:
     if result["status"] == "PASS":
         return "snapshot" if result.get("snapshot") else ""
-    return ("snapshot: " if result.get("snapshot") else "") + str(
-        result.get("reason") or f"on {result['input']}: expected {result['expected']}, got {result['actual']}"
-    )
+    return ("snapshot: " if result.get("snapshot") else "") + failure_line(cast(Result, result))
 
 
 def _remark(proof: str) -> str:

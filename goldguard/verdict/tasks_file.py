@@ -11,6 +11,7 @@ _TASK = re.compile(r"\s*[-*+]\s+\[([ xX])\]\s+[*_]*T(\d+)[a-z]?\b(.*)")
 _NUMBER = re.compile(r"(?<![\w-])T(\d{3,6})(?!\d)")
 _PHASE = re.compile(r"^#{2,3} +\w+ +(\d+)\b", re.MULTILINE)
 _HEADING = re.compile(r"^#{1,6} .*", re.MULTILINE)
+_OUR_MARK = re.compile(r"\(goldguard: .*\)\s*$")
 _OUR_PHASE = "Verification gaps"
 
 
@@ -56,6 +57,22 @@ def append_tasks(path: Path, gaps: Mapping[str, str]) -> Appended:
         path, saved + line_end * (not saved.endswith("\n")) + "".join(line + line_end for line in lines)
     )
     return Appended(ids, ticked)
+
+
+def tick_ours(path: Path) -> list[str]:
+    """For a feature that has passed: an agent would take up a task that is left open."""
+    saved = read_exact(path) if path.exists() else ""
+    ours = {
+        task.line: f"T{task.number}"
+        for task in tasks_in(saved)
+        if not task.is_done and _OUR_MARK.search(task.text)
+    }
+    if ours:
+        lines = enumerate(saved.splitlines(keepends=True), 1)
+        write_atomic(
+            path, [line.replace("[ ]", "[X]", 1) if number in ours else line for number, line in lines]
+        )
+    return list(ours.values())
 
 
 def _mark(key: str) -> str:

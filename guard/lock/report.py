@@ -7,6 +7,10 @@ from goldguard.guard.lock.model import SHORT
 UNDO_OR_AMEND = (
     "Put it back (`goldguard restore` does, for locked files), or record it: `goldguard amend --reason TEXT`."
 )
+_WHY_HARNESS = (
+    "Test configuration and code that runs before or around the locked tests are frozen too. "
+    "What only your own tests need is free inside those tests."
+)
 _LOCKED_BY = {
     "person": "locked again by a person, unproved",
     "reference": "from its Reference line, unproved",
@@ -23,9 +27,20 @@ def lock_summary(check: Record) -> str:
 
 
 def lock_problems(check: Record) -> list[str]:
-    problems = [change["description"] for change in check["changes"]]
+    changes = list(check["changes"])
+    if any(change["kind"] == "file" and change["description"].endswith(" is gone") for change in changes):
+        # The harness of a test that is not there looks removed, though nobody touched it.
+        changes = [
+            change
+            for change in changes
+            if not (change["kind"] == "harness" and "removed" in change["description"])
+        ]
+        changes.append({"kind": "file", "description": "For a move, run `goldguard amend --rename OLD NEW`."})
+    problems = [change["description"] for change in changes]
     if any(change["kind"] != "lock" or "merge" in change["description"] for change in check["changes"]):
         problems.append(UNDO_OR_AMEND)
+    if any(change["kind"] == "harness" for change in changes):
+        problems.append(_WHY_HARNESS)
     for entry in check["history"]:
         if entry["pending"]:
             who = "A person" if entry.get("needs_person") else "The reviewer (`goldguard review`) or a person"

@@ -50,7 +50,7 @@ def _doubt(counts: Mapping[str, int], judged: int) -> str:
             "the next run goes on with them"
         )
     if not any(counts.values()):
-        return "the tools made no mutants of these lines"
+        return "the tools made no mutants of these lines (Python gets them only inside functions)"
     return "" if judged else "every mutant hit a limit, was waived or did not compile"
 
 

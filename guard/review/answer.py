@@ -50,6 +50,7 @@ def take_answer(workspace: Workspace, ledger: Ledger, lock: Lock, text: str, sou
     """Record the review, and commit its acceptances. Returns the content of `review.json`."""
     request = workspace.read(REVIEW_REQUEST)
     answer = _parsed(text, source)
+    answer["amendments"] = [item | {"id": item["id"][:SHORT]} for item in answer["amendments"]]
     if answer["packet"] != request["packet"] or request["packet"] != binding_of(workspace, lock):
         remedy = "Run `goldguard verify` and `goldguard review`, and have the new packet judged."
         raise InputError(

@@ -58,7 +58,7 @@ jobs:
 <% if "go" in stacks %>
       - uses: actions/setup-go@v6
         with:
-          go-version: stable
+          go-version-file: << go_mod >>
 <% endif %>
       - name: Install what the project's tests need
         run: |

@@ -29,6 +29,7 @@
     - /opt/goldguard/bin/python -I -m goldguard.sessions -s goldguard-verify-lock -- --base "$BASE"
 <% else %>
 <% if packages %>
+    # Debian's versions. Use an image with your own if they are too old.
     - apt-get update -qq && apt-get install -qq -y << packages >>
 <% endif %>
 <% for line in installs %>

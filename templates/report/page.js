@@ -19,7 +19,7 @@ function applyFilters() {
 }
 
 function openLinked() {
-  const criterion = document.getElementById(location.hash.slice(1));
+  const criterion = document.getElementById(decodeURIComponent(location.hash.slice(1)));
   if (!criteria.includes(criterion)) return;
   Object.assign(criterion, { hidden: false, open: true });
   criterion.firstElementChild.focus();

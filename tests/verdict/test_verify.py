@@ -98,6 +98,8 @@ def test_each_gap_becomes_one_task_in_spec_kits_format(locked):
     locked.implement("def total(prices):\n    return 1\n").call(VERIFY, 1)
     assert locked.read(TASKS).removeprefix(ticked).startswith("- [ ] T010 Meet FR-001")
     assert "| FR-001 | MISSING |" in locked.read(f"{FOLDER}/verification.md")
+    assert "T008, T010" in locked.implement().call(VERIFY, 0).err
+    assert locked.read(TASKS).count("[ ]") == 1, "the user's own task is theirs to tick"
 
 
 def test_it_points_out_missing_files_and_code_that_reads_the_checks(locked):
@@ -144,3 +146,13 @@ def test_status_follows_the_feature(cart):
 def test_run_tests_stands_alone(locked):
     assert "0 of 3 locked tests passed" in locked.call("run-tests", 1).out
     assert locked.implement().call("run-tests --json", 0).json["ran"] == 4
+
+
+def test_an_installed_copy_of_the_code_does_not_answer_for_the_checkout(cart):
+    cart.shell("mkdir src; git mv shop src/shop; git rm -q pytest.ini")
+    cart.write({"src/shop/__init__.py": "", "pyproject.toml": "[project]\nname = 'shop'\n"})
+    installed = {"../site/shop/__init__.py": "", "../site/shop/cart.py": RIGHT}
+    site = str(cart.write(installed).root.parent / "site")
+    cart.call("lock", 0, PYTHONPATH=site)
+    cart.write({"src/shop/cart.py": LENIENT})
+    assert cart.call("verify --no-mutation --json", 1, PYTHONPATH=site).json["checks"]["tests"] == "FAIL"
