@@ -29,7 +29,7 @@ def test_survivors_are_shown_and_fail_only_below_a_minimum(project):
 
     project.write({".specify/goldguard.yml": "min_score: 0.51\n"})
     assert verify(project, status=1)["checks"]["mutation"] == "FAIL"
-    assert "kill 2 surviving mutants in shop.py" in project.read(f"{FEATURE}/tasks.md")
+    assert "kill 2 surviving mutants in `shop.py`" in project.read(f"{FEATURE}/tasks.md")
     assert "minimum is 0.51" in verify(project, "--no-mutation", status=1)["problems"]["mutation"][0]
 
 

@@ -19,7 +19,8 @@ def check(*criteria, file=None, proof="red: it failed"):
 
 
 def vector(name, status="PASS", origin="authored", target="t", **more):
-    failure = {} if status == "PASS" else {"input": "1", "expected": "2", "actual": "3"}
+    difference = {"path": "$", "expected": "2", "actual": "3"}
+    failure = {} if status == "PASS" else {"input": "1", "reason": "", "differences": [difference]}
     return (
         {"id": name, "status": status, "origin": origin, "target": target, "covers": ["X"]} | failure | more
     )
@@ -109,8 +110,8 @@ def test_a_criterion_taken_out_of_the_spec_is_missing():
         (vector("v"), "passed", ""),
         (vector("v", snapshot=True), "passed", "snapshot"),
         (vector("v", "FAIL"), "failed", "on 1: expected 2, got 3"),
-        (vector("v", "FAIL", snapshot=True, reason="it differs"), "failed", "snapshot: it differs"),
-        (vector("v", "ERROR", reason="it crashed"), "error", "it crashed"),
+        (vector("v", "FAIL", snapshot=True, reason="it differs"), "failed", "snapshot: on 1: it differs"),
+        (vector("v", "ERROR", reason="it crashed"), "error", "on 1: it crashed"),
         (vector("v", origin="generated"), "absent", None),
         (vector("other"), "absent", None),
     ],
