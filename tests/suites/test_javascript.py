@@ -100,3 +100,9 @@ def test_no_snapshot_is_written_and_production_code_may_not_change_expect(run, p
 def test_production_code_cannot_make_node_green(run, code):
     test = 'require("./cart");\nrequire("node:test")("a", () => require("assert").equal(1, 2));'
     assert not run({"a.test.js": test, "cart.js": code}).green
+
+
+def test_vitest_3_on_vite_6_loads_our_reporter(run, project):
+    node.provide(project.root, {"vitest": "3.2.7", "vite": "6.4.6"})
+    files = {"package.json": {"scripts": {"test": "vitest run"}}, "a.test.js": RUNNERS["vitest"][2] + BODY}
+    assert run(files).cases[0].outcome == "passed"

@@ -15,10 +15,19 @@ function adopt(extra) {
   const kept = given.filter((word, at) => !UNWANTED.test(word) && !(given[at - 1] === "--bail" && /^\d+$/.test(word)));
   const folder = report.claimFolder();
   const wanted = JSON.parse(fs.readFileSync(path.join(folder, "request.json"), "utf8")).files;
-  process.argv.splice(2, Infinity, ...kept, ...extra(kept, wanted));
+  process.argv.splice(2, Infinity, ...kept, ...extra(kept, wanted, folder));
 }
 
-function vitestArguments(given, wanted) {
+// Vite 6 loads no file from outside the project, but leaves whatever lies in a node_modules folder to Node.js.
+function vitestReporter(scratch) {
+  const folder = path.join(scratch, "node_modules", String(process.pid));
+  const reporter = require("url").pathToFileURL(path.join(__dirname, "vitest_reporter.mjs"));
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(path.join(folder, "reporter.mjs"), `export { default } from ${JSON.stringify(reporter)};`);
+  return path.join(folder, "reporter.mjs");
+}
+
+function vitestArguments(given, wanted, scratch) {
   process.env.CI = "true"; // Or it would write the snapshots that are missing.
   const has = (flag) => given.some((word) => word.split("=")[0] === flag);
   return [
@@ -27,7 +36,7 @@ function vitestArguments(given, wanted) {
     "--bail=0",
     ...wanted,
     ...(has("--reporter") ? [] : ["--reporter=default"]),
-    `--reporter=${path.join(__dirname, "vitest_reporter.mjs")}`,
+    `--reporter=${vitestReporter(scratch)}`,
   ];
 }
 
