@@ -67,6 +67,7 @@ def test_meaning_changes_the_text(other):
     [
         "### FR-1: Pay\n\nSoon.\n\n**Limits**:\n\n- {}\n",
         "**FR-1**: Pay\n\n**Limits**:\n\n- {}\n",
+        "### 受け入れシナリオ\n\n- 前提: 籠\n- 操作: 支払う\n- 期待: {}\n",
         "**FR-1**: Pay\n**Rationale**: {}\n",
         "| ID | Text |\n|-|-|\n| FR-1 | `a|{}` |\n",
         "- **FR-1**: See [the list](https://example.org/{})\n",

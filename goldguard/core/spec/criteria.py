@@ -9,7 +9,8 @@ from goldguard.core.spec.candidates import Candidate, find_candidates
 from goldguard.core.spec.document import read_document
 from goldguard.core.spec.ids import Kind
 from goldguard.core.spec.mentions import obliges, without_mentions
-from goldguard.core.spec.outline import outline
+from goldguard.core.spec.outline import Section, outline
+from goldguard.core.spec.unlisted import unlisted_lines
 
 _STEMS = {"edge": "EDGE-", "requirement": "REQ-", "success": "SUCCESS-"}
 
@@ -28,7 +29,7 @@ def read_criteria(path: Path) -> list[Criterion]:
 
 
 def find_criteria(document: Document) -> list[Criterion]:
-    listed, _ = _sorted_out(document)
+    listed, _ = _sorted_out(outline(document))
     return [
         Criterion(name, c.kind, c.blocks[0].line, c.blocks[-1].end_line, wording(c.blocks))
         for name, c in zip(_names(listed), listed, strict=True)
@@ -36,14 +37,14 @@ def find_criteria(document: Document) -> list[Criterion]:
 
 
 def find_unlisted(document: Document) -> list[int]:
-    """The lines of items that read like requirements, but are no criteria because only others have ids."""
-    _, unlisted = _sorted_out(document)
-    return [candidate.blocks[0].line for candidate in unlisted if obliges(candidate)]
+    """The lines that read like requirements, but are no criteria for lack of an id."""
+    root = outline(document)
+    return unlisted_lines(root, *_sorted_out(root))
 
 
-def _sorted_out(document: Document) -> tuple[list[Candidate], list[Candidate]]:
+def _sorted_out(root: Section) -> tuple[list[Candidate], list[Candidate]]:
     """Where requirements or success criteria have ids, one without counts only in a list with them."""
-    candidates = without_mentions(sorted(find_candidates(outline(document)), key=lambda c: c.blocks[0].line))
+    candidates = without_mentions(sorted(find_candidates(root), key=lambda c: c.blocks[0].line))
     numbered = {c.kind for c in candidates if c.label} & {"requirement", "success"}
     listed: list[Candidate] = []
     unlisted: list[Candidate] = []

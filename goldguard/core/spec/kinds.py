@@ -7,7 +7,7 @@ from goldguard.core.spec.ids import Kind, Label, split_label
 from goldguard.core.spec.outline import Section
 from goldguard.core.spec.steps import gherkin_scenarios, has_steps, looks_like_steps, opening_step, whole_text
 from goldguard.core.spec.titles import Rank
-from goldguard.core.spec.vocabulary import ANSWER, NOTE, NOTHING, fold
+from goldguard.core.spec.vocabulary import ANSWER, NOTE, NOTHING, SHUTS_OUT, fold
 
 
 def opening(text: str) -> str:
@@ -102,7 +102,9 @@ def kind_of_item(item: Block, container: Block, section: Section) -> Kind | None
     if is_remark(text):
         return None
     if section.role == "aside":
-        return "scenario" if section.story and has_steps(text) else None
+        # Among scenarios, a title such as "Dependencies" names a group of them.
+        is_group = section.home == "scenario" and not SHUTS_OUT.search(opening(section.title.block.text))
+        return "scenario" if (section.story or is_group) and has_steps(text) else None
     if section.role in ("edge", "scenario"):
         return section.role
     if has_steps(text) or has_steps(" ".join(STRONG + opening(c) + END_STRONG for c in container.cells[:9])):

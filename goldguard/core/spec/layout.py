@@ -8,7 +8,7 @@ from goldguard.core.spec.blocks import END_STRONG, STRONG, Block, count_breaks, 
 from goldguard.core.spec.ids import leading_label, split_label
 from goldguard.core.spec.steps import gherkin_scenarios, has_steps, has_then, opening_step, whole_text
 
-_REMARK = rf"(?: ?{STRONG}?[(（][^()\n]{{1,80}}[)）]{END_STRONG}?)?"
+_REMARK = rf"(?: ?{STRONG}?(?:[(（][^()\n]{{1,80}}[)）]|\[P\d\]){END_STRONG}?)?"
 # An emphasised name at the start of a line, which a colon or the line's end follows.
 FIELD = re.compile(
     rf"{STRONG}(?P<name>[^{END_STRONG}\n]{{1,200}})"
@@ -53,7 +53,7 @@ def _starts_statement(line: str, previous: str, concluded: bool, block: Block) -
         return (
             label.firm
             and bool(label.rest)
-            and (line.startswith(STRONG) or line[len(label.id) :][:1] in ":：")
+            and (line.startswith(STRONG) or line[len(label.id) :].lstrip()[:1] in ":：")
         )
     if block.kind == "item":
         return False

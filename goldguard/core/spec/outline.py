@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from goldguard.core.spec.blocks import Block, Document
 from goldguard.core.spec.ids import split_label
 from goldguard.core.spec.layout import regroup
+from goldguard.core.spec.run_ons import separate
 from goldguard.core.spec.titles import Rank, Title, title_of
 from goldguard.core.spec.vocabulary import NOT_A_GROUP, SHUTS_OUT, Role, fold
 
@@ -39,7 +40,7 @@ class Section:
 def outline(document: Document) -> Section:
     root = Section(Title(Block("heading", 0, 0), 0))
     open_sections = [root]
-    blocks = regroup(document.blocks)
+    blocks = regroup(separate(document.blocks))
     name = _name_of_feature(blocks)
     stories = 0
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):

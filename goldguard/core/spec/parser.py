@@ -8,13 +8,16 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from goldguard.core.errors import InputError
+from goldguard.core.spec.markers import with_spaced_markers
 
 MAX_LINES = 200_000
 MAX_LIST_DEPTH = 20
 MAX_TOKENS = 500_000
 
 _CONTROL = re.compile("[\x01-\x08\u200b\ufeff]")
-_ODD_INDENT = re.compile("^[ \t\xa0\u3000]*(?:[-*+#]{1,6}|[0-9]{1,4}[.)])?[ \t\xa0\u3000]*", re.M)
+_ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
+_SPACES = f"(?:[ \t]|{_ODD_SPACE.pattern})*"
+_ODD_INDENT = re.compile(f"^{_SPACES}(?:[-*+#]{{1,6}}|[0-9]{{1,4}}[.)])?{_SPACES}", re.M)
 # Items to their author, though not to CommonMark: `3a.`, `2、`, `•`, or a `4.` right under a label.
 _LOOSE_NUMBER = re.compile(r"^( {0,12})\d{1,4}(?:(?:-?[a-z]|\.\d{1,2})?[.)] |[、．] ?|\.)(?=\*\*\w)", re.M)
 _LOOSE_BULLET = re.compile(r"^( {0,12})[•●・] ?", re.M)
@@ -30,9 +33,9 @@ def tidy(text: str, path: Path) -> str:
     text = _CONTROL.sub("", text)
     if front_matter := _FRONT_MATTER.match(text):
         text = "\n" * front_matter[0].count("\n") + text[front_matter.end() :]
-    if "\xa0" in text or "\u3000" in text:
-        text = _ODD_INDENT.sub(lambda indent: re.sub("[\xa0\u3000]", " ", indent[0]), text)
-    text = _WHOLE_FILE_FENCE.sub(r"\1", text)
+    if _ODD_SPACE.search(text):
+        text = _ODD_INDENT.sub(lambda indent: _ODD_SPACE.sub(" ", indent[0]), text)
+    text = with_spaced_markers(_WHOLE_FILE_FENCE.sub(r"\1", text))
     return _LOOSE_BULLET.sub(r"\1- ", _LOOSE_NUMBER.sub(r"\g<1>1. ", text))
 
 

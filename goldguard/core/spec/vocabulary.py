@@ -33,7 +33,7 @@ GIVEN = any_of("""
 WHEN = any_of("when, quand, lorsque?, cuando, quando, wenn, 当, 當, もし, 操作, 実行, 만약, 만일, 언제")
 THEN = any_of("""
     then, alors, entonces, entao, allora, dann, 那么, 那麼, 则, 則, 然后, 然後, ならば, (?:期待)?結果,
-    结果, 그러면, 결과
+    期待(?=\\W*:), 结果, 그러면, 결과
 """)
 AND = any_of("and, but, et, mais, y, pero, e, mas, ma, und, aber, 而且, 并且, 並且, 且, かつ, 그리고")
 
@@ -104,7 +104,9 @@ _ROLE_WORDS: dict[Role, str] = {
     """,
     "edge": """
         (?:edge|corner|boundary)[ -]?(?:cases?|conditions?|scenarios?),
-        cas (?:aux )?(?:limites?|particuliers?|extremes?), cas de bord,
+        edge ?(?:&|/|and) ?[a-z]+ cases, (?:situaciones|situacoes|situations|situazioni) limites?,
+        cas (?:aux |d'erreurs? et )?(?:limites?|particuliers?|extremes?), cas de bord,
+        casos (?:de excecao|de excepcion|excepciona(?:is|les)), casi di confine, ^[边邊]界$, 境界値,
         casos? (?:de |al )?(?:limites?|bordes?|bordas?|extremos?|especiales|especiais|frontera|contorno),
         casos?-limite, cas[io] (?:limite|particolari|estremi), (?:rand|grenz|sonder)f(?:a|ae)lle?,
         [边邊][界缘緣](?:情[况況形境]|案例|[条條]件|[场場]景|用例|[与與和及/]), [极極]端情[况況],
