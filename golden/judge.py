@@ -129,9 +129,7 @@ def _objection_to_state(
     stated = expected_by(vector)
     if has_failed(golden) and stated and "raises" not in stated and stated.get("exit", 0) == 0:
         return Finding("ERROR", 1.0, "golden_error", f"The golden {describe_outcome(golden)}.")
-    # Where the fixture expects no files, those that the golden leaves are what is right.
-    own_files: State = {"files": golden["state"]["files"]} if "files" in golden["state"] else {}
-    finding = check_state(vector, fixture, golden, own_files, tolerance)
+    finding = check_state(vector, fixture, golden, {}, tolerance)
     if finding.status in ("PASS", "UNCHECKED"):
         return None
     if finding.status == "ERROR":

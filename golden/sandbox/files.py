@@ -24,6 +24,7 @@ class FileRules:
         self._ignore, self._absent = vector.get("ignore", []), vector.get("absent", [])
         self._seed, self._expected = seed, expected or {}
         self.are_stated = expected is not None or bool(self._absent)
+        self.expect_no_change = expected == {} and not self._absent
         self.matched = {path for path, entry in self._expected.items() if "matcher" in entry}
         named = [*self._expected, *filter(self.must_be_gone, seed)]
         self._named = {step for path in named for step in _lineage(path)}

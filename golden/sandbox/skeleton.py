@@ -1,4 +1,7 @@
-"""The first files of a new fixture. They expect nothing, so a skeleton alone never makes a vector pass."""
+"""The first files of a new fixture.
+
+They expect only that no file changes, which alone makes no vector pass.
+"""
 
 import os
 from collections.abc import Iterable
@@ -13,7 +16,7 @@ from goldguard.golden.sandbox.seed import PLACEHOLDER
 
 _TEMPLATES = templates.FOLDER / "fixture"
 _SEEDS = {
-    kinds.FILES: {f"{kinds.SEED}/{PLACEHOLDER}": ""},
+    kinds.FILES: {f"{kinds.SEED}/{PLACEHOLDER}": "", f"{kinds.EXPECTED_FILES}/{PLACEHOLDER}": ""},
     kinds.HTTP: {kinds.ROUTES: "[]\n"},
     kinds.DATABASE: {
         kinds.SCHEMA: "-- The tables, in SQLite's dialect.\n",

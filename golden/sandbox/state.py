@@ -94,11 +94,9 @@ def _comparisons(
     rules = fixture.file_rules(vector)
     if "files" in state and (rules.are_stated or "files" in golden):
         files = rules.final_tree() if rules.are_stated else golden["files"]
-        parts.append(compare_files(files, state["files"], rules, tolerance))
-    elif "files" in state:
-        # That the seed is untouched proves nothing by itself, so it counts only when it is not.
-        untouched = compare_files(rules.final_tree(), state["files"], rules, tolerance)
-        parts += [untouched] if untouched.drift else []
+        comparison = compare_files(files, state["files"], rules, tolerance)
+        # That the seed is untouched proves nothing by itself: a program that does nothing would pass.
+        parts += [comparison] if comparison.drift or not rules.expect_no_change else []
     tables = fixture.expected_rows or golden.get("tables")
     if "tables" in state and tables is not None:
         parts.append(compare_tables(tables, state["tables"], tolerance, whole=not fixture.expected_rows))

@@ -23,7 +23,6 @@ CASES = {
     "stray": (write("in/.junk", b""), UNCHANGED, {}, ["fs/in/.junk"]),
     "seed-changed": (write("in/b", b"c"), UNCHANGED, {}, ["fs/in/b:1"]),
     "seed-deleted": ("os.remove('a')", UNCHANGED, {}, ["fs/a"]),
-    "seed-deleted-with-nothing-expected": ("os.remove('a')", {"fs/a": "a"}, {}, ["fs/a"]),
     "overlay": (write("a", b"new"), UNCHANGED | {"fs_expected/a": "new"}, {}, []),
     "absent": ("os.remove('in/b')", UNCHANGED, {"absent": "in/b"}, []),
     "absent-stays": ("", {"fs/a": ""}, {"absent": ["./a"]}, ["fs/a"]),

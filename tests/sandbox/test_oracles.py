@@ -49,6 +49,8 @@ def test_a_golden_must_agree_with_the_expected_state(project, gold):
         ("", SEED | {"fs_expected/a": "a+"}, {}, "FAIL"),
         ("sys.exit(1)", SEED | {"fs_expected/a": "a"}, {}, "ERROR"),
         (work(), SEED, {}, "UNCHECKED"),
+        ("", SEED | {"fs_expected/.gitkeep": ""}, {}, "UNCHECKED"),
+        (work(), SEED | {"fs_expected/.gitkeep": ""}, {"output": "done"}, "FAIL"),
         (work(), SEED | {"db_expected.json": {}}, {}, "UNCHECKED"),
         (work(), SEED, {"output": "done"}, "PASS"),
         (work(), SEED | {"fs_expected/a": "a+"}, {"output": "other"}, "FAIL"),
