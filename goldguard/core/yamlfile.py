@@ -4,9 +4,11 @@ The schema steers the reading: `007` is text where a name belongs and refused wh
 and our own keys are found in any letter case.
 """
 
+import json
 import re
 import warnings
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -20,7 +22,7 @@ from ruamel.yaml.reader import ReaderError
 
 from goldguard.core.errors import InputError, suggestion
 from goldguard.core.files import read_text
-from goldguard.core.values import MAX_DEPTH
+from goldguard.core.values import MAX_DEPTH, canonical
 from goldguard.core.yamlscalar import Schema, fold, is_blank, scalar_text, scalar_value, types_of
 
 MAX_YAML_BYTES = 4 * 2**20
@@ -72,10 +74,15 @@ def parse_yaml(text: str, path: Path, schema: Schema) -> YamlFile:
         _expanded_size(root, path, {})
     document = YamlFile(path, _Reader(path).value(root, schema), root)
     try:
-        fastjsonschema.compile(schema, use_default=False)(document.data)
+        _validator(canonical(schema))(document.data)
     except fastjsonschema.JsonSchemaValueException as error:
         raise _explained(error, document) from None
     return document
+
+
+@cache
+def _validator(schema: str) -> Any:
+    return fastjsonschema.compile(json.loads(schema), use_default=False)
 
 
 def compose(text: str, path: Path) -> Node | None:

@@ -2,6 +2,7 @@ import pytest
 
 from tests.agents.claude_code import ClaudeCode, require_namespace
 from tests.support.scratch import Scratch
+from tests.support.tools import bare_pytest  # noqa: F401
 
 
 @pytest.fixture

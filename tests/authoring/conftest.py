@@ -4,6 +4,7 @@ import pytest
 
 from goldguard.core.environment import is_provider_key
 from tests.authoring.support import ModelServer
+from tests.support.tools import bare_pytest  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

@@ -164,10 +164,10 @@ def test_checking_neither_calls_a_model_nor_loads_its_sdk(project, server):
     assert server.requests == []
 
 
-def test_a_missing_sdk_names_the_extra(project, monkeypatch, capsys):
+def test_a_missing_sdk_says_how_to_get_it(project, monkeypatch, capsys):
     monkeypatch.chdir(demo(project).root)
     monkeypatch.setitem(sys.modules, "openai", None)
-    with pytest.raises(InputError, match=r"goldguard\[llm\]"):
+    with pytest.raises(InputError, match="pip install 'openai"):
         run_auto_golden("", "", False, False)
     run_scaffold("", True, False)
     assert "goldguard[llm]" in capsys.readouterr().err

@@ -34,8 +34,7 @@ def settle(repository, amend_options, touched):
     assert (result["verdict"], len(result["features"])) == ("PASS", 20)
 
 
-def test_twenty_features_evolve(tmp_path, isolated, monkeypatch):
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+def test_twenty_features_evolve(tmp_path, isolated):
     repository = Cart.create(tmp_path / "shop")
     repository.write({name: SKELETON[name] for name in (SETTINGS, ".gitignore", "pytest.ini")})
     for number in NUMBERS:

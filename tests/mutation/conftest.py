@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.mutation.tools import gremlins_folder
+from tests.support.tools import bare_pytest  # noqa: F401
 
 
 @pytest.fixture

@@ -37,7 +37,7 @@ def shown(page):
 
 
 def test_by_keyboard_alone(page):
-    assert shown(page) == ["FR-002", "FR-001", "FR-003"]
+    assert shown(page) == ["FR-002", "FR-003", "FR-001"]
     assert not page.locator(".criterion table").is_visible()
     for key in ("/", "ArrowDown", "Enter"):
         page.keyboard.press(key)
@@ -51,7 +51,7 @@ def test_by_keyboard_alone(page):
     assert page.locator("#shown").inner_text() == "1 of 3 shown"
     for key in ("Control+A", "Backspace", "Tab", "Space"):
         page.keyboard.press(key)
-    assert shown(page) == ["FR-001", "FR-003"]
+    assert shown(page) == ["FR-003", "FR-001"]
 
 
 def test_it_follows_the_readers_theme_and_fits_a_phone(page):

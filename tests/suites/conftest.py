@@ -2,6 +2,7 @@ import pytest
 
 from goldguard.core.project import Project
 from goldguard.guard.suites import run_suites
+from tests.support.tools import bare_pytest  # noqa: F401
 
 
 @pytest.fixture

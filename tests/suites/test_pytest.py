@@ -85,7 +85,7 @@ def test_each_outcome_is_told_apart_and_none_hides_another(run, project):
         "cd tests && PYTHONPATH=.. pytest",
         "make test",
         "make hidden",
-        "python -m pytest -n 2",
+        "python -m pytest -p xdist.plugin -n 2",
         "python -m pytest -p no:cacheprovider --strict-config -W error",
     ],
 )
