@@ -1,7 +1,7 @@
 """`goldguard approve`: the snapshots, drafts and amendments that wait for a person."""
 
+from goldguard.commands.approve_amendments import approve_amendments
 from goldguard.commands.approve_locked import amend_with, refuse_other_changes
-from goldguard.commands.decisions import approve_amendments
 from goldguard.commands.person import confirms, has_terminal, is_a_persons
 from goldguard.commands.selecting import feature_ledger, project_ledger
 from goldguard.core.artifacts import open_workspace

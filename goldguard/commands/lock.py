@@ -5,9 +5,10 @@ from goldguard.commands.selecting import feature_ledger
 from goldguard.core.artifacts import open_workspace
 from goldguard.core.terminal import counted, note, print_json, say
 from goldguard.guard.hook.phase import close_phase
-from goldguard.guard.lock.create import Refused, commit_lock, prove
+from goldguard.guard.lock.create import commit_lock, prove
 from goldguard.guard.lock.model import SHORT, Content
 from goldguard.guard.lock.proof import named_checks
+from goldguard.guard.lock.refusal import Refused
 from goldguard.guard.lock.repository import uncommitted
 
 

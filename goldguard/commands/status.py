@@ -52,5 +52,5 @@ def _phase_before_lock(feature: Feature, named: str) -> tuple[str, str]:
     if feature.acceptance_file.exists() or feature.vectors_file.exists():
         return "checks written", f"goldguard lock {named}"
     if feature.tasks.exists():
-        return "tasks written", "/speckit-tests"
+        return "tasks written", f"/speckit-tests, or by hand goldguard work-list {named}"
     return ("planned", "/speckit-tasks") if feature.plan.exists() else ("specified", "/speckit-plan")

@@ -1,53 +1,17 @@
 """`goldguard verify-lock`."""
 
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from goldguard.commands.results import conclude, over_features, refuse_both
-from goldguard.commands.selecting import feature_ledger, project_ledger
+from goldguard.commands.results import conclude, over_features
+from goldguard.commands.selecting import Scope
 from goldguard.core.artifacts import Record, open_workspace
-from goldguard.core.errors import InputError
 from goldguard.core.project import Feature
 from goldguard.core.terminal import say
-from goldguard.guard.lock.check import Anchors, check_lock, combined_digest, read_base, unexpected_digest
+from goldguard.guard.lock.check import check_lock, combined_digest
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.report import entry_line, lock_problems, lock_summary
 from goldguard.guard.lock.transaction import COMMITTING
-
-
-@dataclass(frozen=True)
-class Scope:
-    """The options that `verify-lock` and `verify` share."""
-
-    feature: str
-    every: bool
-    base: str
-    expect_lock: str
-
-    def resolve(
-        self, all_features: Callable[[Ledger], list[Feature]]
-    ) -> tuple[list[Feature], Ledger, Anchors]:
-        refuse_both(self.every, self.feature)
-        if self.every:
-            ledger = project_ledger()
-            features = all_features(ledger)
-        else:
-            feature, ledger = feature_ledger(self.feature)
-            features = [feature]
-            if ledger.standing(feature).is_retired:
-                raise InputError(
-                    f"{feature.name} is retired.", "A person can bring it back: `goldguard lock --again`."
-                )
-        base = read_base(self.base, ledger, features) if self.base else None
-        if base and self.every:
-            features += base.dropped(ledger, features)
-        standings = [ledger.standing(feature) for feature in features]
-        return (
-            features,
-            ledger,
-            Anchors(base, unexpected_digest(self.expect_lock, standings) if self.expect_lock else ""),
-        )
 
 
 def run_verify_lock(scope: Scope, pre_commit: bool, as_json: bool) -> None:

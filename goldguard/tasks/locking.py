@@ -71,7 +71,7 @@ def retire(feature: str = "", reason: str = "") -> None:
 
     Example: goldguard retire --feature 001-cart --reason "the cart was removed"
     """
-    from goldguard.commands.decisions import run_retire
+    from goldguard.commands.retire import run_retire
 
     run_retire(feature, reason)
 
@@ -82,7 +82,7 @@ def restore(feature: str = "") -> None:
 
     Example: goldguard restore
     """
-    from goldguard.commands.decisions import run_restore
+    from goldguard.commands.restore import run_restore
 
     run_restore(feature)
 
@@ -95,6 +95,6 @@ def phase(role: str) -> None:
 
     Example: goldguard phase test-writer
     """
-    from goldguard.commands.decisions import set_phase
+    from goldguard.commands.phase import set_phase
 
     set_phase(role)

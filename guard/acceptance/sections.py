@@ -34,11 +34,12 @@ def section_titled(title: str) -> Section | None:
 def by_section(blocks: list[Block]) -> Iterator[tuple[Section, Block]]:
     """Each block under the section that it lies in. Headings come too, under the section that they open."""
     open_sections: list[tuple[int, Section]] = [(0, "tests")]
+    first_heading = next((block for block in blocks if block.kind == "heading"), None)
     for block in blocks:
         if level := _heading_level(block):
             while open_sections[-1][0] >= level:
                 open_sections.pop()
-            is_title = block is blocks[0] and level == 1
+            is_title = block is first_heading and level == 1
             named = None if is_title else section_titled(plain(block.text))
             open_sections.append((level, named or open_sections[-1][1]))
         yield open_sections[-1][1], block

@@ -4,21 +4,24 @@ import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
 
 from goldguard.core import markdown
 from goldguard.core.errors import CheckFailed
+from goldguard.core.files import file_digest
 from goldguard.core.project import Feature
-from goldguard.guard.acceptance.document import read_acceptance
+from goldguard.guard.acceptance.document import Acceptance, read_acceptance
 from goldguard.guard.acceptance.edits import edited, with_amendment, with_proof, with_renames
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.lock.changes import Change
-from goldguard.guard.lock.create import Refused, require_intact
 from goldguard.guard.lock.gather import Draft, Material, disabled_tests, gather
 from goldguard.guard.lock.ledger import Ledger, Standing
 from goldguard.guard.lock.links import table_links
 from goldguard.guard.lock.losses import losses, weakenings
 from goldguard.guard.lock.model import Content, Lock
 from goldguard.guard.lock.proof import named_checks, record_proof
+from goldguard.guard.lock.refusal import Refused, require_intact
 from goldguard.guard.lock.renames import Rename, move_files, renamed_content
 from goldguard.guard.lock.skeleton import skeleton_commit, trials_on_skeleton
 from goldguard.guard.lock.survey import criterion_texts
@@ -56,7 +59,14 @@ def amend(request: Request, ledger: Ledger) -> dict[str, Lock]:
     """Update every lock that the work tree's changes touch, in one commit. Returns them by feature."""
     project = ledger.project
     with transaction(project.root) as change:
-        moved = move_files(change, request.renames)
+        contents = (
+            [standing.lock.content for standing in ledger.afresh().in_force() if standing.lock]
+            if request.renames
+            else []
+        )
+        moved = move_files(
+            change, request.renames, {name for held in contents for name in (*held.files, *held.harness)}
+        )
         amendments = _touched(request, ledger, change)
         runs = run_suites(project) if has_suites(project) else []
         drafts = [_redraft(amendment, runs, ledger) for amendment in amendments]
@@ -146,8 +156,17 @@ def _held_by_others(amendment: _Amendment, cases: Sequence[Case], ledger: Ledger
         if other != feature:
             lock = ledger.standing(other).lock
             held |= set(lock.content.tests if lock else ())
-            held |= set(table_links(read_acceptance(other.acceptance_file, Mentions([])), foreign, ()).tests)
+            held |= set(
+                table_links(
+                    _table_of(other.acceptance_file, file_digest(other.acceptance_file)), foreign, ()
+                ).tests
+            )
     return held - before.tests.keys()
+
+
+@cache
+def _table_of(path: Path, _digest: str | None) -> Acceptance:
+    return read_acceptance(path, Mentions([]))
 
 
 def _prove(amendment: _Amendment, draft: Draft, ledger: Ledger) -> None:

@@ -1,7 +1,7 @@
 """`lock`: prove a feature's checks red, and commit them."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from goldguard.core import layout
@@ -16,20 +16,11 @@ from goldguard.guard.lock.gather import Draft, Material, bare_name, disabled_tes
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Content, Lock
 from goldguard.guard.lock.proof import named_checks, record_proof, trials_of
+from goldguard.guard.lock.refusal import Refused, require_intact
 from goldguard.guard.lock.repository import read_at, require_head, uncommitted
 from goldguard.guard.lock.survey import criterion_texts
 from goldguard.guard.lock.transaction import transaction
 from goldguard.guard.suites import Case, SuiteRun, has_suites, is_test_path, run_suites
-
-
-class Refused(CheckFailed):
-    def __init__(self, headline: str, objections: Sequence[str]):
-        shown = [
-            *objections[:40],
-            *([f"... and {len(objections) - 40} more."] if len(objections) > 40 else []),
-        ]
-        super().__init__("\n".join([headline, *(f"- {objection}" for objection in shown)]))
-        self.objections = list(objections)
 
 
 @dataclass(frozen=True)
@@ -82,7 +73,9 @@ def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Proved:
         for change in ledger.changes(other)
         if change.path in written or not other.feature.spec.exists()
     ]
-    objections += _suite_objections(runs, draft, again) + disabled_tests(draft, not_ours)
+    objections += _suite_objections(
+        runs, draft.cases.keys() | ledger.released_tests(), again
+    ) + disabled_tests(draft, not_ours)
     objections += _red_objections(draft, cases, ledger, again) + draft.objections
     if not any(check["red"] or again for _, check in named_checks(draft.content)) and not objections:
         objections.append("No test or vector is red, so this lock would pass without any work being done.")
@@ -116,17 +109,6 @@ def commit_lock(proved: Proved, ledger: Ledger) -> Lock:
     return lock
 
 
-def require_intact(features: Collection[Feature], before: Ledger) -> None:
-    ledger = Ledger(before.project, before.oracle, features)
-    found = [
-        change.description for feature in features for change in ledger.changes(ledger.standing(feature))
-    ]
-    if found:
-        raise Refused(
-            "Nothing was committed, because files changed meanwhile, perhaps by a commit hook:", found
-        )
-
-
 def _uncommitted_tests(feature: Feature) -> set[str]:
     project = feature.project
     return {
@@ -156,7 +138,7 @@ def _there_before(feature: Feature, written: set[str], cases: Sequence[Case]) ->
     }
 
 
-def _suite_objections(runs: Sequence[SuiteRun], draft: Draft, again: bool) -> list[str]:
+def _suite_objections(runs: Sequence[SuiteRun], may_fail: set[str], again: bool) -> list[str]:
     objections = [
         f"{problem.file or run.command}: {problem.message} An error in loading or compiling is not red: "
         "commit a skeleton of the interfaces first."
@@ -169,7 +151,7 @@ def _suite_objections(runs: Sequence[SuiteRun], draft: Draft, again: bool) -> li
         f"{case.id} fails, but the existing suite must be green ({case.message})."
         for run in runs
         for case in run.cases
-        if case.outcome in ("failed", "broken") and case.id not in draft.cases and not again
+        if case.outcome in ("failed", "broken") and case.id not in may_fail and not again
     ]
 
 

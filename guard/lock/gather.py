@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from goldguard.core.errors import InputError
 from goldguard.core.project import Feature
+from goldguard.core.tree import project_files
 from goldguard.guard.acceptance.document import Acceptance, Row
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.harness import Harness, is_harness_file
@@ -71,6 +72,7 @@ def gather(feature: Feature, material: Material, previous: Content | None = None
     present |= _adapters(feature, material)
     present |= support_files(feature.project, sorted(present))
     draft.files = {name for name in present if not is_harness_file(name)} | oracle_files(feature)
+    draft.files |= _golden_programs(feature, material)
     draft.objections += [
         str(
             InputError(
@@ -89,6 +91,12 @@ def _adapters(feature: Feature, material: Material) -> set[str]:
     own = f"{feature.project.relative(feature.folder)}/"
     names = {name for vector in material.vectors.values() for name in vector.programs}
     return {name for name in names if name.startswith(own) or is_test_path(feature.project, name)}
+
+
+def _golden_programs(feature: Feature, material: Material) -> set[str]:
+    """A known-good program is the oracle, wherever it lies. A build that git ignores cannot be committed."""
+    names = {name for vector in material.vectors.values() for name in vector.golden_programs}
+    return names and names.intersection(project_files(feature.root))
 
 
 def _take_tests(draft: Draft, material: Material, links: dict[str, Link], files: set[str]) -> None:

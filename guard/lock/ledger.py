@@ -73,6 +73,11 @@ class Ledger:
             and not self._has_left(standing, carried)
         ]
 
+    def released_tests(self) -> set[str]:
+        return {
+            name for standing in self.in_force() if standing.lock for name in standing.lock.released_tests
+        }
+
     def changes(self, standing: Standing) -> list[Change]:
         """All that stands between this feature and an intact lock, pending amendments apart."""
         path = self.project.relative(standing.feature.lock_file)

@@ -1,13 +1,16 @@
 """What an amendment takes away: what it may never, and what only a person may accept."""
 
 from goldguard.guard.lock.gather import Draft
-from goldguard.guard.lock.model import Content
+from goldguard.guard.lock.model import Content, superseded_note
 from goldguard.guard.lock.proof import named_checks
 from goldguard.guard.suites import Index
 
 
 def losses(before: Content, draft: Draft) -> list[str]:
-    """A check may go only with its criteria. A literal goes with the spec's own words."""
+    """A check may go only with its criteria, and one without any only once behaviour was superseded.
+
+    A literal goes with the spec's own words.
+    """
     after = dict(named_checks(draft.content))
     index = Index(list(draft.cases.values()))
     in_force = draft.content.criteria.keys() - draft.content.superseded.keys()
@@ -16,7 +19,11 @@ def losses(before: Content, draft: Draft) -> list[str]:
         heirs = [after[case.id] for case in index.matching(name)] if check.get("declared") else []
         heirs += [after[name]] if name in after else []
         owed = in_force.intersection(check["criteria"])
-        if not heirs and not check.get("literal") and (owed or not check["criteria"]):
+        if (
+            not heirs
+            and not check.get("literal")
+            and (owed or not (check["criteria"] or draft.content.superseded))
+        ):
             lost.append(
                 f"{name} would be lost. If it has a new name, add `--rename OLD NEW`; "
                 "if another feature replaces its behaviour, `--supersede CRITERION --by FEATURE`."
@@ -36,7 +43,7 @@ def weakenings(locked: Content, before: Content, after: Content) -> list[str]:
         if after.criteria.get(name) != digest
     ]
     reasons += [f"{name} is newly waived" for name in after.waived if name not in before.waived]
-    reasons += [f"{name} is superseded" for name in after.superseded if name not in locked.superseded]
+    reasons += [superseded_note(name) for name in after.superseded if name not in locked.superseded]
     reasons += [
         f"the spec's example {name} is gone"
         for name, check in old.items()
@@ -46,6 +53,11 @@ def weakenings(locked: Content, before: Content, after: Content) -> list[str]:
         f"{name} is newly excused as already green"
         for name, check in new.items()
         if _is_excused(check["proof"]) and not (name in old and _is_excused(old[name]["proof"]))
+    ]
+    reasons += [
+        f"{name} is gone"
+        for name, check in old.items()
+        if not (check["criteria"] or check.get("literal") or check.get("declared") or name in new)
     ]
     return reasons + [
         f"the setting {key} changed"

@@ -104,6 +104,15 @@ class Lock:
                     del waiting[link]
         return list(waiting.values())
 
+    @property
+    def released_tests(self) -> set[str]:
+        """Those of criteria whose supersession was accepted. They may fail."""
+        waiting = {why for entry in self.pending for why in entry.get("needs_person", [])}
+        accepted = (
+            item for name, item in self.content.superseded.items() if superseded_note(name) not in waiting
+        )
+        return {name for item in accepted for name in item["tests"]}
+
     def then(self, kind: Kind, content: Content | None = None, **details: Any) -> "Lock":
         content = content or self.content
         entry: Any = {"kind": kind, "date": datetime.now(UTC).date().isoformat()}
@@ -139,6 +148,10 @@ def parse_lock(data: bytes, path: Path) -> Lock:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise DamagedLock("has a merge conflict" if b"<<<<<<<" in data else "is damaged") from None
     return lock
+
+
+def superseded_note(criterion: str) -> str:
+    return f"{criterion} is superseded"
 
 
 def digest_of(value: object) -> str:

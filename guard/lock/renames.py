@@ -1,9 +1,9 @@
 """Files, folders and tests that an amendment gives a new name."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from goldguard.core.errors import InputError
+from goldguard.core.errors import CheckFailed, InputError
 from goldguard.core.git import git_paths
 from goldguard.guard.lock.model import Check, Content
 from goldguard.guard.lock.repository import literal
@@ -29,16 +29,19 @@ def renamed_content(content: Content, renames: Sequence[Rename]) -> Content:
         return check | {"file": file}
 
     tests = {renamed(name, renames): check for name, check in content.tests.items()}
+    vectors = {dict(renames).get(name, name): check for name, check in content.vectors.items()}
+    if len(tests) < len(content.tests) or len(vectors) < len(content.vectors):
+        raise CheckFailed("This cannot be an amendment: a check would take the name of another, and be lost.")
     return dataclasses.replace(
         content,
         files={renamed(name, renames): digest for name, digest in content.files.items()},
         tests={name: moved(name, check) for name, check in tests.items()},
-        vectors={dict(renames).get(name, name): check for name, check in content.vectors.items()},
+        vectors=vectors,
         harness={renamed(name, renames): parts for name, parts in content.harness.items()},
     )
 
 
-def move_files(change: Transaction, renames: Sequence[Rename]) -> set[str]:
+def move_files(change: Transaction, renames: Sequence[Rename], locked: Collection[str]) -> set[str]:
     """Move what has not been moved yet. Returns both ends of every tracked file that moved, to commit."""
     root, paths = change.root, set()
     for old, new in renames:
@@ -46,6 +49,8 @@ def move_files(change: Transaction, renames: Sequence[Rename]) -> set[str]:
             raise InputError(
                 f"--rename {old} {new} leads out of the project.", "Give paths from the project's root."
             )
+        if not any(_starts_with(name, old) for name in locked):
+            continue  # A test's or a vector's name, which a file of the project may share.
         if (root / old).exists() and not (root / new).exists() and not _starts_with(new, old):
             change.move(root / old, root / new)
         for name in git_paths(root, "ls-tree", "-r", "--name-only", "HEAD", "--", *literal([old])):

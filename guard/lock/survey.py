@@ -10,7 +10,7 @@ from goldguard.guard.lock.digests import files_under
 from goldguard.guard.lock.model import digest_of
 from goldguard.guard.oracle import VectorInfo
 
-_DECIDE_TESTS = ("test_cmd", "python", "require", "review_cmd", "min_score")
+_DECIDE_TESTS = ("test_cmd", "test_re", "python", "require", "review_cmd", "min_score")
 
 
 def criterion_digests(texts: dict[str, str]) -> dict[str, str]:

@@ -123,3 +123,8 @@ def test_our_notes_keep_the_files_mark_and_line_ends(tmp_path):
     text = edited(path, with_reference("abcdef1"), with_amendment(path, "second"))
     wanted = "\ufeffReference: abcdef1\n\n# T\n\n## Amendments\n\n- first\n- second\n\n## Notes\n"
     assert text == wanted.replace("\n", "\r\n")
+
+
+def test_the_title_opens_no_section_also_below_the_reference_line():
+    text = "Reference: abcdef1\n\n# Tests: fee waiver\n\n| Criterion | Test |\n|-|-|\n| FR-001 | TestOne |\n"
+    assert (len(parsed(text).rows), parsed(text).waivers) == (1, {})

@@ -151,6 +151,10 @@ def test_a_superseded_criterion_is_waived_once_a_person_agrees(locked):
     result = locked.verify()
     assert (result["verdict"], verdicts(result)["FR-002"]) == ("PASS", "WAIVED")
 
+    # Its old test still fails. That holds up neither another amendment nor the next lock.
+    locked.edit(TEST, *FIX).call("amend --reason sum", 0)
+    locked.write({"tests/test_refunds.py": "def test_fr001():\n    assert 0\n"}).call("lock --feature 002", 0)
+
 
 @pytest.mark.parametrize("script", ["true", f"git rm -rq {FOLDER} {TEST}; git commit -qm gone"])
 def test_a_retired_feature_is_free_and_out_of_all(locked, script):
@@ -173,3 +177,14 @@ def test_a_superseded_criterions_vectors_must_go_with_it(cart):
 def test_a_move_is_pointed_to_rename(locked):
     locked.shell("git mv tests/acceptance tests/e2e")
     assert "--rename OLD NEW" in locked.call("verify-lock", 1).out
+
+
+def test_a_rename_onto_another_test_would_lose_one(locked):
+    locked.write({TEST: TESTS.partition("\n\ndef test_refusal")[0]})
+    assert "be lost" in locked.call("amend --rename test_refusal test_sum", 1).err
+
+
+def test_renaming_a_test_never_moves_code_of_that_name(locked):
+    locked.write({"test_sum/notes.txt": "mine"}).commit()
+    locked.edit(TEST, "test_sum", "test_adds").call("amend --rename test_sum test_adds", 0)
+    assert locked.read("test_sum/notes.txt") == "mine"

@@ -4,8 +4,10 @@ import hashlib
 import json
 
 import pytest
+from ruamel.yaml import YAML
 
 from tests.support.cart import DOC, FOLDER, LOCK, ORACLE, SPEC, TABLE, TEST, TESTS, verdicts
+from tests.support.scratch import REPOSITORY
 
 VECTORS = f"{FOLDER}/vectors.yaml"
 LAST_ROW = f"| FR-002 | {TEST}::test_refusal |\n"
@@ -140,7 +142,8 @@ def test_a_hook_that_formats_the_tests_is_locked_as_it_left_them(cart):
 
 
 def test_our_pre_commit_hook_stops_tampering_and_nothing_else(cart):
-    hook(cart, "goldguard verify-lock --all --pre-commit")
+    [published] = YAML(typ="safe", pure=True).load(REPOSITORY / ".pre-commit-hooks.yaml")
+    hook(cart, published["entry"])
     cart.shell("git commit -q --allow-empty -m 'no lock yet'")
     cart.call("lock", 0)
     cart.edit(TEST, "== 950", "== 900 + 50").shell("git commit -qam edit", status=1)
@@ -192,3 +195,10 @@ def test_a_targets_script_is_locked_if_it_lies_among_the_tests(cart):
     )
     cart.call("lock", 0)
     assert set(content(cart)["files"]) == {TEST, DOC, VECTORS, "tests/adapter.py"}
+
+
+def test_a_known_good_program_is_locked_wherever_it_lies(cart):
+    cart.write({"old/__main__.py": "print(0)", "old/rules.py": ""}).commit()
+    target = {"call": "shop.cart:total", "golden_cmd": "python -m old"}
+    cart.write({VECTORS: {"targets": {"t": target}, "vectors": [{"input": []}]}}).call("lock", 0)
+    assert "old/rules.py was changed" in cart.write({"old/rules.py": "x = 1"}).lock_changes()

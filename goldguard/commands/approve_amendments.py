@@ -1,0 +1,33 @@
+"""`goldguard approve --amendments`."""
+
+from goldguard.commands.person import confirms, require_person
+from goldguard.commands.selecting import named_or_all
+from goldguard.core.project import Feature
+from goldguard.core.terminal import counted, say
+from goldguard.guard.lock.decisions import accept, amendment_diff
+from goldguard.guard.lock.model import Entry
+from goldguard.guard.lock.report import entry_line
+
+
+def approve_amendments(wanted: str) -> None:
+    require_person("approve --amendments")
+    standings, ledger = named_or_all(wanted)
+    # One amendment may have touched many locks. It is still one question.
+    groups: dict[tuple[str, str], list[tuple[Feature, Entry]]] = {}
+    for standing in standings:
+        for entry in standing.lock.pending if standing.lock else []:
+            commit = ledger.pasts[standing.feature.folder].commit_that_added(entry["link"]) or entry["link"]
+            groups.setdefault((commit, entry.get("reason", "")), []).append((standing.feature, entry))
+    chosen: dict[Feature, list[Entry]] = {}
+    for group in groups.values():
+        for feature, entry in group:
+            say(f"{feature.name}: {entry_line(dict(entry))}", "bold")
+        for diff in dict.fromkeys(amendment_diff(feature, entry, ledger) for feature, entry in group):
+            say(diff)
+        if confirms("Do the checks still hold the code to the spec? Accept this amendment?"):
+            for feature, entry in group:
+                chosen.setdefault(feature, []).append(entry)
+    if chosen:
+        accept(chosen, "person", ledger)
+    accepted = sum(map(len, chosen.values()))
+    say(f"Accepted {counted(accepted, 'amendment')}." if groups else "No amendment is waiting.")

@@ -1,0 +1,22 @@
+"""`goldguard restore`."""
+
+from goldguard.commands.selecting import named_or_all
+from goldguard.core.errors import CheckFailed, shown_path
+from goldguard.core.terminal import say
+from goldguard.guard.hook.phase import close_phase
+from goldguard.guard.lock.restore import restore
+
+
+def run_restore(wanted: str) -> None:
+    standings, ledger = named_or_all(wanted)
+    done = restore(standings, ledger)
+    close_phase(ledger.project.root)
+    for name in done.restored:
+        say(f"{'Restored' if (done.root / name).exists() else 'Took away'} {name}")
+    if done.kept:
+        say(f"What was there is kept in {shown_path(done.copies)}")
+    if done.remaining:
+        listing = "".join(f"\n- {change}" for change in done.remaining)
+        raise CheckFailed(f"These are still against the lock. Undo them yourself, or amend:{listing}")
+    if not done.restored:
+        say("Nothing needs restoring.")

@@ -1,0 +1,18 @@
+"""`goldguard retire`."""
+
+from goldguard.commands.person import confirms, require_person
+from goldguard.commands.selecting import feature_ledger
+from goldguard.core.errors import CheckFailed
+from goldguard.core.terminal import say
+from goldguard.guard.lock.decisions import retire
+
+
+def run_retire(wanted: str, reason: str) -> None:
+    require_person("retire")
+    feature, ledger = feature_ledger(wanted)
+    if not confirms(
+        f"Retire {feature.name}? Its tests become free to change, and `--all` no longer checks it."
+    ):
+        raise CheckFailed("Nothing was retired.")
+    retire(feature, " ".join(reason.split()) or "no reason given", ledger)
+    say(f"Retired {feature.name}.")
