@@ -16,6 +16,7 @@ from goldguard.golden.runners.printed import bare_text
 Expected = dict[str, Any]
 
 _TRACEBACK_END = re.compile(r"^([\w.]+)(?::.*)?$", re.MULTILINE)
+_NODE_STACK = re.compile(r"^(\w+)(?: \[(\w+)\])?(?::.*)?\n    at .*:\d+:\d+", re.MULTILINE)
 _SHOWN = 2000
 NO_ORACLE = "Nothing says what is right: give the vector an expected value, or write the target's golden."
 
@@ -70,6 +71,9 @@ def raised_one_of(names: list[str], outcome: Outcome) -> bool:
     before, marker, traceback = outcome.get("stderr", "").rpartition("Traceback (most recent call last):")
     if marker and (end := _TRACEBACK_END.search(traceback)):
         return end[1].rpartition(".")[2] in wanted
+    # So does a Node.js stack, and its message may name one that was never imported.
+    if thrown := _NODE_STACK.search(traceback):
+        return not wanted.isdisjoint(thrown.groups())
     return not wanted.isdisjoint(re.findall(r"\w+", before + traceback))
 
 

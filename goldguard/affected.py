@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from goldguard.core.errors import InputError
 from goldguard.core.git import git_paths, git_text
@@ -35,6 +36,9 @@ _PACKAGE_FILES = ("__init__", "__main__", "index")
 
 def affected_features(features: Sequence[Feature], ledger: Ledger, base: str) -> list[Feature]:
     changed = _changed_files(ledger, base)
+    if not (changed or base):
+        # On the main branch itself there is nothing to compare with.
+        return list(features)
     project = ledger.project
     in_features = tuple(
         f"{project.relative(feature.folder)}/" for feature in [*features, *project.features()]
@@ -155,19 +159,20 @@ class _Mentions:
 
     def _implied_by(self, name: str) -> Iterable[str]:
         """What comes along unnamed: the rest of a Go package, and each __init__ or index above."""
-        folder = os.path.dirname(name)
+        folders = [str(folder) for folder in PurePosixPath(name).parents]
         if name.endswith(".go"):
             return (
-                other
-                for other in self.sources
-                if other.endswith(".go") and os.path.dirname(other) in (folder, "")
+                other for folder in (folders[0], ".") for other in self._by_folder.get((folder, "go"), ())
             )
-        starts = self._index[0].get("__init__", set()) | self._index[0].get("index", set())
-        return (
-            other
-            for other in starts
-            if f"{folder}/".startswith(os.path.dirname(other) + "/") or "/" not in other
-        )
+        return (other for folder in folders for other in self._by_folder.get((folder, "start"), ()))
+
+    @cached_property
+    def _by_folder(self) -> dict[tuple[str, str], list[str]]:
+        found = defaultdict(list)
+        for path in map(PurePosixPath, self.sources):
+            if path.suffix == ".go" or path.stem in ("__init__", "index"):
+                found[str(path.parent), "go" if path.suffix == ".go" else "start"].append(str(path))
+        return found
 
     def _text(self, name: str) -> str:
         path = self.root / name

@@ -17,12 +17,10 @@ def vectors(feature: Feature) -> dict[str, VectorInfo]:
     from goldguard.golden.stages.extract import read_sources
 
     sources = read_sources(feature)
-    programs = {
-        name: tuple(named_files(feature.root, target)) for name, target in sources.authored.targets.items()
-    }
+    programs = {name: named_files(feature.root, target) for name, target in sources.authored.targets.items()}
     return {
         vector["id"]: VectorInfo(
-            vector["covers"], vector["target"], vector["origin"] == "literal", programs[vector["target"]]
+            vector["covers"], vector["target"], vector["origin"] == "literal", *programs[vector["target"]]
         )
         for vector in sources.vectors
     }

@@ -12,7 +12,9 @@ class VectorInfo:
     covers: list[str]
     target: str
     is_literal: bool
-    programs: tuple[str, ...] = ()  # The project's files that its target names.
+    # The project's files that its target's commands name.
+    programs: tuple[str, ...] = ()
+    golden_programs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

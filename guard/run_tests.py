@@ -43,15 +43,7 @@ class WholeSuite:
     @cached_property
     def failures(self) -> list[Record]:
         """What keeps the suite from being green. A test whose criterion was superseded may fail."""
-        locks = [
-            standing.lock
-            for standing in self.ledger.in_force()
-            if standing.lock and not standing.lock.pending
-        ]
-        released = {
-            name for lock in locks for item in lock.content.superseded.values() for name in item["tests"]
-        }
-        return _failures(self.runs, released)
+        return _failures(self.runs, self.ledger.released_tests())
 
     def trial_of(self, name: str, check: Check) -> Trial | None:
         if not check.get("declared"):

@@ -1,11 +1,13 @@
 """Programs that are built: a vector must meet the code as it is now, and never an older build of it."""
 
 import hashlib
+import json
 import os
 import re
 import shlex
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,8 +61,10 @@ def obstacle_to_running(root: Path, target: Target) -> Unbuilt | None:
     """Run the target's `build_cmd`. Without one, see that what it runs is not older than its source."""
     if target.build_cmd:
         return _build(root, target.build_cmd, target)
+    is_node = (target.real_cmd or [""])[0] == "node"
     for word in target.real_cmd or [(target.call or "").partition(":")[0]]:
-        if source := _newer_source(root, word.replace("{root}/", "")):
+        word = _as_node_finds(root, word.replace("{root}/", "")) if is_node else word.replace("{root}/", "")
+        if source := _newer_source(root, word):
             remedy = "build it again, or give the target a build_cmd"
             return Unbuilt(f"was not run, because {word} is older than {source}: {remedy}")
     return None
@@ -104,6 +108,15 @@ def _build(root: Path, command: list[str], target: Target) -> Unbuilt | None:
 def _state(root: Path) -> list[tuple[str, int, int]]:
     stats = ((name, (root / name).stat()) for name in code_files(root))
     return [(name, stat.st_mtime_ns, stat.st_size) for name, stat in stats]
+
+
+def _as_node_finds(root: Path, word: str) -> str:
+    """`node .` and `node dist/cli` name a file too."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        word = os.path.join(word, json.loads((root / word / "package.json").read_bytes())["main"])
+    return next(
+        (name for name in (word, f"{word}.js", f"{word}/index.js") if os.path.isfile(root / name)), word
+    )
 
 
 def _newer_source(root: Path, word: str) -> str | None:

@@ -1,5 +1,6 @@
 """Which runner a target's real code, and its golden, get."""
 
+import dataclasses
 import os
 from itertools import pairwise
 from pathlib import Path
@@ -68,16 +69,23 @@ def entry_files(root: Path, target: Target) -> list[str]:
     return sorted({str(path.resolve()) for path in paths if path.is_file()})
 
 
-def named_files(root: Path, target: Target) -> list[str]:
-    """The project's files that the target's commands name, as paths from the root."""
-    words = [*(target.real_cmd or ()), *(target.golden_cmd or ()), (target.call or "").partition(":")[0]]
+def named_files(root: Path, target: Target) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The project's files that the target's program names, and those that only its `golden_cmd` does."""
+    real = _files_of(root, target)
+    golden = _files_of(root, dataclasses.replace(target, real_cmd=target.golden_cmd, call=None))
+    return tuple(sorted(real)), tuple(sorted(golden - real))
+
+
+def _files_of(root: Path, target: Target) -> set[str]:
+    words = [*(target.real_cmd or ()), (target.call or "").partition(":")[0]]
     paths = [root / word.replace("{root}", ".") for word in words] + list(
         map(Path, entry_files(root, target))
     )
     folders = [path for path in paths if os.path.isdir(path) and os.path.normpath(path) != str(root)]
     paths += [file for folder in folders for file in folder.glob("*.go")]
+    paths += [file for path in paths if path.name == "__main__.py" for file in path.parent.rglob("*.py")]
     names = {os.path.relpath(path, root) for path in paths if os.path.isfile(path)}
-    return sorted(name for name in names if not name.startswith(".."))
+    return {name for name in names if not name.startswith("..")}
 
 
 def _command_runner(root: Path, target: Target, command: list[str]) -> Runner:

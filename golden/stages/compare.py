@@ -59,6 +59,7 @@ def compare(workspace: Workspace) -> Record:
         "generated": header["generated"],
         "counterexamples": [],
         "vectors": results,
+        "listing": workspace.listing(),
         "inputs": inputs,
     }
     write_drift(workspace, drift)

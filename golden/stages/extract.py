@@ -12,8 +12,9 @@ from goldguard.core.shards import Shard
 from goldguard.core.spec import Criterion, find_criteria, read_document
 from goldguard.core.supervisor import Supervisor
 from goldguard.golden.authoring.snapshots import awaiting_snapshots
+from goldguard.golden.generation.declarations import refuse_bad_declarations
 from goldguard.golden.generation.inputs import Generated, generate
-from goldguard.golden.generation.plan import brief_for, refuse_bad_declarations
+from goldguard.golden.generation.plan import brief_for
 from goldguard.golden.generation.referee import ID_PREFIX
 from goldguard.golden.goldens import golden_files, has_golden, refuse_stray_goldens
 from goldguard.golden.literal_vectors import read_literals

@@ -35,7 +35,7 @@ def write_shard(workspace: Workspace, part: Workspace, shard: Shard, asked: Reco
     discard_shards(workspace, OUTCOMES, but=shard.total)
     workspace.write_records(
         shard.artifact(OUTCOMES),
-        asked | {"files": part.listing()},
+        asked | {"listing": part.listing()},
         ({"golden": golden, "real": real} for golden, real in sides),
         {name: digest for name, digest in inputs.items() if not name.startswith(own)},
     )
@@ -51,8 +51,6 @@ def read_recorded(workspace: Workspace) -> Recorded | None:
     recorded = Recorded(first["fuzz"], tuple(first["seeds"]))
     for part in parts:
         header = workspace.read_header(part)
-        if header["files"] != workspace.listing():
-            raise workspace.unusable(part, "is stale: source files or fixtures were added since.")
         if (header["fuzz"], header["seeds"]) != (first["fuzz"], first["seeds"]):
             raise workspace.unusable(part, "was run with another --fuzz or --seed than the first shard.")
         for record in workspace.read_records(part):

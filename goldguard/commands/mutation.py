@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from goldguard.commands.verify_lock import Scope
+from goldguard.commands.selecting import Scope
 from goldguard.core.artifacts import Record, open_workspace
 from goldguard.core.errors import CheckFailed, InputError
 from goldguard.core.shards import Shard, discard_shards

@@ -1,9 +1,14 @@
 """What the commands that look at locks start with."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 from goldguard import bridge
+from goldguard.commands.results import refuse_both
 from goldguard.core.errors import InputError
 from goldguard.core.project import Feature, find_project
-from goldguard.guard.lock.ledger import Ledger
+from goldguard.guard.lock.check import Anchors, read_base, unexpected_digest
+from goldguard.guard.lock.ledger import Ledger, Standing
 
 
 def project_ledger() -> Ledger:
@@ -22,3 +27,45 @@ def feature_ledger(wanted: str) -> tuple[Feature, Ledger]:
             raise
         return gone[0], ledger
     return feature, Ledger(project, bridge, [feature])
+
+
+def named_or_all(wanted: str) -> tuple[list[Standing], Ledger]:
+    if not wanted:
+        ledger = project_ledger()
+        return ledger.in_force(), ledger
+    feature, ledger = feature_ledger(wanted)
+    return [ledger.standing(feature)], ledger
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The options that `verify-lock`, `verify` and `mutation` share."""
+
+    feature: str
+    every: bool
+    base: str
+    expect_lock: str
+
+    def resolve(
+        self, all_features: Callable[[Ledger], list[Feature]]
+    ) -> tuple[list[Feature], Ledger, Anchors]:
+        refuse_both(self.every, self.feature)
+        if self.every:
+            ledger = project_ledger()
+            features = all_features(ledger)
+        else:
+            feature, ledger = feature_ledger(self.feature)
+            features = [feature]
+            if ledger.standing(feature).is_retired:
+                raise InputError(
+                    f"{feature.name} is retired.", "A person can bring it back: `goldguard lock --again`."
+                )
+        base = read_base(self.base, ledger, features) if self.base else None
+        if base and self.every:
+            features += base.dropped(ledger, features)
+        standings = [ledger.standing(feature) for feature in features]
+        return (
+            features,
+            ledger,
+            Anchors(base, unexpected_digest(self.expect_lock, standings) if self.expect_lock else ""),
+        )

@@ -1,16 +1,14 @@
-"""`goldguard verify` and `goldguard run-tests`."""
+"""`goldguard verify`."""
 
 from goldguard.commands.narrowing import narrowed
 from goldguard.commands.results import conclude, on_github_actions, over_features
-from goldguard.commands.selecting import feature_ledger
-from goldguard.commands.verify_lock import Scope as Scope
+from goldguard.commands.selecting import Scope
 from goldguard.core.artifacts import Record, open_workspace
 from goldguard.core.errors import shown_path
 from goldguard.core.files import write_atomic
 from goldguard.core.project import Feature
-from goldguard.core.terminal import note, say
+from goldguard.core.terminal import note
 from goldguard.golden.outputs import DRIFT
-from goldguard.guard.run_tests import WholeSuite, run_tests, tests_problems, tests_summary
 from goldguard.report.annotations import annotate
 from goldguard.report.model import verdict_report
 from goldguard.scope import features_to_verify
@@ -42,20 +40,6 @@ def run_verify(scope: Scope, changed: bool, options: Options, check_only: bool, 
         )
     else:
         conclude(verdicts[features[0].name], as_json)
-
-
-def run_suite(wanted: str, as_json: bool) -> None:
-    feature, ledger = feature_ledger(wanted)
-    with open_workspace(feature) as workspace:
-        tests = run_tests(workspace, WholeSuite(feature.project, ledger))
-    if not as_json:
-        for problem in tests_problems(tests):
-            say(f"- {problem}")
-        say(
-            f"{tests['verdict']}  {feature.name}: {tests_summary(tests)}",
-            "green" if tests["verdict"] == "PASS" else "red",
-        )
-    conclude(tests, as_json)
 
 
 def _write_into_specs(feature: Feature, verdict: Record) -> None:

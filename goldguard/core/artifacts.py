@@ -136,6 +136,8 @@ class Workspace:
         for name, digest in content["inputs"].items():
             if self._digest(name) != digest:
                 raise self.unusable(artifact, f"is stale: {name} has changed since.")
+        if "listing" in content and content["listing"] != self.listing():
+            raise self.unusable(artifact, "is stale: source files or fixtures were added since.")
         return content
 
     def _digest(self, name: str) -> str | None:

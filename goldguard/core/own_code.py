@@ -65,9 +65,17 @@ def _installed_copies(root: Path, python: str) -> dict[Path, Path]:
 
 def _differs(own: Path, other: Path) -> bool:
     """An install that is up to date stays in use: it may hold compiled parts that the checkout lacks."""
-    pairs = (
-        [(path, other / path.relative_to(own)) for path in own.rglob("*.py")]
-        if own.is_dir()
-        else [(own, other)]
+    if not own.is_dir():
+        return own.read_bytes() != other.read_bytes()
+    ours, theirs = _files_in(own), _files_in(other)
+    # An install may lack data files, and may hold a module that the build wrote, such as _version.py.
+    one_sided = (ours - theirs) | {name for name in theirs - ours if not name.name.startswith("_")}
+    return any(name.suffix == ".py" for name in one_sided) or any(
+        (own / name).read_bytes() != (other / name).read_bytes() for name in ours & theirs
     )
-    return any(not theirs.is_file() or ours.read_bytes() != theirs.read_bytes() for ours, theirs in pairs)
+
+
+def _files_in(package: Path) -> set[Path]:
+    return {
+        path.relative_to(package) for path in package.rglob("*") if path.suffix != ".pyc" and path.is_file()
+    }

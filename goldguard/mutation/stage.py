@@ -26,14 +26,16 @@ _PROSE = (".md", ".rst")
 
 @dataclass(frozen=True)
 class Request:
-    """`min_score` overrides the setting."""
-
     bounds: Bounds
     min_score: float | None = None
 
 
 def minimum_for(feature: Feature, stated: float | None) -> float | None:
-    return feature_settings(feature).get("min_score") if stated is None else stated
+    """The option can raise the locked minimum, and never undercut it."""
+    return max(
+        (least for least in (stated, feature_settings(feature).get("min_score")) if least is not None),
+        default=None,
+    )
 
 
 def run_mutation(workspace: Workspace, ledger: Ledger, request: Request) -> Record:

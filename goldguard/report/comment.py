@@ -35,13 +35,15 @@ def comment_markdown(reports: Sequence[Report], verdict: str, left_out: Sequence
 
 
 def _essentials(report: Report, is_alone: bool) -> Iterator[str]:
-    is_plain_pass = report.verdict == "PASS" and not is_alone
-    if is_plain_pass and not (report.waived or report.lock_changes):
-        return
     yield f"### {markdown.plain(report.feature)}: {report.verdict}"
-    if not is_plain_pass:
+    if report.verdict == "PASS" and not is_alone:
+        # A summary also names snapshots, model-written goldens and the isolation that held.
+        yield _cell(
+            "; ".join(f"{check.name} {check.status}: {check.summary}" for check in report.checks), 700
+        )
+    else:
         yield f"{report.tally}, from `goldguard {report.command}`."
-        rows = [[check.name, _status(check.status), _cell(check.summary)] for check in report.checks]
+        rows = [[check.name, _status(check.status), _cell(check.summary, 400)] for check in report.checks]
         yield from _table(["Check", "Status", "Summary"], rows)
     yield from _list(report.lock_title, report.lock_changes)
     yield from _list(

@@ -16,7 +16,8 @@ def junit_xml(reports: Sequence[Report]) -> str:
         suite = SubElement(suites, "testsuite", name=_text(report.feature))
         for check in report.checks:
             outcome = "failure" if check.fails else "skipped" if check.status == "NOT_RUN" else ""
-            _case(suite, f"{report.feature}.checks", check.name, outcome, check.summary, check.problems)
+            lines = [check.summary, *check.problems, *(report.lock_changes if check.name == "lock" else [])]
+            _case(suite, f"{report.feature}.checks", check.name, outcome, check.summary, lines)
         for criterion in report.criteria:
             outcome = "failure" if criterion.is_gap else "" if criterion.verdict == "OK" else "skipped"
             name = f"{criterion.id}: {clipped(criterion.text, 120)}"

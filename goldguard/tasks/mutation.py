@@ -6,7 +6,7 @@ from goldguard.core.errors import InputError
 from goldguard.tasks.command import command
 
 MIN_SCORE_HELP = (
-    "Fail unless this share of the mutants is killed, from 0 to 1. Default: the setting min_score."
+    "Fail unless this share of the mutants is killed, from 0 to 1. The setting min_score holds too."
 )
 
 
@@ -33,7 +33,7 @@ def mutation(
     Example: goldguard mutation --min-score 0.8
     """
     from goldguard.commands.mutation import run_mutants
-    from goldguard.commands.verify_lock import Scope
+    from goldguard.commands.selecting import Scope
     from goldguard.core.shards import parse_shard
 
     run_mutants(Scope(feature, all, base, ""), path or [], share(min_score), parse_shard(shard), json)

@@ -27,7 +27,8 @@ def verify(
 
     Example: goldguard verify --all --check --base origin/main
     """
-    from goldguard.commands.verify import Options, Scope, run_verify
+    from goldguard.commands.selecting import Scope
+    from goldguard.commands.verify import Options, run_verify
 
     options = Options(job_count(jobs), not no_mutation, share(min_score), all or changed)
     run_verify(Scope(feature, all or changed, base, expect_lock), changed, options, check, json)
@@ -46,7 +47,8 @@ def verify_lock(
 
     Example: goldguard verify-lock --all
     """
-    from goldguard.commands.verify_lock import Scope, run_verify_lock
+    from goldguard.commands.selecting import Scope
+    from goldguard.commands.verify_lock import run_verify_lock
 
     run_verify_lock(Scope(feature, all, base, expect_lock), pre_commit, json)
 
@@ -57,7 +59,7 @@ def run_tests(feature: str = "", json: bool = False) -> None:
 
     Example: goldguard run-tests --feature 001-cart
     """
-    from goldguard.commands.verify import run_suite
+    from goldguard.commands.run_tests import run_suite
 
     run_suite(feature, json)
 

@@ -115,7 +115,9 @@ def speaks_against(item: Evidence) -> bool:
 
 def weight_of(row: Row) -> tuple[bool, bool]:
     """Sorts gaps first, and of those the ones that fail by their own checks."""
-    return not is_gap(row), {item["kind"] for item in row["evidence"] if speaks_against(item)} == {"generated"}
+    return not is_gap(row), {item["kind"] for item in row["evidence"] if speaks_against(item)} == {
+        "generated"
+    }
 
 
 def _verdict(evidence: list[Evidence]) -> Verdict:

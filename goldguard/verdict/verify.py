@@ -132,6 +132,7 @@ def verify(workspace: Workspace, shared: Verification) -> Record:
         "lock": {
             key: lock_check[key] for key in ("locked", "digest", "changes", "base", "history", "pending")
         },
+        "listing": workspace.listing(),
         "drift_report": drift and drift["report"],
         "mutation": mutation,
         "notes": notes_on(feature, content) + discard_notes(drift) + (mutation["notes"] if mutation else []),

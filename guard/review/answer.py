@@ -75,7 +75,8 @@ def take_answer(workspace: Workspace, ledger: Ledger, lock: Lock, text: str, sou
         entry for entry in lock.pending if entry["link"][:SHORT] in approved and not entry.get("needs_person")
     ]:
         accept({workspace.feature: accepted}, "reviewer", ledger)
-    workspace.write(REVIEW, review, request["inputs"])
+    # Objections stand until the source, spec or lock changes; an edit of the README must not void them.
+    workspace.write(REVIEW, review, {} if objections else request["inputs"])
     return review
 
 

@@ -47,12 +47,6 @@ class SuiteRun:
     def to_record(self) -> dict[str, Any]:
         return asdict(self)
 
-    @classmethod
-    def from_record(cls, record: dict[str, Any]) -> "SuiteRun":
-        cases = [Case(**case) for case in record["cases"]]
-        problems = [Problem(**problem) for problem in record["problems"]]
-        return cls(record["command"], record["runner"], record["status"], cases, problems, record["output"])
-
 
 def worse(first: Case, second: Case) -> Case:
     return max(first, second, key=lambda case: _BEST_FIRST.index(case.outcome))

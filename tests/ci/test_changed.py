@@ -68,3 +68,7 @@ def test_a_built_program_could_hold_anything(project):
 def test_a_broken_lock_is_never_left_out(locked):
     locked.implement().write({"conftest.py": "import shop.cart\n\nshop.cart.total = sum\n"}).commit()
     assert locked.verify("--changed --base HEAD")["verdict"] == "FAIL"
+
+
+def test_on_the_main_branch_itself_everything_runs(project):
+    assert affected(project, []) == "123"

@@ -68,3 +68,16 @@ def test_build_cmd_runs_first(project, source, status):
     assert statuses(project) == [status]
     project.shell("rm source.sh")
     assert statuses(project) == ["ERROR"]
+
+
+@pytest.mark.parametrize("command", ["node dist/cli.js", "node dist/cli", "node ."])
+def test_an_old_javascript_build_is_not_run_under_any_name(project, command):
+    files = {
+        "dist/cli.js": "console.log(42)",
+        "cli.ts": "",
+        ".gitignore": "dist/",
+        "package.json": {"main": "dist/cli"},
+    }
+    demo(project, "Prose.", vectors=ANSWER, files=files, real_cmd=command).commit()
+    os.utime(project.root / "dist/cli.js", (1, 1))
+    assert "older than cli.ts" in only_result(project)["reason"]

@@ -107,3 +107,12 @@ def test_a_program_in_another_language(project):
     assert statuses(
         demo(project, files={"sum.js": script}, real_cmd="node sum.js", input_method="stdin")
     ) == ["PASS"]
+
+
+@needs("node")
+@pytest.mark.parametrize(("start", "status"), [("class Refusal extends Error {}\n", "PASS"), ("", "FAIL")])
+def test_a_node_program_must_throw_the_error_and_not_only_name_it(project, start, status):
+    files = {"a.js": start + "throw new Refusal('no')\n"}
+    assert statuses(
+        demo(project, "Prose.", vectors=[{"raises": "Refusal"}], files=files, real_cmd="node a.js")
+    ) == [status]

@@ -100,4 +100,4 @@ def test_criterion_ids_may_be_typed_in_any_case(project):
 @pytest.mark.parametrize(("name", "schema"), [("vectors", VECTORS_SCHEMA), ("settings", SETTINGS_SCHEMA)])
 def test_the_published_schema_is_the_one_in_use(name, schema):
     published = json.loads((REPOSITORY / f"templates/schemas/{name}.schema.json").read_text())
-    assert published == schema, "Run `make schemas`."
+    assert published == schema, "Run `make templates`."

@@ -2,6 +2,10 @@
 
 from xml.etree import ElementTree
 
+from goldguard.report.comment import comment_markdown
+from goldguard.report.junit import junit_xml
+from goldguard.report.model import Check, Report
+from goldguard.report.page import html_page
 from tests.support.cart import FOLDER, MEMORISED, ORACLE, SETTINGS
 
 
@@ -53,3 +57,18 @@ def test_verify_annotates_the_spec_from_the_top_of_the_checkout(locked):
     )
     assert ran.json["verdict"] == "FAIL"
     assert f"::error file=cart/{FOLDER}/spec.md,line=11,title=FR-001 is MISSING::test " in ran.err
+
+
+def test_a_new_source_file_makes_the_results_stale(locked):
+    locked.implement().verify()
+    assert "stale" in locked.write({"conftest.py": "x = 1\n"}).call("report --markdown r.md", 2).err
+
+
+def test_every_format_keeps_the_caveats_of_a_feature_that_passed():
+    checks = [Check("lock", "PASS", "intact", []), Check("drift", "PASS", "1 value from a snapshot", [])]
+    reports = [
+        Report(name, "spec.md", "verify", "PASS", checks, [], [], lock_changes=["amended once"])
+        for name in "ab"
+    ]
+    for text in (comment_markdown(reports, "PASS"), junit_xml(reports), html_page(reports, "PASS")):
+        assert (text.count("from a snapshot"), text.count("amended once")) == (2, 2)

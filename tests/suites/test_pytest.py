@@ -5,8 +5,6 @@ import sys
 import psutil
 import pytest
 
-from goldguard.guard.suites import SuiteRun
-
 PYTEST = "python -m pytest -q"
 TEST = "tests/test_cart.py"
 SKELETON = "def total():\n    raise NotImplementedError\n"
@@ -74,7 +72,6 @@ def test_each_outcome_is_told_apart_and_none_hides_another(run, project):
     ]
     assert (suite.cases[0].id, suite.cases[0].title) == (f"{TEST}::test_passes", "test_passes US1/AC2 FR-001")
     assert suite.cases[1].message == "ValueError: .../x"
-    assert SuiteRun.from_record(suite.to_record()) == suite
     assert sorted(os.listdir(project.root)) == [".specify", "tests"]
 
 

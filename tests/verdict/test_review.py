@@ -118,3 +118,8 @@ def test_review_cmd_runs_a_headless_reviewer(cart):
     cart.implement().verify()
     assert json.loads(cart.call("review --json", 0).out)["verdict"] == "PASS"
     assert cart.verify()["checks"]["review"] == "PASS"
+
+
+def test_objections_outlast_an_edit_that_is_not_code(locked):
+    give(locked, answer_to(packet_of(locked.write({"README.md": "a"}).implement()), FR001="MISSING"), 1)
+    assert locked.write({"README.md": "b"}).verify()["checks"]["review"] == "FAIL"

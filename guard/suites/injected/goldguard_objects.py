@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 
-@lru_cache(maxsize=None)  # noqa: UP033
+@lru_cache(maxsize=None)
 def own_file(root: str, path: str) -> str:
     """The real path if the file is the project's own, else nothing."""
     real = os.path.realpath(path) if os.path.isfile(path) else ""
