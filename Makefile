@@ -5,7 +5,7 @@ RUNTIME := .venv/.runtime
 DEVELOPMENT := .venv/.development
 
 .DEFAULT_GOAL := drift
-.PHONY: drift verify test lint types package bench schemas
+.PHONY: drift verify test lint types package bench mutants templates
 
 # The example project.
 drift: $(RUNTIME)
@@ -18,7 +18,7 @@ verify: $(DEVELOPMENT)
 test: $(DEVELOPMENT)
 	@$(BIN)/nox --no-venv --session tests -- $(ARGS)
 
-lint types package bench: $(DEVELOPMENT)
+lint types package bench mutants: $(DEVELOPMENT)
 	@$(BIN)/nox --no-venv --session $@ -- $(ARGS)
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
@@ -35,6 +35,9 @@ $(DEVELOPMENT): pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@ $(RUNTIME)
 
-schemas: $(RUNTIME)
+# The files under templates/ that are made from the code.
+templates: $(RUNTIME)
 	$(BIN)/goldguard schema > templates/schemas/vectors.schema.json
 	$(BIN)/goldguard schema --settings > templates/schemas/settings.schema.json
+	$(BIN)/python -c 'from goldguard.setup.launcher import *; print(claude_plugin_hooks(), end="")' \
+		> templates/extension/hooks/hooks.json
