@@ -126,13 +126,15 @@ class _Watch:
 
     def until_exit(self, stop: threading.Event) -> Fault | None:
         next_check = time.monotonic() + _CHECK_SECONDS
-        nap = 0.0002
+        nap = 0.00005
         while self.open_streams or self.process.poll() is None:
-            # Once its streams close, the child is all but gone: look again soon.
-            nap = _CHECK_SECONDS if self.open_streams else min(nap * 2, _CHECK_SECONDS)
-            if not self.open_streams and self._exited_within(nap):
-                break
-            self._exchange(min(nap, self.deadline - time.monotonic()) if self.open_streams else 0)
+            if not self.open_streams:
+                # The child is all but gone: look again soon.
+                nap = min(nap * 2, _CHECK_SECONDS)
+                if self._exited_within(nap):
+                    break
+            time_left = self.deadline - time.monotonic()
+            self._exchange(min(_CHECK_SECONDS, time_left) if self.open_streams else 0)
             if self.room < 0:
                 return self._flooded()
             if (now := time.monotonic()) >= min(next_check, self.deadline):
