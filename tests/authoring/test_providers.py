@@ -170,5 +170,5 @@ def test_a_missing_sdk_says_how_to_get_it(project, monkeypatch, capsys):
     with pytest.raises(InputError, match="pip install 'openai"):
         run_auto_golden("", "", False, False)
     run_scaffold("", True, False)
-    assert "goldguard[llm]" in capsys.readouterr().err
+    assert "pip install 'openai" in capsys.readouterr().err
     assert (project.root / GOLDEN).exists()

@@ -74,8 +74,8 @@ def test_only_a_test_named_from_its_source_lives_on_in_its_variants(declared):
 
 BEFORE = Content(
     criteria=CRITERIA,
-    tests={TEST: check("X"), "old": check(proof="already green: old")},
-    vectors={"v": check(literal=True), "w": check()},
+    tests={TEST: check("X"), "old": check("X", proof="already green: old")},
+    vectors={"v": check(literal=True), "w": check("X"), "bare": check(), "named": check(declared=True)},
     waived={"W": ""},
     superseded={"S": {}},
     settings={"require": ["drift"], "review_cmd": "r", "min_score": 1, "fuzz": 1},
@@ -85,11 +85,12 @@ BEFORE = Content(
 @pytest.mark.parametrize(
     ("changed", "reason"),
     [
-        ({"settings": BEFORE.settings | {"fuzz": 2}, "vectors": {"v": check(literal=True)}}, None),
+        ({"settings": BEFORE.settings | {"fuzz": 2}, "vectors": {"v": check(), "bare": check()}}, None),
         ({"criteria": {"X": "2"}}, "X changed in the spec"),
         ({"waived": {"W": "", "X": ""}}, "X is newly waived"),
         ({"superseded": {"X": {}}}, "X is superseded"),
-        ({"vectors": {}}, "the spec's example vector:v is gone"),
+        ({"vectors": {"bare": check()}}, "the spec's example vector:v is gone"),
+        ({"vectors": {"v": check()}}, "vector:bare is gone"),
         ({"tests": {TEST: check(proof="already green: x")}}, f"{TEST} is newly excused as already green"),
         ({"tests": {"new": check(proof="already green: x")}}, "new is newly excused as already green"),
         *(
