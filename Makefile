@@ -33,6 +33,8 @@ $(RUNTIME): pyproject.toml | $(BIN)/pip
 
 $(DEVELOPMENT): pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@# Where PYTHONDONTWRITEBYTECODE is set, each of the tests' many starts would compile the source anew.
+	$(BIN)/python -m compileall -q golden guard goldguard
 	@touch $@ $(RUNTIME)
 
 # The files under templates/ that are made from the code.
