@@ -6,7 +6,7 @@ Around the two literals only listed words may stand. So "returns `6` items", "at
 
 import re
 
-from goldguard.core.spec.vocabulary import GIVEN, SCENARIO, THEN, WHEN, any_of
+from goldguard.core.spec.vocabulary import GIVEN, RETURNS, SCENARIO, THEN, WHEN, any_of
 from goldguard.golden.literals.shape import LITERAL, NAME, SIGNS
 
 INPUT = any_of("inputs?, entrees?, entradas?, ingresso, eingaben?, [输輸]入值?, 入力値?, 입력값?")
@@ -32,12 +32,6 @@ _AFTER_INPUT = any_of("""
     as (?:the )?input, en entree, como entrada, in ingresso, als eingabe, 作[为為][输輸]入, [时時],
     の場合, のとき, [がを](?:与えられた|与える|入力する|入力した)(?:場合|とき|と)?,
     [이가] 주어[지졌](?:면|을 때), 일 때
-""")
-RETURNS = any_of("""
-    returns?, returned, outputs?, yields?, produces?, gives?, prints?, results in, evaluates to, gets?,
-    renvoie, retourne, renvoyer, retourner, devuelve, devolver, retorna, retornar, devolve,
-    restituisce, restituire, ritorna, liefert, ergibt, zuruck(?:gegeben|geben)?, 返回, 回傳, 傳回,
-    [输輸]出, 返(?:す|します|される|る), 반환(?:한다|합니다|된다|됩니다|함)?
 """)
 _SUBJECT = any_of("""
     it, i, we, function, system, program, tool, method, code, is, be, equals?, must, should, shall,

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from goldguard.core.spec import Criterion
 from goldguard.core.spec.blocks import CODE, END_CODE
-from goldguard.core.spec.vocabulary import THEN, WHEN, any_of
+from goldguard.core.spec.vocabulary import RETURNS, THEN, WHEN, any_of
 from goldguard.core.values import Json
 from goldguard.golden.literals.commands import command_arguments, expected_streams
-from goldguard.golden.literals.grammar import NEGATION, OUTPUT, RETURNS, WEB_OR_SHELL
+from goldguard.golden.literals.grammar import NEGATION, OUTPUT, WEB_OR_SHELL
 from goldguard.golden.literals.pairs import pairs_in_passage
 from goldguard.golden.literals.shape import LITERAL, SIGNS, Shape, shape_of
 from goldguard.golden.literals.values import read_literal

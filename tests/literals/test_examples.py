@@ -199,3 +199,14 @@ def test_a_type_annotation_goes_to_the_example_of_its_item():
         Example([1, 2], 3, 5, "dict[str, list[int]]"),
     ]
     assert find_input_types(found) == [(3, "list[int]"), (6, "dict[str, list[int]]")]
+
+
+@pytest.mark.parametrize(
+    "first",
+    [PAIR, "Given input [1,2], the function returns 3.", "Given `[1,2]` → `3`", f"**{PAIR[:5]}**{PAIR[5:]}"],
+)
+@pytest.mark.parametrize(
+    "then", ["When I run `sum -h`, Then it exits with `0`", "When it is empty, it fails"]
+)
+def test_a_whole_example_does_not_take_the_next_item_as_its_step(first, then):
+    assert pairs(f"- {first}\n- {then}") == [([1, 2], 3)]

@@ -6,7 +6,14 @@ from dataclasses import replace
 
 from goldguard.core.spec.blocks import END_STRONG, STRONG, Block, count_breaks, unmarked
 from goldguard.core.spec.ids import leading_label, split_label
-from goldguard.core.spec.steps import gherkin_scenarios, has_steps, has_then, opening_step, whole_text
+from goldguard.core.spec.steps import (
+    gherkin_scenarios,
+    has_steps,
+    has_then,
+    opening_step,
+    states_result,
+    whole_text,
+)
 
 _REMARK = rf"(?: ?{STRONG}?(?:[(（][^()\n]{{1,80}}[)）]|\[P\d\]){END_STRONG}?)?"
 # An emphasised name at the start of a line, which a colon or the line's end follows.
@@ -76,7 +83,7 @@ def _items(block: Block) -> list[Block]:
             items.append(item)
             in_steps = step in ("given", "when") and not has_then(whole_text(item))
             in_steps = in_steps and (step == "given" or item.text.startswith(STRONG))
-            concluded = False
+            concluded = in_steps and states_result(item.text)
     return items
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from goldguard.core.spec.blocks import END_STRONG, STRONG, Block, walk
-from goldguard.core.spec.vocabulary import AND, GIVEN, SCENARIO, THEN, WHEN, fold
+from goldguard.core.spec.blocks import CODE, END_STRONG, STRONG, Block, walk
+from goldguard.core.spec.vocabulary import AND, GIVEN, RETURNS, SCENARIO, THEN, WHEN, fold
 
 Step = Literal["given", "when", "then", "and"]
 
@@ -17,6 +17,9 @@ _OPENING = re.compile(rf"[\W_]{{0,6}}(?:(?P<given>{GIVEN})|(?P<when>{WHEN})|(?P<
 _STEPS: dict[str | None, Step] = {"given": "given", "when": "when", "then": "then", "and": "and"}
 _THEN = re.compile(THEN)
 _WHEN = re.compile(WHEN)
+_RESULT = re.compile(
+    rf"(?:[,、] ?(?:\S{{1,40}} ){{0,3}}{RETURNS}|[-=]>|[→⇒]) ?(?:[{CODE}\d\[{{\"'-]|true|false|null|none)"
+)
 _STRONG_START = re.compile(f"{STRONG}(?:{GIVEN}|{WHEN})[^{END_STRONG}]{{0,6}}{END_STRONG}")
 _STRONG_THEN = re.compile(f"{STRONG}{THEN}[^{END_STRONG}]{{0,6}}{END_STRONG}")
 _TITLED_GIVEN = re.compile(rf"[^:\n]{{1,100}}[:\n]\W{{0,4}}{GIVEN}")
@@ -32,6 +35,11 @@ def opening_step(text: str) -> Step | None:
 
 def has_then(text: str) -> bool:
     return bool(_THEN.search(fold(text)))
+
+
+def states_result(text: str) -> bool:
+    """Whether a Given goes on to its own outcome without a Then, as in "Given `[1,2]`, returns `3`"."""
+    return bool(_RESULT.search(fold(text)))
 
 
 def has_steps(text: str) -> bool:

@@ -36,6 +36,12 @@ THEN = any_of("""
     期待(?=\\W*:), 结果, 그러면, 결과
 """)
 AND = any_of("and, but, et, mais, y, pero, e, mas, ma, und, aber, 而且, 并且, 並且, 且, かつ, 그리고")
+RETURNS = any_of("""
+    returns?, returned, outputs?, yields?, produces?, gives?, prints?, results in, evaluates to, gets?,
+    renvoie, retourne, renvoyer, retourner, devuelve, devolver, retorna, retornar, devolve,
+    restituisce, restituire, ritorna, liefert, ergibt, zuruck(?:gegeben|geben)?, 返回, 回傳, 傳回,
+    [输輸]出, 返(?:す|します|される|る), 반환(?:한다|합니다|된다|됩니다|함)?
+""")
 
 SCENARIO = any_of("""
     scenario(?: outline| template)?, plan du scenario, escenario, esquema del escenario, cenario,
