@@ -25,7 +25,7 @@ from goldguard.guard.lock.refusal import Refused, require_intact
 from goldguard.guard.lock.renames import Rename, move_files, renamed_content
 from goldguard.guard.lock.skeleton import skeleton_commit, trials_on_skeleton
 from goldguard.guard.lock.survey import criterion_texts
-from goldguard.guard.lock.transaction import Transaction, transaction
+from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions, Transaction, transaction
 from goldguard.guard.suites import Case, SuiteRun, has_suites, run_suites
 
 
@@ -41,6 +41,7 @@ class Request:
     reason: str
     renames: Sequence[Rename] = ()
     supersessions: Sequence[Supersession] = ()
+    commits: CommitOptions = USUAL_COMMITS
 
 
 @dataclass
@@ -58,7 +59,7 @@ class _Amendment:
 def amend(request: Request, ledger: Ledger) -> dict[str, Lock]:
     """Update every lock that the work tree's changes touch, in one commit. Returns them by feature."""
     project = ledger.project
-    with transaction(project.root) as change:
+    with transaction(project.root, request.commits) as change:
         contents = (
             [standing.lock.content for standing in ledger.afresh().in_force() if standing.lock]
             if request.renames

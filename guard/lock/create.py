@@ -19,7 +19,7 @@ from goldguard.guard.lock.proof import named_checks, record_proof, trials_of
 from goldguard.guard.lock.refusal import Refused, require_intact
 from goldguard.guard.lock.repository import read_at, require_head, uncommitted
 from goldguard.guard.lock.survey import criterion_texts
-from goldguard.guard.lock.transaction import transaction
+from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions, transaction
 from goldguard.guard.suites import Case, SuiteRun, has_suites, is_test_path, run_suites
 
 
@@ -84,7 +84,7 @@ def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Proved:
     return Proved(draft, written, again)
 
 
-def commit_lock(proved: Proved, ledger: Ledger) -> Lock:
+def commit_lock(proved: Proved, ledger: Ledger, options: CommitOptions = USUAL_COMMITS) -> Lock:
     """Two commits: the checks, then the lock that names the first as its reference."""
     draft, feature = proved.draft, proved.draft.feature
     project, document = feature.project, feature.acceptance_file
@@ -93,7 +93,7 @@ def commit_lock(proved: Proved, ledger: Ledger) -> Lock:
     replaces = past.not_followed_by(Lock(Content(), earlier.history))
     own = {project.relative(document)}
     settings = {layout.SETTINGS} & uncommitted(project.root)
-    with transaction(project.root) as change:
+    with transaction(project.root, options) as change:
         change.write(document, edited(document, with_proof(draft.content)))
         subject = f"test({feature.name}): acceptance tests, proved red"
         draft.content.reference = change.commit(draft.files | proved.beside | own | settings, subject)

@@ -4,6 +4,7 @@ import fcntl
 import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from goldguard.core.artifacts import artifacts_folder
@@ -16,9 +17,21 @@ from goldguard.guard.lock.repository import literal, require_head
 COMMITTING = "GOLDGUARD_COMMITTING"
 
 
+@dataclass(frozen=True)
+class CommitOptions:
+    """How the user wants our commits made: with their own message, and with or without git's hooks."""
+
+    message: str = ""
+    no_verify: bool = False
+
+
+USUAL_COMMITS = CommitOptions()
+
+
 class Transaction:
-    def __init__(self, root: Path, undo: ExitStack):
+    def __init__(self, root: Path, undo: ExitStack, options: CommitOptions):
         self.root = root
+        self._options = options
         self._undo = undo
 
     def write(self, path: Path, text: str) -> None:
@@ -40,7 +53,14 @@ class Transaction:
         from_stdin = ("--pathspec-from-file=-", "--pathspec-file-nul")
         try:
             git(root, "add", "--force", *from_stdin, stdin=_listing(present))
-            options = ("--quiet", "--only", "--allow-empty", "--message", message)
+            options: tuple[str, ...] = (
+                "--quiet",
+                "--only",
+                "--allow-empty",
+                "--message",
+                self._options.message or message,
+            )
+            options += ("--no-verify",) * self._options.no_verify
             git(root, "commit", *options, *from_stdin, stdin=_listing(known), env={COMMITTING: "1"})
         except GitError as error:
             raise CheckFailed(f"Nothing was committed. {error}") from None
@@ -52,11 +72,11 @@ class Transaction:
 
 
 @contextmanager
-def transaction(root: Path) -> Iterator[Transaction]:
+def transaction(root: Path, options: CommitOptions = USUAL_COMMITS) -> Iterator[Transaction]:
     require_head(root)
     with (artifacts_folder(root) / ".committing").open("w") as turn, ExitStack() as undo:
         fcntl.flock(turn, fcntl.LOCK_EX)
-        yield Transaction(root, undo)
+        yield Transaction(root, undo, options)
         undo.pop_all()
 
 
