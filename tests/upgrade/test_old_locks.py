@@ -1,0 +1,39 @@
+"""Projects that release 1e7f401 locked, amended and accepted. projects/make.sh made them."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support.cart import Cart, verdicts
+
+PROJECTS = Path(__file__).with_name("projects")
+DIGESTS = dict(line.split() for line in (PROJECTS / "digests.txt").read_text().splitlines())
+
+
+@pytest.fixture
+def stored(tmp_path, isolated):
+    def clone(name, options=""):
+        origin = tmp_path / "origin"
+        Cart(tmp_path).run("git", "init", "-qb", "main", "--bare", origin, status=0)
+        Cart(origin).shell('git fast-import --quiet <"$STREAM"', STREAM=str(PROJECTS / f"{name}.stream"))
+        Cart(tmp_path).shell(f'git clone -q {options} "$ORIGIN" clone', ORIGIN=origin.as_uri())
+        return Cart(tmp_path.resolve() / "clone")
+
+    return clone
+
+
+@pytest.mark.parametrize("options", ["", "--depth 1"], ids=["whole", "shallow"])
+@pytest.mark.parametrize("name", DIGESTS)
+def test_an_old_lock_holds_with_its_digest(stored, name, options):
+    project = stored(name, options)
+    check = project.call(f"verify-lock --json --base origin/main --expect-lock {DIGESTS[name]}", 0).json
+    assert (check["digest"], check["changes"], check["pending"]) == (DIGESTS[name], [], [])
+    assert project.shell("git status --porcelain") == ""
+
+
+def test_an_old_lock_still_tells_right_code_from_wrong(stored):
+    project = stored("pytest")
+    result = project.verify(f"--expect-lock {DIGESTS['pytest']}")
+    assert result["verdict"] == "PASS"
+    assert verdicts(result).items() >= {"FR-001": "OK", "FR-002": "OK", "FR-101": "OK"}.items()
+    assert verdicts(project.edit("fare.py", "5000", "6000").verify())["FR-002"] == "MISSING"
