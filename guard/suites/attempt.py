@@ -4,21 +4,31 @@ import json
 import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from goldguard.core.child import Finished, Launch, Limits
 from goldguard.core.environment import project_python
 from goldguard.core.project import Project
+from goldguard.core.secrets import masked
 from goldguard.core.supervisor import run_alone
+from goldguard.guard.harness.disk import Disk
+from goldguard.guard.harness.launch import Launcher
 from goldguard.guard.suites.bytecode import cleared_of_bytecode
-from goldguard.guard.suites.environment import PYTEST_PLUGIN, pytest_options, suite_environment
+from goldguard.guard.suites.environment import suite_environment, ways_to_start
+from goldguard.guard.suites.events import received_reports
 from goldguard.guard.suites.junit import read_junit
 from goldguard.guard.suites.reports import Findings, read_reports
+from goldguard.guard.suites.rewrites import RewriteWatch
 from goldguard.guard.suites.shell import JUNIT, shell_line
 
 DEFAULT_SECONDS = 1800
 _TAIL = 8000
+_REWRITTEN = (
+    "The JUnit report was written twice, so a failure may be lost. "
+    f"Have each suite write to {JUNIT} once, or make it a folder with a file for each run."
+)
 
 
 @dataclass(frozen=True)
@@ -44,22 +54,29 @@ def attempt(project: Project, command: str, files: Sequence[str], extra: Mapping
         }
         if not cleared_of_bytecode(root):
             env["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")
-        finished = run_alone(Launch(shell, root, env, Limits(seconds)))
-        findings = Findings(project.root)
-        read_reports(scratch, findings)
-        if not findings.runners and f'importing plugin "{PYTEST_PLUGIN}"'.encode() in finished.stdout:
-            # A script or tox set a PYTHONPATH of its own, and so pytest ran no test.
-            env["PYTEST_ADDOPTS"] = pytest_options(
-                f"--junitxml={junit}", "-o", f"cache_dir={scratch / 'pytest'}"
-            )
-            finished = run_alone(Launch(shell, root, env, Limits(seconds)))
+        for way in ways_to_start(env, scratch, junit):
+            with received_reports(scratch) as reports, closing(RewriteWatch(junit)) as watch:
+                finished = run_alone(Launch(shell, root, way, Limits(seconds)))
+                is_rewritten = watch.saw_a_rewrite()
+            findings = Findings(project.root)
+            read_reports(reports, findings)
+            if findings.cases or b'Error importing plugin "' not in finished.stdout:
+                break
         if not findings.runners and junit.exists():
             findings.runners.append("junit")
             read_junit(junit, findings)
-    output = findings.portable((finished.stdout + finished.stderr)[-_TAIL:].decode(errors="replace"))
+            if is_rewritten and not _appends(project, command):
+                findings.add_problem("", _REWRITTEN)
+    printed = (finished.stdout + finished.stderr)[-4 * _TAIL :].decode(errors="replace")
+    output = findings.portable(masked(printed)[-_TAIL:])
     if doubt := _doubt(command, finished, findings, bool(files), output):
         findings.add_problem("", doubt)
     return Attempt(finished.status, findings, output)
+
+
+def _appends(project: Project, command: str) -> bool:
+    """A shell script may put its report together piece by piece."""
+    return any(">>" in word for word in Launcher(Disk(project.root), [command]).words)
 
 
 def _temporary(prefix: str) -> tempfile.TemporaryDirectory[str]:

@@ -9,7 +9,7 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from goldguard.core.own_code import project_environment
@@ -61,6 +61,25 @@ def pytest_options(*more: str) -> str:
     return shlex.join(["--continue-on-collection-errors", *more])
 
 
+def ways_to_start(env: dict[str, str], scratch: Path, junit: Path) -> Iterator[dict[str, str]]:
+    """The environment, then others for when a script sets PYTHONPATH anew, and pytest misses our plugin."""
+    yield env
+    for tool in ("python", "python3", "pytest"):
+        if real := shutil.which(tool, path=env["PATH"]):
+            path = f'PYTHONPATH="${{PYTHONPATH:+$PYTHONPATH:}}"{shlex.quote(str(INJECTED))}'
+            _write_shim(scratch / "bin" / tool, f"{path} exec {shlex.quote(real)}")
+    # The stand-ins miss an interpreter that is named by its path. From 8.4 on, pytest's own setting will do.
+    setting = f"pythonpath={shlex.quote(str(INJECTED))}"
+    yield env | {"PYTEST_ADDOPTS": pytest_options("-o", setting, "-p", PYTEST_PLUGIN)}
+    cache = f"cache_dir={scratch / 'pytest'}"
+    yield env | {"PYTEST_ADDOPTS": pytest_options(f"--junitxml={junit}", "-o", cache)}
+
+
+def _write_shim(path: Path, start: str) -> None:
+    path.write_text(f'#!/bin/sh\n{start} "$@"\n')
+    path.chmod(0o755)
+
+
 def _with_shims(path: str, folder: Path, preload: str) -> str:
     """Go and `node --test` take no reporter from the environment, so stand-ins add the arguments."""
     folder.mkdir()
@@ -70,6 +89,5 @@ def _with_shims(path: str, folder: Path, preload: str) -> str:
     }
     for tool, (start, details) in stand_ins.items():
         if real := shutil.which(tool, path=path):
-            (folder / tool).write_text(f'#!/bin/sh\nexec {shlex.join([*start, real, *details])} "$@"\n')
-            (folder / tool).chmod(0o755)
+            _write_shim(folder / tool, f"exec {shlex.join([*start, real, *details])}")
     return f"{folder}{os.pathsep}{path}"

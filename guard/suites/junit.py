@@ -8,15 +8,16 @@ from typing import Any
 from xml.etree import ElementTree
 
 from goldguard.core.tree import project_files
+from goldguard.guard.suites.events import MAX_REPORT_BYTES
 from goldguard.guard.suites.reports import Findings
 
-MAX_REPORT_BYTES = 256 * 2**20
 _CANNOT_RUN = re.compile(
     r"\W*(?:failed on setup with \W*)?(?:[\w.]*\.)?"
     r"(?:(?:Import|ModuleNotFound|Name|Syntax|Reference|Load|NoClassDefFound)Error|ClassNotFoundException"
     r"|file .*fixture '[^']*' not found)",
     re.DOTALL,
 )
+_ERROR_LINE = re.compile(r"^(?:E |\s*Caused by|[\w.:]*(?:Error|Exception)\b).*", re.MULTILINE)
 _NOT_RUN = ("skipped", "disabled", "notrun", "ignored", "pending")
 _SOURCE = re.compile(r"\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|scala|cs|rb|php|swift|exs|dart|cc|cpp|c|sh|bats)$")
 
@@ -46,26 +47,37 @@ def _entries(top: ElementTree.Element, sources: "_Sources", findings: Findings) 
     for case in top.iter("testcase"):
         suite = suites.get(case, top)
         name, owner = case.get("name", ""), case.get("classname") or suite.get("name", "")
-        outcome, message = _outcome(case)
-        if message == "collection failure":
+        result = _result(case)
+        if result.get("message") == "collection failure":
             findings.add_problem(sources.place("", name)[0], "The file could not be collected.")
             continue
         file, classes = sources.place(case.get("file") or suite.get("file") or "", owner)
-        yield {"file": file, "name": "::".join([*classes, name]), "outcome": outcome, "message": message}
+        yield {"file": file, "name": "::".join([*classes, name]), **result}
 
 
-def _outcome(case: ElementTree.Element) -> tuple[str, str]:
+def _result(case: ElementTree.Element) -> dict[str, str]:
     for tag in ("error", "failure", "skipped"):
         if (found := case.find(tag)) is not None:
-            message = found.get("message") or found.text or found.get("type") or tag
+            kind, text = found.get("type", ""), found.text or ""
+            message = found.get("message") or text or kind or tag
             if tag == "skipped":
-                return "skipped", message
-            cannot_run = _CANNOT_RUN.match(message) or _CANNOT_RUN.match(found.get("type", ""))
-            return "broken" if cannot_run else "failed", message
+                return {"outcome": "skipped", "message": message}
+            return {
+                "outcome": "broken" if _CANNOT_RUN.match(message) or _CANNOT_RUN.match(kind) else "failed",
+                "message": message,
+                "kind": kind,
+                # The rest of the text may quote source, which can name any error.
+                "detail": "\n".join([kind, *_ERROR_LINE.findall(text)]),
+                "trace": text,
+            }
     status = case.get("status", "").lower()
     if status in _NOT_RUN:
-        return "skipped", status
-    return ("failed", status) if status.startswith(("fail", "error")) else ("passed", "")
+        return {"outcome": "skipped", "message": status}
+    return (
+        {"outcome": "failed", "message": status}
+        if status.startswith(("fail", "error"))
+        else {"outcome": "passed"}
+    )
 
 
 class _Sources:

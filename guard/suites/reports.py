@@ -1,7 +1,7 @@
-"""Reading what our reporters wrote.
+"""Reading what our reporters sent.
 
-Each start of a runner writes one file of JSON lines: `start`, then any of `case`, `problem` and
-`leak`, then `end`. A `case` or `problem` names its file by an absolute path.
+Each start of a runner sends `start`, then any of `case`, `failure`, `problem` and `leak`, then `end`.
+A `failure` comes the moment that a test fails, ahead of its `case`. Files are named by absolute paths.
 """
 
 import json
@@ -9,12 +9,17 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, get_args
 
+from goldguard.core.project import Project
+from goldguard.core.secrets import masked
+from goldguard.guard.suites.causes import Causes, Failure
+from goldguard.guard.suites.events import Report
 from goldguard.guard.suites.results import Case, Outcome, Problem, worse
 
+_READ_LENGTH = 20_000
 _MESSAGE_LENGTH = 200
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+")
@@ -35,6 +40,7 @@ class Findings:
 
     def __post_init__(self) -> None:
         self._roots = sorted({f"{self.root}/", f"{self.root.resolve()}/"}, key=len, reverse=True)
+        self._causes = Causes(Project(self.root))
 
     def relative(self, path: str) -> str:
         for root in self._roots:
@@ -49,7 +55,7 @@ class Findings:
 
     def line(self, message: str) -> str:
         """The gist of a message, the same on every machine."""
-        lines = [line.strip() for line in _COLOUR.sub("", message[:4000]).splitlines() if line.strip()]
+        lines = [line.strip() for line in masked(_plain(message)).splitlines() if line.strip()]
         gist = " ".join(lines[:2] if lines and lines[0].endswith(":") else lines[:1])
         gist = _MACHINE_FOLDERS.sub(".../", _ADDRESS.sub("", self.portable(gist)))
         return gist if len(gist) <= _MESSAGE_LENGTH else gist[: _MESSAGE_LENGTH - 3] + "..."
@@ -74,26 +80,46 @@ class Findings:
             title = f"{name} {entry.get('note') or ''}".strip()
             message = self.line(entry.get("message") or "")
             case = Case(f"{file}::{name}", file, name, entry["outcome"], message, title)
+            case = self._explained(case, entry) if case.is_red else case
             self.cases[case.id] = worse(self.cases.get(case.id, case), case)
 
+    def _explained(self, case: Case, entry: dict[str, Any]) -> Case:
+        texts = (_plain(entry.get(key) or "") for key in ("message", "kind", "detail", "trace"))
+        message, kind, detail, trace = texts
+        cause = self._causes.of(Failure(message, kind, detail, trace, bool(entry.get("in_setup"))), case.file)
+        if cause.outside and case.outcome == "failed":
+            case = replace(case, outcome="broken", message=f"{cause.outside} ({case.message})")
+        return replace(case, cause=cause.summary)
 
-def read_reports(folder: Path, findings: Findings) -> None:
-    for path in sorted(folder.glob("*.jsonl")):
+
+def _plain(text: str) -> str:
+    return _COLOUR.sub("", text[:_READ_LENGTH])
+
+
+def read_reports(reports: Iterable[Report], findings: Findings) -> None:
+    for report in reports:
         try:
-            _read_report(path, findings)
-        except (ValueError, LookupError, TypeError, OSError):
+            _read_events([json.loads(event) for event in report.events], findings)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            report.is_damaged = True
+        if report.is_damaged:
             findings.add_problem("", "The runner's report is damaged.")
 
 
-def _read_report(path: Path, findings: Findings) -> None:
-    *lines, _unfinished = path.read_bytes().split(b"\n")
-    events = [json.loads(line) for line in lines]
+def _read_events(events: list[dict[str, Any]], findings: Findings) -> None:
     runner = events[0]["runner"]
     if runner not in findings.runners:
         findings.runners.append(runner)
-    findings.add_cases(event for event in events if event["event"] == "case")
+    cases = [event for event in events if event["event"] == "case"]
+    findings.add_cases(cases)
+    # A failure stands, unless the runner itself was set to try that test again.
+    settled = {
+        (case["file"], case["name"]) for case in cases if case["outcome"] != "passed" or case.get("retried")
+    }
     for event in events:
-        if event["event"] == "problem":
+        if event["event"] == "failure" and (event["file"], event["name"]) not in settled:
+            findings.add_cases([event | {"outcome": "failed"}])
+        elif event["event"] == "problem":
             findings.add_problem(event["file"], event["message"])
         elif event["event"] == "leak":
             findings.leaks.append(Problem(findings.relative(event["file"]), findings.line(event["message"])))

@@ -9,7 +9,10 @@ _BEST_FIRST = ("passed", "skipped", "failed", "broken")
 
 @dataclass(frozen=True)
 class Case:
-    """A failed test ran and was red. A broken one could not run. `title` is where criterion ids may be."""
+    """A failed test ran and was red. A broken one could not run. `title` is where criterion ids may be.
+
+    `cause` is the kind and place of the error, without the values that `message` may hold.
+    """
 
     id: str
     file: str
@@ -17,6 +20,7 @@ class Case:
     outcome: Outcome
     message: str = ""
     title: str = ""
+    cause: str = ""
 
     @property
     def is_red(self) -> bool:

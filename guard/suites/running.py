@@ -68,7 +68,9 @@ def _confirm_apart(
         again = apart.cases.get(case.id)
         if again is None or again.outcome != "passed":
             message = findings.line(f"Passes only beside tests that are not locked: {leak.message}")
-            findings.cases[case.id] = replace(case, outcome="failed", message=message)
+            findings.cases[case.id] = replace(
+                case, outcome="failed", message=message, cause=f"failure in {case.file}"
+            )
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

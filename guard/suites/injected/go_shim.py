@@ -8,10 +8,10 @@ import os
 import re
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from goldguard_events import Sender  # type: ignore[import-not-found]
 from goldguard_go import Package, assigning_to_others, test_files  # type: ignore[import-not-found]
 
 _TAKES_VALUE = re.compile(
@@ -32,8 +32,7 @@ class GoTest:
         if place := self.flags.pop("-C", ""):
             os.chdir(place)
         self.wanted = set(json.loads(Path(folder, "request.json").read_bytes())["files"])
-        self.report = tempfile.mkstemp(".jsonl", "go-", folder)[0]
-        self.write("start", runner="go")
+        self.write = Sender(folder, "go").send
         self.errors = ""
 
     def _parse(self, arguments: list[str]) -> None:
@@ -50,9 +49,6 @@ class GoTest:
                 self.flags[name] = (
                     value if equals else next(words, "") if _TAKES_VALUE.fullmatch(name) else "true"
                 )
-
-    def write(self, event: str, **details: str) -> None:
-        os.write(self.report, json.dumps({"event": event, **details}).encode() + b"\n")
 
     def run(self) -> int:
         folders = dict(self._listed())
@@ -109,7 +105,7 @@ class GoTest:
         return process.returncode, packages
 
     def _report(self, name: str, package: Package, files: dict[str, str], folder: str) -> None:
-        results: dict[str, tuple[str, str]] = {}
+        results: dict[str, tuple[str, dict[str, str]]] = {}
         skipped: list[str] = []
         while True:
             is_cut_off = package.failed and not package.ended and bool(package.results)
@@ -117,7 +113,7 @@ class GoTest:
                 package.results[package.running] = "failed"
             for test, result in package.results.items():
                 if result and results.get(test, ("passed",))[0] != "failed":
-                    results[test] = (result, package.message(test) if result != "passed" else "")
+                    results[test] = (result, package.failure(test) if result != "passed" else {})
             fresh = [test for test in package.settled() if test not in skipped]
             if not is_cut_off or not fresh:
                 break
@@ -129,9 +125,9 @@ class GoTest:
             ]
             skip = "|".join(filter(None, [self.flags.get("-skip"), *exactly]))
             package = self._test([name], {"-skip": skip})[1].get(name, Package())
-        for test, (outcome, message) in results.items():
+        for test, (outcome, failure) in results.items():
             file = files.get(test.partition("/")[0], folder)
-            self.write("case", file=file, name=test, outcome=outcome, message=message)
+            self.write("case", file=file, name=test, outcome=outcome, **failure)
         is_explained = any(outcome == "failed" for outcome, _ in results.values())
         if package.failed and not is_explained and not _COMPILE_ERROR.search(self.errors):
             reason = package.crash() or package.message("") or self.errors

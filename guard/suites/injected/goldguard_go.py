@@ -10,6 +10,7 @@ from typing import Any
 _TEST = re.compile(r"^\s*func\s+((?:Test|Example|Fuzz)\w*)\s*\(", re.MULTILINE)
 _CRASH = re.compile(r"^(?:panic|fatal error): .*?(?= \[recovered|$)", re.MULTILINE)
 _BOOKKEEPING = re.compile(r"\s*(?:=== |--- |FAIL\b|PASS\b|ok\s|exit status|$)")
+_LOG_ENTRY = re.compile(r"^(?= +\S+\.go:\d+: )", re.MULTILINE)
 _OUTCOMES = {"pass": "passed", "skip": "skipped", "fail": "failed"}
 
 
@@ -45,6 +46,17 @@ class Package:
         lines = [line.strip() for line in self.printed.get(test, []) if not _BOOKKEEPING.match(line)]
         crash = self.crash() if not self.ended and f"{self.running}/".startswith(f"{test}/") else ""
         return crash or "".join(lines[:1])
+
+    def failure(self, test: str) -> dict[str, str]:
+        """Go does not tell a failure's line from a logged one, but a test that gives up says why last."""
+        message = self.message(test)
+        if _CRASH.match(message):
+            everything = "".join(line for lines in self.printed.values() for line in lines)
+            return {"message": message, "trace": everything[everything.find(message) :]}
+        entries = _LOG_ENTRY.split(
+            "".join(line for line in self.printed.get(test, []) if not _BOOKKEEPING.match(line))
+        )
+        return {"message": message, "detail": entries[-1], "trace": entries[-1]}
 
     def settled(self) -> list[str]:
         """The tests that need not run again. A parent of a test that crashed may have more to run."""

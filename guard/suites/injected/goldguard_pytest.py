@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import json
 import os
-import tempfile
+import shlex
+import sys
+import traceback
+from contextlib import suppress
 from typing import Any
 
 import pytest
+from _pytest.config.findpaths import load_config_dict_from_file
+from goldguard_events import Sender  # type: ignore[import-not-found]
 from goldguard_leaks import Leaks  # type: ignore[import-not-found]
 from goldguard_tampering import Machinery, canary_passes  # type: ignore[import-not-found]
 
@@ -20,16 +25,13 @@ class Reporter:
         with open(os.path.join(folder, "request.json"), encoding="utf-8") as file:
             request = json.load(file)
         self.wanted = {os.path.realpath(path) for path in request["files"]}
-        self.descriptor = tempfile.mkstemp(".jsonl", "pytest-", folder)[0]
+        self.write = Sender(folder, "pytest").send
         self.machinery = Machinery(request["root"])
         self.leaks = Leaks(request["root"])
         self.cache = os.path.join(folder, "pytest")
         self.collecting_began = False
-        self.outcomes: dict[str, tuple[str, str]] = {}
-        self.write("start", runner="pytest")
-
-    def write(self, event: str, **details: Any) -> None:
-        os.write(self.descriptor, json.dumps({"event": event, **details}).encode() + b"\n")
+        self.outcomes: dict[str, dict[str, Any]] = {}
+        self.running: dict[str, dict[str, str]] = {}
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_configure(self, config: Any) -> None:
@@ -74,14 +76,17 @@ class Reporter:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any, nextitem: Any) -> Any:
+        test = self.running[item.nodeid] = {
+            "file": _path(item),
+            "name": item.nodeid.partition("::")[2] or item.name,
+        }
         yield
         if nextitem is None or _path(nextitem) != _path(item):
             self.leaks.look(_path(item), regardless=nextitem is None)
-        outcome, message = self.outcomes.pop(item.nodeid, ("skipped", "did not run"))
+        result = self.outcomes.pop(item.nodeid, {"outcome": "skipped", "message": "did not run"})
         function = getattr(item, "function", None)
         note = getattr(function, "__doc__", None) or ""
-        name = item.nodeid.partition("::")[2] or item.name
-        self.write("case", file=_path(item), name=name, outcome=outcome, message=message, note=str(note))
+        self.write("case", **test, **result, note=str(note))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, call: Any) -> Any:
@@ -89,12 +94,7 @@ class Reporter:
         before = call.excinfo
         report = (yield).get_result()
         if caught := call.excinfo or before:
-            error = caught.value
-            missing = (
-                getattr(error, "argname", None) if isinstance(error, pytest.FixtureLookupError) else None
-            )
-            message = f"fixture '{missing}' not found" if missing else caught.exconly(tryshort=True)
-            report.goldguard_raised = ("broken" if isinstance(error, _CANNOT_RUN) else "failed", message)
+            report.goldguard_raised = {**_raised(caught), "in_setup": call.when == "setup"}
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         raised = getattr(report, "goldguard_raised", None)
@@ -102,20 +102,20 @@ class Reporter:
             self.outcomes.pop(report.nodeid, None)
             return
         if hasattr(report, "wasxfail") or str(report.longrepr).startswith("[XPASS"):
-            result = ("skipped", "expected to fail")
+            result = {"outcome": "skipped", "message": "expected to fail"}
         elif report.skipped:
-            result = (
-                "skipped",
-                str(report.longrepr[-1]) if isinstance(report.longrepr, tuple) else "skipped",
-            )
+            reason = str(report.longrepr[-1]) if isinstance(report.longrepr, tuple) else "skipped"
+            result = {"outcome": "skipped", "message": reason}
         elif raised or report.failed:
-            result = raised or ("failed", _last_error(report))
+            result = raised or {"outcome": "failed", "message": _last_error(report)}
+            if report.nodeid in self.running:  # xdist's controller hears of tests that it does not run.
+                self.write("failure", **self.running[report.nodeid], message=result["message"])
         elif report.when == "call":
-            result = ("passed", "")
+            result = {"outcome": "passed"}
         else:
             return
         earlier = self.outcomes.get(report.nodeid, result)
-        self.outcomes[report.nodeid] = max(earlier, result, key=lambda pair: _BEST_FIRST.index(pair[0]))
+        self.outcomes[report.nodeid] = max(earlier, result, key=lambda one: _BEST_FIRST.index(one["outcome"]))
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtestloop(self, session: Any) -> Any:
@@ -142,6 +142,7 @@ class Reporter:
     def pytest_load_initial_conftests(self, early_config: Any) -> Any:
         # The option `-o cache_dir=` would be an error where the cache is switched off.
         early_config._inicache["cache_dir"] = self.cache
+        _restore_pythonpath(early_config)
         if failure := (yield).excinfo:
             self.write("problem", file=str(getattr(failure[1], "path", "")), message=str(failure[1]))
             self.write("end")
@@ -149,6 +150,40 @@ class Reporter:
 
 def _path(node: Any) -> str:
     return os.path.realpath(str(getattr(node, "path", None) or node.fspath))
+
+
+def _raised(caught: Any) -> dict[str, Any]:
+    error = caught.value
+    missing = getattr(error, "argname", None) if isinstance(error, pytest.FixtureLookupError) else None
+    frames = list(traceback.walk_tb(caught.tb))[::-1]
+    return {
+        "outcome": "broken" if isinstance(error, _CANNOT_RUN) else "failed",
+        "message": f"fixture '{missing}' not found" if missing else caught.exconly(tryshort=True),
+        "kind": type(error).__name__,
+        "detail": "\n".join(_chain(error, 5)),
+        "trace": "\n".join(f"{frame.f_code.co_filename}:{line}" for frame, line in frames[:100]),
+    }
+
+
+def _chain(error: Any, depth: int) -> list[str]:
+    """The error and those that led to it, each with the function that raised it."""
+    if error is None or not depth:
+        return []
+    lines = ["".join(traceback.format_exception_only(type(error), error)).strip()[:2000]]
+    for frame, _ in list(traceback.walk_tb(error.__traceback__))[-1:]:
+        lines.append(f"raised in {frame.f_globals.get('__name__')}.{frame.f_code.co_name}")
+    return lines + _chain(error.__cause__ or error.__context__, depth - 1)
+
+
+def _restore_pythonpath(config: Any) -> None:
+    """Where `-o pythonpath=` has led pytest to this plugin, it has also hidden the project's own setting."""
+    # Before 8.4 a plugin, which may be switched off, has this setting.
+    with suppress(ValueError):
+        if os.path.dirname(__file__) in map(str, config.getini("pythonpath")) and config.inipath:
+            setting = (load_config_dict_from_file(config.inipath) or {}).get("pythonpath", [])
+            paths: Any = getattr(setting, "value", setting)
+            paths = shlex.split(paths) if isinstance(paths, str) else paths
+            sys.path[:0] = [str(config.inipath.parent / path) for path in paths]
 
 
 def _last_error(report: Any) -> str:

@@ -27,7 +27,14 @@ _JUDGES = (
         "_pytest.raises",
     ),
     *("_pytest.outcomes", "_pytest.unittest", "_pytest.main", "_pytest.assertion.rewrite", "unittest.case"),
-    *("pluggy._callers", "pluggy._hooks", "pluggy._manager", "goldguard_pytest", __name__),
+    *(
+        "pluggy._callers",
+        "pluggy._hooks",
+        "pluggy._manager",
+        "goldguard_pytest",
+        "goldguard_events",
+        __name__,
+    ),
 )
 
 

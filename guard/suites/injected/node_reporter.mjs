@@ -3,12 +3,12 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
-const { open, describe, failure } = createRequire(import.meta.url)("./report.cjs");
+const { open, failure } = createRequire(import.meta.url)("./report.cjs");
 
 function outcomeOf(type, { skip, todo, expectFailure, details }) {
   if (expectFailure) return { outcome: "skipped", message: "expected to fail" };
   if (todo || todo === "") return { outcome: "skipped", message: "todo" };
-  if (type === "test:fail") return failure(describe(details.error.cause ?? details.error));
+  if (type === "test:fail") return failure(details.error.cause ?? details.error);
   return skip || skip === "" ? { outcome: "skipped", message: "skipped" } : { outcome: "passed" };
 }
 

@@ -1,10 +1,12 @@
-// Writing the report that guard/suites/reports.py reads.
+// Sending the events that guard/suites/events.py receives.
 "use strict";
 const crypto = require("crypto");
-const fs = require("fs");
+const { constants, openSync, writeSync } = require("fs");
 const path = require("path");
 
+const { stringify } = JSON;
 const FOLDER = Symbol.for("goldguard.folder");
+const PIECE = 440; // With its header, within the 512 bytes that every system writes to a pipe in one go.
 const CANNOT_RUN =
   /^(ReferenceError|SyntaxError(?!.*JSON))|^[^\n]*(Cannot find (module|package)|Failed to (load url|resolve import))/;
 
@@ -17,13 +19,32 @@ exports.claimFolder = () => {
 };
 
 exports.open = (runner) => {
-  const name = `${runner}-${crypto.randomBytes(8).toString("hex")}.jsonl`;
-  const descriptor = fs.openSync(path.join(process[FOLDER] || process.env.GOLDGUARD_RUN, name), "wx");
-  const write = (event, details) => fs.writeFileSync(descriptor, JSON.stringify({ event, ...details }) + "\n");
+  const pipe = openSync(path.join(process[FOLDER] || process.env.GOLDGUARD_RUN, "events"), constants.O_WRONLY);
+  const name = crypto.randomBytes(8).toString("hex");
+  let number = 0;
+  const write = (event, details) => {
+    const text = Buffer.from(stringify({ event, ...details }));
+    for (let start = 0; start < text.length; start += PIECE) {
+      const header = `${name} ${number++} ${start + PIECE < text.length ? "+" : "."}`;
+      writeSync(pipe, Buffer.concat([Buffer.from(header), text.subarray(start, start + PIECE), Buffer.from("\n")]));
+    }
+  };
   write("start", { runner });
   return write;
 };
 
-exports.describe = (error) => (error && error.message ? `${error.name || "Error"}: ${error.message}` : String(error));
+const describe = (error) => (error && error.message ? `${error.name || "Error"}: ${error.message}` : String(error));
 
-exports.failure = (message) => ({ outcome: CANNOT_RUN.test(message) ? "broken" : "failed", message });
+function behind(error, depth) {
+  const inner = [error?.cause, ...(Array.isArray(error?.errors) ? error.errors : [])].filter(Boolean);
+  return [error?.code ?? "", ...(depth ? inner : []).flatMap((cause) => [describe(cause), ...behind(cause, depth - 1)])];
+}
+
+exports.describe = describe;
+
+exports.failure = (error, message = describe(error)) => ({
+  outcome: CANNOT_RUN.test(message) ? "broken" : "failed",
+  message,
+  detail: behind(error, 4).join("\n"),
+  trace: String(error?.stack || message),
+});

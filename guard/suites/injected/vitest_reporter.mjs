@@ -4,15 +4,19 @@ const { open, describe, failure } = createRequire(import.meta.url)("./report.cjs
 
 function outcomeOf(test, hookError) {
   if (test.fails) return { outcome: "skipped", message: "expected to fail" };
-  const { state, errors } = test.result ?? {};
-  if (state === "pass") return { outcome: "passed" };
-  if (state === "fail") return failure(describe(errors?.[0] ?? "failed"));
-  return hookError ? failure(describe(hookError)) : { outcome: "skipped", message: test.mode === "todo" ? "todo" : "skipped" };
+  const { state, errors, retryCount } = test.result ?? {};
+  if (state === "pass") return { outcome: "passed", retried: retryCount > 0 };
+  if (state === "fail") return failure(errors?.[0] ?? "failed");
+  return hookError ? failure(hookError) : { outcome: "skipped", message: test.mode === "todo" ? "todo" : "skipped" };
 }
 
 export default class Reporter {
   onInit() {
     this.write = open("vitest");
+  }
+
+  onTestCaseResult({ task, fullName }) {
+    if (task.result?.state === "fail") this.write("failure", { file: task.file.filepath, name: fullName, ...outcomeOf(task) });
   }
 
   // Vitest 3 calls both; older ones call only this one, and newer ones only the next.
