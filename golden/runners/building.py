@@ -5,23 +5,22 @@ import json
 import os
 import re
 import shlex
-import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from goldguard.core import layout
 from goldguard.core.artifacts import artifacts_folder
-from goldguard.core.child import Launch, Limits, run_child
-from goldguard.core.environment import child_environment, project_python, with_python
+from goldguard.core.builds import run_build
+from goldguard.core.environment import split_command
 from goldguard.core.git import git_paths
 from goldguard.core.tree import NOT_SOURCE, code_files, is_source
 from goldguard.golden.records import Outcome, Vector
-from goldguard.golden.runners.runner import Place, Run, decoded
+from goldguard.golden.runners.runner import Place, Run
 from goldguard.golden.targets import Target
 
-_SECONDS = 1800
+_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _GO_FLAGS_WITH_VALUE = frozenset(
     {
         "-C",
@@ -61,9 +60,8 @@ def obstacle_to_running(root: Path, target: Target) -> Unbuilt | None:
     """Run the target's `build_cmd`. Without one, see that what it runs is not older than its source."""
     if target.build_cmd:
         return _build(root, target.build_cmd, target)
-    is_node = (target.real_cmd or [""])[0] == "node"
-    for word in target.real_cmd or [(target.call or "").partition(":")[0]]:
-        word = _as_node_finds(root, word.replace("{root}/", "")) if is_node else word.replace("{root}/", "")
+    words = target.real_cmd or [(target.call or "").partition(":")[0]]
+    for word in _files_named(root, [word.replace("{root}/", "") for word in words]):
         if source := _newer_source(root, word):
             remedy = "build it again, or give the target a build_cmd"
             return Unbuilt(f"was not run, because {word} is older than {source}: {remedy}")
@@ -93,21 +91,36 @@ def without_go_run(root: Path, command: list[str], target: Target) -> list[str] 
 def _build(root: Path, command: list[str], target: Target) -> Unbuilt | None:
     key = (root, tuple(command))
     if key not in _last_builds or _last_builds[key][0] != _state(root):
-        python = project_python(root, target.python)
-        arguments = [word.replace("{root}", str(root)) for word in with_python(command, python)]
-        finished = run_child(
-            Launch(arguments, root, child_environment(python), Limits(_SECONDS)), threading.Event()
-        )
-        reason = finished.fault.message if finished.fault else f"exited with status {finished.status}"
-        output = decoded((finished.stdout + finished.stderr)[-2000:])
-        failure = Unbuilt(f"could not be built: `{' '.join(command[:2])}` {reason}", output)
-        _last_builds[key] = _state(root), failure if finished.fault or finished.status else None
+        failure = run_build(root, command, target.python)
+        _last_builds[key] = _state(root), Unbuilt(failure.reason, failure.output) if failure else None
     return _last_builds[key][1]
 
 
 def _state(root: Path) -> list[tuple[str, int, int]]:
     stats = ((name, (root / name).stat()) for name in code_files(root))
     return [(name, stat.st_mtime_ns, stat.st_size) for name, stat in stats]
+
+
+def _files_named(root: Path, words: list[str], folder: str = "", depth: int = 5) -> Iterator[str]:
+    """The words of a command as paths from the root, and those of the package script that it starts."""
+    paths = [os.path.normpath(os.path.join(folder, word)) for word in words]
+    yield from (_as_node_finds(root, path) for path in paths) if "node" in words else paths
+    start = next((at for at, word in enumerate(words) if word in _PACKAGE_MANAGERS), None)
+    if start is None or not depth:
+        return
+    names, rest = [], iter(words[start + 1 :])
+    for word in rest:
+        option, equals, value = word.partition("=")
+        if option in ("--prefix", "-C", "--dir", "--cwd", "-w", "--workspace"):
+            folder = os.path.join(folder, value if equals else next(rest, ""))
+        elif not word.startswith("-") and word not in ("run", "run-script"):
+            names.append(word)
+    # A script with a step before it, or with several of its own, may well build what it runs.
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        scripts = json.loads((root / folder / "package.json").read_bytes())["scripts"]
+        if f"pre{names[0]}" not in scripts:
+            line = re.sub(r"\$(?:\w+|\{\w+\})", "", scripts[names[0]])
+            yield from _files_named(root, split_command(line), folder, depth - 1)
 
 
 def _as_node_finds(root: Path, word: str) -> str:

@@ -10,6 +10,7 @@ from goldguard.core.project import Project
 from goldguard.core.tree import code_files
 from goldguard.guard.harness.script_imports import SUFFIXES
 from goldguard.guard.suites.attempt import attempt
+from goldguard.guard.suites.builds import failed_build
 from goldguard.guard.suites.commands import suite_commands
 from goldguard.guard.suites.declared import with_declarations
 from goldguard.guard.suites.reports import Findings
@@ -26,12 +27,15 @@ def run_suites(
     env: Mapping[str, str] | None = None,
     locked: Sequence[str] | None = None,
 ) -> list[SuiteRun]:
-    """Run each suite once. With `files`, a runner that can leave out the other test files does so.
+    """Build, then run each suite once. With `files`, a runner that can leave out other test files does so.
 
     `locked` are the files that no other test may help to pass: by default, those of every lock.json.
     """
+    commands = suite_commands(project)
+    if commands and (failure := failed_build(project, env or {})):
+        return [failure]
     guarded = set(_locked_files(project) if locked is None else locked)
-    return [_run(project, command, files, env or {}, guarded) for command in suite_commands(project)]
+    return [_run(project, command, files, env or {}, guarded) for command in commands]
 
 
 def _run(

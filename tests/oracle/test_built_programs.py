@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from goldguard.golden.runners.building import obstacle_to_running
+from goldguard.golden.targets import Target
 from tests.support.oracle import demo, drift_of, only_result, statuses
 from tests.support.scratch import FEATURE
 from tests.support.tools import needs
@@ -81,3 +83,20 @@ def test_an_old_javascript_build_is_not_run_under_any_name(project, command):
     demo(project, "Prose.", vectors=ANSWER, files=files, real_cmd=command).commit()
     os.utime(project.root / "dist/cli.js", (1, 1))
     assert "older than cli.ts" in only_result(project)["reason"]
+
+
+@pytest.mark.parametrize(
+    ("command", "scripts", "is_stale"),
+    [
+        ("npm start --", {"start": "node dist/cli.js"}, True),
+        ("env A=1 pnpm run -s go", {"go": "yarn start", "start": "A=$B node dist/cli"}, True),
+        ("npm start", {"prestart": "tsc", "start": "node dist/cli.js"}, False),
+        ("npm start", {"start": "tsc && node dist/cli.js"}, False),
+        ("npm start", {"start": "npm start"}, False),
+    ],
+)
+def test_an_old_build_is_seen_behind_a_package_script(project, command, scripts, is_stale):
+    files = {"dist/cli.js": "", "cli.ts": "", ".gitignore": "dist/", "package.json": {"scripts": scripts}}
+    project.write(files).commit()
+    os.utime(project.root / "dist/cli.js", (1, 1))
+    assert bool(obstacle_to_running(project.root, Target("t", real_cmd=command.split()))) == is_stale

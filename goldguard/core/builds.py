@@ -1,0 +1,33 @@
+"""Running a `build_cmd`. Tests and vectors both start their builds here."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from goldguard.core.child import Launch, Limits, run_child
+from goldguard.core.environment import child_environment, project_python, with_python
+from goldguard.core.secrets import masked
+
+_SECONDS = 1800
+_TAIL = 2000
+
+
+@dataclass(frozen=True)
+class FailedBuild:
+    reason: str
+    output: str
+
+
+def run_build(
+    root: Path, command: Sequence[str], stated_python: str | None, env: Mapping[str, str] | None = None
+) -> FailedBuild | None:
+    python = project_python(root, stated_python)
+    arguments = [word.replace("{root}", str(root)) for word in with_python(command, python)]
+    launch = Launch(arguments, root, child_environment(python) | dict(env or {}), Limits(_SECONDS))
+    finished = run_child(launch, threading.Event())
+    if not (finished.fault or finished.status):
+        return None
+    reason = finished.fault.message if finished.fault else f"exited with status {finished.status}"
+    output = (finished.stdout + finished.stderr)[-4 * _TAIL :].decode(errors="replace")
+    return FailedBuild(f"could not be built: `{' '.join(command[:2])}` {reason}", masked(output)[-_TAIL:])
