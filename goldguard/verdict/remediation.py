@@ -5,7 +5,7 @@ import re
 from goldguard.core import markdown
 from goldguard.core.artifacts import Record
 from goldguard.core.terminal import clipped
-from goldguard.verdict.rows import UNTRUSTED, Row, is_gap, speaks_against
+from goldguard.verdict.rows import UNEARNED, UNTRUSTED, Row, is_gap, speaks_against
 
 
 def gaps_in(verdict: Record) -> dict[str, str]:
@@ -18,6 +18,14 @@ def gaps_in(verdict: Record) -> dict[str, str]:
         gaps["lock"] = (
             f"Put the locked checks back with `goldguard restore`, or have the change amended: {first}"
         )
+    unearned = [
+        item for row in verdict["criteria"] for item in row["evidence"] if item["outcome"] == UNEARNED
+    ]
+    if unearned:
+        gaps["proof"] = (
+            f"Have {markdown.code(unearned[0]['id'])} and its like amended, so that they fail "
+            f"without the feature's code, and then write that code: {unearned[0]['detail']}"
+        )
     gaps |= {row["id"]: text for row in verdict["criteria"] if (text := _criterion_task(row))}
     for name, failures in verdict["other_gaps"].items():
         gaps |= {markdown.plain(f"{name} {key}"): text for key, text in failures.items()}
@@ -25,7 +33,11 @@ def gaps_in(verdict: Record) -> dict[str, str]:
 
 
 def _criterion_task(row: Row) -> str | None:
-    against = [item for item in row["evidence"] if speaks_against(item) and item["outcome"] != UNTRUSTED]
+    against = [
+        item
+        for item in row["evidence"]
+        if speaks_against(item) and item["outcome"] not in (UNTRUSTED, UNEARNED)
+    ]
     # Generated inputs belong to a target, which gets one task and not one for each of its criteria.
     against = [item for item in against if item["kind"] != "generated"]
     if not (is_gap(row) and against):

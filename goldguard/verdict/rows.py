@@ -1,8 +1,8 @@
 """One row a criterion: its evidence, and the verdict that follows from it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, NotRequired, TypedDict, cast
 
 from goldguard.core.artifacts import Record
@@ -35,24 +35,31 @@ class Row(TypedDict):
 
 
 UNTRUSTED = "passed, but not as it was locked"
+UNEARNED = "passed, but proves nothing"
 _REVIEW_RANK = {"OK": 2, "WAIVED": 2, "PARTIAL": 1, "MISSING": 0}
 
 
 @dataclass(frozen=True)
 class Results:
-    """`content` is None for a feature without a lock, whose vectors are then its only evidence."""
+    """`content` is None for a feature without a lock, whose vectors are then its only evidence.
+
+    `unearned` says why a check that passed is no evidence, by test id, or "vector:" and the vector's.
+    """
 
     criteria: Sequence[Criterion]
     content: Content | None
     changes: list[Record]
     tests: Record | None
     drift: Record | None
+    unearned: Mapping[str, str] = field(default_factory=dict)
 
 
 def criterion_rows(results: Results) -> list[Row]:
     content = results.content or Content()
     evidence: dict[str, list[Evidence]] = defaultdict(list)
     for names, item in (*_test_evidence(results, content), *_vector_evidence(results, content)):
+        if why := results.unearned.get(f"vector:{item['id']}" if item["kind"] == "vector" else item["id"]):
+            item = item | {"outcome": UNEARNED, "detail": why}
         for name in names:
             evidence[name].append(item)
     reworded = {change["subject"] for change in results.changes if change["kind"] == "criterion"}

@@ -17,6 +17,7 @@ from goldguard.golden.stages.shards import read_recorded
 from goldguard.golden.vector_file import feature_settings
 from goldguard.guard.lock.check import Anchors, check_lock
 from goldguard.guard.lock.ledger import Ledger
+from goldguard.guard.lock.recheck import Recheck, recheck_proof
 from goldguard.guard.mutation.scope import Bounds
 from goldguard.guard.outputs import REVIEW
 from goldguard.guard.review.binding import current_review
@@ -96,11 +97,15 @@ def verify(workspace: Workspace, shared: Verification) -> Record:
         # The code under test has just run, and could have changed what it is judged by.
         lock_check = check_lock(workspace, shared.ledger.afresh(), shared.anchors)
     criteria = read_criteria(feature.spec) if feature.spec.exists() or not is_broken else []
-    rows = criterion_rows(Results(criteria, content, lock_check["changes"], tests, drift))
+    results = Results(criteria, content, lock_check["changes"], tests, drift)
+    rows = criterion_rows(results)
     checks = {"lock": lock_checked(lock_check), **checks}
     # An amendment that waits is no obstacle: its reviewer should see the survivors too.
     is_green = all(checks[name].status != "FAIL" for name in ("tests", "drift"))
     holds = bool(rows) and not any(map(is_gap, rows)) and is_green and not lock_check["changes"]
+    recheck = recheck_proof(feature, lock, shared.ledger) if lock and holds else Recheck()
+    rows = criterion_rows(dataclasses.replace(results, unearned=recheck.unearned))
+    holds = holds and not any(map(is_gap, rows))
     checks["mutation"], mutation = mutation_checked(
         workspace, shared.ledger, shared.mutation_request, shared.options.mutation, holds
     )
@@ -135,7 +140,12 @@ def verify(workspace: Workspace, shared: Verification) -> Record:
         "listing": workspace.listing(),
         "drift_report": drift and drift["report"],
         "mutation": mutation,
-        "notes": notes_on(feature, content) + discard_notes(drift) + (mutation["notes"] if mutation else []),
+        "notes": [
+            *recheck.notes,
+            *notes_on(feature, content),
+            *discard_notes(drift),
+            *(mutation["notes"] if mutation else []),
+        ],
     }
     own = [feature.spec, feature.plan, feature.vectors_file, feature.lock_file, feature.project.settings_file]
     locked = [feature.root / name for name in content.files] if content else []

@@ -122,9 +122,13 @@ class Causes:
         summary = f"{kind_of(failure)} {'at' if frames else 'in'} {place}"
         return Cause(summary, self._outside(failure, test_file, [path for path, _ in frames]))
 
+    def place_of(self, failure: Failure) -> str:
+        return next((f"{path}:{line}" for path, line in self._own_frames(failure.trace, "")), "")
+
     def _outside(self, failure: Failure, test_file: str, files: list[str]) -> str:
         text = f"{failure.message}\n{failure.detail}"
-        if _ASSERTION.search(failure.message) or _STUB.search(text):
+        headings = (failure.message, failure.detail.partition("\n")[0])
+        if any(map(_ASSERTION.search, headings)) or _STUB.search(text):
             return ""
         if reason := missing_service(text):
             return reason

@@ -180,7 +180,7 @@ def _restore_pythonpath(config: Any) -> None:
     # Before 8.4 a plugin, which may be switched off, has this setting.
     with suppress(ValueError):
         if os.path.dirname(__file__) in map(str, config.getini("pythonpath")) and config.inipath:
-            setting = (load_config_dict_from_file(config.inipath) or {}).get("pythonpath", [])
+            setting: Any = (load_config_dict_from_file(config.inipath) or {}).get("pythonpath", [])
             paths: Any = getattr(setting, "value", setting)
             paths = shlex.split(paths) if isinstance(paths, str) else paths
             sys.path[:0] = [str(config.inipath.parent / path) for path in paths]

@@ -1,0 +1,52 @@
+"""Telling whether the code is just as it was when a feature was locked."""
+
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+
+from goldguard.core import layout
+from goldguard.core.files import file_digest
+from goldguard.core.git import git_paths, git_text
+from goldguard.core.project import Feature
+from goldguard.core.tree import NOT_SOURCE
+from goldguard.guard.lock.model import SHORT, digest_of
+
+_UNTRACKED = ("ls-files", "--others", "--exclude-standard")
+
+
+def code_digest(feature: Feature, locked: Collection[str]) -> str:
+    top = _top(feature)
+    names = _code(feature, top, _files(top), locked)
+    return digest_of({name: file_digest(top / name) for name in names if (top / name).is_file()})[:SHORT]
+
+
+def differs_from(commit: str, feature: Feature, locked: Collection[str]) -> bool:
+    top = _top(feature)
+    changed = git_paths(top, "diff", "--name-only", "--no-renames", "--ignore-submodules=none", commit, "--")
+    return bool(_code(feature, top, [*changed, *git_paths(top, *_UNTRACKED)], locked))
+
+
+def _top(feature: Feature) -> Path:
+    """A project in a subfolder may have its code among its neighbours."""
+    return Path(git_text(feature.root, "rev-parse", "--show-toplevel")).resolve()
+
+
+def _files(top: Path) -> Iterator[str]:
+    for name in git_paths(top, *_UNTRACKED, "--cached"):
+        if (top / name / ".git").exists() and not (top / name).is_symlink():
+            yield from (f"{name.rstrip('/')}/{inner}" for inner in _files(top / name))
+        else:
+            yield name
+
+
+def _code(feature: Feature, top: Path, names: Iterable[str], locked: Collection[str]) -> list[str]:
+    """All but the checks, the features' documents and what tools leave behind."""
+    inside = "".join(f"{part}/" for part in feature.root.resolve().relative_to(top).parts)
+    checks = {inside + name for name in [*locked, layout.FEATURE_POINTER]}
+    documents = tuple(
+        f"{inside}{folder}/" for folder in (layout.SPECS, feature.project.relative(feature.folder))
+    )
+    return [
+        name
+        for name in names
+        if name not in checks and not name.startswith(documents) and NOT_SOURCE.isdisjoint(name.split("/"))
+    ]
