@@ -37,3 +37,7 @@ def test_an_old_lock_still_tells_right_code_from_wrong(stored):
     assert result["verdict"] == "PASS"
     assert verdicts(result).items() >= {"FR-001": "OK", "FR-002": "OK", "FR-101": "OK"}.items()
     assert verdicts(project.edit("fare.py", "5000", "6000").verify())["FR-002"] == "MISSING"
+
+
+def test_a_group_that_was_locked_as_a_criterion_outlives_an_edit_of_the_spec(stored):
+    assert stored("pytest").edit("specs/001-fare/spec.md", ": Fares", ": Taxi fares").lock_changes() == ""

@@ -6,7 +6,15 @@ from dataclasses import dataclass, replace
 
 from goldguard.core.spec.blocks import STRONG, Block, plain
 from goldguard.core.spec.ids import Kind, Label, split_label
-from goldguard.core.spec.kinds import asks, is_remark, kind_of_item, kind_of_label, kind_of_section, opening
+from goldguard.core.spec.kinds import (
+    asks,
+    is_remark,
+    kind_of_item,
+    kind_of_label,
+    kind_of_section,
+    kind_of_title,
+    opening,
+)
 from goldguard.core.spec.layout import FIELD, regroup
 from goldguard.core.spec.outline import Section
 from goldguard.core.spec.steps import gherkin_scenarios, has_steps, opening_step, whole_text
@@ -15,7 +23,7 @@ from goldguard.core.spec.vocabulary import ANSWER, role_of
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """`blocks` hold the wording, without the label."""
+    """`blocks` hold the wording, without the label. `is_over_ids` marks a title that states a rule itself."""
 
     kind: Kind
     label: Label | None
@@ -23,10 +31,15 @@ class Candidate:
     section: Section
     beside_ids: bool = False
     nested: bool = False
+    is_over_ids: bool = False
 
 
 def find_candidates(section: Section) -> Iterator[Candidate]:
     title = section.title
+    if title.label and (kind := kind_of_title(title.label, section)):
+        yield Candidate(
+            kind, title.label, [replace(title.block, text=title.label.rest)], section, is_over_ids=True
+        )
     if kind := kind_of_section(section):
         first = replace(title.block, text=title.label.rest) if title.label else title.block
         yield Candidate(kind, title.label, [first, *section.body()], section)

@@ -7,6 +7,7 @@ from pathlib import Path
 from goldguard.core.spec.blocks import Document, wording
 from goldguard.core.spec.candidates import Candidate, find_candidates
 from goldguard.core.spec.document import read_document
+from goldguard.core.spec.groups import without_groups
 from goldguard.core.spec.ids import Kind
 from goldguard.core.spec.mentions import obliges, without_mentions
 from goldguard.core.spec.outline import Section, outline
@@ -29,7 +30,7 @@ def read_criteria(path: Path) -> list[Criterion]:
 
 
 def find_criteria(document: Document) -> list[Criterion]:
-    listed, _ = _sorted_out(outline(document))
+    listed, _ = _sorted_out(outline(document), document)
     return [
         Criterion(name, c.kind, c.blocks[0].line, c.blocks[-1].end_line, wording(c.blocks))
         for name, c in zip(_names(listed), listed, strict=True)
@@ -39,12 +40,13 @@ def find_criteria(document: Document) -> list[Criterion]:
 def find_unlisted(document: Document) -> list[int]:
     """The lines that read like requirements, but are no criteria for lack of an id."""
     root = outline(document)
-    return unlisted_lines(root, *_sorted_out(root))
+    return unlisted_lines(root, *_sorted_out(root, document))
 
 
-def _sorted_out(root: Section) -> tuple[list[Candidate], list[Candidate]]:
+def _sorted_out(root: Section, document: Document) -> tuple[list[Candidate], list[Candidate]]:
     """Where requirements or success criteria have ids, one without counts only in a list with them."""
     candidates = without_mentions(sorted(find_candidates(root), key=lambda c: c.blocks[0].line))
+    candidates = without_groups(candidates, document.path.parent)
     numbered = {c.kind for c in candidates if c.label} & {"requirement", "success"}
     listed: list[Candidate] = []
     unlisted: list[Candidate] = []

@@ -7,7 +7,7 @@ from goldguard.core.spec.ids import Kind, Label, split_label
 from goldguard.core.spec.outline import Section
 from goldguard.core.spec.steps import gherkin_scenarios, has_steps, looks_like_steps, opening_step, whole_text
 from goldguard.core.spec.titles import Rank
-from goldguard.core.spec.vocabulary import ANSWER, NOTE, NOTHING, SHUTS_OUT, fold
+from goldguard.core.spec.vocabulary import ANSWER, NOTE, NOTHING, OBLIGES, SHUTS_OUT, fold
 
 
 def opening(text: str) -> str:
@@ -33,6 +33,15 @@ def kind_of_section(section: Section) -> Kind | None:
     if title.names_case and section.role != "aside" and _is_one_scenario(section):
         return "scenario"
     return None
+
+
+def kind_of_title(label: Label, section: Section) -> Kind | None:
+    """The kind of a title that has only other ids under it, and yet is a rule: "FR-1: Names MUST differ"."""
+    text = fold(plain(label.rest))
+    if not OBLIGES.search(text) or text.endswith((":", "：")) or not _only_groups_ids(label, section):
+        return None
+    kind = kind_of_label(label, section, [section.title.block])
+    return kind if kind in ("requirement", "success") else None
 
 
 def _only_groups_ids(label: Label, section: Section) -> bool:
