@@ -31,6 +31,21 @@ def feature_folders(root: str) -> list[str]:
     return _features_in(os.path.join(root, SPECS), 0)
 
 
+def outside_specs(*names: str) -> list[str]:
+    """git's pathspecs for the files of these names that are not under `specs/`."""
+    return [*(f":(glob)**/{name}" for name in names), f":(exclude){SPECS}"]
+
+
+def features_with(root: str, files: list[str]) -> list[str]:
+    """The folders of these files that are features of this project, and not of one inside it."""
+    folders = dict.fromkeys(os.path.join(root, os.path.dirname(name)) for name in files)
+    return [
+        folder
+        for folder in folders
+        if os.path.isfile(os.path.join(folder, SPEC)) and find_root(folder) == root
+    ]
+
+
 def stated_feature(root: str) -> tuple[str, str] | None:
     """The folder that Spec Kit takes as current, which may not exist, and what named it.
 

@@ -19,7 +19,7 @@ class Locks:
         self.retired: set[str] = set()
         self.some_unreadable = False
         stated = self._stated_feature()
-        folders = layout.feature_folders(root)
+        folders = layout.feature_folders(root) + self._locked_elsewhere()
         if stated and stated not in folders and disk.is_within(stated, root) and stated != root:
             folders.append(stated)
         self.features = [folder[len(root) :].lstrip("/") for folder in folders]
@@ -37,6 +37,21 @@ class Locks:
 
     def holders(self, name: str) -> list[str]:
         return [feature for feature, files in self.files.items() if name in files]
+
+    def _locked_elsewhere(self) -> list[str]:
+        """Features outside specs/, as git tracks them. It is asked again only when its index changes."""
+
+        def ask() -> list[str]:
+            from goldguard.guard.hook import git
+
+            locks = git.names(self.root, "ls-files", "-z", "--", *layout.outside_specs(layout.LOCK))
+            return layout.features_with(self.root, [name for name in locks if "/" in name])
+
+        try:
+            index = os.stat(f"{layout.git_folder(self.root)}/index")
+        except OSError:
+            return []
+        return store.remembered(self.root, "elsewhere", (self.root, index.st_ctime_ns, index.st_ino), ask)
 
     def _stated_feature(self) -> str:
         def read() -> str:

@@ -13,7 +13,18 @@ LICENCES = {
     "verify": {RECORDS},
     "init": {SETUP},
 }
-TEXT_OPTIONS = ("--reason", "--feature", "-f", "--by", "--supersede", "--base", "--spec", "--help", "-h")
+TEXT_OPTIONS = (
+    "--reason",
+    "--message",
+    "--feature",
+    "-f",
+    "--by",
+    "--supersede",
+    "--base",
+    "--spec",
+    "--help",
+    "-h",
+)
 REMOVALS = {"remove", "disable", "uninstall", "rm"}
 
 
