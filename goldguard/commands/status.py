@@ -3,7 +3,7 @@
 import shlex
 
 from goldguard.commands.selecting import project_ledger
-from goldguard.core.artifacts import open_workspace
+from goldguard.core.artifacts import workspace_for_reading
 from goldguard.core.project import Feature
 from goldguard.core.terminal import print_json, say
 from goldguard.guard.lock.ledger import Ledger
@@ -39,8 +39,7 @@ def _phase(feature: Feature, ledger: Ledger) -> tuple[str, str]:
         return "lock broken", f"goldguard verify-lock {named}"
     if standing.lock and standing.lock.pending:
         return "amendment waiting", f"/speckit-verify, or goldguard approve --amendments {named}"
-    with open_workspace(feature) as workspace:
-        verdict = workspace.read_if_fresh(VERDICT)
+    verdict = workspace_for_reading(feature).read_if_fresh(VERDICT)
     if verdict is None:
         return "locked", f"/speckit-implement, then goldguard verify {named}"
     if verdict["verdict"] == "PASS":

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from goldguard.commands.results import conclude, over_features
 from goldguard.commands.selecting import Scope
-from goldguard.core.artifacts import Record, open_workspace
+from goldguard.core.artifacts import Record, open_workspace_or_scratch
 from goldguard.core.project import Feature
 from goldguard.core.terminal import say
 from goldguard.guard.lock.check import check_lock, combined_digest
@@ -22,7 +22,7 @@ def run_verify_lock(scope: Scope, pre_commit: bool, as_json: bool) -> None:
     )
     checks = {}
     for feature in features:
-        with open_workspace(feature) as workspace:
+        with open_workspace_or_scratch(feature) as workspace:
             check = checks[feature.name] = check_lock(workspace, ledger, anchors)
         if pre_commit and not check["changes"]:
             # Work goes on while an amendment waits.

@@ -1,11 +1,13 @@
 """The files between stages. Each records its format and the hashes of its inputs, so none is used stale."""
 
+import errno
 import fcntl
 import hashlib
 import json
 import shlex
+import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -168,6 +170,25 @@ def remember_output(root: Path, report: Path) -> None:
 def _remembered_outputs(root: Path) -> set[str]:
     path = root / layout.ARTIFACTS / _OUTPUTS
     return set(path.read_text("utf-8").splitlines()) if path.is_file() else set()
+
+
+def workspace_for_reading(feature: Feature) -> Workspace:
+    """It creates nothing and waits for no other run, since every artifact is replaced in one step."""
+    return Workspace(feature, feature.root / layout.ARTIFACTS / feature.name)
+
+
+@contextmanager
+def open_workspace_or_scratch(feature: Feature) -> Iterator[Workspace]:
+    """For a command that must work in a read-only checkout. There its artifacts are thrown away."""
+    with ExitStack() as stack:
+        try:
+            workspace = stack.enter_context(open_workspace(feature))
+            tempfile.TemporaryFile(dir=workspace.folder).close()
+        except OSError as error:
+            if error.errno not in (errno.EROFS, errno.EACCES, errno.EPERM):
+                raise
+            workspace = Workspace(feature, Path(stack.enter_context(tempfile.TemporaryDirectory())))
+        yield workspace
 
 
 @contextmanager
