@@ -3,14 +3,14 @@
 import os
 import signal
 import sys
-import threading
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from invoke.exceptions import Exit
 
 from goldguard.core.errors import CheckFailed, InputError
+from goldguard.core.interrupts import signals_as_interrupts
 from goldguard.core.terminal import note
 
 CHECK_FAILED = 1
@@ -23,7 +23,7 @@ INTERRUPTED = 130
 def exit_codes() -> Iterator[None]:
     """Raise Invoke's `Exit`, so that the codes also hold under a user's own `invoke`."""
     try:
-        with _signals_as_interrupts():
+        with signals_as_interrupts():
             yield
     except Exit:
         raise
@@ -35,7 +35,8 @@ def exit_codes() -> Iterator[None]:
         note(f"error: {error}", "red")
         raise Exit(code=BAD_INPUT) from None
     except KeyboardInterrupt:
-        note("Interrupted.")
+        with suppress(OSError):  # The terminal may be gone.
+            note("Interrupted.")
         raise Exit(code=INTERRUPTED) from None
     except BrokenPipeError:
         # The reader left, as `head` does. Python would complain again when it flushes on exit.
@@ -51,18 +52,3 @@ def exit_codes() -> Iterator[None]:
     except Exception:
         note(f"{traceback.format_exc()}\nThis is a bug in goldguard. Please report it with the lines above.")
         raise Exit(code=OUR_BUG) from None
-
-
-@contextmanager
-def _signals_as_interrupts() -> Iterator[None]:
-    """A cancelled CI job or a closed terminal gets the same clean-up as Ctrl-C."""
-    in_main_thread = threading.current_thread() is threading.main_thread()
-    signals = (signal.SIGTERM, signal.SIGHUP) if in_main_thread else ()
-    taken = [number for number in signals if signal.getsignal(number) == signal.SIG_DFL]
-    for number in taken:
-        signal.signal(number, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for number in taken:
-            signal.signal(number, signal.SIG_DFL)

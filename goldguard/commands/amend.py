@@ -11,6 +11,7 @@ from goldguard.guard.lock.amend import Request, Supersession, amend
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import SHORT
 from goldguard.guard.lock.renames import Rename
+from goldguard.guard.lock.transaction import CommitOptions
 
 
 def run_amend(
@@ -20,6 +21,7 @@ def run_amend(
     supersede: Sequence[str],
     by: str,
     of: str,
+    commits: CommitOptions,
     as_json: bool,
 ) -> None:
     ledger = project_ledger()
@@ -34,11 +36,11 @@ def run_amend(
     reason = " ".join(reason.split()) or ("superseded" if supersede else "renamed" if renames else "")
     if not reason:
         raise InputError("An amendment needs its reason.", "Add --reason TEXT; the reviewer reads it.")
-    locks = amend(Request(reason, renames, supersessions), ledger)
+    locks = amend(Request(reason, renames, supersessions, commits), ledger)
     close_phase(ledger.project.root)
     entries = {name: lock.history[-1] for name, lock in locks.items()}
     if as_json:
-        print_json({"verdict": "PASS", "amendments": entries})
+        print_json({"verdict": "PASS", "amendments": entries, "committed": sorted(commits.committed)})
         return
     for name, entry in entries.items():
         say(f"Amended {name} ({entry['link'][:SHORT]}): {'; '.join(entry['changes'])}", "green")

@@ -12,25 +12,27 @@ from goldguard.core.terminal import counted, note, say
 from goldguard.golden.authoring.suggestions import WARNING, forget_snapshots
 from goldguard.golden.authoring.waiting import Offer, Waiting, waiting_in
 from goldguard.guard.lock.ledger import Ledger
+from goldguard.guard.lock.preconditions import require_no_operation
+from goldguard.guard.lock.transaction import CommitOptions
 
 _WITHOUT_TERMINAL = (
     "An operator can accept snapshots without one: `goldguard approve --auto-approve-snapshot`."
 )
 
 
-def run_approve(wanted: str, only_amendments: bool, all_snapshots: bool) -> None:
+def run_approve(wanted: str, only_amendments: bool, all_snapshots: bool, commits: CommitOptions) -> None:
     if only_amendments and all_snapshots:
         raise InputError(
             "--amendments and --auto-approve-snapshot do not go together.", "Run one, then the other."
         )
     if only_amendments:
-        return approve_amendments(wanted)
+        return approve_amendments(wanted, commits)
     if not (all_snapshots or is_a_persons()):
         raise InputError(
             "`goldguard approve` is for a person, and there is no terminal.",
             f"An agent should ask a person to run it. {_WITHOUT_TERMINAL}",
         )
-    features, ledger = _features(wanted)
+    features, ledger = _features(wanted, commits)
     offered, problems = 0, []
     for feature in features:
         try:
@@ -49,17 +51,17 @@ def run_approve(wanted: str, only_amendments: bool, all_snapshots: bool) -> None
     for problem in problems:
         note(problem, "red")
     if not all_snapshots:
-        approve_amendments(wanted)
+        approve_amendments(wanted, commits)
     if problems:
         raise CheckFailed
     return None
 
 
-def _features(wanted: str) -> tuple[list[Feature], Ledger]:
+def _features(wanted: str, commits: CommitOptions) -> tuple[list[Feature], Ledger]:
     if wanted:
-        feature, ledger = feature_ledger(wanted)
+        feature, ledger = feature_ledger(wanted, commits)
         return [feature] if feature.vectors_file.exists() else [], ledger
-    ledger = project_ledger()
+    ledger = project_ledger(commits)
     with_vectors = [feature for feature in ledger.project.features() if feature.vectors_file.exists()]
     return [feature for feature in with_vectors if not ledger.standing(feature).is_retired], ledger
 
@@ -75,6 +77,7 @@ def _go_through(waiting: Waiting, ledger: Ledger, all_snapshots: bool) -> None:
     standing = ledger.standing(feature)
     is_locked = bool(standing.lock or standing.fault) and not standing.is_retired
     if is_locked:
+        require_no_operation(feature.root)
         refuse_other_changes(waiting, offers, ledger)
     chosen = [offer for offer in offers if _is_accepted(offer, all_snapshots)]
     if not chosen:

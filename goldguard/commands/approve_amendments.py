@@ -6,18 +6,22 @@ from goldguard.core.project import Feature
 from goldguard.core.terminal import counted, say
 from goldguard.guard.lock.decisions import accept, amendment_diff
 from goldguard.guard.lock.model import Entry
+from goldguard.guard.lock.preconditions import require_no_operation
 from goldguard.guard.lock.report import entry_line
+from goldguard.guard.lock.transaction import CommitOptions
 
 
-def approve_amendments(wanted: str) -> None:
+def approve_amendments(wanted: str, commits: CommitOptions) -> None:
     require_person("approve --amendments")
-    standings, ledger = named_or_all(wanted)
+    standings, ledger = named_or_all(wanted, commits)
     # One amendment may have touched many locks. It is still one question.
     groups: dict[tuple[str, str], list[tuple[Feature, Entry]]] = {}
     for standing in standings:
         for entry in standing.lock.pending if standing.lock else []:
             commit = ledger.pasts[standing.feature.folder].commit_that_added(entry["link"]) or entry["link"]
             groups.setdefault((commit, entry.get("reason", "")), []).append((standing.feature, entry))
+    if groups:
+        require_no_operation(ledger.project.root)
     chosen: dict[Feature, list[Entry]] = {}
     for group in groups.values():
         for feature, entry in group:

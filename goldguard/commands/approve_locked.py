@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from goldguard.commands.person import is_a_persons
 from goldguard.core.errors import CheckFailed
 from goldguard.core.files import write_atomic
+from goldguard.core.interrupts import uninterrupted
 from goldguard.core.project import Feature
 from goldguard.core.terminal import clipped, say
 from goldguard.core.values import canonical
@@ -15,17 +16,18 @@ from goldguard.golden.schema import VECTORS_SCHEMA
 from goldguard.golden.vector_file import vector_ids
 from goldguard.guard.lock.amend import Request, amend
 from goldguard.guard.lock.decisions import accept
-from goldguard.guard.lock.digests import spellings
+from goldguard.guard.lock.filters import version_with
 from goldguard.guard.lock.ledger import Ledger, Standing
 from goldguard.guard.lock.model import SHORT, Lock
-from goldguard.guard.lock.repository import literal, read_objects, revisions
+from goldguard.guard.lock.repository import literal, revisions
+from goldguard.guard.lock.undo import content_of, undo_write
 
 
 class _OneLock(Ledger):
     """`amend` updates every lock in force. Through this it sees one, and leaves the others' changes alone."""
 
     def __init__(self, ledger: Ledger, feature: Feature):
-        super().__init__(ledger.project, ledger.oracle, [feature])
+        super().__init__(ledger.project, ledger.oracle, [feature], ledger.commits)
         self._only = feature
 
     def in_force(self) -> list[Standing]:
@@ -37,11 +39,15 @@ def amend_with(waiting: Waiting, chosen: list[Offer], ledger: Ledger, reason: st
     edited = waiting.text_with(chosen)
     refuse_other_changes(waiting, chosen, _OneLock(ledger, feature))
     names = clipped(", ".join(" ".join(offer.vector["id"].split()) for offer in chosen), 300)
-    write_atomic(feature.vectors_file, edited)
+    saved = content_of(feature.vectors_file)
     try:
-        [lock] = amend(Request(f"{reason}: {names}"), _OneLock(ledger, feature)).values()
+        write_atomic(feature.vectors_file, edited)
+        [lock] = amend(
+            Request(f"{reason}: {names}", commits=ledger.commits), _OneLock(ledger, feature)
+        ).values()
     except BaseException:
-        write_atomic(feature.vectors_file, waiting.saved)
+        with uninterrupted():
+            undo_write(feature.vectors_file, saved, edited.encode(), feature.root)
         raise
     entry = lock.history[-1]
     # That it is unproved is news to the person, who is asked about it with the other amendments.
@@ -117,8 +123,6 @@ def _locked_text(feature: Feature, name: str, lock: Lock) -> str | None:
     """None if history does not have it."""
     if name not in lock.content.files:
         return ""
-    newest_first = reversed(revisions(feature.root, ["HEAD"], literal([name])))
-    for data in read_objects(feature.root, [revision.blob for revision in newest_first]):
-        if data is not None and lock.content.files[name] in spellings(data):
-            return data.decode("utf-8-sig").replace("\r\n", "\n")
-    return None
+    history = revisions(feature.root, ["HEAD"], literal([name]))
+    found = version_with(feature.root, history, lock.content.files[name])
+    return found[1].decode("utf-8-sig").replace("\r\n", "\n") if found else None

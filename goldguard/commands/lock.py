@@ -7,15 +7,21 @@ from goldguard.core.terminal import counted, note, print_json, say
 from goldguard.guard.hook.phase import close_phase
 from goldguard.guard.lock.create import commit_lock, prove
 from goldguard.guard.lock.model import SHORT, Content
+from goldguard.guard.lock.preconditions import require_no_operation
 from goldguard.guard.lock.proof import named_checks
 from goldguard.guard.lock.refusal import Refused
 from goldguard.guard.lock.repository import uncommitted
+from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions
 
 
-def run_lock(wanted: str, check_only: bool, again: bool, as_json: bool) -> None:
+def run_lock(
+    wanted: str, check_only: bool, again: bool, as_json: bool, commits: CommitOptions = USUAL_COMMITS
+) -> None:
     if again:
         require_person("lock --again")
     feature, ledger = feature_ledger(wanted)
+    if not check_only:
+        require_no_operation(feature.root)
     with open_workspace(feature):
         try:
             proved = prove(feature, ledger, again)
@@ -23,7 +29,7 @@ def run_lock(wanted: str, check_only: bool, again: bool, as_json: bool) -> None:
             if as_json:
                 print_json({"verdict": "FAIL", "objections": refusal.objections})
             raise
-        lock = None if check_only else commit_lock(proved, ledger)
+        lock = None if check_only else commit_lock(proved, ledger, commits)
     content = proved.draft.content
     if lock:
         close_phase(feature.root)
@@ -39,6 +45,7 @@ def run_lock(wanted: str, check_only: bool, again: bool, as_json: bool) -> None:
                 "verdict": "PASS",
                 "digest": lock and lock.digest,
                 "files": sorted(proved.draft.files),
+                "committed": sorted(commits.committed),
                 **_counts(content),
             }
         )

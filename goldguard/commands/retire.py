@@ -5,11 +5,14 @@ from goldguard.commands.selecting import feature_ledger
 from goldguard.core.errors import CheckFailed
 from goldguard.core.terminal import say
 from goldguard.guard.lock.decisions import retire
+from goldguard.guard.lock.preconditions import require_no_operation
+from goldguard.guard.lock.transaction import CommitOptions
 
 
-def run_retire(wanted: str, reason: str) -> None:
+def run_retire(wanted: str, reason: str, commits: CommitOptions) -> None:
     require_person("retire")
-    feature, ledger = feature_ledger(wanted)
+    feature, ledger = feature_ledger(wanted, commits)
+    require_no_operation(feature.root)
     if not confirms(
         f"Retire {feature.name}? Its tests become free to change, and `--all` no longer checks it."
     ):

@@ -11,6 +11,8 @@ from goldguard.core.files import read_text
 from goldguard.core.terminal import print_json, say
 from goldguard.guard.hook.phase import close_phase
 from goldguard.guard.lock.check import read_base
+from goldguard.guard.lock.preconditions import require_no_operation
+from goldguard.guard.lock.transaction import CommitOptions
 from goldguard.guard.outputs import REVIEW_PACKET
 from goldguard.guard.review.answer import take_answer
 from goldguard.guard.review.headless import ask_reviewer
@@ -21,21 +23,26 @@ from goldguard.verdict.outputs import VERDICT
 ANSWER_FILE = "review-answer.json"
 
 
-def run_review(wanted: str, answer: str, base: str, packet_only: bool, as_json: bool) -> None:
-    feature, ledger = feature_ledger(wanted)
+def run_review(
+    wanted: str, answer: str, base: str, packet_only: bool, commits: CommitOptions, as_json: bool
+) -> None:
+    feature, ledger = feature_ledger(wanted, commits)
     standing = ledger.standing(feature)
     if standing.lock is None or standing.fault:
         raise CheckFailed(
             standing.fault or f"{feature.name} is not locked, so there is nothing to review yet."
         )
     source = Path(answer) if answer not in ("", "-") else None
+    hands_over = not answer and (packet_only or "review_cmd" not in feature.project.settings.stated)
+    if not hands_over and any(not entry.get("needs_person") for entry in standing.lock.pending):
+        require_no_operation(feature.root)
     with open_workspace(feature) as workspace:
         if answer:
             text = read_text(source) if source else sys.stdin.read()
         else:
             since = read_base(base, ledger).fork_commit if base else None
             write_packet(workspace, ledger, standing.lock, workspace.read(VERDICT), since)
-            if packet_only or "review_cmd" not in feature.project.settings.stated:
+            if hands_over:
                 return _hand_over(workspace, as_json)
             text = ask_reviewer(workspace)
         close_phase(feature.root)
@@ -49,7 +56,7 @@ def run_review(wanted: str, answer: str, base: str, packet_only: bool, as_json: 
             f"{checked.status}  review of {feature.name}: {checked.summary}. "
             "`goldguard verify` gives the verdict."
         )
-    return conclude(review, as_json)
+    return conclude(review | {"committed": sorted(commits.committed)}, as_json)
 
 
 def _hand_over(workspace: Workspace, as_json: bool) -> None:

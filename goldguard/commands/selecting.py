@@ -9,31 +9,32 @@ from goldguard.core.errors import InputError
 from goldguard.core.project import Feature, find_project
 from goldguard.guard.lock.check import Anchors, read_base, unexpected_digest
 from goldguard.guard.lock.ledger import Ledger, Standing
+from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions
 
 
-def project_ledger() -> Ledger:
-    return Ledger(find_project(), bridge)
+def project_ledger(commits: CommitOptions = USUAL_COMMITS) -> Ledger:
+    return Ledger(find_project(), bridge, commits=commits)
 
 
-def feature_ledger(wanted: str) -> tuple[Feature, Ledger]:
+def feature_ledger(wanted: str, commits: CommitOptions = USUAL_COMMITS) -> tuple[Feature, Ledger]:
     """A feature whose folder was deleted can still be named, if it had a lock."""
     project = find_project()
     try:
         feature = project.feature(wanted)
     except InputError:
-        ledger = Ledger(project, bridge)
+        ledger = Ledger(project, bridge, commits=commits)
         gone = [standing.feature for standing in ledger.in_force() if standing.feature.is_called(wanted)]
         if len(gone) != 1:
             raise
         return gone[0], ledger
-    return feature, Ledger(project, bridge, [feature])
+    return feature, Ledger(project, bridge, [feature], commits)
 
 
-def named_or_all(wanted: str) -> tuple[list[Standing], Ledger]:
+def named_or_all(wanted: str, commits: CommitOptions = USUAL_COMMITS) -> tuple[list[Standing], Ledger]:
     if not wanted:
-        ledger = project_ledger()
+        ledger = project_ledger(commits)
         return ledger.in_force(), ledger
-    feature, ledger = feature_ledger(wanted)
+    feature, ledger = feature_ledger(wanted, commits)
     return [ledger.standing(feature)], ledger
 
 

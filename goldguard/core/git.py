@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from goldguard.core.errors import InputError
+from goldguard.core.interrupts import end_git
 
 # Set when git runs us from a hook. They would aim our calls at another repository or index.
 REPOSITORY_VARIABLES = frozenset(
@@ -22,7 +23,11 @@ REPOSITORY_VARIABLES = frozenset(
 
 
 class GitError(InputError):
-    """git is missing, or refused."""
+    """git is missing, or refused. `status` is its exit status."""
+
+    def __init__(self, problem: str, remedy: str = "", status: int | None = None):
+        super().__init__(problem, remedy)
+        self.status = status
 
 
 def git(
@@ -51,7 +56,10 @@ def git(
         raise GitError("git is not on PATH.", "Install git.") from None
     except sh.ErrorReturnCode as error:
         reason = (error.stderr or error.stdout).decode(errors="replace").strip()
-        raise GitError(f"`git {' '.join(arguments[:3])}` failed: {reason}") from None
+        raise GitError(f"`git {' '.join(arguments[:3])}` failed: {reason}", status=error.exit_code) from None
+    except KeyboardInterrupt:
+        end_git()
+        raise
     return bytes(finished.stdout)
 
 

@@ -24,6 +24,8 @@ _COMMON_HELP = {
     "jobs": "How many programs run at once. Default: one for each core.",
     "base": "A branch or commit whose locks ours must follow from, such as origin/main.",
     "expect_lock": "The digest that the lock must have, as `verify-lock` prints it.",
+    "message": "The commit message, in place of goldguard's own, as for a hook that wants a ticket number.",
+    "no_verify": "Skip git's pre-commit and commit-msg hooks, as for one that wants green tests.",
     "mode": "warn or strict: whether a FAIL verdict exits 1. Default: GOLDEN_DEMO_MODE, else warn.",
 }
 _MAX_DIGITS = 100_000

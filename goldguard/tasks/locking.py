@@ -11,16 +11,25 @@ _EVERY_LOCK = "Only this feature. Default: every locked one."
     check="Only say whether the feature could be locked. Write nothing.",
     again="For a person: lock anew a feature whose lock is lost. Its checks may be green by now.",
 )
-def lock(feature: str = "", check: bool = False, again: bool = False, json: bool = False) -> None:
+def lock(
+    feature: str = "",
+    check: bool = False,
+    again: bool = False,
+    message: str = "",
+    no_verify: bool = False,
+    json: bool = False,
+) -> None:
     """Prove the feature's tests and vectors red, and commit them as locked.
 
     Run it before the code exists, on a skeleton whose functions only raise.
 
     Example: goldguard lock --feature 001-cart
     """
+    from goldguard.commands.committing import committing
     from goldguard.commands.lock import run_lock
 
-    run_lock(feature, check, again, json)
+    with committing(message, no_verify, json) as commits:
+        run_lock(feature, check, again, json, commits)
 
 
 @command(
@@ -39,6 +48,8 @@ def amend(
     supersede: Sequence[str] | None = None,
     by: str = "",
     feature: str = "",
+    message: str = "",
+    no_verify: bool = False,
     json: bool = False,
 ) -> None:
     """Record the work tree's changes to what is locked, in every lock that they touch.
@@ -46,8 +57,10 @@ def amend(
     Example: goldguard amend --reason "the fixture's path was wrong"
     """
     from goldguard.commands.amend import run_amend
+    from goldguard.commands.committing import committing
 
-    run_amend(reason, rename or (), to or (), supersede or (), by, feature, json)
+    with committing(message, no_verify, json) as commits:
+        run_amend(reason, rename or (), to or (), supersede or (), by, feature, commits, json)
 
 
 @command(
@@ -55,25 +68,35 @@ def amend(
     auto_approve_snapshot="Accept every waiting snapshot unasked, and nothing else. It needs no terminal.",
     feature="Only this feature. Default: every one.",
 )
-def approve(amendments: bool = False, auto_approve_snapshot: bool = False, feature: str = "") -> None:
+def approve(
+    amendments: bool = False,
+    auto_approve_snapshot: bool = False,
+    feature: str = "",
+    message: str = "",
+    no_verify: bool = False,
+) -> None:
     """For a person: read the snapshots, drafts and amendments that wait, and accept them.
 
     Example: goldguard approve --amendments
     """
     from goldguard.commands.approve import run_approve
+    from goldguard.commands.committing import committing
 
-    run_approve(feature, amendments, auto_approve_snapshot)
+    with committing(message, no_verify) as commits:
+        run_approve(feature, amendments, auto_approve_snapshot, commits)
 
 
 @command(reason="Why the feature is no longer checked.")
-def retire(feature: str = "", reason: str = "") -> None:
+def retire(feature: str = "", reason: str = "", message: str = "", no_verify: bool = False) -> None:
     """For a person: free a feature's files, and take it out of --all.
 
     Example: goldguard retire --feature 001-cart --reason "the cart was removed"
     """
+    from goldguard.commands.committing import committing
     from goldguard.commands.retire import run_retire
 
-    run_retire(feature, reason)
+    with committing(message, no_verify) as commits:
+        run_retire(feature, reason, commits)
 
 
 @command(feature=_EVERY_LOCK)

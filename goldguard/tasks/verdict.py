@@ -70,7 +70,13 @@ def run_tests(feature: str = "", json: bool = False) -> None:
     packet="Only write the packet, even if review_cmd is set.",
 )
 def review(
-    feature: str = "", answer: str = "", base: str = "", packet: bool = False, json: bool = False
+    feature: str = "",
+    answer: str = "",
+    base: str = "",
+    packet: bool = False,
+    message: str = "",
+    no_verify: bool = False,
+    json: bool = False,
 ) -> None:
     """Write the packet for a reviewer with a fresh context, or take back the answer.
 
@@ -78,9 +84,11 @@ def review(
 
     Example: goldguard review --answer .specify/goldguard/001-cart/review-answer.json
     """
+    from goldguard.commands.committing import committing
     from goldguard.commands.review import run_review
 
-    run_review(feature, answer, base, packet, json)
+    with committing(message, no_verify, json) as commits:
+        run_review(feature, answer, base, packet, commits, json)
 
 
 @command()

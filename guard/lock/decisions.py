@@ -58,7 +58,7 @@ def amendment_diff(feature: Feature, entry: Entry, ledger: Ledger) -> str:
 
 def _commit(locks: Mapping[Feature, Lock], message: str, ledger: Ledger) -> None:
     scope = next(iter(locks)).name if len(locks) == 1 else "locks"
-    with transaction(ledger.project.root) as change:
+    with transaction(ledger.project.root, ledger.commits) as change:
         for feature, lock in locks.items():
             change.write(feature.lock_file, lock.to_text())
         change.commit(

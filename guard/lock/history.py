@@ -1,6 +1,5 @@
 """The locks that a project has had. One that was deleted or swapped is still known here."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,6 +10,7 @@ from goldguard.core import layout
 from goldguard.core.errors import InputError
 from goldguard.core.git import git_paths
 from goldguard.core.project import Feature, Project
+from goldguard.guard.lock.filters import checked_out
 from goldguard.guard.lock.model import DamagedLock, Lock, parse_lock
 from goldguard.guard.lock.repository import head_commit, is_ancestor, literal, read_objects, revisions
 from goldguard.guard.reference import reference_in
@@ -67,16 +67,23 @@ def read_pasts(project: Project, tip: str = "HEAD", also: Iterable[Feature] = ()
     pasts: dict[Path, Past] = defaultdict(Past)
     if head_commit(root) is None:
         return pasts
-    elsewhere = {*_locked_outside_specs(project), *(project.relative(feature.folder) for feature in also)}
+    tracked = git_paths(root, "ls-files", "--", *layout.outside_specs(layout.LOCK, layout.SPEC))
+    outside = [project.relative(Path(folder)) for folder in layout.features_with(str(root), tracked)]
+    elsewhere = {folder for folder in outside if (root / folder / layout.LOCK).exists()}
+    elsewhere |= {project.relative(feature.folder) for feature in also}
     pathspecs = [f":(glob){layout.SPECS}/**/{name}" for name in _FILES]
     pathspecs += literal(
         f"{folder}/{name}" for folder in elsewhere for name in _FILES if not folder.startswith("..")
     )
+    # A lock that was deleted there is no longer tracked, but its spec is.
+    pathspecs += literal(f"{folder}/{layout.LOCK}" for folder in outside)
     found = revisions(root, [tip], pathspecs)
     for revision, data in zip(found, read_objects(root, [item.blob for item in found]), strict=True):
         path = root / revision.path
         past = pasts[path.parent]
         if path.name == layout.LOCK:
+            if not (data or b"").startswith(b"{"):
+                data = checked_out(root, revision.path, revision.blob)  # Such as in Git LFS.
             # A damaged or swapped version must not stay in the way once the real one is put back.
             with suppress(DamagedLock, InputError):
                 version = Version(revision.commit, parse_lock(data or b"", path))
@@ -91,15 +98,3 @@ def _was_swapped_in(version: Version, past: Past, root: Path) -> bool:
     if not past.versions or past.versions[0].lock.digest in version.lock.lineage:
         return False
     return is_ancestor(root, past.versions[0].commit, version.commit)
-
-
-def _locked_outside_specs(project: Project) -> list[str]:
-    tracked = git_paths(
-        project.root, "ls-files", "--", f":(glob)**/{layout.LOCK}", f":(exclude){layout.SPECS}"
-    )
-    folders = [project.root / os.path.dirname(path) for path in tracked]
-    return [
-        project.relative(folder)
-        for folder in folders
-        if (folder / layout.SPEC).is_file() and layout.find_root(str(folder)) == str(project.root)
-    ]

@@ -1,7 +1,7 @@
 """A project's locks as they stand, beside what history says they were."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -9,8 +9,10 @@ from goldguard.core.files import read_text
 from goldguard.core.project import Feature, Project
 from goldguard.guard.harness import Harness
 from goldguard.guard.lock.changes import Change, changes_since
+from goldguard.guard.lock.filters import IS_A_POINTER, is_lfs_pointer
 from goldguard.guard.lock.history import Past, read_pasts
 from goldguard.guard.lock.model import SHORT, DamagedLock, Lock, parse_lock
+from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions
 from goldguard.guard.oracle import Oracle
 from goldguard.guard.reference import reference_in
 
@@ -37,7 +39,16 @@ class Standing:
 
 
 class Ledger:
-    def __init__(self, project: Project, oracle: Oracle, also: Iterable[Feature] = ()):
+    """`commits` says how a decision about these locks is committed."""
+
+    def __init__(
+        self,
+        project: Project,
+        oracle: Oracle,
+        also: Iterable[Feature] = (),
+        commits: CommitOptions = USUAL_COMMITS,
+    ):
+        self.commits = commits
         self.project = project
         self.oracle = oracle
         self.harness = Harness(project.root)
@@ -50,7 +61,7 @@ class Ledger:
 
     def afresh(self) -> "Ledger":
         """A ledger that reads the work tree again, and keeps what it knows of history."""
-        ledger = Ledger(Project(self.project.root), self.oracle, self._also)
+        ledger = Ledger(Project(self.project.root), self.oracle, self._also, self.commits)
         ledger.pasts = self.pasts
         return ledger
 
@@ -90,7 +101,12 @@ class Ledger:
         own = [Change("lock", path, path, fault) for fault in faults]
         if standing.lock is None:
             return own
-        return own + changes_since(standing.feature, standing.lock.content, self.harness, self.oracle)
+        return own + [
+            replace(change, description=f"{change.path} {IS_A_POINTER}")
+            if change.kind == "file" and is_lfs_pointer(self.project.root, change.path)
+            else change
+            for change in changes_since(standing.feature, standing.lock.content, self.harness, self.oracle)
+        ]
 
     def _has_left(self, standing: Standing, carried: set[str]) -> bool:
         latest = self.pasts[standing.feature.folder].latest

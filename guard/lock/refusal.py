@@ -24,5 +24,7 @@ def require_intact(features: Collection[Feature], before: Ledger) -> None:
     ]
     if found:
         raise Refused(
-            "Nothing was committed, because files changed meanwhile, perhaps by a commit hook:", found
+            "The change was given up, because files changed meanwhile, perhaps by a commit hook, "
+            "which --no-verify skips:",
+            found,
         )

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from goldguard.core import layout
@@ -17,11 +17,12 @@ PLAIN_DIFF = ("--no-color", "--no-ext-diff", "--no-textconv", "--relative")
 
 @dataclass(frozen=True)
 class Revision:
-    """A file as one commit left it."""
+    """A file as one commit left it. `mode` is the last that it had with this content."""
 
     commit: str
     path: str
     blob: str
+    mode: str
 
 
 def commit_named(root: Path, name: str) -> str | None:
@@ -70,8 +71,9 @@ def revisions(root: Path, tips: Sequence[str], pathspecs: Sequence[str]) -> list
         if not field.startswith(":"):
             commit = field
             continue
-        revision = Revision(commit, os.fsdecode(next(fields)), field.split()[3])
-        found.setdefault((revision.path, revision.blob), revision)
+        _, mode, _, blob, _ = field.split()
+        revision = Revision(commit, os.fsdecode(next(fields)), blob, mode)
+        found[revision.path, blob] = replace(found.get((revision.path, blob), revision), mode=mode)
     return list(found.values())
 
 

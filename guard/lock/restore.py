@@ -1,46 +1,50 @@
 """`restore`: put locked files back from git's history, and keep a copy of what they replace."""
 
+import os
 import shutil
-import tempfile
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from functools import cached_property
+from collections import defaultdict
 from pathlib import Path
 
-from goldguard.core.artifacts import artifacts_folder
 from goldguard.core.files import write_atomic
-from goldguard.guard.lock.digests import spellings
+from goldguard.core.interrupts import uninterrupted
+from goldguard.guard.lock.digests import has_digest
+from goldguard.guard.lock.filters import FETCH_FROM_LFS, LFS_POINTER, version_with
 from goldguard.guard.lock.ledger import Ledger, Standing
-from goldguard.guard.lock.repository import literal, read_objects, require_head, revisions
+from goldguard.guard.lock.repository import Revision, literal, read_objects, require_head, revisions
+from goldguard.guard.lock.undo import Copies
+
+_EXECUTABLE, _LINK = "100755", "120000"
 
 
-@dataclass
 class Restoration:
-    """`remaining` is what shares a file with the user's own work, and so is theirs to put back."""
+    """`remaining` is what shares a file with the user's own work, or what history does not have."""
 
-    root: Path
-    restored: list[str] = field(default_factory=list)
-    remaining: list[str] = field(default_factory=list)
-    kept: list[str] = field(default_factory=list)
+    def __init__(self, root: Path):
+        self.root = root
+        self.copies = Copies(root)
+        self.restored: list[str] = []
+        self.remaining: list[str] = []
+        self.kept: list[str] = []
 
-    @cached_property
-    def copies(self) -> Path:
-        folder = artifacts_folder(self.root) / ".replaced"
-        folder.mkdir(exist_ok=True)
-        return Path(tempfile.mkdtemp(prefix=f"{datetime.now(UTC):%Y%m%d-%H%M%S}-", dir=folder))
-
-    def put(self, name: str, data: bytes | None) -> None:
-        """With None, the file is only taken away."""
+    @uninterrupted()
+    def put(self, name: str, data: bytes | None, mode: str = "") -> None:
+        """With None, the file is only taken away. The data of a link is its target."""
         path = self.root / name
-        was_plain_file = path.is_file() and not path.is_symlink()
+        stays_plain = path.is_file() and not path.is_symlink() and mode != _LINK
         if path.exists() or path.is_symlink():
-            copy = self.copies / name
+            copy = self.copies.folder / name
             copy.parent.mkdir(parents=True, exist_ok=True)
             # Writing through a link would change some other file.
-            (shutil.copy2 if was_plain_file and data is not None else shutil.move)(path, copy)
+            (shutil.copy2 if stays_plain and data is not None else shutil.move)(path, copy)
             self.kept.append(name)
-        if data is not None:
+        if data is not None and mode == _LINK:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.symlink_to(os.fsdecode(data))
+        elif data is not None:
             write_atomic(path, data)
+            if mode == _EXECUTABLE:
+                permissions = path.stat().st_mode
+                path.chmod(permissions | (permissions & 0o444) >> 2)
         self.restored.append(name)
 
 
@@ -62,19 +66,29 @@ def restore(standings: list[Standing], ledger: Ledger) -> Restoration:
         _put_back({name: files.get(name) for name in changed}, restoration)
     ledger = Ledger(project, ledger.oracle, features)
     left = (change.description for feature in features for change in ledger.changes(ledger.standing(feature)))
-    restoration.remaining = list(dict.fromkeys(left))
+    restoration.remaining = list(dict.fromkeys([*left, *restoration.remaining]))
     return restoration
 
 
 def _put_back(wanted: dict[str, str | None], restoration: Restoration) -> None:
+    histories = defaultdict(list)
+    for revision in revisions(restoration.root, ["--all", "HEAD"], literal(wanted)) if wanted else []:
+        histories[revision.path].append(revision)
+    # Links come last, since what they point to may have to be put back first.
+    for name in sorted(wanted, key=lambda name: any(item.mode == _LINK for item in histories[name])):
+        if (digest := wanted[name]) is None:
+            restoration.put(name, None)
+        elif not has_digest(restoration.root / name, digest):
+            _put_version(name, digest, histories[name], restoration)
+
+
+def _put_version(name: str, digest: str, history: list[Revision], restoration: Restoration) -> None:
     root = restoration.root
-    found = revisions(root, ["--all", "HEAD"], literal(wanted)) if wanted else []
-    for revision, data in zip(found, read_objects(root, [item.blob for item in found]), strict=True):
-        if (
-            data is not None
-            and revision.path not in restoration.restored
-            and wanted.get(revision.path) in spellings(data)
-        ):
-            restoration.put(revision.path, data)
-    for name in (name for name, digest in wanted.items() if digest is None):
-        restoration.put(name, None)
+    if found := version_with(root, history, digest):
+        return restoration.put(name, found[1], found[0].mode)
+    for revision, data in zip(history, read_objects(root, [item.blob for item in history]), strict=True):
+        if data and revision.mode == _LINK and has_digest((root / name).parent / os.fsdecode(data), digest):
+            return restoration.put(name, data, _LINK)
+        if data and data.startswith(LFS_POINTER):
+            restoration.remaining.append(f"Git LFS could not give the content of {name}. {FETCH_FROM_LFS}")
+    return None

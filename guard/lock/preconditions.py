@@ -1,0 +1,47 @@
+"""When goldguard makes no commit, and which files it never commits."""
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+
+from goldguard.core import layout
+from goldguard.core.errors import CheckFailed
+from goldguard.core.git import git
+from goldguard.guard.lock.filters import IS_A_POINTER, is_lfs_pointer
+from goldguard.guard.lock.index import nul_separated
+
+# What git keeps in its folder while each is unfinished. A rebase comes first, since it uses the others.
+_OPERATIONS = {
+    "rebase-apply/applying": "`git am`",
+    "rebase-apply": "rebase",
+    "rebase-merge": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "sequencer/todo": "cherry-pick or revert",
+    "BISECT_LOG": "bisect",
+}
+
+
+def require_no_operation(root: Path) -> None:
+    """A commit that is made in the middle of one is lost with it, or becomes part of another."""
+    folder = layout.git_folder(str(root))
+    for mark, operation in _OPERATIONS.items():
+        if folder and os.path.exists(os.path.join(folder, mark)):
+            raise CheckFailed(
+                f"A {operation} is in progress, and this command makes a commit. "
+                "Finish or abort it first; `git status` says how."
+            )
+
+
+def require_committable(root: Path, names: Collection[str], tracked: Collection[str]) -> None:
+    new = nul_separated([f"./{name}" for name in names if name not in tracked])
+    ignored = git(root, "check-ignore", "--no-index", "-z", "--stdin", stdin=new, ok=(0, 1)) if new else b""
+    objections = [
+        f"git ignores {os.fsdecode(name[2:])}. Move it away or, if it belongs in the repository, "
+        "stop ignoring it; `git check-ignore -v` names the rule."
+        for name in ignored.split(b"\0")[:-1]
+    ]
+    objections += [f"{name} {IS_A_POINTER}" for name in sorted(names) if is_lfs_pointer(root, name)]
+    if objections:
+        raise CheckFailed("\n- ".join(["These files cannot be committed:", *objections]))
