@@ -13,14 +13,16 @@ from goldguard.golden.authoring.suggestions import WARNING, forget_snapshots
 from goldguard.golden.authoring.waiting import Offer, Waiting, waiting_in
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.preconditions import require_no_operation
-from goldguard.guard.lock.transaction import CommitOptions
+from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions
 
 _WITHOUT_TERMINAL = (
     "An operator can accept snapshots without one: `goldguard approve --auto-approve-snapshot`."
 )
 
 
-def run_approve(wanted: str, only_amendments: bool, all_snapshots: bool, commits: CommitOptions) -> None:
+def run_approve(
+    wanted: str, only_amendments: bool, all_snapshots: bool, commits: CommitOptions = USUAL_COMMITS
+) -> None:
     if only_amendments and all_snapshots:
         raise InputError(
             "--amendments and --auto-approve-snapshot do not go together.", "Run one, then the other."

@@ -56,6 +56,9 @@ def remembered(root: str, name: str, key: object, compute: Callable[[], Value]) 
     if kept and kept[0] == key:
         return kept[1]  # type: ignore[no-any-return]
     value = compute()
-    if value is not None and os.access(f"{root}/{layout.SPECIFY}", os.W_OK):
-        save(root, name, (key, value))
+    try:
+        if value is not None:
+            save(root, name, (key, value))
+    except OSError:
+        pass  # As in a read-only checkout. It is worked out again next time.
     return value
