@@ -4,6 +4,7 @@ import dataclasses
 import shlex
 from collections.abc import Mapping
 
+from goldguard.core.secrets import masked
 from goldguard.core.terminal import clipped
 from goldguard.core.values import spelled
 from goldguard.golden.comparison.matchers import BadMatcher
@@ -186,5 +187,5 @@ def _result(vector: Vector, finding: Finding, expected: Expected, outcome: Outco
         result["expected"] = describe_expected(expected)
         result["actual"] = describe_outcome(outcome)
         result["differences"] = finding.differences
-        result["stderr"] = outcome.get("stderr", "")[-2000:]
+        result["stderr"] = masked(outcome.get("stderr", "")[-6000:])[-2000:]
     return result

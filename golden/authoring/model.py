@@ -12,6 +12,7 @@ import fastjsonschema
 
 from goldguard import templates
 from goldguard.core.errors import InputError
+from goldguard.core.secrets import masked
 from goldguard.core.terminal import clipped
 from goldguard.core.values import canonical
 from goldguard.core.yamlscalar import Schema
@@ -52,7 +53,7 @@ class Model:
 
     def ask(self, question: str, schema: Schema, accepted: Schema | None = None) -> Any:
         """`schema` is what the model is asked for. The answer is held to `accepted`, else to that."""
-        text = self._text_of(self._reply(question, schema)).strip()
+        text = self._text_of(self._reply(masked(question), schema)).strip()
         try:
             answer = json.loads(fenced[1] if (fenced := _FENCED.fullmatch(text)) else text)
             fastjsonschema.compile(accepted or schema)(answer)

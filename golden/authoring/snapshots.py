@@ -6,6 +6,7 @@ from typing import cast
 
 from goldguard.core.artifacts import Record, Workspace
 from goldguard.core.project import Feature
+from goldguard.core.secrets import holds_secret
 from goldguard.core.supervisor import Supervisor
 from goldguard.core.values import spelled
 from goldguard.golden.authoring.entry_edits import as_data, can_be_stored
@@ -93,6 +94,8 @@ def _suggestion(vector: Vector, target: Target, first: Outcome, second: Outcome)
     about = {"run": fingerprint(vector, target), "covers": vector["covers"], "input": describe_input(vector)}
     if len(spelled(first["value"])) > MAX_CHARACTERS:
         return about | {"obstacle": f"it has over {MAX_CHARACTERS:,} characters"}
+    if holds_secret(first["value"]):
+        return about | {"obstacle": "it holds a secret, and vectors.yaml is committed"}
     suggestion = about | {"value": first["value"]}
     if not repeats(suggestion, vector, target, second):
         other = second.get("fault") or describe_outcome(second)

@@ -3,6 +3,7 @@
 import dataclasses
 from typing import Any
 
+from goldguard.core.secrets import holds_secret
 from goldguard.core.supervisor import Supervisor
 from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.expectations import check, describe_outcome, expected_like, has_failed
@@ -49,11 +50,11 @@ def counterexample(brief: Brief, failing: Case, supervisor: Supervisor) -> tuple
         smallest = shrinker.shrink(first, runner, place)
         confirmed = first if smallest is first else alone(smallest)
         confirmed = confirmed if confirmed.kind == first.kind else first
-    return confirmed, {
-        **confirmed.result,
-        "id": failing.vector["id"],
-        "pin": entry_yaml(_pin(confirmed, target)),
-    }
+    result: Result = {**confirmed.result, "id": failing.vector["id"]}
+    # With its secret it must not be committed, and without, it would check something else.
+    if not holds_secret(pin := _pin(confirmed, target)):
+        result["pin"] = entry_yaml(pin)
+    return confirmed, result
 
 
 def _differ(one: Outcome, other: Outcome, target: Target) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from goldguard.core.artifacts import Artifact, Record, Workspace
+from goldguard.core.secrets import holds_secret
 from goldguard.core.shards import Shard, discard_shards, shards_present
 from goldguard.golden.goldens import golden_files
 from goldguard.golden.outputs import GOLDEN_RUNS, OUTCOMES, REAL_RUNS, VECTORS
@@ -36,7 +37,8 @@ def write_shard(workspace: Workspace, part: Workspace, shard: Shard, asked: Reco
     workspace.write_records(
         shard.artifact(OUTCOMES),
         asked | {"listing": part.listing()},
-        ({"golden": golden, "real": real} for golden, real in sides),
+        # Masked outcomes could not be compared, so the machine that merges runs those vectors again.
+        ({"golden": golden, "real": real} for golden, real in sides if not holds_secret([golden, real])),
         {name: digest for name, digest in inputs.items() if not name.startswith(own)},
     )
     return int(header["count"])

@@ -8,9 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
+from goldguard.core.tree import NOT_SOURCE
+
 Variable = tuple[str, str]
 
-_ENV_FILE = re.compile(
+ENV_FILE = re.compile(
     r"(?!.*\b(?:example|sample|template|dist)\b)(?:\.env(?:rc|[._-].*)?|.*\.env|\.dev\.vars)", re.IGNORECASE
 )
 _SECRET_NAME = re.compile(
@@ -99,8 +101,6 @@ def _is_secret(name: str, value: str) -> bool:
 
 def variables_of(root: Path) -> Iterator[Variable]:
     """Those of the `.env` files in the project, and above it within its repository."""
-    from goldguard.core.tree import NOT_SOURCE
-
     top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
     paths = [path for folder in root.parents if folder.is_relative_to(top) for path in folder.glob(".env*")]
     for folder, subfolders, names in os.walk(root):
@@ -109,7 +109,7 @@ def variables_of(root: Path) -> Iterator[Variable]:
         if os.path.dirname(folder) == str(root) or folder == str(root):
             yield "PROJECT_NAME", os.path.basename(folder)
     for path in paths:
-        if _ENV_FILE.fullmatch(path.name) and os.path.isfile(path):
+        if ENV_FILE.fullmatch(path.name) and os.path.isfile(path):
             yield from _variables_in(path)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from goldguard.core.secrets import masked
 from goldguard.core.terminal import printable
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$@#!]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
@@ -11,7 +12,7 @@ _BACKTICKS = re.compile("`+")
 
 def plain(text: str) -> str:
     """One line that renders as it reads."""
-    return _MARKUP.sub(lambda found: "\\" + found[0], printable(" ".join(text.split())))
+    return _MARKUP.sub(lambda found: "\\" + found[0], printable(" ".join(masked(text).split())))
 
 
 def code(text: str) -> str:

@@ -4,15 +4,14 @@ import base64
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any
 
 from goldguard.core import layout
 from goldguard.core.credentials import is_mixed, is_placeholder, secrets_among, variables_of
 
-_Value = TypeVar("_Value")
 _Span = tuple[int, int, str]
 
 # A runner may cut a URL short before its `@`.
@@ -98,29 +97,43 @@ def holds_secret(value: object) -> bool:
     return known_secrets().are_in(json.dumps(value, check_circular=False, ensure_ascii=False))
 
 
-def masked_value(value: _Value) -> _Value:
-    """The JSON value with every text in it masked."""
-    return cast(_Value, _masked_within(value)) if holds_secret(value) else value
+def masked_json(value: object, indent: int | None = None) -> str:
+    """The value as JSON, with every text in it masked."""
+    text, secrets = json.dumps(value, indent=indent), known_secrets()
+    if not secrets.are_in(text):
+        return text
+    return json.dumps(_masked_within(value, cache(secrets.masked)), indent=indent)
+
+
+def known_secrets() -> Secrets:
+    """Those of our environment, and of the project that we run in."""
+    try:
+        return _secrets_at(os.getcwd())
+    except FileNotFoundError:
+        # The current folder is gone, and the error that says so must still be printed.
+        return _secrets_at(os.sep)
 
 
 @cache
-def known_secrets() -> Secrets:
-    """Those of our environment, and of the project that we run in."""
-    root = os.environ.get("SPECIFY_INIT_DIR") or layout.find_root(os.getcwd())
-    in_files = variables_of(Path(root).resolve()) if root else ()
+def _secrets_at(folder: str) -> Secrets:
+    root = os.environ.get("SPECIFY_INIT_DIR") or layout.find_root(folder)
+    in_files = variables_of(Path(folder, root).resolve()) if root else ()
     return Secrets(secrets_among([*in_files, *os.environ.items()]))
 
 
-def _masked_within(value: Any) -> Any:
+def _masked_within(value: Any, mask: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
-        entries: dict[Any, Any] = {}
+        entries: dict[str, Any] = {}
         for key, item in value.items():
-            shown = _masked_within(key)
-            entries[f"{shown} #{len(entries) + 1}" if shown in entries else shown] = _masked_within(item)
+            # A plain word is one of our own keys, whatever else it may be.
+            shown = mask(key) if isinstance(key, str) and not key.isalpha() else key
+            entries[f"{shown} #{len(entries) + 1}" if shown in entries else shown] = _masked_within(
+                item, mask
+            )
         return entries
     if isinstance(value, list | tuple):
-        return list(map(_masked_within, value))
-    return masked(value) if isinstance(value, str) else value
+        return [_masked_within(item, mask) for item in value]
+    return mask(value) if isinstance(value, str) else value
 
 
 def _base64(secret: str) -> Iterator[str]:

@@ -1,12 +1,14 @@
-"""Printing for people. Text from specs and programs stays text: it cannot steer the terminal or a CI log."""
+"""Printing for people. What programs say cannot steer the terminal or a CI log, nor show a secret."""
 
-import json
 import os
 import re
 import sys
 import time
 from typing import TextIO
 
+from goldguard.core.secrets import masked, masked_json
+
+_LONGEST_SECRET = 4000
 _COLOURS = {"red": 31, "green": 32, "yellow": 33, "bold": 1, "dim": 2}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # GitHub Actions obeys a line that starts with ::, and ##[ anywhere; Azure Pipelines ##vso[.
@@ -14,11 +16,14 @@ _CI_COMMAND = re.compile(r"^([^\S\n]*:)(?=:)|(##)(?=(?:vso)?\[)", re.MULTILINE)
 
 
 def printable(text: str) -> str:
-    text = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    text = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", masked(text))
     return _CI_COMMAND.sub(lambda found: found[0] + "\\", text)
 
 
 def clipped(text: str, width: int) -> str:
+    if len(text) > width:
+        # A cut could leave too little of a secret to know it by.
+        text = masked(text[: width + _LONGEST_SECRET]) + text[width + _LONGEST_SECRET :]
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
@@ -37,7 +42,7 @@ def note(text: str, colour: str = "") -> None:
 
 
 def print_json(result: object) -> None:
-    print(json.dumps(result))
+    print(masked_json(result))
 
 
 def _write(stream: TextIO, text: str, colour: str) -> None:

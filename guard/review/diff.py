@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from goldguard.core import layout
+from goldguard.core.credentials import ENV_FILE
 from goldguard.core.git import git, git_paths
 from goldguard.core.project import Project
 from goldguard.core.tree import code_files, is_source
@@ -14,7 +15,7 @@ _MAX_FILES = 300
 
 @dataclass(frozen=True)
 class CodeDiff:
-    """`left_out` changed too: notes, an untracked .env, and whatever there was no room for."""
+    """`left_out` changed too: notes, .env files, and whatever there was no room for."""
 
     text: str
     left_out: list[str]
@@ -28,7 +29,9 @@ def code_diff(project: Project, since: str) -> CodeDiff:
     pieces: list[bytes] = []
     left_out, room = [], _MAX_BYTES
     for name in sorted({*names, *untracked}, key=lambda name: (not is_source(name), name)):
-        shown = is_source(name) or (name not in untracked and not name.endswith((".md", ".txt", ".env")))
+        shown = is_source(name) or (name not in untracked and not name.endswith((".md", ".txt")))
+        # Its diff would also show the secrets that it no longer holds.
+        shown = shown and not ENV_FILE.fullmatch(name.rpartition("/")[2])
         span = (
             ["--no-index", "--", "/dev/null", name] if name in untracked else [since, "--", *literal([name])]
         )

@@ -6,6 +6,7 @@ from goldguard import templates
 from goldguard.core import markdown
 from goldguard.core.artifacts import Record, Workspace
 from goldguard.core.files import read_text
+from goldguard.core.secrets import masked
 from goldguard.guard.lock.decisions import amendment_diff
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import SHORT, Entry, Lock
@@ -78,7 +79,7 @@ def _results(workspace: Workspace, verdict: Record) -> list[str]:
             lines.append(f"{name}: {status}, {verdict['summaries'][name]}")
             lines += [f"  {problem}" for problem in verdict["problems"][name]]
     suites = (workspace.read_if_fresh(TESTS) or {}).get("suites", [])
-    raw = [f"$ {suite['command']}\n{suite['output'][-4000:]}" for suite in suites]
+    raw = [f"$ {suite['command']}\n{masked(suite['output'])[-4000:]}" for suite in suites]
     return [markdown.fenced(text) for text in ["\n".join([*lines, *verdict["notes"]]), *raw]]
 
 
