@@ -3,20 +3,19 @@
 import sys
 from pathlib import Path
 
-from goldguard.commands.results import refuse_both
+from goldguard.commands.results import BY_VERIFY, refuse_both
 from goldguard.commands.selecting import feature_ledger, project_ledger
-from goldguard.core.artifacts import Workspace, open_workspace, remember_output
+from goldguard.core.artifacts import Record, Workspace, open_workspace, remember_output
 from goldguard.core.errors import InputError
 from goldguard.core.files import write_atomic
 from goldguard.core.project import find_project
 from goldguard.core.terminal import note
-from goldguard.golden.outputs import DRIFT
 from goldguard.report.comment import comment_markdown
 from goldguard.report.junit import junit_xml
-from goldguard.report.model import latest_report
+from goldguard.report.model import UNVERIFIED, current_report, latest_report, severity
 from goldguard.report.page import html_page
 from goldguard.scope import features_to_verify
-from goldguard.verdict.outputs import LEFT_OUT, VERDICT
+from goldguard.verdict.outputs import LEFT_OUT
 
 
 def run_report(wanted: str, every: bool, html: str, junit: str, markdown: str) -> None:
@@ -24,14 +23,16 @@ def run_report(wanted: str, every: bool, html: str, junit: str, markdown: str) -
         raise InputError("No report was asked for.", "Add --html FILE, --junit FILE or --markdown FILE.")
     refuse_both(every, wanted)
     features = features_to_verify(project_ledger()) if every else [feature_ledger(wanted)[0]]
-    reports, left_out = [], []
+    reports, left_out, verdicts = [], [], set()
     for feature in features:
         with open_workspace(feature) as workspace:
-            if every and workspace.path(LEFT_OUT).exists() and (reason := _reason_left_out(workspace)):
-                left_out.append(f"{feature.name}: {reason}")
+            if every and (record := _left_out(workspace)):
+                left_out.append(f"{feature.name}: {record['reason']}")
+                verdicts.add("PASS" if record.get(BY_VERIFY) else UNVERIFIED)
             else:
                 reports.append(latest_report(workspace))
-    verdict = "PASS" if features and all(report.verdict == "PASS" for report in reports) else "FAIL"
+                verdicts.add(reports[-1].verdict)
+    verdict = min(verdicts, key=severity, default="FAIL")
     if html:
         _write(html, html_page(reports, verdict, left_out))
     if junit:
@@ -49,7 +50,9 @@ def _write(name: str, text: str) -> None:
     note(f"Wrote {name}", "dim")
 
 
-def _reason_left_out(workspace: Workspace) -> str | None:
-    if any(workspace.read_if_fresh(artifact) for artifact in (VERDICT, DRIFT)):
-        return None
-    return (workspace.read_if_fresh(LEFT_OUT) or {}).get("reason")
+def _left_out(workspace: Workspace) -> Record | None:
+    """Why the feature was not run, unless it has results that say more."""
+    record = workspace.read_if_fresh(LEFT_OUT)
+    report = current_report(workspace) if record else None
+    is_excused = record and record.get(BY_VERIFY) and report and report.verdict == UNVERIFIED
+    return record if report is None or is_excused else None

@@ -9,6 +9,9 @@ from goldguard.core.errors import CheckFailed, InputError
 from goldguard.core.project import Feature
 from goldguard.core.terminal import counted, note, print_json, say
 
+# Marks a record of a feature that `verify` left out. One that `drift` left out has not passed.
+BY_VERIFY = "by_verify"
+
 
 @dataclass(frozen=True)
 class Chosen:

@@ -1,7 +1,7 @@
 """`goldguard verify`."""
 
 from goldguard.commands.narrowing import narrowed
-from goldguard.commands.results import conclude, on_github_actions, over_features
+from goldguard.commands.results import BY_VERIFY, conclude, on_github_actions, over_features
 from goldguard.commands.selecting import Scope
 from goldguard.core.artifacts import Record, open_workspace
 from goldguard.core.errors import shown_path
@@ -12,6 +12,7 @@ from goldguard.golden.outputs import DRIFT
 from goldguard.report.annotations import annotate
 from goldguard.report.model import verdict_report
 from goldguard.scope import features_to_verify
+from goldguard.verdict.outputs import LEFT_OUT
 from goldguard.verdict.remediation import gaps_in
 from goldguard.verdict.report import print_verdict, verification_markdown
 from goldguard.verdict.tasks_file import append_tasks, tick_ours
@@ -24,6 +25,10 @@ def run_verify(scope: Scope, changed: bool, options: Options, check_only: bool, 
     shared = Verification(ledger, anchors, options)
     # An expected digest that does not hold concerns every lock.
     chosen = narrowed(features, ledger, changed and not anchors.unexpected, scope.base)
+    for feature in (feature for feature in features if feature.name in chosen.left_out):
+        with open_workspace(feature) as workspace:
+            record = workspace.read(LEFT_OUT)
+            workspace.write(LEFT_OUT, record | {BY_VERIFY: True}, record["inputs"])
     verdicts = {}
     for feature in chosen.features:
         with open_workspace(feature) as workspace:

@@ -6,18 +6,18 @@ from goldguard.core import markdown
 from goldguard.core.terminal import clipped
 from goldguard.golden.drift_report import failure_details
 from goldguard.golden.records import Result
-from goldguard.report.model import Report
+from goldguard.report.model import UNVERIFIED, Report, worst_first
 
 # GitHub takes 65,536 characters. Counting bytes, with some to spare, holds for any way of counting them.
 _ROOM = 60_000
 _ROWS = 40
-_MARKS = {"PASS": "✅", "FAIL": "❌", "NOT_RUN": "➖"}
+_MARKS = {"PASS": "✅", "FAIL": "❌", "NOT_RUN": "➖", UNVERIFIED: "➖"}
 _CUT = "The rest does not fit here. The HTML report has all of it."
 
 
 def comment_markdown(reports: Sequence[Report], verdict: str, left_out: Sequence[str] = ()) -> str:
     """Sections come in the order of their weight, so that a long report loses the least when it is cut."""
-    ordered = sorted(reports, key=lambda report: report.verdict == "PASS")
+    ordered = worst_first(reports)
     sections = [f"## {_MARKS[verdict]} goldguard: {verdict}"]
     if len(reports) != 1:
         rows = [[markdown.plain(report.feature), _status(report.verdict), report.tally] for report in ordered]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from goldguard.core.terminal import clipped, printable
-from goldguard.report.model import Report
+from goldguard.report.model import ONLY_DRIFT, UNVERIFIED, Report
 from goldguard.verdict.report import evidence_line
 
 _MOST_LINES = 200
@@ -24,7 +24,9 @@ def junit_xml(reports: Sequence[Report]) -> str:
             lines = criterion.objections if criterion.is_gap else list(map(evidence_line, criterion.evidence))
             case = _case(suite, f"{report.feature}.criteria", name, outcome, criterion.verdict, lines)
             case.attrib |= {"file": _text(report.spec), "line": str(criterion.line)}
-        if report.verdict != "PASS" and suite.find("*/failure") is None:
+        if report.verdict == UNVERIFIED:
+            _case(suite, f"{report.feature}.checks", "verdict", "skipped", UNVERIFIED, [ONLY_DRIFT])
+        elif report.verdict != "PASS" and suite.find("*/failure") is None:
             _case(suite, f"{report.feature}.checks", "verdict", "failure", report.tally, [])
     for group in [*suites, suites]:
         for attribute, tag in (("tests", "testcase"), ("failures", "failure"), ("skipped", "skipped")):

@@ -1,9 +1,13 @@
 """One feature's latest results, in the shape that every report format shows."""
 
 import dataclasses
+import json
 from collections import Counter, defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from goldguard import __version__
 from goldguard.core.artifacts import Record, Workspace
 from goldguard.core.spec import Criterion
 from goldguard.golden.drift_report import failures_in, generation_lines
@@ -18,6 +22,9 @@ from goldguard.verdict.rows import Evidence, Results, Row, criterion_rows, speak
 
 # After `drift` alone, a criterion without a vector may well have a test.
 UNCHECKED = "UNCHECKED"
+# A feature passes only by `verify`. This one's vectors pass.
+UNVERIFIED = "UNVERIFIED"
+ONLY_DRIFT = "Only the vectors were run. `goldguard verify` checks the lock and the tests too."
 VERDICTS = ("MISSING", "PARTIAL", UNCHECKED, "WAIVED", "OK")
 
 
@@ -95,15 +102,44 @@ class Report:
         return ", ".join(f"{number:,} {verdict}" for verdict, number in self.counts.items()) or "no criteria"
 
 
+def severity(verdict: str) -> tuple[bool, bool]:
+    """A key that sorts the worst verdict first."""
+    return verdict == "PASS", verdict == UNVERIFIED
+
+
+def worst_first(reports: Iterable[Report]) -> list[Report]:
+    return sorted(reports, key=lambda report: severity(report.verdict))
+
+
+def current_report(workspace: Workspace) -> Report | None:
+    """From the `verify` of today's code, unless only a later `drift` fails; else from `drift`."""
+    verdict, drift = _verdict_on_this_code(workspace), workspace.read_if_fresh(DRIFT)
+    is_outdone = verdict and verdict["verdict"] == "PASS" and not (drift and drift["verdict"] == "PASS")
+    if verdict and (not is_outdone or workspace.read_if_fresh(VERDICT)):
+        return verdict_report(verdict, drift)
+    return drift_report(drift) if drift else None
+
+
 def latest_report(workspace: Workspace) -> Report:
-    """From `verify` or `drift`, whichever ran last. Stale results are refused."""
-    if verdict := workspace.read_if_fresh(VERDICT):
-        return verdict_report(verdict, workspace.read_if_fresh(DRIFT))
+    """Missing and stale results are refused."""
+    if report := current_report(workspace):
+        return report
     drift = dataclasses.replace(DRIFT, stage="drift")
     present = [artifact for artifact in (VERDICT, drift) if workspace.path(artifact).exists()]
     latest = max(present, key=lambda artifact: workspace.path(artifact).stat().st_mtime_ns, default=VERDICT)
     results = workspace.read(latest)
     return drift_report(results) if latest == drift else verdict_report(results, None)
+
+
+def _verdict_on_this_code(workspace: Workspace) -> Record | None:
+    """`verdict.json` if it is fresh but for `drift.json`, which every `drift` writes anew."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        verdict: Record = json.loads(workspace.path(VERDICT).read_bytes())
+        inputs = workspace.hashes(*(workspace.feature.root / name for name in verdict["inputs"]))
+        is_same = inputs == verdict["inputs"] | workspace.hashes(DRIFT)
+        if is_same and (verdict["goldguard"], verdict["listing"]) == (__version__, workspace.listing()):
+            return verdict
+    return None
 
 
 def verdict_report(verdict: Record, drift: Record | None) -> Report:
@@ -137,11 +173,11 @@ def drift_report(drift: Record) -> Report:
         drift["feature"],
         drift["spec"],
         "drift",
-        drift["verdict"],
+        UNVERIFIED if drift["verdict"] == "PASS" else drift["verdict"],
         [check],
         criteria,
         loose,
-        notes=_drift_notes(drift),
+        notes=[ONLY_DRIFT, *_drift_notes(drift)],
     )
 
 

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from goldguard import __version__, templates
 from goldguard.core.terminal import printable
-from goldguard.report.model import VERDICTS, Judged, Report
+from goldguard.report.model import VERDICTS, Judged, Report, worst_first
 from goldguard.verdict.rows import speaks_against
 
 _FOLDER = templates.FOLDER / "report"
@@ -44,7 +44,7 @@ def html_page(reports: Sequence[Report], verdict: str, left_out: Sequence[str] =
     )
     style, script = ((_FOLDER / name).read_text("utf-8") for name in ("page.css", "page.js"))
     return environment.get_template("page.html").render(
-        reports=sorted(reports, key=lambda report: report.verdict == "PASS"),
+        reports=worst_first(reports),
         verdict=verdict,
         left_out=left_out,
         verdicts=[name for name in VERDICTS if any(name in report.counts for report in reports)],

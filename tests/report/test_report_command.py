@@ -27,14 +27,6 @@ def test_a_report_inside_the_project_does_not_make_the_results_stale(locked):
     assert ElementTree.fromstring(locked.read("r.xml")).attrib["failures"] == "0"
 
 
-def test_a_later_drift_outranks_an_earlier_verdict(cart):
-    cart.write(ORACLE).call("lock", 0)
-    cart.implement().verify()
-    cart.call("drift --fuzz 0", 0)
-    cart.call("report --markdown r.md", 0)
-    assert "from `goldguard drift`" in cart.read("r.md")
-
-
 def test_a_required_check_that_did_not_run_is_a_junit_failure(locked):
     locked.implement().write({SETTINGS: locked.read(SETTINGS) + "require: [review]\n"}).verify()
     locked.call("report --junit r.xml", 0)
