@@ -64,7 +64,7 @@ def build_database(scripts: Sequence[Path], path: Path) -> None:
 
 
 def read_tables(path: Path, wanted: Collection[str] | None) -> Tables:
-    """The rows of the wanted tables or views, else of every table. Raises Unreadable."""
+    """The rows of every table, and of the `wanted` views. Raises Unreadable."""
     for file in (path.with_name(path.name + ending) for ending in ("", "-journal", "-wal", "-shm")):
         if file.is_symlink() or (file.exists() and not file.is_file()):
             raise Unreadable(f"{file.name} is not a regular file")
@@ -117,12 +117,10 @@ def _names(database: sqlite3.Connection, wanted: Collection[str] | None) -> list
     listed = database.execute(
         "select name, type, rootpage from sqlite_master where type in ('table', 'view') order by name"
     ).fetchall()
-    if wanted is not None:
-        folded = {name.lower() for name in wanted}
-        return [name for name, _, _ in listed if name.lower() in folded]
+    folded = {name.lower() for name in wanted or ()}
     tables = {name: page for name, kind, page in listed if kind == "table" and not name.startswith("sqlite_")}
     shadows = {f"{name}_{ending}" for name, page in tables.items() if not page for ending in _SHADOWS}
-    return [name for name in tables if name not in shadows]
+    return [name for name, _, _ in listed if name.lower() in folded or name in tables.keys() - shadows]
 
 
 def _dump(database: sqlite3.Connection, names: list[str]) -> Tables:

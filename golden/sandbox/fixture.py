@@ -10,7 +10,7 @@ from goldguard.golden.sandbox import kinds
 from goldguard.golden.sandbox.calls import ExpectedCalls, read_expected_calls
 from goldguard.golden.sandbox.files import FileRules
 from goldguard.golden.sandbox.routes import Route, read_routes
-from goldguard.golden.sandbox.rows import Tables, read_expected_rows
+from goldguard.golden.sandbox.rows import Tables, read_expected_rows, table_summaries
 from goldguard.golden.sandbox.seed import STAYS_INSIDE, copy_seed, is_litter, read_expected_files, read_seed
 from goldguard.golden.sandbox.tree import Tree
 
@@ -31,6 +31,8 @@ class Fixture:
     expected_files: Tree | None = None
     expected_rows: Tables | None = None
     expected_calls: ExpectedCalls | None = None
+    seeded_tables: dict[str, str] = field(default_factory=dict)
+    free_tables: list[str] = field(default_factory=list)
 
     def kinds_for(self, vector: Vector) -> list[str]:
         named = [*self.kinds, *vector.get("side_effects", [])]
@@ -68,11 +70,17 @@ def build_fixture(folder: Path, template: Path) -> Fixture:
     if kinds.EXPECTED_CALLS in parts:
         fixture.expected_calls = read_expected_calls(parts[kinds.EXPECTED_CALLS])
     if kinds.EXPECTED_ROWS in parts:
-        fixture.expected_rows = read_expected_rows(parts[kinds.EXPECTED_ROWS]) or None
+        rows, fixture.free_tables = read_expected_rows(parts[kinds.EXPECTED_ROWS])
+        fixture.expected_rows = rows or None
     if scripts := [parts[name] for name in (kinds.SCHEMA, kinds.SEED_ROWS) if name in parts]:
-        from goldguard.golden.sandbox.database import build_database
+        from goldguard.golden.sandbox.database import Unreadable, build_database, read_tables
 
         build_database(scripts, template / DATABASE_FILE)
+        try:
+            fixture.seeded_tables = table_summaries(read_tables(template / DATABASE_FILE, None))
+        except Unreadable as error:
+            problem = f"builds a database that cannot be read: {error}."
+            raise InputError(problem, "Seed it with fewer or plainer rows.", scripts[-1]) from None
     return fixture
 
 

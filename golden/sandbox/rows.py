@@ -1,12 +1,14 @@
 """`db_expected.json`, and how the rows that a run left differ from the expected ones."""
 
+import hashlib
 from collections import defaultdict
+from collections.abc import Collection
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from goldguard.core.terminal import clipped, counted
-from goldguard.core.values import spelled
+from goldguard.core.values import canonical, spelled
 from goldguard.golden.comparison.matchers import matcher_in
 from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.comparison.pairing import unpaired
@@ -17,17 +19,37 @@ from goldguard.golden.sandbox.jsonfile import JsonFile, read_json
 Row = dict[str, Any]
 Tables = dict[str, list[Row]]
 
+_ANY_ROWS = {"$any": "rows"}
+_NO_TABLE = "no such table"
 _SHAPE = 'Write {"orders": [{"id": 1, "state": "paid"}]}; [] expects an empty table.'
 
 
-def read_expected_rows(path: Path) -> Tables:
+def read_expected_rows(path: Path) -> tuple[Tables, list[str]]:
+    """The rows of each table, and the tables that may hold anything."""
     file = read_json(path)
     if not isinstance(file.value, dict):
         raise file.error("must be an object that maps each table to its rows.", _SHAPE)
-    file.check_matchers()
     if len({name.lower() for name in file.value}) < len(file.value):
         raise file.error("names one table twice, in different letter case.", "Keep one of them.")
-    return {name: _rows(file, name, rows) for name, rows in file.value.items()}
+    free = [name for name, rows in file.value.items() if rows == _ANY_ROWS]
+    for name in free:
+        del file.value[name]
+    file.check_matchers()
+    return {name: _rows(file, name, rows) for name, rows in file.value.items()}, free
+
+
+def table_summaries(tables: Tables) -> dict[str, str]:
+    """Two tables get the same summary if they hold the same rows."""
+    return {name.lower(): _summary(rows) for name, rows in tables.items()}
+
+
+def changed_tables(before: dict[str, str], after: dict[str, str], named: Collection[str]) -> list[Difference]:
+    """Between two sets of summaries, but for the `named` tables. A new table that is empty is no change."""
+    return [
+        {"path": f"db.{name}", "expected": before.get(name, _NO_TABLE), "actual": after.get(name, _NO_TABLE)}
+        for name in sorted({*before, *after} - {name.lower() for name in named})
+        if before.get(name, _summary([])) != after.get(name)
+    ]
 
 
 def _rows(file: JsonFile, name: str, rows: Any) -> list[Row]:
@@ -51,7 +73,7 @@ def compare_tables(expected: Tables, actual: Tables, tolerance: Tolerance, *, wh
         found = left.pop(name.lower(), None)
         total += max(len(rows), len(found or []), 1)
         if found is None:
-            differences.append({"path": f"db.{name}", "expected": _table(rows), "actual": "no such table"})
+            differences.append({"path": f"db.{name}", "expected": _table(rows), "actual": _NO_TABLE})
             wrong += max(len(rows), 1)
             continue
         table = _Table(rows, found, tolerance, whole)
@@ -59,7 +81,7 @@ def compare_tables(expected: Tables, actual: Tables, tolerance: Tolerance, *, wh
         differences += table.differences(f"db.{name}", missing, extra)
         wrong += max(len(missing), len(extra))
     for name, rows in left.items() if whole else ():
-        differences.append({"path": f"db.{name}", "expected": "no such table", "actual": _table(rows)})
+        differences.append({"path": f"db.{name}", "expected": _NO_TABLE, "actual": _table(rows)})
         wrong, total = wrong + 1, total + 1
     return Comparison(wrong / total, "rows_mismatch", differences) if wrong else Comparison(0.0, "exact")
 
@@ -123,6 +145,11 @@ def _lowered(row: Row) -> Row:
 
 def _table(rows: list[Row]) -> str:
     return f"a table of {counted(len(rows), 'row')}"
+
+
+def _summary(rows: list[Row]) -> str:
+    digest = hashlib.sha256("".join(sorted(map(canonical, rows))).encode()).hexdigest()
+    return _table(rows) + (f", SHA-256 {digest[:12]}" if rows else "")
 
 
 def _row(row: Row) -> str:

@@ -5,6 +5,7 @@ import pytest
 from tests.sandbox.fixtures import CALLER, IN_FS, TABLE, USERS, golden_doing, judged, paths, sql
 
 SEED = {"fs/a": "a", "schema.sql": TABLE, "http_routes.json": [{"path": "/users"}]}
+ANY_ROWS = {"db_expected.json": {"t": {"$any": "rows"}}}
 
 
 def work(text="+", row=1, token="t", body='{"a": 1, "b": 2}'):
@@ -45,14 +46,14 @@ def test_a_golden_must_agree_with_the_expected_state(project, gold):
 @pytest.mark.parametrize(
     ("code", "fixture", "vector", "status"),
     [
-        (work(), SEED | {"fs_expected/a": "a+"}, {}, "PASS"),
+        (work(), SEED | ANY_ROWS | {"fs_expected/a": "a+"}, {}, "PASS"),
         ("", SEED | {"fs_expected/a": "a+"}, {}, "FAIL"),
         ("sys.exit(1)", SEED | {"fs_expected/a": "a"}, {}, "ERROR"),
         (work(), SEED, {}, "UNCHECKED"),
         ("", SEED | {"fs_expected/.gitkeep": ""}, {}, "UNCHECKED"),
         (work(), SEED | {"fs_expected/.gitkeep": ""}, {"output": "done"}, "FAIL"),
         (work(), SEED | {"db_expected.json": {}}, {}, "UNCHECKED"),
-        (work(), SEED, {"output": "done"}, "PASS"),
+        (work(), SEED, {"output": "done"}, "UNCHECKED"),
         (work(), SEED | {"fs_expected/a": "a+"}, {"output": "other"}, "FAIL"),
         (work() + "sys.exit(3)", SEED | {"fs_expected/a": "a"}, {"exit": 3}, "FAIL"),
         (IN_FS, {}, {"output": "done", "fixture": ..., "side_effects": "Files"}, "PASS"),
@@ -67,7 +68,7 @@ def test_nothing_passes_by_silence(project, code, fixture, vector, status):
 
 def test_a_function_gets_a_sandbox(project):
     project.write({"shop.py": golden_doing(work().replace(IN_FS, ""))})
-    fixture = SEED | {"fs_expected/a": "a+", "http_expected_calls.json": [{"method": "POST"}]}
+    fixture = SEED | ANY_ROWS | {"fs_expected/a": "a+", "http_expected_calls.json": [{"method": "POST"}]}
     assert paths(judged(project, "", fixture, cwd="sandbox", settings={"call": "shop:execute"})) == []
 
 

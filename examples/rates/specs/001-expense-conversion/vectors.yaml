@@ -24,6 +24,7 @@ vectors:
     cwd: sandbox
     args: [inbox/ben.csv]
     stdout: 11.63 EUR
+    absent: [inbox/ben.csv]
 
   - id: service-stays-down
     covers: [FR-004, SC-002]
