@@ -24,12 +24,15 @@ _VAGUE: tuple[Schema, ...] = ({"type": "array"}, {"type": "object"}, {})
 
 @dataclass(frozen=True)
 class Domain:
-    """`admits` checks what a schema says beyond the shape. `examples` are those that lie in the domain."""
+    """`admits` checks what a schema says beyond the shape. `examples` are those that lie in the domain.
+
+    It `is_only_generated` if nothing but the golden's `generate` says where it ends.
+    """
 
     shape: Shape
     examples: list[Json]
     admits: Callable[[Json], bool] | None = None
-    is_declared: bool = False
+    is_only_generated: bool = False
 
     def holds(self, value: Json) -> bool:
         return self.shape.holds(value) and (self.admits is None or self.admits(value))
@@ -53,7 +56,7 @@ def domain_of(
     shape, admits = _declared(referee.target)
     shape = shape or _annotated(annotations, examples)
     is_vague = referee.target.input_type and schema_of_type(referee.target.input_type) in _VAGUE
-    is_declared = shape is not None
+    is_only_generated = shape is None and referee.defines == ["generate"]
     # Refused examples may be of any kind at all, so they count only where there are no others.
     known = examples or [trial.value for trial in referee.examples]
     if known and (shape is None or (is_vague and all(map(shape.holds, known)))):
@@ -63,7 +66,7 @@ def domain_of(
         shape = inference.shape(known)
     if shape is None:
         return None
-    domain = Domain(shape, [], admits, is_declared)
+    domain = Domain(shape, [], admits, is_only_generated)
     for example in filter(domain.holds, known):
         shape.learn(example)
         domain.examples.append(example)

@@ -10,8 +10,9 @@ from goldguard.core.supervisor import Supervisor
 from goldguard.core.terminal import counted
 from goldguard.golden.generation.dice import Dice
 from goldguard.golden.generation.domain import Domain, domain_of
+from goldguard.golden.generation.nearby import near_examples
 from goldguard.golden.generation.probes import BrokenGolden, PythonProbe
-from goldguard.golden.generation.referee import Referee, Trial
+from goldguard.golden.generation.referee import SLOW, Referee, Trial
 from goldguard.golden.generation.search import Search, generated_inputs
 from goldguard.golden.records import Outcome, Vector, is_pure
 from goldguard.golden.targets import Target
@@ -56,7 +57,7 @@ class Brief:
 
     def arena(self, args: Sequence[str], supervisor: Supervisor) -> tuple[Referee, Domain | None]:
         referee = Referee(self.feature, self.target, self.examples(args), supervisor)
-        generates = isinstance(referee.probe, PythonProbe) and "generate" in referee.probe.defines
+        generates = "generate" in referee.defines
         samples = generated_inputs(referee, Dice(0, referee.hints), 20, Counter()) if generates else []
         return referee, domain_of(referee, self.annotations, samples)
 
@@ -118,14 +119,18 @@ def _add_rounds(
         kept += search.run(count)
         made.discards += search.discards
         made.is_cut_short |= referee.pace.is_over
+    is_exhausted = False
+    if len(kept) < count and SLOW in made.discards and not domain.is_only_generated:
+        referee.pace.allow(referee.patience)
+        near, is_exhausted = near_examples(referee, domain, kept, count - len(kept))
+        kept += near
     made.trials += kept
     made.vectors += map(referee.vector, kept)
     if isinstance(referee.probe, PythonProbe):
         made.branches = referee.probe.watched.branches
-    is_whole_domain = (
-        domain.shape.every() is not None and not made.is_cut_short and "slow" not in made.discards
-    )
-    if len(kept) < min(count, _ENOUGH) and not (is_whole_domain and (kept or domain.examples)):
+    is_whole_domain = domain.shape.every() is not None and not made.is_cut_short and SLOW not in made.discards
+    has_all = (is_whole_domain and (kept or domain.examples)) or (is_exhausted and kept)
+    if len(kept) < min(count, _ENOUGH) and not has_all:
         reasons = ", ".join(f"{number:,} {reason}" for reason, number in made.discards.most_common(3))
         made.shortfall = f"The golden took only {counted(len(kept), 'generated input')}"
         made.shortfall += f" (discarded: {reasons}). {_REMEDY}" if reasons else f". {_REMEDY}"

@@ -15,6 +15,7 @@ class Pace:
         self.allow(seconds)
         self.answered: deque[Json] = deque(maxlen=400)
         self.ceilings: dict[int, float] = {}
+        self.has_ceilings = True
 
     def allow(self, seconds: float) -> None:
         self.deadline = time.monotonic() + seconds
@@ -27,10 +28,14 @@ class Pace:
         sizes = _sizes(value)
         return all(sizes[kind] <= ceiling for kind, ceiling in self.ceilings.items())
 
+    def lift_ceilings(self) -> None:
+        """For a search that itself goes no further once an input is slow."""
+        self.ceilings, self.has_ceilings = {}, False
+
     def note_slow(self, values: list[Json]) -> None:
         """Blame the size that is furthest past those answered in time, and go halfway back in scale."""
         known = [max(column) for column in zip((0, 0, 0), *map(_sizes, self.answered), strict=True)]
-        for sizes in map(_sizes, values):
+        for sizes in map(_sizes, values if self.has_ceilings else ()):
             kind = max(range(3), key=lambda kind: (sizes[kind] + 1) / (known[kind] + 1))
             if sizes[kind] > known[kind]:
                 ceiling = math.isqrt(int(sizes[kind] * known[kind]))

@@ -23,6 +23,8 @@ from goldguard.golden.targets import Target
 
 ID_PREFIX = "gen-"
 SLOW = "slow"
+# The key of a generated vector that says with which seed the golden's `generate` made its input.
+SEED = "seed"
 
 _LARGEST_INPUT = 200_000
 _BATCHES_A_WAVE = 8
@@ -59,12 +61,18 @@ class Referee:
         self._needs_portable = not runs_on_python(target)
         by_argument = target.input_method in ("auto", "arg") and bool(target.real_cmd or target.golden_cmd)
         self._room = target.input_size_threshold_bytes if by_argument else _LARGEST_INPUT
+        self._seeds: dict[str, int] = {}
         self._id_seed = compact([target.name, self.args])
         self.examples = self._try_examples([example["input"] for example in examples])
         answers = [trial.answer for trial in self.examples if "value" in trial.answer and not trial.rejection]
         self.likeness = Likeness(examples, [answer for answer in answers if not answer.get("exit")])
         self._needs_portable &= all(is_portable(answer["value"]) for answer in answers)
         self._tolerance = Tolerance.of(self.likeness.tolerance or target.tolerance)
+
+    @property
+    def defines(self) -> list[str]:
+        """Which of `generate` and `valid` the golden has."""
+        return self.probe.defines if isinstance(self.probe, PythonProbe) else []
 
     @property
     def patience(self) -> float:
@@ -79,9 +87,17 @@ class Referee:
         self._reject_unstable([trial for trial in trials if not trial.rejection and "value" in trial.answer])
         return trials
 
-    def generated(self, seeds: Iterable[int]) -> list[Trial]:
-        """Calls of the golden's own `generate`; each answer holds an input."""
-        return self._answered((Trial(None, f"generate {seed}", {}) for seed in seeds), False)
+    def generated(self, sources: Sequence[int | list[int]], detailed: bool = False) -> list[Trial]:
+        """Calls of the golden's own `generate`, each from a seed or, if `detailed`, from its random choices.
+
+        An answer's value is an input. A detailed answer has the `choices` that made it.
+        """
+        asked = {f"generate {compact(source)}": source for source in sources}
+        calls = self._answered((Trial(None, request, {}) for request in asked), detailed)
+        for call in calls:
+            if "value" in call.answer and isinstance(seed := asked[call.spelling], int):
+                self._seeds.setdefault(compact(call.answer["value"]), seed)
+        return calls
 
     def vector(self, trial: Trial) -> Vector:
         digest = hashlib.sha256((self._id_seed + trial.spelling).encode()).hexdigest()
@@ -94,6 +110,8 @@ class Referee:
         }
         if self.args:
             vector["args"] = self.args
+        if trial.spelling in self._seeds:
+            vector[SEED] = self._seeds[trial.spelling]
         vector |= self.likeness.stated(trial.answer)
         return cast(Vector, vector)
 

@@ -39,10 +39,8 @@ class Search:
         self.pioneers = list(map(_parent, self.examples))
         self.others: list[_Parent] = []
         self.is_watched = isinstance(referee.probe, PythonProbe)
-        defines = referee.probe.defines if isinstance(referee.probe, PythonProbe) else []
-        self.generates = "generate" in defines
-        # With nothing else to say where the domain ends, `generate` is its only description.
-        self.invents = not self.generates or "valid" in defines or domain.is_declared
+        self.generates = "generate" in referee.defines
+        self.invents = not domain.is_only_generated
 
     def run(self, count: int) -> list[Trial]:
         if self.invents and (every := self.domain.shape.every()) is not None:

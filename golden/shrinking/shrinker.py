@@ -1,15 +1,18 @@
 """Shrinking one failing input against the golden and any runner."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from goldguard.core.supervisor import Supervisor
+from goldguard.core.values import Json
 from goldguard.golden.generation.inputs import Brief
 from goldguard.golden.generation.referee import Trial
 from goldguard.golden.judge import judge
 from goldguard.golden.records import Outcome, Result, Vector
 from goldguard.golden.runners.runner import Place, Runner
+from goldguard.golden.shrinking.choices import Choices
 from goldguard.golden.shrinking.kinds import failure_kind
 from goldguard.golden.shrinking.steps import smaller
 
@@ -55,14 +58,17 @@ class Shrinker:
         seen: set[str] = set()
         at_once = _WARM_STEPS if runner.is_warm else _COLD_STEPS
         at_once = at_once if self.referee.probe.batch_size > 1 else 4
-        steps = smaller(failing.vector["input"], self.domain)
+        find_smaller: Callable[[Json], Iterator[Json]] = partial(smaller, domain=self.domain)
+        if self.domain.is_only_generated:
+            find_smaller = Choices(self.referee, failing.vector).smaller
+        steps = find_smaller(failing.vector["input"])
         while self._has_budget and (values := list(islice(steps, at_once))):
             trials = [trial for trial in self.referee.try_all(values) if not trial.rejection]
             for case in self._cases(
                 [trial for trial in trials if trial.spelling not in seen], runner, place, seen
             ):
                 if case.kind == failing.kind:
-                    failing, steps = case, smaller(case.vector["input"], self.domain)
+                    failing, steps = case, find_smaller(case.vector["input"])
                     break
         return failing
 

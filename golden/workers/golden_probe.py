@@ -8,16 +8,19 @@ import re
 import signal
 import sys
 import time
+from random import Random
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from goldguard.golden.workers import python_worker as worker
+    from goldguard.golden.workers.golden_choices import Recorder, Replay
     from goldguard.golden.workers.golden_trace import TooSlow, Trace
 else:
     sys.path.insert(0, os.path.dirname(__file__))
     import python_worker as worker
+    from golden_choices import Recorder, Replay
     from golden_trace import TooSlow, Trace
 
 # After this, the process ends and leaves the rest, so that generation can steer away from slow inputs.
@@ -46,10 +49,12 @@ class Prober:
         setup, trace = self.setup, self.trace
         self._arm()
         if request.startswith(b"generate "):
-            from random import Random
-
             trace.start(float("inf"))
-            return worker.answer(self.golden.generate, (Random(int(request[9:])),), {}, setup)
+            source = json.loads(request[9:])
+            if not setup["detailed"]:
+                return worker.answer(self.golden.generate, (Random(source),), {}, setup)
+            rng = Replay(tuple(source)) if isinstance(source, list) else Recorder(source)
+            return {**worker.answer(self.golden.generate, (rng,), {}, setup), "choices": rng.draws}
         trace.start(setup["steps"] + setup["steps_a_byte"] * len(request))
         text = request.decode()
         if self.valid and not worker.answer(self._is_valid, (worker.decode(text),), {}, setup).get("value"):
