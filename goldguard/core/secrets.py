@@ -7,11 +7,12 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from goldguard.core import layout
 from goldguard.core.credentials import is_mixed, is_placeholder, secrets_among, variables_of
 
+_Value = TypeVar("_Value")
 _Span = tuple[int, int, str]
 
 # A runner may cut a URL short before its `@`.
@@ -21,9 +22,11 @@ _URL_PASSWORD = re.compile(
 )
 _QUERY_PASSWORD = re.compile(r"""[?&;](?i:password|passwd|pwd)=(?!\[masked)([^\s&;"'<>\\]+)""")
 _WORD = re.compile("[A-Za-z0-9]+")
-_LONG_WORD = re.compile("[A-Za-z0-9]{8,}")
+_ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() else 32 for byte in range(256))
 _END_OF_ESCAPE = re.compile(r"(?<=\\)(?:[nrt]|x..|u....)|(?<=%)..")
 _ELLIPSIS = re.compile(r"\.{3,}|…")
+# How much of a secret is taken for it: alone, and beside an ellipsis.
+_PART, _STUB = 8, 3
 
 
 class Secrets:
@@ -33,7 +36,7 @@ class Secrets:
         self._names = {form: name for secret, name in names.items() for form in (*_base64(secret), secret)}
         # No escaping changes letters and digits, so a text without these needs no closer look.
         self._anchors = {secret: max(_WORD.findall(secret), key=len, default="") for secret in self._names}
-        self._all = "\0".join(self._names)
+        self._pieces, self._stubs = self._runs(_PART), self._runs(_STUB)
 
     def masked(self, text: str) -> str:
         pieces, done = [], 0
@@ -52,39 +55,37 @@ class Secrets:
                 if not is_placeholder(found[1]):
                     yield *found.span(1), ""
         if self._names:
-            yield from self._whole(text)
-            yield from self._parts(text)
-            yield from self._abbreviated(text)
+            words = set(text.encode("ascii", "replace").translate(_ONLY_WORDS).decode().split())
+            yield from self._whole(text, " ".join(words))
+            yield from self._parts(text) if any(word[-_PART:] in self._pieces for word in words) else ()
+            yield from self._abbreviated(text) if "..." in text or "…" in text else ()
 
-    def _whole(self, text: str) -> Iterator[_Span]:
-        for secret, anchor in self._anchors.items():
-            if anchor in text:
-                yield from (
-                    (*found.span(), self._names[secret]) for found in _spellings(secret).finditer(text)
-                )
+    def _whole(self, text: str, words: str) -> Iterator[_Span]:
+        for secret in [secret for secret, anchor in self._anchors.items() if anchor in words]:
+            yield from ((*found.span(), self._names[secret]) for found in _spellings(secret).finditer(text))
 
     def _parts(self, text: str) -> Iterator[_Span]:
         """What is left of a secret that was cut, wrapped or shown as a diff."""
-        for found in _LONG_WORD.finditer(text):
-            if found[0][-8:] in self._all:
-                escape = _END_OF_ESCAPE.match(text, found.start())
-                start = escape.end() if escape else found.start()
-                part = text[start : found.end()]
-                if len(part) >= (8 if is_mixed(part) else 16) and part in self._all:
-                    yield start, found.end(), next(name for key, name in self._names.items() if part in key)
+        for found in (found for found in _WORD.finditer(text) if found[0][-_PART:] in self._pieces):
+            escape = _END_OF_ESCAPE.match(text, found.start())
+            start = escape.end() if escape else found.start()
+            if len(part := text[start : found.end()]) >= (_PART if is_mixed(part) else 2 * _PART):
+                yield from ((start, found.end(), name) for key, name in self._names.items() if part in key)
 
     def _abbreviated(self, text: str) -> Iterator[_Span]:
         """A secret's start before an ellipsis, and its end after one."""
-        for dots in _ELLIPSIS.finditer(text) if "..." in text or "…" in text else ():
-            before, after = (
-                text[max(dots.start() - 300, 0) : dots.start()],
-                text[dots.end() : dots.end() + 300],
-            )
-            for secret, name in self._names.items():
+        for dots in _ELLIPSIS.finditer(text):
+            start, end = dots.span()
+            before, after = text[max(start - 300, 0) : start], text[end : end + 300]
+            is_near = not self._stubs.isdisjoint((before[-_STUB:], after[:_STUB]))
+            for secret, name in self._names.items() if is_near else ():
                 head, tail = _overlap(before, secret), _overlap(secret, after)
                 shown = secret[:head] + secret[len(secret) - tail :]
                 if len("".join(_WORD.findall(shown))) >= (4 if is_mixed(shown) else 7):
-                    yield dots.start() - head, dots.end() + tail, name
+                    yield start - head, end + tail, name
+
+    def _runs(self, size: int) -> set[str]:
+        return {secret[at : at + size] for secret in self._names for at in range(len(secret) - size + 1)}
 
 
 def masked(text: str) -> str:
@@ -97,12 +98,11 @@ def holds_secret(value: object) -> bool:
     return known_secrets().are_in(json.dumps(value, check_circular=False, ensure_ascii=False))
 
 
-def masked_json(value: object, indent: int | None = None) -> str:
-    """The value as JSON, with every text in it masked."""
-    text, secrets = json.dumps(value, indent=indent), known_secrets()
-    if not secrets.are_in(text):
-        return text
-    return json.dumps(_masked_within(value, cache(secrets.masked)), indent=indent)
+def masked_value(value: _Value) -> _Value:
+    """The JSON value with every text in it masked."""
+    return (
+        cast(_Value, _masked_within(value, cache(known_secrets().masked))) if holds_secret(value) else value
+    )
 
 
 def known_secrets() -> Secrets:

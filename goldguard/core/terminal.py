@@ -1,12 +1,13 @@
 """Printing for people. What programs say cannot steer the terminal or a CI log, nor show a secret."""
 
+import json
 import os
 import re
 import sys
 import time
 from typing import TextIO
 
-from goldguard.core.secrets import masked, masked_json
+from goldguard.core.secrets import masked, masked_value
 
 _LONGEST_SECRET = 4000
 _COLOURS = {"red": 31, "green": 32, "yellow": 33, "bold": 1, "dim": 2}
@@ -42,7 +43,7 @@ def note(text: str, colour: str = "") -> None:
 
 
 def print_json(result: object) -> None:
-    print(masked_json(result))
+    print(json.dumps(masked_value(result)))
 
 
 def _write(stream: TextIO, text: str, colour: str) -> None:

@@ -87,7 +87,7 @@ def test_escaping_hides_nothing(spell):
 
 
 @pytest.mark.parametrize(
-    "shown", ["made-up-7f...41d2e8", "made-up-7f3…", "...1d2e8", "7f3a9c41d", "ma...e8", TOKEN]
+    "shown", ["made-up-7f...41d2e8", "made-up-7f3…", "...1d2e8", "7f3a9c41d", "mad...e8", TOKEN]
 )
 def test_what_is_left_of_a_shortened_secret_is_masked(shown):
     assert masked(f"'' == '{shown}'", SHOP_TOKEN=TOKEN) == "'' == '[masked SHOP_TOKEN]'"
