@@ -9,8 +9,9 @@ from pathlib import Path
 from goldguard.core import layout
 from goldguard.core.project import Project
 from goldguard.guard.harness.disk import Disk, Record, ancestors, merge
+from goldguard.guard.harness.first_edition import FirstEditionLauncher
 from goldguard.guard.harness.go import go_harness
-from goldguard.guard.harness.launch import Launcher
+from goldguard.guard.harness.launch import MATCHED, Launcher
 from goldguard.guard.harness.python import SESSION_WIDE, python_harness
 from goldguard.guard.harness.script_imports import SUFFIXES
 from goldguard.guard.harness.scripts import CONFIG, script_harness
@@ -21,6 +22,8 @@ _HARNESS_FILE = re.compile(
     rf"|{CONFIG.pattern}"
 )
 _DIGEST = re.compile(r"[0-9a-f]{32}|present")
+# A part that marks a record as made by today's rules for the test command. One without it keeps the first.
+_EDITION = "edition"
 
 
 @dataclass(frozen=True)
@@ -39,26 +42,37 @@ class Harness:
 
     def __init__(self, root: Path):
         self._disk = Disk(root)
+        self._launchers: dict[type[Launcher], Launcher] = {}
 
-    def record(self, locked_files: Iterable[str]) -> Record:
-        """For each file of the harness, the digest or short value of each part that counts."""
+    def record(self, locked_files: Iterable[str], first_edition: bool = False) -> Record:
+        """For each file of the harness, the digest or short value of each part that counts.
+
+        `first_edition` is for a lock that was made when less of the test command was followed.
+        """
         locked = set(locked_files)
         tests = sorted(path for path in locked if not _is_oracle(path))
         record: Record = {}
-        merge(record, self._launcher.record if tests else {})
+        kind = FirstEditionLauncher if first_edition else Launcher
+        launcher = self._launcher(kind) if tests else kind(self._disk, [])
+        started = dict(launcher.record)
+        merge(record, started)
         if python := [path for path in tests if path.endswith(".py")]:
-            merge(record, python_harness(self._disk, python, locked, self._launcher.words))
+            merge(record, python_harness(self._disk, python, locked, launcher.words))
         if go := [path for path in tests if path.endswith("_test.go")]:
             merge(record, go_harness(self._disk, go, locked))
         if scripts := [path for path in tests if path.endswith(SUFFIXES)]:
             merge(record, script_harness(self._disk, scripts, locked))
-            merge(record, self._detected_scripts(scripts))
-        return {path: dict(sorted(record[path].items())) for path in sorted(record.keys() - locked)}
+            started |= (detected := self._detected_scripts(kind, scripts))
+            merge(record, detected)
+        paths = sorted(record.keys() - locked)
+        if tests and paths and not first_edition and (started or self._editions_differ()):
+            record[min(started.keys() - locked or paths)][_EDITION] = "2"
+        return {path: dict(sorted(record[path].items())) for path in paths}
 
     def changes(
         self, locked_files: Iterable[str], recorded: Mapping[str, Mapping[str, str]]
     ) -> list[HarnessChange]:
-        now = self.record(locked_files)
+        now = self.record(locked_files, not any(_EDITION in parts for parts in recorded.values()))
         found = []
         for path in sorted(now.keys() | recorded.keys()):
             before, after = recorded.get(path, {}), now.get(path, {})
@@ -71,13 +85,18 @@ class Harness:
     def _commands(self) -> list[str]:
         return Project(self._disk.root).settings.test_cmds
 
-    @cached_property
-    def _launcher(self) -> Launcher:
-        return Launcher(self._disk, self._commands)
+    def _launcher(self, kind: type[Launcher]) -> Launcher:
+        if kind not in self._launchers:
+            self._launchers[kind] = kind(self._disk, self._commands)
+        return self._launchers[kind]
 
-    def _detected_scripts(self, tests: list[str]) -> Record:
+    def _editions_differ(self) -> bool:
+        first, latest = self._launcher(FirstEditionLauncher), self._launcher(Launcher)
+        return (first.record, first.words) != (latest.record, latest.words)
+
+    def _detected_scripts(self, kind: type[Launcher], tests: list[str]) -> Record:
         """Without a stated command, a package's tests run by its `test` script."""
-        launcher = Launcher(self._disk, [])
+        launcher = kind(self._disk, [])
         for folder in () if self._commands else {folder for test in tests for folder in ancestors(test)}:
             launcher.package_script(folder, "test")
         return launcher.record
@@ -91,6 +110,8 @@ def _is_oracle(path: str) -> bool:
 
 def _described(part: str, before: str | None, after: str | None) -> str | None:
     if before == after or (after is None and part.startswith(SESSION_WIDE)):
+        return None
+    if part == _EDITION or (part == MATCHED and before is None):
         return None
     if before is None:
         return f"{part} was added" + ("" if _DIGEST.fullmatch(after or "") else f": {after}")

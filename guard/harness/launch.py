@@ -1,20 +1,25 @@
 """What a test command runs on its way to the runner: scripts, make targets and npm scripts."""
 
+import glob
 import re
-import shlex
-from collections.abc import Iterator
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 
 from goldguard.guard.harness import pytest_settings, python_syntax, scripts
-from goldguard.guard.harness.disk import Disk, Record, beside, digest, joined, merge, nested, short
-from goldguard.guard.harness.makefiles import read_makefile
+from goldguard.guard.harness.disk import Disk, Record, ancestors, digest, joined, merge, nested, short
+from goldguard.guard.harness.makefiles import Makefile
 from goldguard.guard.harness.script_imports import SUFFIXES
+from goldguard.guard.harness.shell_scripts import Shell, located
 
-_WRAPPER = re.compile(
-    r"\w+=.*|env|exec|time|command|then|do|if|!|npx|uv|poetry|pdm|pipenv|run|cross-env|-.*", re.DOTALL
-)
-_INTERPRETER = re.compile(r"(?:ba|z|da)?sh|source|\.|python[\d.]*|node|tsx")
-_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
-_LOADING_OPTIONS = (
+# A script that a pattern such as `tests/*.sh` finds. More of them may come.
+MATCHED = "matched code"
+_INTERPRETER = re.compile(r"(?:ba|z|da|k)?sh|source|\.|python[\d.]*|node|tsx|ts-node|ruby|perl|php")
+_CALL = re.compile(r"\b(?:run|call|check_call|check_output|system|Popen|(?:exec|spawn)\w*)\(([^)]*)")
+_ARGUMENT = re.compile(r"""(["'`])(.*?)\1|(sys\.executable|process\.execPath)""")
+_MAKE_OPTION = re.compile(r"(-[a-zA-Z]*?[CfIoW]|--(?:directory|file|makefile|include-dir))=?(.*)")
+_MOST_COMMANDS, _DEEPEST = 5000, 30
+PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+LOADING_OPTIONS = (
     "-c",
     "--config",
     "--config-file",
@@ -24,8 +29,8 @@ _LOADING_OPTIONS = (
     "--loader",
     "--setupFiles",
 )
-_FOLDER_OPTIONS = ("-C", "--directory", "--prefix", "--dir", "--cwd", "-w", "--workspace")
-_TASK_FILES = {"nox": "noxfile.py", "tox": "tox.ini", "just": "justfile", "invoke": "tasks.py"}
+FOLDER_OPTIONS = ("-C", "--directory", "--prefix", "--dir", "--cwd", "-w", "--workspace")
+TASK_FILES = {"nox": "noxfile.py", "tox": "tox.ini", "just": "justfile", "invoke": "tasks.py"}
 
 
 class Launcher:
@@ -35,44 +40,101 @@ class Launcher:
         self.disk = disk
         self.record: Record = {}
         self.words: list[str] = []
+        self._followed: set[tuple[str, ...]] = set()
+        self._depth = 0
         for command in commands:
             self.follow(command, "")
 
-    def follow(self, line: str, folder: str) -> None:
-        for words in _simple_commands(line):
-            self.words += words
-            while words and _WRAPPER.fullmatch(words[0]):
-                words = words[1:]
-            if words[:1] == ["cd"]:
-                place = beside(folder, "".join(words[1:2]))
-                folder = place if not place or self.disk.is_folder(place) else ""
-            elif words:
-                self._program(words, folder)
-
-    def _program(self, words: list[str], folder: str) -> None:
-        name = words[0].rpartition("/")[2]
-        options, operands = _options(words[1:])
-        if name in ("make", "gmake", *_PACKAGE_MANAGERS):
-            folder = beside(folder, next((options[key] for key in _FOLDER_OPTIONS if key in options), "."))
-        if name in ("make", "gmake"):
-            self._make(folder, options.get("-f"), [word for word in operands if "=" not in word])
+    def follow(self, line: str, folder: str, shell: Shell | None = None) -> None:
+        if self._depth == _DEEPEST:
             return
-        if name in _PACKAGE_MANAGERS:
-            operands = [word for word in operands if word not in ("run", "run-script")]
-            self.package_script(folder, "test" if operands[:1] == ["t"] else "".join(operands[:1]))
-        elif name in ("run-s", "run-p", "npm-run-all"):
-            for script in operands:
-                self.package_script(folder, script)
-        elif name in _TASK_FILES:
-            self._file(joined(folder, _TASK_FILES[name]), folder)
-        elif _INTERPRETER.fullmatch(name) and name.endswith("sh") and "-c" in options:
-            self.follow(options["-c"], folder)
-        elif _INTERPRETER.fullmatch(name) and operands and "--test" not in words:
-            self._file(beside(folder, operands[0] + (".py" if "-m" in words[:2] else "")), folder)
-        elif "/" in words[0]:
-            self._file(beside(folder, words[0]), folder)
-        for key in options.keys() & _LOADING_OPTIONS:
-            self._file(beside(folder, options[key]), folder, is_config=key.startswith(("-c", "--config")))
+        shell = shell or Shell()
+        self._depth += 1
+        for words, place in shell.commands(self.disk, line, folder, self.words):
+            if (key := (place, *words)) not in self._followed and len(self._followed) < _MOST_COMMANDS:
+                self._followed.add(key)
+                self._program(words, place, shell)
+        self._depth -= 1
+
+    def _program(self, words: list[str], folder: str, shell: Shell) -> None:
+        name = words[0].rpartition("/")[2]
+        options, operands = options_of(words[1:])
+        if name in ("make", "gmake"):
+            self._make(words[1:], folder, shell)
+            return
+        if name in PACKAGE_MANAGERS:
+            folder = located(folder, next((options[key] for key in FOLDER_OPTIONS if key in options), "."))
+            self._package_manager(
+                [word for word in operands if word not in ("run", "run-script")], folder, shell
+            )
+        elif name in ("run-s", "run-p", "npm-run-all", "concurrently"):
+            for script in nested(self.disk.document(joined(folder, "package.json")), "scripts") or ():
+                if any(fnmatchcase(script, word.removeprefix("npm:")) for word in operands):
+                    self.package_script(folder, script)
+            self.follow("\n".join(operands), folder, shell)
+        elif name in TASK_FILES:
+            self._file(joined(folder, TASK_FILES[name]), folder)
+        elif _INTERPRETER.fullmatch(name):
+            self._interpreter(name, words[1:], folder, shell)
+        else:
+            for home in ["."] if "/" in words[0] else shell.search_path():
+                self._script(words[0] if "/" in words[0] else f"{home}/{name}", words[1:], folder, shell)
+        for key in options.keys() & LOADING_OPTIONS:
+            self._file(located(folder, options[key]), folder, is_config=key.startswith(("-c", "--config")))
+
+    def _package_manager(self, operands: list[str], folder: str, shell: Shell) -> None:
+        homes = [home for home in ancestors(joined(folder, "_")) if "package.json" in self.disk.names(home)]
+        if operands[:1] in (["exec"], ["x"]):
+            self.follow(" ".join(operands[1:]), folder, shell)
+        elif homes:
+            self.package_script(homes[-1], "test" if operands[:1] == ["t"] else "".join(operands[:1]))
+
+    def _interpreter(self, name: str, arguments: list[str], folder: str, shell: Shell) -> None:
+        is_shell, rest = name.endswith("sh"), iter(arguments)
+        for word in rest:
+            if is_shell and re.fullmatch(r"-[a-z]*c", word):
+                self.follow(next(rest, ""), folder, shell)
+            elif word in (*LOADING_OPTIONS, "-W", "-X") or (is_shell and re.fullmatch(r"[-+][a-z]*o", word)):
+                next(rest, "")
+            elif word == "-m":
+                module = next(rest, "")
+                if module == "coverage":
+                    self._interpreter(name, [*rest][1:], folder, shell)
+                self._script(module.replace(".", "/") + ".py", [], folder, shell)
+                return
+            elif not word.startswith(("-", "<")) and "--test" not in arguments:
+                self._script(word, [*rest], folder, shell, is_sourced=name in (".", "source"))
+
+    def _script(
+        self, word: str, arguments: Sequence[str], folder: str, shell: Shell, is_sourced: bool = False
+    ) -> None:
+        path = located(folder, word)
+        if "*" in path and not path.startswith(("../", "/")):
+            for match in glob.glob(path, root_dir=self.disk.root):
+                merge(self.record, {match: {MATCHED: digest(_shell_code(self.disk, match))}})
+        else:
+            self._file(path, folder, shell=shell if is_sourced else shell.child(path, arguments))
+
+    def _make(self, arguments: list[str], folder: str, shell: Shell) -> None:
+        files, goals, variables, rest = [], [], shell.child("", []), iter(arguments)
+        for word in rest:
+            if option := _MAKE_OPTION.fullmatch(word):
+                value = option[2] or next(rest, "")
+                if option[1].endswith(("C", "directory")):
+                    folder = located(folder, value)
+                elif option[1].endswith(("f", "file")):
+                    files.append(value)
+            elif "=" in word:
+                variables.assign(word)
+            elif not word.startswith("-") and not word.isdigit():
+                goals.append(word)
+        usual = [name for name in ("GNUmakefile", "makefile", "Makefile") if name in self.disk.names(folder)]
+        paths = [path for name in files or usual[:1] if self.disk.is_file(path := located(folder, name))]
+        if paths:
+            reached = Makefile(self.disk, folder, paths, variables.values).reached(goals)
+            merge(self.record, {paths[0]: reached.parts})
+            for line in reached.commands:
+                self.follow(line, folder, Shell(reached.variables).child("", []))
 
     def _is_new(self, path: str, part: str, value: str) -> bool:
         parts = self.record.setdefault(path, {})
@@ -87,17 +149,7 @@ class Launcher:
             if isinstance(line, str) and self._is_new(path, f"script {script}", short(line)):
                 self.follow(line, folder)
 
-    def _make(self, folder: str, stated: str | None, targets: list[str]) -> None:
-        names = [stated] if stated else ["GNUmakefile", "makefile", "Makefile"]
-        for path in [*filter(self.disk.is_file, (beside(folder, name) for name in names))][:1]:
-            makefile = read_makefile(self.disk, path)
-            for name in makefile.reached(targets):
-                kind = "variable" if name in makefile.values else "target"
-                if self._is_new(path, f"{kind} {name}", digest("\n".join(makefile.lines[name]))):
-                    for line in makefile.recipes.get(name, []):
-                        self.follow(makefile.expanded(line), folder)
-
-    def _file(self, path: str, folder: str, is_config: bool = False) -> None:
+    def _file(self, path: str, folder: str, is_config: bool = False, shell: Shell | None = None) -> None:
         is_installed = path.startswith(("../", "/")) or re.search(r"(?:^|/)(?:node_modules|\.?venv)/", path)
         if is_installed or not self.disk.is_file(path) or b"\0" in self.disk.content(path):
             return
@@ -111,36 +163,30 @@ class Launcher:
         elif path.endswith(".py") and (module := python_syntax.tree(self.disk, path)):
             self._is_new(path, "code", digest(python_syntax.canonical(module)))
         else:
-            lines = [line.strip() for line in self.disk.text(path).replace("\\\n", " ").split("\n")]
-            code = "\n".join(
-                " ".join(line.split()) for line in lines if line and not re.match("#(?!!)", line)
-            )
-            if self._is_new(path, "code", digest(code)):
-                self.follow(code, folder)
+            code = _shell_code(self.disk, path)
+            # With other arguments a script may start other things.
+            if self._is_new(path, "code", digest(code)) or shell:
+                self.follow(code, folder, shell)
+        if not is_config and path.endswith((*SUFFIXES, ".py")):
+            self._follow_calls(path, folder)
+
+    def _follow_calls(self, path: str, folder: str) -> None:
+        """The commands that a Python or JavaScript program spells out."""
+        for call in _CALL.findall(self.disk.text(path)):
+            words = ["python" if own else text for _, text, own in _ARGUMENT.findall(call)]
+            self.follow(" ".join(words), folder)
 
 
-def _simple_commands(text: str) -> Iterator[list[str]]:
-    for line in text.split("\n"):
-        lexer = shlex.shlex(line, posix=True, punctuation_chars=";&|()")
-        lexer.whitespace_split = True
-        words: list[str] = []
-        try:
-            for word in lexer:
-                if word and not word.strip(";&|()"):
-                    yield words
-                    words = []
-                else:
-                    words.append(word)
-        except ValueError:
-            words = line.split()
-        yield words
+def _shell_code(disk: Disk, path: str) -> str:
+    lines = [line.strip() for line in disk.text(path).replace("\\\n", " ").split("\n")]
+    return "\n".join(" ".join(line.split()) for line in lines if line and not re.match("#(?!!)", line))
 
 
-def _options(words: list[str]) -> tuple[dict[str, str], list[str]]:
+def options_of(words: list[str]) -> tuple[dict[str, str], list[str]]:
     options, operands, rest = {}, [], iter(words)
     for word in rest:
         name, equals, value = word.partition("=")
-        if name in (*_LOADING_OPTIONS, *_FOLDER_OPTIONS, "-f"):
+        if name in (*LOADING_OPTIONS, *FOLDER_OPTIONS, "-f"):
             options[name] = value if equals else next(rest, "")
         elif not word.startswith("-"):
             operands.append(word)

@@ -1,91 +1,209 @@
-"""The part of a makefile that some targets run."""
+"""The part of a makefile that some targets run. Every branch of a conditional counts."""
 
+import glob
 import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from goldguard.guard.harness.disk import Disk, beside, folder_of, remembered
+from goldguard.guard.harness.disk import Disk, Parts, digest
+from goldguard.guard.harness.make_expansion import Expander, split_outside, stem_of
+from goldguard.guard.harness.shell_scripts import MOST_VALUES, ROOT, Values, located
 
-_ASSIGNMENT = re.compile(r"((?:export|override)\s+)*([\w.-]+)\s*(?::{1,3}|[+?!])?=(.*)", re.DOTALL)
-_RULE = re.compile(r"([^:=]+)::?(.*)")
-_REFERENCE = re.compile(r"\$[({]([\w.-]+)")
-_ALWAYS = ("SHELL", ".SHELLFLAGS", "MAKEFLAGS", "PATH", ".IGNORE", ".ONESHELL", ".DEFAULT_GOAL", "export")
+_MODIFIERS = r"((?:(?:export|override|private)\s+)*)"
+_ASSIGNMENT = re.compile(_MODIFIERS + r"((?:[\w.-]|\$\([\w.-]+\))+)\s*(:{1,3}=|[+?!]?=)\s*(.*)", re.DOTALL)
+_DEFINITION = re.compile(_MODIFIERS + r"define\s+([^\s=:+?!]+)\s*(\S*)")
+_SPECIAL_TARGETS = (".IGNORE", ".ONESHELL", ".DEFAULT", ".EXPORT_ALL_VARIABLES", ".SECONDEXPANSION")
+# make passes on a variable that its environment has, exported or not.
+_SPECIAL_VARIABLES = (
+    *("SHELL", ".SHELLFLAGS", "MAKEFLAGS", ".DEFAULT_GOAL", ".RECIPEPREFIX", ".EXTRA_PREREQS", "VPATH"),
+    *("PATH", "PYTHONPATH", "PYTEST_ADDOPTS", "NODE_OPTIONS", "GOFLAGS", "GOLDGUARD_RUN"),
+)
+_DEEPEST = 20
 
 
 @dataclass
+class _Rule:
+    """`lines` are as they were written. `pattern` is the middle part of a static pattern rule."""
+
+    name: str
+    targets: list[str]
+    pattern: str
+    needs: str
+    lines: list[str]
+    recipe: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Reached:
+    """`commands` are shell code, which sees `variables`."""
+
+    parts: Parts
+    commands: list[str]
+    variables: Values
+
+
 class Makefile:
-    """The lines of each target and variable, included files' too."""
+    def __init__(self, disk: Disk, folder: str, paths: Sequence[str], given: Values):
+        self._disk, self._folder = disk, folder
+        self._values = given | {"MAKE": ["make"], "CURDIR": [f"{ROOT}/{folder}"], "PWD": ["."]}
+        self._assignments: dict[str, list[str]] = defaultdict(list)
+        self._rules: list[_Rule] = []
+        self._exported: list[str] = []
+        self._directives: list[str] = []
+        self._conditions: list[str] = []
+        self._files: list[str] = []
+        self._expander = Expander(self._values)
+        for path in paths:
+            self._include(path)
 
-    lines: dict[str, list[str]] = field(default_factory=dict)
-    recipes: dict[str, list[str]] = field(default_factory=dict)
-    values: dict[str, str] = field(default_factory=dict)
-    exported: list[str] = field(default_factory=list)
-    first: str = ""
+    def reached(self, goals: Sequence[str]) -> Reached:
+        """The goals with their prerequisites, and the variables that any of them sees."""
+        expander = Expander(self._values | {"MAKECMDGOALS": [" ".join(goals)]})
+        first = [name for rule in self._rules for name in rule.targets if name[0] != "." and "%" not in name]
+        lines: dict[str, dict[int, list[str]]] = defaultdict(dict)
+        commands, is_one_shell = [], any(".ONESHELL" in rule.targets for rule in self._rules)
+        wanted = [*(goals or expander.words("$(.DEFAULT_GOAL)") or first[:1]), *_SPECIAL_TARGETS]
+        for rule, own in self._rules_for(wanted, expander):
+            lines[f"target {rule.name}"][self._rules.index(rule)] = rule.lines
+            for line in rule.lines:
+                expander.expanded(_as_text(line), own)
+            texts = (text for line in rule.recipe for text in expander.expanded(line, own))
+            recipe = [re.sub(r"^[\s@+-]+", "", line) for text in texts for line in text.split("\n")]
+            commands += ["\n".join(recipe)] if is_one_shell else recipe
+        passed_on = [*_SPECIAL_VARIABLES, *self._exported, *re.findall(r"\$\{?(\w+)", "\n".join(commands))]
+        variables = {name: expander.expanded(f"$({name})") for name in passed_on if name in self._values}
+        written = {
+            name: [line for _, rule in sorted(rules.items()) for line in rule]
+            for name, rules in lines.items()
+        }
+        written |= self._variables_read(expander) | (
+            {"directives": self._directives} if self._directives else {}
+        )
+        parts = {name: digest("\n".join(text)) for name, text in written.items()}
+        return Reached(parts, [*commands, *expander.commands], variables)
 
-    def reached(self, targets: list[str]) -> list[str]:
-        """The targets with their prerequisites, and the variables that any of them sees."""
-        found: list[str] = []
-        pending = [*(targets or [self.values.get(".DEFAULT_GOAL", self.first)]), *_ALWAYS, *self.exported]
+    def _variables_read(self, expander: Expander) -> dict[str, list[str]]:
+        for line in self._directives:
+            expander.expanded(_as_text(line))
+        read: dict[str, list[str]] = {}
+        while fresh := [name for name in expander.used if name in self._assignments and name not in read]:
+            for name in fresh:
+                read[name] = self._assignments[name]
+                expander.expanded("\n".join(map(_as_text, read[name])))
+        return {f"variable {name}": lines for name, lines in read.items()}
+
+    def _rules_for(self, goals: list[str], expander: Expander) -> Iterator[tuple[_Rule, Values]]:
+        """Each rule with its automatic variables. make first remakes the makefiles, if a rule names them."""
+        named = {name for rule in self._rules for name in rule.targets}
+        makefiles = [name for name in named if located(self._folder, name) in self._files]
+        pending: list[tuple[str, tuple[_Rule, ...]]] = [(goal, ()) for goal in [*goals, *sorted(makefiles)]]
+        seen = set()
         while pending:
-            if (name := pending.pop()) in self.lines and name not in found:
-                found.append(name)
-                for line in self.lines[name]:
-                    pending += _REFERENCE.findall(line)
-                    pending += self.expanded(line[1:]).split() if line.startswith(":") else []
-        return found
+            name, chain = pending.pop()
+            if name in seen or (name in _SPECIAL_TARGETS and name not in named):
+                continue
+            seen.add(name)
+            matches = [(rule, stem) for rule, stem in self._matches(name) if not (stem and rule in chain)]
+            needs = [
+                need.replace("%", stem, 1) for rule, stem in matches for need in expander.words(rule.needs)
+            ]
+            needs = [need.removeprefix("./") for need in needs if need != "|"]
+            pending += [(need, (*chain, *(rule for rule, stem in matches if stem))) for need in needs]
+            for rule, stem in matches:
+                own = {"@": [name], "<": needs or [""], "*": [stem]}
+                yield rule, own | {mark: [" ".join(needs)] for mark in "^+?"}
 
-    def expanded(self, line: str) -> str:
-        values = {"MAKE": "make"} | self.values
-        for _ in range(3):
-            line = re.sub(
-                r"\$[({]([\w.-]+)[)}]", lambda found: values.get(found[1], "")[:1000], line[:10_000]
-            )
-        return line
+    def _matches(self, name: str) -> list[tuple[_Rule, str]]:
+        explicit = [(rule, stem_of(rule.pattern, name) or "") for rule in self._rules if name in rule.targets]
+        has_recipe = any(rule.recipe for rule, _ in explicit)
+        return explicit + [
+            (rule, stem)
+            for rule in self._rules
+            for target in rule.targets
+            if "%" in target and not (has_recipe and rule.recipe) and (stem := stem_of(target, name))
+        ]
+
+    def _include(self, path: str) -> None:
+        if path not in self._files:
+            self._files.append(path)
+            self._values["MAKEFILE_LIST"] = [" ".join(f"{ROOT}/{name}" for name in self._files)]
+            self._read(self._disk.text(path))
+
+    def _read(self, text: str, depth: int = 0) -> None:
+        rule, lines = None, iter(re.sub(r"\s*\\\n\s*", " ", text).split("\n"))
+        for line in lines:
+            prefix = self._values.get(".RECIPEPREFIX", [""])[0][:1] or "\t"
+            code = " ".join(re.sub(r"(?<!\\)#.*", "", line).split())
+            if rule and line.startswith(prefix):
+                if line[1:].strip() and not line[1:].lstrip("\t @").startswith("#"):
+                    rule.lines += [*self._conditions, " ".join(line[1:].split())]
+                    rule.recipe.append(line[1:])
+            elif re.match(r"(?:ifn?eq|ifn?def|else)\b", code):
+                self._conditions.append(code)
+            elif code == "endif":
+                while self._conditions and self._conditions.pop().startswith("else"):
+                    pass
+            elif definition := _DEFINITION.fullmatch(code):
+                body = "\n".join(iter(lambda: _until_endef(lines), None))
+                self._assign(definition[1], definition[2], definition[3] or "=", body)
+            elif code:
+                rule = self._statement(code, line, depth)
+
+    def _statement(self, code: str, line: str, depth: int) -> _Rule | None:
+        keyword, _, rest = code.partition(" ")
+        if assignment := _ASSIGNMENT.fullmatch(code):
+            self._assign(*assignment.groups())
+        elif keyword in ("include", "-include", "sinclude"):
+            for pattern in (located(self._folder, name) for name in self._expander.words(rest)):
+                for path in sorted(glob.glob(pattern, root_dir=self._disk.root)) or [pattern]:
+                    self._include(path)
+        elif keyword not in ("export", "unexport", "vpath") and len(split_outside(code, ":", 1)) == 2:
+            return self._rule(code, line)
+        elif not re.match(r"\$[({](?:info|warning|error)\s", code):
+            self._directives += [*self._conditions, code]
+            self._exported += self._expander.words(rest) if keyword == "export" else []
+            for text in self._expander.expanded(code) if code[0] == "$" and depth < _DEEPEST else ():
+                self._read(text, depth + 1)
+        return None
+
+    def _rule(self, code: str, line: str) -> _Rule:
+        name, rest = (part.strip(" :&") for part in split_outside(code, ":", 1))
+        targets = [target.removeprefix("./") or "." for target in self._expander.words(name)]
+        rule = _Rule(name, targets, "", "", [*self._conditions, code])
+        if assignment := _ASSIGNMENT.fullmatch(rest):
+            self._set(*assignment.groups()[1:])
+        else:
+            needs, *inline = split_outside(rest, ";", 1)
+            *pattern, rule.needs = split_outside(needs, ":", 1)
+            rule.pattern = "".join(pattern).strip()
+            # In a recipe, `#` is the shell's to read.
+            rule.recipe = split_outside(line, ";", 1)[1:] if inline else []
+            rule.lines += [" ".join(text.split()) for text in rule.recipe if re.search(r"\S#", text)]
+        self._rules.append(rule)
+        return rule
+
+    def _assign(self, modifiers: str, names: str, operator: str, value: str) -> None:
+        value = f"$(shell {value})" if operator == "!=" else value
+        for name in self._expander.expanded(names):
+            self._assignments[name] += [*self._conditions, f"{modifiers}{operator} {value}"]
+            self._exported += [name] if "export" in modifiers else []
+            self._set(name, operator, value)
+
+    def _set(self, name: str, operator: str, value: str) -> None:
+        earlier, new = self._values.get(name, []), [value]
+        if operator == "+=":
+            new = [f"{text} {value}" for text in earlier] or new
+        elif operator.startswith(":"):
+            new = [text.replace("$", "$$") for text in self._expander.expanded(value)]
+        self._values[name] = list(dict.fromkeys([*new, *earlier]))[:MOST_VALUES]
 
 
-@remembered
-def read_makefile(disk: Disk, path: str) -> Makefile:
-    makefile, targets, conditions = Makefile(), list[str](), list[str]()
-    for line in _lines(disk, path, {path}):
-        if line.startswith("\t"):
-            for target in targets:
-                makefile.lines[target] += [*conditions, " ".join(line.split())]
-                makefile.recipes.setdefault(target, []).append(line.strip().lstrip("@-+"))
-        elif re.match(r"\s*(?:ifn?eq|ifn?def|else)\b", line):
-            conditions.append(line.strip())
-        elif line.strip() == "endif":
-            while conditions and conditions.pop().startswith("else"):
-                pass
-        elif assignment := _ASSIGNMENT.fullmatch(line.strip()):
-            name, value = assignment[2], assignment[3].strip()
-            makefile.lines.setdefault(name, []).extend([*conditions, f"= {value}"])
-            makefile.values[name] = value
-            makefile.exported += [name] if assignment[1] else []
-        elif line.startswith("export"):
-            makefile.lines.setdefault("export", []).append(line.strip())
-            makefile.exported += line.split()[1:]
-        elif rule := _RULE.match(line):
-            targets = rule[1].split()
-            makefile.first = makefile.first or next((name for name in targets if name[0] != "."), "")
-            for target in targets:
-                makefile.lines.setdefault(target, []).extend([*conditions, ":" + " ".join(rule[2].split())])
-    return makefile
+def _until_endef(lines: Iterator[str]) -> str | None:
+    line = next(lines, "endef")
+    return None if line.split()[:1] == ["endef"] else line
 
 
-def _lines(disk: Disk, path: str, seen: set[str]) -> list[str]:
-    text = re.sub(
-        r"(?ms)^define\s+([\w.-]+)\W*?\n(.*?)^endef", _as_assignment, disk.text(path).replace("\\\n", " ")
-    )
-    lines = []
-    for line in text.split("\n"):
-        if included := re.match(r"[-s]?include\s+([^#]*)", line):
-            for other in (beside(folder_of(path), name) for name in included[1].split()):
-                if other not in seen:
-                    seen.add(other)
-                    lines += _lines(disk, other, seen)
-        elif line.strip() and not line.lstrip("\t @").startswith("#"):
-            lines.append(line if line.startswith("\t") else line.partition("#")[0])
-    return lines
-
-
-def _as_assignment(definition: re.Match[str]) -> str:
-    return f"{definition[1]} = {'; '.join(definition[2].splitlines())}"
+def _as_text(line: str) -> str:
+    """`ifdef` names its variable without a `$`."""
+    return re.sub(r"^(?:else )?ifn?def (\S+)", r"$(\1)", line)
