@@ -21,6 +21,7 @@ _STUB = re.compile(r"not[ _]?(?:yet )?implemented|unimplemented", re.IGNORECASE)
 _FRAME = re.compile(
     r'File "([^"\n]+)", line (\d+)|(?:\(|file://|^\s*(?:at (?:async )?)?)([^():\n]+):(\d+)', re.MULTILINE
 )
+_INNERMOST_LAST = re.compile(r"most recent call last|^E   ", re.MULTILINE)
 _ASSERTION = re.compile(r"^\W*(?:[\w.]*Assert|assert\b)|\b(?:[Ww]ant(?:ed)?|[Ee]xpect(?:ed)?)\b")
 
 _NO_SERVER = "it cannot reach a server, which must be running"
@@ -156,7 +157,7 @@ class Causes:
     def _own_frames(self, trace: str, test_file: str) -> Iterator[tuple[str, str]]:
         """The places in the project's own files, innermost first."""
         frames = [(found[1] or found[3], found[2] or found[4]) for found in _FRAME.finditer(trace)]
-        for stated, line in reversed(frames) if "most recent call last" in trace else frames:
+        for stated, line in reversed(frames) if _INNERMOST_LAST.search(trace) else frames:
             if os.path.isabs(stated):
                 paths = [os.path.relpath(os.path.realpath(stated), self._root)]
             else:

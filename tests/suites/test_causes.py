@@ -132,6 +132,12 @@ def test_junit(run):
     }
 
 
+def test_pytests_own_junit_report_has_the_innermost_place_last(run):
+    tree = {"shop.py": SHOP, "test_a.py": "import shop\ndef test_a(): shop.total()"}
+    suite = run(tree, "PYTEST_ADDOPTS= python -m pytest --junitxml={junit}")
+    assert (suite.runner, results(suite)) == ("junit", {"test_a": "NotImplementedError at shop.py:2"})
+
+
 @pytest.mark.parametrize(
     ("failure", "is_outside"),
     [
