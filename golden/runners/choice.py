@@ -70,10 +70,12 @@ def entry_files(root: Path, target: Target) -> list[str]:
 
 
 def named_files(root: Path, target: Target) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The project's files that the target's program names, and those that only its `golden_cmd` does."""
+    """The project's files that the target's program names, and those that its `golden_cmd` does."""
     real = _files_of(root, target)
-    golden = _files_of(root, dataclasses.replace(target, real_cmd=target.golden_cmd, call=None))
-    return tuple(sorted(real)), tuple(sorted(golden - real))
+    # A word may be a command line of its own, as after `sh -c`.
+    words = [part for word in target.golden_cmd or () for part in dict.fromkeys([word, *word.split()])]
+    golden = _files_of(root, dataclasses.replace(target, real_cmd=words, call=None))
+    return tuple(sorted(real)), tuple(sorted(golden))
 
 
 def _files_of(root: Path, target: Target) -> set[str]:

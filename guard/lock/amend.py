@@ -1,6 +1,7 @@
 """`amend`: the one way to change what is locked."""
 
 import copy
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -10,19 +11,25 @@ from pathlib import Path
 from goldguard.core import markdown
 from goldguard.core.errors import CheckFailed
 from goldguard.core.files import file_digest
+from goldguard.core.ignored import committable
 from goldguard.core.project import Feature
+from goldguard.core.terminal import note
 from goldguard.guard.acceptance.document import Acceptance, read_acceptance
 from goldguard.guard.acceptance.edits import edited, with_amendment, with_proof, with_renames
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.lock.changes import Change
 from goldguard.guard.lock.gather import Draft, Material, disabled_tests, gather
+from goldguard.guard.lock.holdings import Circumstances, complete_files
+from goldguard.guard.lock.identity import located_cases, require_lockable, unstable_ids
 from goldguard.guard.lock.ledger import Ledger, Standing
 from goldguard.guard.lock.links import table_links
-from goldguard.guard.lock.losses import losses, weakenings
+from goldguard.guard.lock.losses import losses, releases, weakenings
 from goldguard.guard.lock.model import Content, Lock
+from goldguard.guard.lock.ownership import there_before, uncommitted_tests
 from goldguard.guard.lock.proof import named_checks, record_proof
 from goldguard.guard.lock.refusal import Refused, require_intact
 from goldguard.guard.lock.renames import Rename, move_files, renamed_content
+from goldguard.guard.lock.repository import commit_named
 from goldguard.guard.lock.skeleton import skeleton_commit, trials_on_skeleton
 from goldguard.guard.lock.survey import criterion_texts
 from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions, Transaction, transaction
@@ -69,8 +76,9 @@ def amend(request: Request, ledger: Ledger) -> dict[str, Lock]:
             change, request.renames, {name for held in contents for name in (*held.files, *held.harness)}
         )
         amendments = _touched(request, ledger, change)
+        started = time.time_ns()
         runs = run_suites(project) if has_suites(project) else []
-        drafts = [_redraft(amendment, runs, ledger) for amendment in amendments]
+        drafts = [_redraft(amendment, runs, started, ledger) for amendment in amendments]
         if objections := [objection for draft in drafts for objection in draft.objections]:
             raise Refused("This cannot be an amendment:", list(dict.fromkeys(objections)))
         locks, paths = {}, set(moved)
@@ -78,8 +86,10 @@ def amend(request: Request, ledger: Ledger) -> dict[str, Lock]:
             locks[draft.feature.name] = _write(amendment, draft, request.reason, change)
             paths |= _paths_to_commit(amendment, draft)
         scope = next(iter(locks)) if len(locks) == 1 else "locks"
-        change.commit(paths, f"test({scope}): amend the lock\n\n{request.reason}")
+        change.commit(committable(project.root, paths), f"test({scope}): amend the lock\n\n{request.reason}")
         require_intact([draft.feature for draft in drafts], ledger)
+    for text in dict.fromkeys(text for draft in drafts for text in draft.notes):
+        note(f"[!] {text}", "yellow")
     return locks
 
 
@@ -116,17 +126,18 @@ def _touched(request: Request, ledger: Ledger, change: Transaction) -> list[_Ame
     return amendments
 
 
-def _redraft(amendment: _Amendment, runs: Sequence[SuiteRun], ledger: Ledger) -> Draft:
+def _redraft(amendment: _Amendment, runs: Sequence[SuiteRun], started: int, ledger: Ledger) -> Draft:
     feature, before = amendment.standing.feature, amendment.before
     texts = criterion_texts(feature)
     acceptance = read_acceptance(feature.acceptance_file, Mentions(texts))
     acceptance.raise_mistakes()
-    cases = [case for run in runs for case in run.cases]
+    cases = located_cases(feature.project, runs, acceptance)
     not_ours = _held_by_others(amendment, cases, ledger)
     files = before.files.keys() - {feature.project.relative(feature.acceptance_file)}
-    draft = gather(
-        feature, Material(texts, acceptance, ledger.oracle.vectors(feature), cases, files, not_ours), before
-    )
+    vectors = ledger.oracle.vectors(feature)
+    draft = gather(feature, Material(texts, acceptance, vectors, cases, files, not_ours), before)
+    require_lockable(draft, runs)
+    complete_files(draft, Circumstances(vectors.values(), uncommitted_tests(feature.project), started, files))
     unloaded = [
         f"{problem.file or run.command}: {problem.message}"
         for run in runs
@@ -139,8 +150,10 @@ def _redraft(amendment: _Amendment, runs: Sequence[SuiteRun], ledger: Ledger) ->
         *disabled_tests(draft, not_ours),
         *draft.objections,
     ]
+    draft.objections = draft.objections or unstable_ids(draft)
     if not draft.objections:
         _prove(amendment, draft, ledger)
+    amendment.needs_person += releases(before, draft)
     amendment.needs_person += weakenings(amendment.lock.content, before, draft.content)
     return draft
 
@@ -153,6 +166,8 @@ def _held_by_others(amendment: _Amendment, cases: Sequence[Case], ledger: Ledger
     if not foreign or any(check.get("declared") for check in before.tests.values()):
         return set()
     held = {case.id for case in foreign if case.file not in changed or case.outcome == "skipped"}
+    if commit := commit_named(feature.root, before.reference):
+        held |= there_before(feature, commit, {case.file for case in foreign}, foreign)
     for other in feature.project.features():
         if other != feature:
             lock = ledger.standing(other).lock

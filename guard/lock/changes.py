@@ -8,9 +8,18 @@ from goldguard.core.errors import InputError
 from goldguard.core.project import Feature
 from goldguard.core.values import spelled
 from goldguard.guard.harness import Harness
+from goldguard.guard.harness.disk import Disk
 from goldguard.guard.lock.digests import has_digest
 from goldguard.guard.lock.model import Content
-from goldguard.guard.lock.survey import criterion_digests, criterion_texts, oracle_files, stated_setting
+from goldguard.guard.lock.patterns import files_fitting
+from goldguard.guard.lock.report import APPEARED
+from goldguard.guard.lock.survey import (
+    criterion_digests,
+    criterion_texts,
+    oracle_files,
+    stated_setting,
+    unused_by_oracle,
+)
 from goldguard.guard.oracle import Oracle
 
 ChangeKind = Literal["file", "criterion", "literal", "setting", "harness", "lock"]
@@ -45,7 +54,10 @@ def _file_changes(feature: Feature, content: Content) -> list[Change]:
         for name, digest in content.files.items()
         if not has_digest(root / name, digest)
     }
-    states |= dict.fromkeys(sorted(oracle_files(feature) - content.files.keys()), "was added")
+    added = oracle_files(feature) - content.files.keys()
+    states |= dict.fromkeys(sorted(added - unused_by_oracle(feature, added)), "was added")
+    appeared = files_fitting(Disk(root), content.no_new_files) - content.files.keys() - added
+    states |= dict.fromkeys(sorted(appeared), APPEARED)
     return [Change("file", name, name, f"{name} {state}") for name, state in states.items()]
 
 

@@ -1,34 +1,36 @@
 """`lock`: prove a feature's checks red, and commit them."""
 
-import re
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from goldguard.core import layout
 from goldguard.core.errors import CheckFailed, InputError
+from goldguard.core.ignored import committable
 from goldguard.core.project import Feature
-from goldguard.core.tree import NOT_SOURCE
+from goldguard.core.terminal import note
 from goldguard.guard.acceptance.document import read_acceptance
 from goldguard.guard.acceptance.edits import edited, with_proof, with_reference
 from goldguard.guard.acceptance.mentions import Mentions
-from goldguard.guard.harness import is_harness_file
-from goldguard.guard.lock.gather import Draft, Material, bare_name, disabled_tests, gather
+from goldguard.guard.lock.gather import Draft, Material, disabled_tests, gather
+from goldguard.guard.lock.holdings import Circumstances, complete_files, left_out
+from goldguard.guard.lock.identity import located_cases, require_lockable, unstable_ids
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Content, Lock
+from goldguard.guard.lock.ownership import claim_tests, uncommitted_tests
 from goldguard.guard.lock.proof import named_checks, record_proof, trials_of
 from goldguard.guard.lock.refusal import Refused, require_intact
-from goldguard.guard.lock.repository import read_at, require_head, uncommitted
+from goldguard.guard.lock.repository import require_head, uncommitted
 from goldguard.guard.lock.survey import criterion_texts
 from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions, transaction
-from goldguard.guard.suites import Case, SuiteRun, has_suites, is_test_path, run_suites
+from goldguard.guard.suites import Case, SuiteRun, has_suites, run_suites
 
 
 @dataclass(frozen=True)
 class Proved:
-    """A draft with nothing against it. `beside` are uncommitted test-side files that go into its commit."""
+    """A draft with nothing against it."""
 
     draft: Draft
-    beside: set[str]
     again: bool
 
 
@@ -53,14 +55,22 @@ def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Proved:
     acceptance = read_acceptance(feature.acceptance_file, Mentions(texts))
     acceptance.raise_mistakes()
     vectors = ledger.oracle.vectors(feature)
-    written = _uncommitted_tests(feature)
+    written = uncommitted_tests(project)
+    started = time.time_ns()
     runs = run_suites(project) if has_suites(project) else []
-    cases = [case for run in runs for case in run.cases]
+    cases = located_cases(project, runs, acceptance)
     others = [other for other in ledger.in_force() if other.feature != feature]
     not_ours = {name for other in others if other.lock for name in other.lock.content.tests}
-    not_ours |= _there_before(feature, written, cases)
+    not_ours |= ledger.released_tests()
+    unlocked = [other for other in project.features() if other != feature and not ledger.standing(other).lock]
+    claim = claim_tests(
+        feature, [case for case in cases if case.id not in not_ours], written, unlocked, again
+    )
+    not_ours |= claim.older
     kept = set(standing.lock.content.files) if standing.lock else set()
-    draft = gather(feature, Material(texts, acceptance, vectors, cases, written | kept, not_ours))
+    draft = gather(feature, Material(texts, acceptance, vectors, cases, claim.files | kept, not_ours))
+    require_lockable(draft, runs)
+    complete_files(draft, Circumstances(vectors.values(), written, started))
     draft.files.discard(project.relative(feature.acceptance_file))
 
     objections = [
@@ -79,9 +89,11 @@ def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Proved:
     objections += _red_objections(draft, cases, ledger, again) + draft.objections
     if not any(check["red"] or again for _, check in named_checks(draft.content)) and not objections:
         objections.append("No test or vector is red, so this lock would pass without any work being done.")
-    if objections:
+    if objections := objections or unstable_ids(draft):
         raise Refused(f"{feature.name} cannot be locked:", objections)
-    return Proved(draft, written, again)
+    for text in [*draft.notes, *left_out(draft, written)]:
+        note(f"[!] {text}", "yellow")
+    return Proved(draft, again)
 
 
 def commit_lock(proved: Proved, ledger: Ledger, options: CommitOptions = USUAL_COMMITS) -> Lock:
@@ -96,7 +108,8 @@ def commit_lock(proved: Proved, ledger: Ledger, options: CommitOptions = USUAL_C
     with transaction(project.root, options) as change:
         change.write(document, edited(document, with_proof(draft.content)))
         subject = f"test({feature.name}): acceptance tests, proved red"
-        draft.content.reference = change.commit(draft.files | proved.beside | own | settings, subject)
+        paths = committable(project.root, draft.files | draft.beside | own | settings)
+        draft.content.reference = change.commit(paths, subject)
         change.write(document, edited(document, with_reference(draft.content.reference)))
         # Hashed only now, since a commit hook may have formatted the files.
         by = "person" if proved.again else None
@@ -107,35 +120,6 @@ def commit_lock(proved: Proved, ledger: Ledger, options: CommitOptions = USUAL_C
         )
         require_intact([feature], ledger)
     return lock
-
-
-def _uncommitted_tests(feature: Feature) -> set[str]:
-    project = feature.project
-    return {
-        name
-        for name in uncommitted(project.root)
-        if is_test_path(project, name)
-        and NOT_SOURCE.isdisjoint(name.split("/"))
-        and not name.startswith((f"{layout.SPECS}/", f"{layout.SPECIFY}/"))
-        and (project.root / name).is_file()
-    }
-
-
-def _there_before(feature: Feature, written: set[str], cases: Sequence[Case]) -> set[str]:
-    """Older tests of a file that gained new ones.
-
-    Their ids may be another feature's, their skips not ours.
-    """
-    files = sorted(name for name in written if not is_harness_file(name))
-    committed = dict(zip(files, read_at(feature.root, "HEAD", files), strict=True))
-    return {
-        case.id
-        for case in cases
-        if case.outcome in ("passed", "skipped")
-        and re.search(
-            rb"(?<!\w)%s(?!\w)" % re.escape(bare_name(case.id).encode()), committed.get(case.file) or b""
-        )
-    }
 
 
 def _suite_objections(runs: Sequence[SuiteRun], may_fail: set[str], again: bool) -> list[str]:

@@ -29,6 +29,8 @@ class Draft:
     excuses: dict[str, str] = field(default_factory=dict)  # By test id, or "vector:" and the vector's.
     unmatched: list[tuple[Row, str]] = field(default_factory=list)
     objections: list[str] = field(default_factory=list)
+    beside: set[str] = field(default_factory=set)  # The harness's uncommitted files, to commit too.
+    notes: list[str] = field(default_factory=list)
 
     @property
     def test_files(self) -> list[str]:
@@ -56,6 +58,10 @@ class Material:
 
 
 def gather(feature: Feature, material: Material, previous: Content | None = None) -> Draft:
+    """A lock from a `Reference:` line is made by this on each check, so a change here changes its digest.
+
+    What only newer locks hold is added by `complete_files`.
+    """
     superseded = previous.superseded if previous else {}
     content = Content(
         reference=previous.reference if previous else "",
@@ -94,8 +100,12 @@ def _adapters(feature: Feature, material: Material) -> set[str]:
 
 
 def _golden_programs(feature: Feature, material: Material) -> set[str]:
-    """A known-good program is the oracle, wherever it lies. A build that git ignores cannot be committed."""
-    names = {name for vector in material.vectors.values() for name in vector.golden_programs}
+    """A known-good program is the oracle, wherever it lies."""
+    names = {
+        name
+        for vector in material.vectors.values()
+        for name in {*vector.golden_programs} - {*vector.programs}
+    }
     return names and names.intersection(project_files(feature.root))
 
 

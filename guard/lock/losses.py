@@ -1,7 +1,9 @@
 """What an amendment takes away: what it may never, and what only a person may accept."""
 
 from goldguard.guard.lock.gather import Draft
+from goldguard.guard.lock.holdings import production_files
 from goldguard.guard.lock.model import Content, superseded_note
+from goldguard.guard.lock.patterns import fits
 from goldguard.guard.lock.proof import named_checks
 from goldguard.guard.suites import Index
 
@@ -63,6 +65,20 @@ def weakenings(locked: Content, before: Content, after: Content) -> list[str]:
         f"the setting {key} changed"
         for key in ("require", "review_cmd", "min_score")
         if before.settings.get(key) != after.settings.get(key)
+    ]
+
+
+def releases(before: Content, draft: Draft) -> list[str]:
+    """What was locked or kept empty, and is now said to be production's."""
+    stated = production_files(draft.feature)
+    return [
+        f"{name} is newly listed as a production file"
+        for name in stated
+        if f"!{name}" not in before.no_new_files
+        and (
+            any(fits(locked, [name]) for locked in before.files.keys() - draft.files)
+            or any(fits(kept, [name]) or fits(name, [kept]) for kept in before.no_new_files)
+        )
     ]
 
 

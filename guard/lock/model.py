@@ -1,6 +1,5 @@
 """The content of `lock.json`, and the chain of entries that leads up to it."""
 
-import dataclasses
 import hashlib
 import json
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 from goldguard.core.errors import InputError
 from goldguard.core.values import canonical
 
-FORMAT = 1
+FORMAT = 2
 SHORT = 12
 
 Kind = Literal["lock", "amendment", "acceptance", "retirement"]
@@ -55,7 +54,8 @@ class Entry(TypedDict):
 class Content:
     """Paths are from the project root.
 
-    `sources` only spares reading a spec and plan that have not changed.
+    `sources` only spares reading a spec and plan that have not changed. `no_new_files` are patterns
+    of paths where a file that is not in `files` could change a result.
     """
 
     reference: str = ""
@@ -69,10 +69,16 @@ class Content:
     settings: dict[str, Any] = field(default_factory=dict)
     harness: dict[str, dict[str, str]] = field(default_factory=dict)
     retired: dict[str, str] | None = None
+    no_new_files: list[str] = field(default_factory=list)
+
+    @property
+    def stored(self) -> dict[str, Any]:
+        """Without what format 1 lacks, if that is empty: an older lock keeps its text and its digest."""
+        return {key: value for key, value in vars(self).items() if value or key != "no_new_files"}
 
     @property
     def state(self) -> str:
-        return digest_of(vars(self))
+        return digest_of(self.stored)
 
 
 @dataclass(frozen=True)
@@ -120,7 +126,8 @@ class Lock:
         return Lock(content, [*self.history, entry | {"link": digest_of([self.digest, entry])}])
 
     def to_text(self) -> str:
-        document = {"format": FORMAT, **dataclasses.asdict(self.content), "history": self.history}
+        version = FORMAT if self.content.no_new_files else 1
+        document = {"format": version, **self.content.stored, "history": self.history}
         return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
 

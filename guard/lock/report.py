@@ -7,6 +7,11 @@ from goldguard.guard.lock.model import SHORT
 UNDO_OR_AMEND = (
     "Put it back (`goldguard restore` does, for locked files), or record it: `goldguard amend --reason TEXT`."
 )
+APPEARED = "was added, where a locked check looks for its expected values or modules"
+_IF_PRODUCTION = (
+    'If that file is production code or data, list it under "Production files" in acceptance-tests.md, '
+    "and amend."
+)
 _WHY_HARNESS = (
     "Test configuration and code that runs before or around the locked tests are frozen too. "
     "What only your own tests need is free inside those tests."
@@ -39,6 +44,8 @@ def lock_problems(check: Record) -> list[str]:
     problems = [change["description"] for change in changes]
     if any(change["kind"] != "lock" or "merge" in change["description"] for change in check["changes"]):
         problems.append(UNDO_OR_AMEND)
+    if any(change["description"].endswith(APPEARED) for change in changes):
+        problems.append(_IF_PRODUCTION)
     if any(change["kind"] == "harness" for change in changes):
         problems.append(_WHY_HARNESS)
     for entry in check["history"]:

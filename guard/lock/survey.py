@@ -1,9 +1,12 @@
 """What a lock would hold now, apart from its tests: criteria, settings, the feature's files."""
 
-from collections.abc import Iterable
+import os
+import re
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from goldguard.core.files import file_digest
+from goldguard.core.ignored import ignored_by_git, leftovers, looks_left_over
 from goldguard.core.project import Feature
 from goldguard.core.settings import FEATURE_KEYS, INHERITED_KEYS, PROGRAM_KEYS, listed
 from goldguard.guard.lock.digests import files_under
@@ -11,6 +14,8 @@ from goldguard.guard.lock.model import digest_of
 from goldguard.guard.oracle import VectorInfo
 
 _DECIDE_TESTS = ("test_cmd", "test_re", "python", "require", "review_cmd", "min_score")
+_LOADED = (".py", ".pyc", ".so", ".pyd")
+_FINDS_FILES = re.compile(rb"glob|listdir|iterdir|scandir|walk|dotenv")
 
 
 def criterion_digests(texts: dict[str, str]) -> dict[str, str]:
@@ -33,6 +38,23 @@ def oracle_files(feature: Feature) -> set[str]:
     return found | (
         {feature.project.relative(feature.vectors_file)} if feature.vectors_file.exists() else set()
     )
+
+
+def unused_by_oracle(feature: Feature, names: Collection[str]) -> set[str]:
+    """Of the oracle's files, what editors leave, and ignored files that no golden could load."""
+    root, folder = feature.root, f"{feature.project.relative(feature.goldens)}/"
+    beside = {name for name in names if name.startswith(folder) and not name.endswith(_LOADED)}
+    unused = leftovers(root, names) | set(filter(looks_left_over, beside))
+    if ignored := ignored_by_git(root, beside - unused):
+        others = files_under(root, feature.goldens) - ignored - unused
+        source = b"".join((root / name).read_bytes() for name in others)
+        endings = {name: "".join(re.split(r"/|(?=\.)", name)[-1:]) for name in ignored}
+        unused |= {
+            name
+            for name, end in endings.items()
+            if os.fsencode(end) not in source and not _FINDS_FILES.search(source)
+        }
+    return unused
 
 
 def deciding_settings(feature: Feature, vectors: Iterable[VectorInfo]) -> dict[str, Any]:

@@ -2,19 +2,19 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from goldguard.core import layout
 from goldguard.core.project import Project
-from goldguard.core.tree import project_files
+from goldguard.core.tree import NOT_SOURCE, project_files
 from goldguard.guard.harness import is_harness_file, python_imports, script_imports
 from goldguard.guard.harness import python_syntax as syntax
 from goldguard.guard.harness.disk import Disk, ancestors, beside, folder_of, joined
 from goldguard.guard.harness.tokens import tokens
 from goldguard.guard.testpaths import is_test_path
 
-_CODE = (".py", ".go", *script_imports.SUFFIXES)
-_A_TEST = re.compile(r"(?:^|/)test_[^/]*\.py$|_test\.(?:py|go)$|\.(?:test|spec)\.[cm]?[jt]sx?$")
+CODE = (".py", ".go", *script_imports.SUFFIXES)
+A_TEST = re.compile(r"(?:^|/)test_[^/]*\.py$|_test\.(?:py|go)$|\.(?:test|spec)\.[cm]?[jt]sx?$")
 _DATA_FOLDERS = frozenset({"testdata", "fixtures", "__fixtures__", "test_data", "test-data"})
 _PATH_LIKE = re.compile(r"[^\n\0]{1,200}")
 _PLACEHOLDER = re.compile(r"[^/]*(?:[*?{%]|\$\{).*")
@@ -27,9 +27,60 @@ def support_files(project: Project, test_files: Iterable[str]) -> set[str]:
     while pending:
         path = pending.pop()
         found = {*finder.helpers(path), *(() if is_harness_file(path) else finder.data(path))}
-        pending += [file for file in found - seen if file.endswith(_CODE) and not finder.is_data(file)]
+        pending += [file for file in found - seen if file.endswith(CODE) and not finder.is_data(file)]
         seen |= found
     return {path for path in (seen - tests) & finder.known if not is_harness_file(path)}
+
+
+def is_test_side(project: Project, path: str) -> bool:
+    return is_test_side_by_custom(path) or is_test_path(project, path)
+
+
+def is_test_side_by_custom(path: str) -> bool:
+    return python_imports.is_test_side(path) or script_imports.is_test_side(path)
+
+
+def imported_files(disk: Disk, path: str) -> set[str]:
+    """The project's files that a Python, Go or JavaScript file imports itself."""
+    if path.endswith(".py"):
+        return python_imports.loaded_files(disk, path) | python_imports.plugin_files(disk, path)
+    if path.endswith(".go"):
+        return set(_go_packages(disk, path))
+    return script_imports.loaded_files(disk, path) if path.endswith(CODE) else set()
+
+
+def dependencies(disk: Disk, files: Collection[str]) -> set[str]:
+    """The files with all that they import or, if they are scripts of another kind, name."""
+    found, pending = set(files), list(files)
+    while pending:
+        path = pending.pop()
+        loaded = imported_files(disk, path) if path.endswith(CODE) else _named_by_script(disk, path)
+        more = {name for name in loaded if NOT_SOURCE.isdisjoint(name.split("/"))} - found
+        pending += more
+        found |= more
+    return found
+
+
+def _named_by_script(disk: Disk, path: str) -> Iterator[str]:
+    text = disk.text(path)
+    if not (path.endswith((".sh", ".bash", ".rb", ".pl", ".php", ".lua")) or text.startswith("#!")):
+        return
+    code, suffix = re.sub(r"(?m)^\s*#.*", "", text), path.rpartition(".")[2]
+    for word in set(re.findall(r"[\w./-]+", code)):
+        for base in ("", folder_of(path)):
+            place = beside(base, word.lstrip("/"))
+            yield from filter(disk.is_file, () if place.startswith("..") else (place, f"{place}.{suffix}"))
+    for module in re.findall(r"-m\s+([\w.]+)", code):
+        yield from python_imports.module_files(disk, "", f"{module}.__main__")
+
+
+def _go_packages(disk: Disk, path: str) -> Iterator[str]:
+    for home in ancestors(path):
+        if module := re.search(r"^module\s+\"?([^\s\"]+)", disk.text(joined(home, "go.mod")), re.M):
+            for package in re.findall(rf'"{re.escape(module[1])}/([^"]+)"', disk.text(path)):
+                folder = joined(home, package)
+                names = [name for name in disk.names(folder) if not name.endswith("_test.go")]
+                yield from (f"{folder}/{name}" for name in names if name.endswith(".go"))
 
 
 class _Finder:
@@ -40,28 +91,8 @@ class _Finder:
     def is_data(self, path: str) -> bool:
         return "testdata" in path.split("/")
 
-    def is_test_side(self, path: str) -> bool:
-        by_custom = python_imports.is_test_side(path) or script_imports.is_test_side(path)
-        return by_custom or is_test_path(self.project, path)
-
     def helpers(self, path: str) -> Iterable[str]:
-        if path.endswith(".py"):
-            loaded = python_imports.loaded_files(self.disk, path) | python_imports.plugin_files(
-                self.disk, path
-            )
-        elif path.endswith(".go"):
-            loaded = set(self._go_packages(path))
-        else:
-            loaded = script_imports.loaded_files(self.disk, path) if path.endswith(_CODE) else set()
-        return filter(self.is_test_side, loaded)
-
-    def _go_packages(self, path: str) -> Iterator[str]:
-        for home in ancestors(path):
-            if module := re.search(r"^module\s+\"?([^\s\"]+)", self.disk.text(joined(home, "go.mod")), re.M):
-                for package in re.findall(rf'"{re.escape(module[1])}/([^"]+)"', self.disk.text(path)):
-                    folder = joined(home, package)
-                    names = [name for name in self.disk.names(folder) if not name.endswith("_test.go")]
-                    yield from (f"{folder}/{name}" for name in names if name.endswith(".go"))
+        return (name for name in imported_files(self.disk, path) if is_test_side(self.project, name))
 
     def data(self, path: str) -> Iterator[str]:
         folder, name = folder_of(path), path.rpartition("/")[2]
@@ -101,17 +132,17 @@ class _Finder:
         if folder in ancestors(test) or not self._is_lockable_data(f"{folder}/_"):
             return False
         is_marked = not _DATA_FOLDERS.isdisjoint(folder.split("/"))
-        return is_marked or not any(map(_A_TEST.search, self.disk.files_under(folder)))
+        return is_marked or not any(map(A_TEST.search, self.disk.files_under(folder)))
 
     def _is_lockable_data(self, path: str) -> bool:
-        is_data = not path.endswith(_CODE) and not _DATA_FOLDERS.isdisjoint(path.split("/")[:1])
-        return (is_data or self.is_test_side(path)) and not _A_TEST.search(path)
+        is_data = not path.endswith(CODE) and not _DATA_FOLDERS.isdisjoint(path.split("/")[:1])
+        return (is_data or is_test_side(self.project, path)) and not A_TEST.search(path)
 
     def _strings(self, path: str) -> list[str]:
         if path.endswith(".py"):
             module = syntax.tree(self.disk, path)
             return _possible_paths(module) if module else []
-        if not path.endswith(_CODE):
+        if not path.endswith(CODE):
             return re.findall(r'"([^"\n]+)"', self.disk.text(path))
         embedded = " ".join(re.findall(r"//go:embed (.*)", self.disk.text(path))).split()
         return [*embedded, *(token.string for token in tokens(self.disk, path) if token.string)]

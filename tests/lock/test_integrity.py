@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from goldguard.guard.lock.model import Content, Lock, parse_lock
+from goldguard.guard.lock.model import FORMAT, Content, Lock, parse_lock
 from tests.support.cart import DOC, FOLDER, LOCK, ORACLE, SETTINGS, SKELETON, SPEC, TABLE, TEST, TESTS, Cart
 
 WEAKEN = f"echo 'test_sum = None' >> {TEST}"
@@ -97,7 +97,7 @@ def test_a_monorepo_with_spaces_and_accents(tmp_path, isolated):
 
 def test_line_ends_count_where_git_keeps_them(cart):
     data = "tests/acceptance/windows.csv"
-    cart.write({data: "a\r\n"}).call("lock", 0)
+    cart.write({data: "a\r\n", TEST: f"{TESTS}\nDATA = '{data}'\n"}).call("lock", 0)
     assert f"{data} was changed" in cart.write({data: "a\n"}).lock_changes()
 
 
@@ -147,7 +147,7 @@ def test_a_bad_anchor_is_refused(locked, options, words):
 
 
 def test_a_lock_from_a_newer_release_is_not_called_damaged(locked):
-    locked.write({LOCK: json.loads(locked.read(LOCK)) | {"format": 2}})
+    locked.write({LOCK: json.loads(locked.read(LOCK)) | {"format": FORMAT + 1}})
     assert "Upgrade goldguard" in locked.call("verify-lock", 2).err
 
 

@@ -25,12 +25,13 @@ def test_it_commits_its_own_files_with_the_proof_and_no_others(cart):
     cart.write(
         ORACLE | {"tests/acceptance/data/prices.csv": "1\n", "NOTES": "mine", "shop/draft.py": "x = 1\n"}
     )
-    cart.shell("git add NOTES")
+    tests = f"{TESTS}\nPRICES = 'data/prices.csv'\n"
+    cart.write({TEST: tests}).shell("git add NOTES")
     cart.goldguard("lock", status=0)
     assert cart.shell("git status --porcelain").splitlines() == ["A  NOTES", "?? shop/draft.py"]
     lock = content(cart)
     assert set(lock["files"]) == {TEST, DOC, "tests/acceptance/data/prices.csv", *ORACLE}
-    assert lock["files"][TEST] == hashlib.sha256(TESTS.encode()).hexdigest()
+    assert lock["files"][TEST] == hashlib.sha256(tests.encode()).hexdigest()
     assert cart.read(DOC).startswith(f"Reference: {cart.shell('git rev-parse HEAD~')}\n\n{TABLE}")
     assert cart.read(DOC).count("NotImplementedError") == 4
 

@@ -1,0 +1,86 @@
+"""The data of a draft's tests: what they read, what snapshot tools keep for them, and what they name."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+
+from goldguard.core.tree import is_source, project_files
+from goldguard.guard.harness.disk import Disk, folder_of, joined
+from goldguard.guard.lock.expectations import Expectations, find_expectations
+from goldguard.guard.lock.gather import Draft, bare_name
+from goldguard.guard.lock.patterns import NAMES_EXPECTATION, may_be_data
+from goldguard.guard.suites.brackets import nested_file
+from goldguard.guard.suites.support import is_test_side
+
+# What a test must mention to use the tool, and where that keeps its files, from the test's folder.
+_TOOLS = {
+    "snap": (
+        "__snapshots__/{stem}.*",
+        "__snapshots__/{stem}/**",
+        "{name}.snapshot",
+        "{name}-snapshots/**",
+        "snapshots/{stem}/**",
+        "snapshots/*{stem}.*",
+        "snapshots/*{stem}__*",
+    ),
+    "imagesnapshot": ("__image_snapshots__/**",),
+    "cupaloy": (".snapshots/*{test}*",),
+    "approvals|approvaltests|approval-tests|verifier": (
+        "**/*{stem}.*approved.*",
+        "**/*{test}*.approved.*",
+        "**/*{test}*.verified.*",
+    ),
+    "[\"']approvals[\"'/]": ("**/*.approved.*",),
+    "_regression|datadir": ("{stem}/**",),
+    "shared_datadir": ("data/**",),
+    "goldie": ("testdata/{test}**",),
+    "godog": ("features/**.feature",),
+}
+
+
+def find_data(
+    draft: Draft,
+    disk: Disk,
+    harness: Mapping[str, Collection[str]],
+    uncommitted: Collection[str],
+    is_output: Callable[[str], bool],
+) -> Expectations:
+    """Of a file of the `harness`, only the frozen parts are followed."""
+    project, tests = draft.feature.project, draft.test_files
+    helpers = sorted(
+        name
+        for name in {*draft.files, *harness}.difference(tests)
+        if is_source(name) and is_test_side(project, name) and "testdata" not in name.split("/")
+    )
+    sources = {name: nested_file(disk, name, harness.get(name)) for name in [*helpers, *tests]}
+    found = find_expectations(project, disk, sources, is_output)
+    around = "".join(map(disk.text, helpers))
+    names: set[str] = set()
+    for file in tests:
+        own = {bare_name(case.id).partition("(")[0] for case in draft.cases.values() if case.file == file}
+        found.patterns |= _tool_patterns(file, own, disk.text(file) + around)
+        names |= {*own, _stem(file)}
+    # A tool may search folders that we do not know, as for a class's resources or for features.
+    ends = tuple(f"/{text.lstrip('./')}" for text in found.strings if re.search(r"\w\.\w+$", text))
+    for name in filter(may_be_data, project_files(project.root)):
+        is_searched = name.endswith(".feature") or "/test/resources/" in f"/{name}" or name in uncommitted
+        is_named_after_test = NAMES_EXPECTATION.search(name) and not names.isdisjoint(re.split("[/.]", name))
+        if (is_searched and f"/{name}".endswith(ends)) or (
+            is_named_after_test and is_test_side(project, name)
+        ):
+            found.inputs.add(name)
+    return found
+
+
+def _tool_patterns(file: str, tests: Collection[str], source: str) -> set[str]:
+    return {
+        joined(folder_of(file), place.format(name=file.rpartition("/")[2], stem=_stem(file), test=test))
+        for words, places in _TOOLS.items()
+        if re.search(words, source, re.IGNORECASE)
+        for place in places
+        for test in tests
+        if test.isidentifier() or "{test}" not in place
+    }
+
+
+def _stem(file: str) -> str:
+    return file.rpartition("/")[2].rpartition(".")[0]

@@ -1,0 +1,57 @@
+"""The test-side code that locked tests need, beyond the committed modules that they import."""
+
+import os
+import re
+from collections.abc import Collection
+
+from goldguard.core.project import Project
+from goldguard.core.tree import is_source, project_files
+from goldguard.guard.harness import is_harness_file
+from goldguard.guard.harness.disk import Disk, ancestors, folder_of
+from goldguard.guard.lock.patterns import fits
+from goldguard.guard.suites.support import CODE, dependencies, imported_files, is_test_side, support_files
+
+_STEPS = ("steps/**.py", "environment.py", "step_definitions/**", "support/**")
+
+
+def uncommitted_harness(
+    project: Project, disk: Disk, locked: Collection[str], harness: Collection[str], uncommitted: set[str]
+) -> set[str]:
+    """The new and changed files that are loaded around the locked ones, with what they need in turn."""
+    folders = {folder for name in locked for folder in ancestors(name)}
+    found = {
+        name
+        for name in uncommitted
+        if name in harness or (is_harness_file(name) and folder_of(name) in folders)
+    }
+    return uncommitted & (dependencies(disk, found) | support_files(project, found))
+
+
+def helper_files(project: Project, disk: Disk, tests: Collection[str], locked: Collection[str]) -> set[str]:
+    """Imported modules, also if git ignores them, and the steps of Gherkin scenarios."""
+    own = [name for name in locked if name in tests or is_test_side(project, name)]
+    found = {name for file in own for name in imported_files(disk, file) if is_test_side(project, name)}
+    homes = {folder for name in tests if name.endswith(".feature") for folder in ancestors(name)[1:]}
+    if steps := [f"{home}/{place}" for home in homes for place in _STEPS]:
+        found |= {name for name in project_files(project.root) if fits(name, steps)}
+    found |= _mentioned(project, disk, own)
+    return {name for name in found if not is_harness_file(name) and not name.endswith(".pyc")}
+
+
+def _mentioned(project: Project, disk: Disk, files: Collection[str]) -> set[str]:
+    """Where we cannot follow imports, a helper is test-side source whose name the file has in it."""
+    pending = [name for name in files if is_source(name) and not name.endswith(CODE)]
+    names = project_files(project.root) if pending else []
+    helpers = [name for name in names if is_source(name) and is_test_side(project, name)]
+    found: set[str] = set()
+    while pending:
+        path = pending.pop()
+        words, suffix = set(re.findall(r"[\w-]+", disk.text(path))), os.path.splitext(path)[1]
+        more = {
+            name
+            for name in helpers
+            if os.path.basename(name.removesuffix(suffix).removesuffix("/mod")) in words
+        }
+        pending += more - found
+        found |= more
+    return found

@@ -1,0 +1,113 @@
+"""The files that a new or amended lock holds beside its tests, and the places that it keeps empty."""
+
+import os
+import re
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+
+from goldguard.core.files import read_text
+from goldguard.core.ignored import ignored_by_git, looks_left_over
+from goldguard.core.project import Feature, Project
+from goldguard.core.tree import project_files
+from goldguard.guard.harness import Harness, is_harness_file
+from goldguard.guard.harness.disk import Disk
+from goldguard.guard.lock.data_files import find_data
+from goldguard.guard.lock.gather import Draft
+from goldguard.guard.lock.golden_imports import golden_needs
+from goldguard.guard.lock.helper_files import helper_files, uncommitted_harness
+from goldguard.guard.lock.patterns import NAMES_EXPECTATION, files_fitting, fits
+from goldguard.guard.lock.survey import oracle_files, unused_by_oracle
+from goldguard.guard.oracle import VectorInfo
+from goldguard.guard.suites.support import is_test_side
+
+_LIST_IT = 'list it under "Production files" in acceptance-tests.md'
+_SECTION = re.compile(r"(?ims)^#+[ \t*_]*production files\b.*?$(.*?)(?=^#|^<!--|\Z)")
+_ENTRY = re.compile(r"(?m)^\s*[-*+]\s+(?:`([^`]+)`|(\S+?):?(?:\s|$))")
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """`started` is when the tests began to run, in nanoseconds. `before` are the files of the lock so far."""
+
+    vectors: Collection[VectorInfo]
+    uncommitted: Collection[str]
+    started: int
+    before: Collection[str] = ()
+
+
+def production_files(feature: Feature) -> list[str]:
+    """The paths and patterns that the user says are the feature's to write."""
+    text = read_text(feature.acceptance_file) if feature.acceptance_file.exists() else ""
+    entries = ("".join(entry) for section in _SECTION.findall(text) for entry in _ENTRY.findall(section))
+    return [os.path.normpath(entry.replace("\\", "/")) for entry in entries]
+
+
+def complete_files(draft: Draft, circumstances: Circumstances) -> None:
+    """Add all else that the checks depend on. What cannot be locked becomes an objection."""
+    feature, project, disk = draft.feature, draft.feature.project, Disk(draft.feature.root)
+    oracle, before = oracle_files(feature), set(circumstances.before)
+    draft.files = (draft.files - unused_by_oracle(feature, oracle)) | set(draft.test_files)
+    own = {*draft.test_files, *(oracle & draft.files)}
+    harness = Harness(project.root).record(draft.files)
+    draft.beside = uncommitted_harness(project, disk, draft.files, harness, set(circumstances.uncommitted))
+    draft.files |= {name for name in draft.beside if not is_harness_file(name)}
+    draft.files |= helper_files(project, disk, draft.test_files, draft.files)
+    in_parts = {name: parts for name, parts in harness.items() if name not in draft.files}
+    data = find_data(
+        draft, disk, in_parts, circumstances.uncommitted, _outputs(project, circumstances.started)
+    )
+    goldens = golden_needs(feature, disk, own, circumstances.vectors)
+    patterns, stated = data.patterns | goldens.patterns, production_files(feature)
+    draft.files |= data.inputs
+    draft.files -= data.outputs - own - before
+    draft.files |= goldens.files | files_fitting(disk, patterns)
+    draft.files -= {name for name in draft.files - own if fits(name, stated)}
+    if kept := sorted(name for name in patterns - draft.files if not fits(name, stated)):
+        draft.content.no_new_files = kept + [f"!{name}" for name in stated]
+
+    draft.objections += [
+        f"A golden depends on {name}, and so does the code that it judges: one edit would change both. "
+        f"Give the golden a copy of its own. If the file decides no result, {_LIST_IT}."
+        for name in sorted(goldens.shared & draft.files - before)
+    ]
+    around = (name for name in harness if is_test_side(project, name) and "node_modules" not in name)
+    draft.objections += _ignored(feature, {*draft.files, *around})
+    draft.notes += [
+        f"{name} is locked, because a check depends on it. If it is the feature's to change, {_LIST_IT}."
+        for name in sorted(draft.files - own - before)
+        if not is_test_side(project, name)
+    ]
+    draft.notes += [
+        f"A test takes expected values from {name}, where there is no file. "
+        f"Only an amendment can add one. If it is the feature's to write, {_LIST_IT}."
+        for name in sorted(data.absent.intersection(kept))
+    ]
+
+
+def _outputs(project: Project, started: int) -> Callable[[str], bool]:
+    """Tells a file that the run wrote, or that an earlier one left where git does not look."""
+    known = set(project_files(project.root))
+    return lambda name: (
+        os.lstat(project.root / name).st_ctime_ns >= started
+        or not (name in known or is_test_side(project, name) or NAMES_EXPECTATION.search(name))
+    )
+
+
+def _ignored(feature: Feature, needed: set[str]) -> Iterator[str]:
+    needed |= {feature.project.relative(path) for path in (feature.acceptance_file, feature.lock_file)}
+    for name in sorted(ignored_by_git(feature.root, needed)):
+        is_own = (feature.root / name).is_relative_to(feature.folder)
+        yield (
+            f"The lock needs {name}, but git ignores it, so a clone would lack it. "
+            f"If it holds no secret, change the ignore rule or run `git add --force {name}`. "
+            f"If no check needs it, move it away{'' if is_own else f' or {_LIST_IT}'}."
+        )
+
+
+def left_out(draft: Draft, uncommitted: Collection[str]) -> list[str]:
+    """A note on new and changed files among the tests that the lock neither holds nor commits."""
+    names = sorted(
+        name for name in set(uncommitted) - draft.files - draft.beside if not looks_left_over(name)
+    )
+    shown = ", ".join(names[:10]) + (", ..." if names[10:] else "")
+    return [f"Not locked and not committed, because no check was seen to use them: {shown}"] if names else []

@@ -1,0 +1,114 @@
+"""Which tests are a feature's own when the table does not say. Every feature has its own FR-001."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from goldguard.core import layout
+from goldguard.core.files import read_text
+from goldguard.core.git import git_text
+from goldguard.core.project import Feature, Project
+from goldguard.core.tree import NOT_SOURCE
+from goldguard.guard.acceptance.mentions import Mentions
+from goldguard.guard.harness import is_harness_file
+from goldguard.guard.harness.disk import Disk
+from goldguard.guard.lock.gather import bare_name
+from goldguard.guard.lock.repository import literal, read_at, uncommitted
+from goldguard.guard.lock.survey import criterion_texts
+from goldguard.guard.suites import Case, is_test_path
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`files` hold the feature's tests. `older` are tests in them that only the table can claim."""
+
+    files: set[str]
+    older: set[str]
+
+
+def uncommitted_tests(project: Project) -> set[str]:
+    return {
+        name
+        for name in uncommitted(project.root)
+        if is_test_path(project, name)
+        and NOT_SOURCE.isdisjoint(name.split("/"))
+        and not name.startswith((f"{layout.SPECS}/", f"{layout.SPECIFY}/"))
+        and (project.root / name).is_file()
+    }
+
+
+def claim_tests(
+    feature: Feature, cases: Sequence[Case], written: Collection[str], rivals: Sequence[Feature], again: bool
+) -> Claim:
+    """A new test claims its file if it is red or names a criterion, and a committed one if it does both.
+
+    `rivals` are the other features that have no lock. With `again` the code exists, so none need be red.
+    """
+    mentions = Mentions(criterion_texts(feature))
+    older = there_before(feature, "HEAD", written, cases)
+    files: set[str] = set()
+    committed: dict[str, set[str]] = defaultdict(set)
+    for case in cases:
+        named = mentions.in_name(f"{case.name} {case.title}")
+        if case.file in written and (
+            case.is_red or (case.id not in older and (named or case.outcome != "passed"))
+        ):
+            files.add(case.file)
+        elif named and (case.is_red or again):
+            committed[case.file].update(named)
+    red = [(case.file, mentions.in_name(f"{case.name} {case.title}")) for case in cases if case.is_red]
+    for file, named_there in committed.items():
+        is_alone = all(other == file or named_there.isdisjoint(named) for other, named in red)
+        if all(_wins(feature, rival, file, named_there, is_alone) for rival in rivals):
+            files.add(file)
+            older |= {case.id for case in cases if case.file == file and not case.is_red and not again}
+    return Claim(files, older)
+
+
+def there_before(feature: Feature, commit: str, files: Collection[str], cases: Sequence[Case]) -> set[str]:
+    """The green and skipped tests that these files had in the commit. Their ids may be another feature's."""
+    names = sorted(name for name in files if not is_harness_file(name))
+    committed = dict(zip(names, read_at(feature.root, commit, names), strict=True))
+    return {
+        case.id
+        for case in cases
+        if not case.is_red
+        and re.search(
+            rb"(?<!\w)%s(?!\w)" % re.escape(bare_name(case.id).encode()), committed.get(case.file) or b""
+        )
+    }
+
+
+def _wins(feature: Feature, rival: Feature, file: str, named: set[str], is_alone: bool) -> bool:
+    """Where nothing tells the two apart, the only red tests for these ids are the newer feature's."""
+    if not rival.spec.is_file() or not named.issubset(
+        Mentions(criterion_texts(rival)).in_name(" ".join(named))
+    ):
+        return _signs(feature, file)[:3] >= _signs(rival, file)[:3]
+    ours, theirs = _signs(feature, file), _signs(rival, file)
+    return ours > theirs or (ours == theirs and is_alone and feature.name > rival.name)
+
+
+def _signs(feature: Feature, file: str) -> tuple[bool, ...]:
+    """What ties the file to the feature, the strongest first."""
+    table, *plans = (
+        read_text(path) if path.is_file() else ""
+        for path in (feature.acceptance_file, feature.tasks, feature.plan)
+    )
+    commit = git_text(
+        feature.root,
+        "rev-list",
+        "-1",
+        "HEAD",
+        "--",
+        *literal([file] if Disk(feature.root).is_file(file) else ["."]),
+    )
+    words = {word.casefold() for word in re.findall(r"[A-Z]?[a-z]+|\d+", file)}
+    return (
+        file in table,
+        feature.folder.name in f"{file} {Disk(feature.root).text(file)}",
+        any(file in plan for plan in plans),
+        read_at(feature.root, commit or "HEAD", [feature.project.relative(feature.spec)]) != [None],
+        not words.isdisjoint(feature.folder.name.casefold().split("-")),
+    )
