@@ -9,7 +9,7 @@ from goldguard.core import layout
 from goldguard.core.git import git
 
 _LEFTOVER = re.compile(
-    r"(?:^|/)(?:\.(?:idea|vscode|vs|history|ipynb_checkpoints|(?:pytest|mypy|ruff)_cache)/"
+    r"(?:^|/)(?:\.(?:idea|vscode|vs|history|ipynb_checkpoints|(?:pytest|mypy|ruff)_cache)(?:/|$)"
     r"|(?:\.DS_Store|(?:eh)?thumbs\.db|desktop\.ini|\.directory|\.[#_][^/]*|#[^/]*#|~\$[^/]*|\.~lock\.[^/]*)$)"
     r"|(?:~|\.(?:sw[a-px]|orig|rej|bak|tmp|iml|kate-swp)|:Zone\.Identifier|___jb_(?:tmp|old)___)$",
     re.IGNORECASE,

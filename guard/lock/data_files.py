@@ -11,6 +11,7 @@ from goldguard.guard.lock.patterns import NAMES_EXPECTATION, may_be_data
 from goldguard.guard.suites.brackets import nested_file
 from goldguard.guard.suites.support import is_test_side
 
+_SCENARIO = re.compile(r"(?m)^[^:\n#]+:(.+)")
 # What a test must mention to use the tool, and where that keeps its files, from the test's folder.
 _TOOLS = {
     "snap": (
@@ -59,16 +60,26 @@ def find_data(
         own = {bare_name(case.id).partition("(")[0] for case in draft.cases.values() if case.file == file}
         found.patterns |= _tool_patterns(file, own, disk.text(file) + around)
         names |= {*own, _stem(file)}
+    titles = set(map(_letters, names))
     # A tool may search folders that we do not know, as for a class's resources or for features.
     ends = tuple(f"/{text.lstrip('./')}" for text in found.strings if re.search(r"\w\.\w+$", text))
     for name in filter(may_be_data, project_files(project.root)):
         is_searched = name.endswith(".feature") or "/test/resources/" in f"/{name}" or name in uncommitted
         is_named_after_test = NAMES_EXPECTATION.search(name) and not names.isdisjoint(re.split("[/.]", name))
-        if (is_searched and f"/{name}".endswith(ends)) or (
-            is_named_after_test and is_test_side(project, name)
+        if (
+            (is_searched and f"/{name}".endswith(ends))
+            or (is_named_after_test and is_test_side(project, name))
+            or (
+                name.endswith(".feature")
+                and not titles.isdisjoint(map(_letters, _SCENARIO.findall(disk.text(name))))
+            )
         ):
             found.inputs.add(name)
     return found
+
+
+def _letters(title: str) -> str:
+    return re.sub(r"[\W_]", "", title.casefold().removeprefix("test_"))
 
 
 def _tool_patterns(file: str, tests: Collection[str], source: str) -> set[str]:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from goldguard.core.ignored import ignored_by_git
 from goldguard.core.project import Project
 from goldguard.guard.harness.disk import Disk, ancestors, beside, folder_of, joined
-from goldguard.guard.harness.script_imports import SUFFIXES
 from goldguard.guard.lock.patterns import NAMES_EXPECTATION, files_fitting, may_be_data
 from goldguard.guard.suites.brackets import Code
 from goldguard.guard.suites.file_use import FileUse, file_use
@@ -150,5 +149,5 @@ class _Sorter:
         if self.file.endswith(".go"):
             return [(own, path), *[(joined(own, "testdata"), path)] * (is_sure and "testdata" not in path)]
         homes = [folder for folder in above if not folder or self.disk.names(folder) & {*_PROJECT_MARKS}]
-        is_local = is_sure or (path.startswith(".") and self.file.endswith((*SUFFIXES, ".rs")))
+        is_local = is_sure or path.startswith(("./", "../")) or self.file.endswith(".rs")
         return [(folder, path) for folder in [own] * is_local + homes]

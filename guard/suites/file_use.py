@@ -132,7 +132,7 @@ class _Reader:
             start = place_of(statement, _DEFINING)
             if start is not None and words[start + 2 : start + 3] == ["("] and words[-1] == "{":
                 scope.names[words[start + 1]] = self._function(
-                    statement[start + 2].inner, statement[-1:], scope
+                    statement[start + 2].inner, statement[-1:], scope, words[start + 1]
                 )
             elif words[0] in ("import", "from"):
                 self._import(statement, scope)
@@ -289,7 +289,12 @@ class _Reader:
             self.use.listed |= pattern.paths
             return pattern if "glob" in name.lower() or name == "iterdir" else Value()
         if _TAKES_EXPECTATION.fullmatch(name):
-            self.use.expected |= self._read(any_of(values)).sources
+            path = any_of(values[:1] if name == "scenario" else values)
+            if name in ("scenarios", "loadFeatures"):
+                path = spelling(
+                    text if text.endswith(".feature") else f"{text or '.'}/**.feature" for text in path.texts
+                )
+            self.use.expected |= self._read(path).sources
             return Value()
         if name == "require" and any(text.endswith(".json") for text in values[0].texts):
             return self._read(values[0])
@@ -320,10 +325,15 @@ class _Reader:
             return self._function(code[words.index("(")].inner, code[-1:], scope)
         return None
 
-    def _function(self, parameters: Code, body: Code, scope: _Scope) -> _Function:
+    def _function(self, parameters: Code, body: Code, scope: _Scope, name: str = "") -> _Function:
         is_go = scope.file.endswith(".go")
         names = [part[0].text for part in split(parameters, ",")] if is_go else names_in(parameters)
-        scope.cases |= {"t": literal("*")} if is_go else {}
+        if is_go:
+            # What `t.Name()` gives. A subtest's name starts with that of its test.
+            outer = scope.names.get("t")
+            scope.cases["t"] = (
+                outer if isinstance(outer, Value) else literal(f"{name}*" if name.startswith("Test") else "*")
+            )
         function = _Function(names, body, replace(scope))
         scope.cases = {}
         self.functions.append(function)

@@ -77,7 +77,7 @@ def path_result(name: str, parts: Sequence[Value]) -> Value | None:
         return spelling(text.replace(old, new) if old in text else f"*{new}" for text in first.texts)
     if name in ("removesuffix", "TrimSuffix"):
         return spelling(text.removesuffix(end) for text in first.texts for end in last.texts)
-    if name in ("format", "Sprintf"):
+    if name in ("format", "Sprintf", "Name"):
         return spelling(first.texts)
     if _JOINING.fullmatch(name):
         return reduce(lambda left, right: concatenated(left, right, "/"), parts)

@@ -61,6 +61,7 @@ EXPECTED = [
     ),
     ("data/c.csv", py("for km, cents in csv.reader(open('data/c.csv')):\n  assert fare(km) == cents")),
     ("data/cap.txt", py("assert parse('3 km') == open('data/cap.txt').read()")),
+    ("features/a/fare.feature", py("pass", "scenarios('../features')")),
     ("tests/want/cap.txt", py("assert fare(90) == expected('cap')", HELPER)),
     ("tests/want/9.txt", py("for km in range(10):\n  assert fare(km) == expected(km)", HELPER)),
     ("tests/cap.txt", py("assert fare(90) == Path(__file__).with_name('cap.txt').read_text()")),
@@ -219,6 +220,7 @@ FREE = [
             + 'if !strings.Contains(string(want), "fare") {\nt.Errorf("%s", want)\n}'
         ),
     ),
+    ("fare/testdata/TestOther.txt", go(GO_COMPARE.format('"testdata/" + t.Name() + ".txt"'))),
     ("fare/r.txt", go(GO_COMPARE.format('filepath.Join(t.TempDir(), "r.txt")'))),
 ]
 OUTPUTS = [
@@ -254,6 +256,14 @@ def test_what_the_feature_writes_stays_free(project, name, files):
 @pytest.mark.parametrize(("name", "files"), OUTPUTS, ids=names(OUTPUTS))
 def test_a_file_that_the_code_is_told_to_write_may_appear(project, name, files):
     assert not appears(project, drafted(project, files), name)
+
+
+def test_a_scenario_is_found_by_its_title_wherever_the_runner_looks(project):
+    features = {
+        "stories/a.feature": "Feature: Fares\n  Scenario: Cap\n",
+        "stories/b.feature": "Scenario: Tip\n",
+    }
+    assert drafted(project, py("pass") | features).files == {PY, "stories/a.feature"}
 
 
 READS = TESTS.replace("== 950", "== int(open('data/sum.txt').read())")

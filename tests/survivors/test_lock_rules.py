@@ -35,10 +35,11 @@ def draft(content, *cases, **more):
         ("broken", "X", {}, UNPROVED, Proof(broken={TEST: "said"})),
     ],
 )
-def test_only_a_failure_is_red(outcome, criteria, excuses, written, proof):
-    content = Content(tests={TEST: check(*criteria)})
-    trials = trials_of([Case(TEST, "t.py", "test_a", outcome, "said")], {})
-    assert record_proof(draft(content, excuses=excuses), trials) == proof
+def test_only_a_failure_is_red(outcome, criteria, excuses, written, proof, project):
+    feature = project.write({"specs/001-a/spec.md": ""}).feature()
+    content = Content("amended", tests={TEST: check(*criteria)})
+    trials = trials_of([Case(TEST, "t.py", "test_a", outcome, "said", cause="said")], {})
+    assert record_proof(Draft(feature, content, set(), {}, excuses), trials) == proof
     assert content.tests[TEST] == check(*criteria, proof=written, red=outcome == "failed")
 
 
