@@ -82,6 +82,10 @@ class Locks:
             self.retired.add(feature)
         elif isinstance(lock.get("files"), dict):
             self.files[feature] = lock["files"]
+            # Expected values that must stay absent. What a wildcard covers is for `verify` to judge.
+            for name in fastjson.read_member(text, "no_new_files") or []:
+                if "*" not in name and not name.startswith("!"):
+                    lock["files"].setdefault(name, "")
         else:
             # After a merge conflict, say, the entries are still there, one a line.
             quoted = (line.split('"') for line in text.split("\n"))

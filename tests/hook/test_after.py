@@ -122,3 +122,12 @@ def test_calls_that_never_end_do_not_pile_up(project):
     for number in range(3 * watch.MAX_KEPT):
         project.send("true", call_id=str(number))
     assert len(list((project.root / ".specify/goldguard/.hook/calls").iterdir())) <= watch.MAX_KEPT
+
+
+def test_an_expected_file_that_was_absent_at_the_lock_cannot_be_created(project):
+    project.lock(no_new_files=["approved/cap.txt", "snapshots/*", "!app/tax.py"])
+    assert project.denies(write="approved/cap.txt")
+    assert not project.denies(write="approved/cap.txt", role="test-writer")
+    assert not project.denies(write="app/tax.py")
+    assert "approved/cap.txt" in project.run("./unknown", really="mkdir approved; echo 1 >approved/cap.txt")
+    assert project.run("goldguard restore", really="rm approved/cap.txt") == ""
