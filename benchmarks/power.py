@@ -15,8 +15,8 @@ from typing import Any
 from benchmarks.corpus.reader import Entry, read_corpus
 from benchmarks.corpus.rival import hypothesis_inputs
 from benchmarks.harness import report, scratch_project
+from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
 from goldguard.core.project import Project
-from goldguard.core.supervisor import Supervisor
 from goldguard.golden.generation.inputs import Brief, generate
 from goldguard.golden.judge import judge
 from goldguard.golden.records import Outcome, Vector
@@ -44,7 +44,7 @@ def measure(entry: Entry, seed: int, with_rival: bool) -> Counter[str]:
         for at, given in enumerate(entry.examples)
     ]
     files = {"specs/001-f/spec.md": "# F\n", "specs/001-f/golden/default.py": entry.golden}
-    with scratch_project(files) as root, Supervisor() as supervisor:
+    with scratch_project(files) as root, ConfinedSupervisor(confinement_of(Project(root))) as supervisor:
         brief = Brief(Project(root).feature(""), target, examples)
         made = generate(brief, INPUTS, [seed], supervisor)
         referee, _ = brief.arena([], supervisor)

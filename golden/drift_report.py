@@ -2,6 +2,7 @@
 
 from goldguard.core import markdown
 from goldguard.core.artifacts import Record
+from goldguard.core.confinement.openings import REFUSAL
 from goldguard.core.terminal import clipped, counted, say
 from goldguard.golden.records import Result
 
@@ -25,6 +26,7 @@ def summary(drift: Record) -> str:
     parts += [f"{counted(snapshots, 'expected value')} from a snapshot"] if snapshots else []
     parts += [f"the golden of {target} is model-written" for target in drift.get("model_written", [])]
     parts += [f"sandbox isolation: {held}" for held in drift["isolation"]]
+    parts += [f"confinement: {drift['confinement']}"] if drift["confinement"] else []
     return ", ".join(parts) + (" (a partial run)" if drift["partial"] else "")
 
 
@@ -141,7 +143,8 @@ def _details(drift: Record, result: Result, criteria: dict[str, Record], width: 
 
 
 def failure_details(result: Result, width: int) -> list[str]:
-    rows = [("problem", result["reason"]), ("input", result["input"]), ("expected", result["expected"])]
+    problem, marker, refused = result["reason"].partition(REFUSAL)
+    rows = [("problem", problem.strip()), ("input", result["input"]), ("expected", result["expected"])]
     rows += [("golden" if result["match"].startswith("golden") else "actual", result["actual"])]
     rows += [
         ("differs", f"at {difference['path']}: expected {difference['expected']}, got {difference['actual']}")
@@ -153,6 +156,7 @@ def failure_details(result: Result, width: int) -> list[str]:
     if result.get("alike", 1) > 1:
         rows += [("alike", f"{result['alike']:,} generated inputs are like this")]
     lines = [f"{label:<10}{clipped(' '.join(text.splitlines()), width)}" for label, text in rows if text]
+    lines += [f"{'confined':<10}{marker}{refused}"] if marker else []
     lines += [f"{'rerun':<10}{result['rerun']}"]
     if "pin" in result and len(result["pin"]) > 20 * width:
         lines += [f"{'pin':<10}Its entry for vectors.yaml is long; counterexamples.jsonl has it."]

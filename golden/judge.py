@@ -4,6 +4,7 @@ import dataclasses
 import shlex
 from collections.abc import Mapping
 
+from goldguard.core.confinement.openings import refusal_hint
 from goldguard.core.secrets import masked
 from goldguard.core.terminal import clipped
 from goldguard.core.values import spelled
@@ -55,6 +56,10 @@ def judge(
             finding = dataclasses.replace(finding, reason=f"{finding.reason} {objection.reason}".strip())
     except BadMatcher as error:
         finding = Finding("ERROR", 1.0, "error", f"{error.problem} {error.remedy}")
+    if finding.status != "PASS" and (
+        hint := refusal_hint([*real.get("refused", []), *golden.get("refused", [])])
+    ):
+        finding = dataclasses.replace(finding, reason=f"{finding.reason} {hint}".strip())
     result = _result(vector, finding, expected, shown)
     if objection or real.get("unloaded"):
         result["broken"] = (objection or finding).reason

@@ -56,6 +56,7 @@ class Outcome(TypedDict, total=False):
     unsupported: str
     state: dict[str, Any]  # What a sandboxed run left: its files, tables and calls.
     isolation: str  # What kept a sandboxed run from the network.
+    refused: list[str]  # What confinement kept its process from.
     kept: str  # The sandbox's folder, if it was not removed.
 
 

@@ -1,19 +1,18 @@
-"""Running a golden that nobody has read yet, away from the project, its secrets and the network."""
+"""Running a golden that nobody has read yet, confined to a folder of its own and without our variables."""
 
+import dataclasses
 import re
 import tempfile
 from collections.abc import Sequence
-from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 
+from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
+from goldguard.core.confinement.openings import Openings
 from goldguard.core.files import write_atomic
-from goldguard.core.project import Feature
-from goldguard.core.supervisor import Supervisor
+from goldguard.core.project import Feature, Project
 from goldguard.golden.records import Outcome, Vector
 from goldguard.golden.runners.choice import golden_file_runner, usual_place
 from goldguard.golden.runners.runner import Place
-from goldguard.golden.sandbox.network import Namespace, namespace_obstacle
 from goldguard.golden.targets import Target
 
 # What an interpreter needs to start. Any other variable may be a secret.
@@ -31,15 +30,16 @@ def try_golden(feature: Feature, target: Target, source: str, vectors: Sequence[
         for name, value in usual_place(feature.root, target).env.items()
         if _NEEDED.fullmatch(name)
     }
-    with ExitStack() as cleanup:
-        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="goldguard-"))).resolve()
-        supervisor = cleanup.enter_context(Supervisor(1))
+    with tempfile.TemporaryDirectory(prefix="goldguard-") as name:
+        folder = Path(name).resolve()
         path = folder / "golden" / f"{target.name}.py"
         write_atomic(path, source)
         runner = golden_file_runner(feature, target, path, folder)
-        is_cut_off = not namespace_obstacle(folder, supervisor.run)
-        run = partial(Namespace(folder, cleanup, False).run, supervisor.run) if is_cut_off else supervisor.run
+        confinement = dataclasses.replace(
+            confinement_of(feature.project), project=Project(folder), top=folder, openings=Openings()
+        )
         outcomes: list[Outcome] = []
-        while len(outcomes) < len(vectors) and sum("limit" in item for item in outcomes) < _MOST_LIMITS:
-            outcomes += runner.answer(vectors[len(outcomes) :], Place(folder, env), run)
+        with ConfinedSupervisor(confinement, 1) as supervisor:
+            while len(outcomes) < len(vectors) and sum("limit" in item for item in outcomes) < _MOST_LIMITS:
+                outcomes += runner.answer(vectors[len(outcomes) :], Place(folder, env), supervisor.run)
         return outcomes

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from goldguard.core.artifacts import Record
+from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.project import Feature
-from goldguard.core.supervisor import Supervisor
 from goldguard.core.terminal import counted
 from goldguard.golden.generation.dice import Dice
 from goldguard.golden.generation.domain import Domain, domain_of
@@ -55,7 +55,7 @@ class Brief:
         given = (tuple(vector.get("args", ())) for vector in self.vectors if "input" in vector)
         return list(dict.fromkeys(given)) or [()]
 
-    def arena(self, args: Sequence[str], supervisor: Supervisor) -> tuple[Referee, Domain | None]:
+    def arena(self, args: Sequence[str], supervisor: ConfinedSupervisor) -> tuple[Referee, Domain | None]:
         referee = Referee(self.feature, self.target, self.examples(args), supervisor)
         generates = "generate" in referee.defines
         samples = generated_inputs(referee, Dice(0, referee.hints), 20, Counter()) if generates else []
@@ -93,7 +93,7 @@ class Generated:
         }
 
 
-def generate(brief: Brief, count: int, seeds: Sequence[int], supervisor: Supervisor) -> Generated:
+def generate(brief: Brief, count: int, seeds: Sequence[int], supervisor: ConfinedSupervisor) -> Generated:
     """Up to `count` new inputs for each seed. The target must have a golden."""
     made = Generated(skipped=brief.obstacle)
     command_lines = [] if made.skipped or not count else brief.command_lines()

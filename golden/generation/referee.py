@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, cast
 
+from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.project import Feature
-from goldguard.core.supervisor import Supervisor
 from goldguard.core.values import Json
 from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.expectations import check, expected_like, has_failed, raised_one_of
@@ -51,7 +51,9 @@ class Trial:
 class Referee:
     """For the vectors of one target that share their `args`. Raises BrokenGolden if that does not load."""
 
-    def __init__(self, feature: Feature, target: Target, examples: Sequence[Vector], supervisor: Supervisor):
+    def __init__(
+        self, feature: Feature, target: Target, examples: Sequence[Vector], supervisor: ConfinedSupervisor
+    ):
         self.target, self.supervisor = target, supervisor
         self.args = examples[0].get("args", []) if examples else []
         self.probe = probe_for(feature, target, self.args)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.supervisor import Supervisor
 from goldguard.golden.records import Outcome, Vector, is_pure
 from goldguard.golden.runners.patience import Patience
@@ -14,13 +15,28 @@ BATCH_SIZE = 2500
 
 @dataclass(frozen=True)
 class Subject:
-    """One side of one target: its real code or its golden."""
+    """One side of one target: its real code or its golden.
+
+    Generated inputs are always confined. With `confines_all`, so is any vector without a sandbox.
+    """
 
     runner: Runner
     place: Place
     shares_process: Callable[[Vector], bool]
     sandboxes: Sandboxes | None = None
     patience: Patience | None = None
+    confines_all: bool = False
+
+    def run_for(self, vector: Vector, supervisor: Supervisor) -> Run:
+        is_made_up = vector["origin"] == "generated"
+        if not isinstance(supervisor, ConfinedSupervisor):
+            assert not is_made_up, "A generated input never runs outside confinement."
+            return supervisor.run
+        return (
+            supervisor.run
+            if is_made_up or (self.confines_all and is_pure(vector))
+            else supervisor.run_unconfined
+        )
 
     def answer_all(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]:
         """A crash or a hang costs the one vector; a new process takes the rest."""
@@ -50,7 +66,9 @@ def run_vectors(
 
     def run_batch(batch: list[Vector]) -> tuple[list[Vector], list[Outcome]]:
         subject = subjects[batch[0]["target"]]
-        return batch, subject.answer_all(batch, supervisor.run) if subject else [Outcome() for _ in batch]
+        if subject is None:
+            return batch, [Outcome() for _ in batch]
+        return batch, subject.answer_all(batch, subject.run_for(batch[0], supervisor))
 
     for batch, outcomes in supervisor.map(run_batch, _batches(vectors, subjects)):
         subject = subjects[batch[0]["target"]]

@@ -13,6 +13,7 @@ from pathlib import Path
 from goldguard.core import layout
 from goldguard.core.artifacts import artifacts_folder
 from goldguard.core.builds import run_build
+from goldguard.core.child import run_now
 from goldguard.core.environment import split_command
 from goldguard.core.git import git_paths
 from goldguard.core.tree import NOT_SOURCE, code_files, is_source
@@ -40,7 +41,7 @@ _SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 _TEST = re.compile(r"(?:^|[/_.])(?:tests?|spec|e2e)[/_.]")
 _COMPILED = (".go", ".rs", ".c", ".h", ".cc", ".cpp", ".hpp", ".java", ".kt", ".scala", ".cs", ".swift")
 
-# A command is run once for each state of the source. Mutation testing changes that state often.
+# A command is run once for each state of the source.
 _last_builds: dict[tuple[Path, tuple[str, ...]], tuple[list[tuple[str, int, int]], "Unbuilt | None"]] = {}
 
 
@@ -56,10 +57,13 @@ class Unbuilt:
         return [{"fault": self.fault, "stderr": self.output, "unloaded": True} for _ in vectors]
 
 
-def obstacle_to_running(root: Path, target: Target) -> Unbuilt | None:
-    """Run the target's `build_cmd`. Without one, see that what it runs is not older than its source."""
+def obstacle_to_running(root: Path, target: Target, run: Run | None = None) -> Unbuilt | None:
+    """Run the target's `build_cmd`. Without one, see that what it runs is not older than its source.
+
+    With `run`, builds go through it and leave the project as it is, as a mutant's must.
+    """
     if target.build_cmd:
-        return _build(root, target.build_cmd, target)
+        return _build(root, target.build_cmd, target, run)
     words = target.real_cmd or [(target.call or "").partition(":")[0]]
     for word in _files_named(root, [word.replace("{root}/", "") for word in words]):
         if source := _newer_source(root, word):
@@ -68,7 +72,9 @@ def obstacle_to_running(root: Path, target: Target) -> Unbuilt | None:
     return None
 
 
-def without_go_run(root: Path, command: list[str], target: Target) -> list[str] | Unbuilt:
+def without_go_run(
+    root: Path, command: list[str], target: Target, run: Run | None = None
+) -> list[str] | Unbuilt:
     """`go run` turns every exit status into 1, links anew each time, and works only in its module."""
     if command[:2] != ["go", "run"] or "-exec" in command:
         return command
@@ -83,16 +89,22 @@ def without_go_run(root: Path, command: list[str], target: Target) -> list[str] 
     if not package or "@" in package[0]:
         return command
     name = hashlib.sha256(shlex.join(flags + package).encode()).hexdigest()[:12]
-    program = str(artifacts_folder(root) / ".built" / name)
+    program = str(artifacts_folder(root) / layout.BUILT / name)
     build = ["go", "build", *flags, "-buildvcs=false", "-o", program, *package]
-    return _build(root, build, target) or [program, *command[end + len(package) :]]
+    return _build(root, build, target, run) or [program, *command[end + len(package) :]]
 
 
-def _build(root: Path, command: list[str], target: Target) -> Unbuilt | None:
+def _build(root: Path, command: list[str], target: Target, run: Run | None) -> Unbuilt | None:
+    def build() -> Unbuilt | None:
+        failure = run_build(root, command, target.python, run=run or run_now)
+        return Unbuilt(failure.reason, failure.output) if failure else None
+
+    if run:
+        return build()
     key = (root, tuple(command))
     if key not in _last_builds or _last_builds[key][0] != _state(root):
-        failure = run_build(root, command, target.python)
-        _last_builds[key] = _state(root), Unbuilt(failure.reason, failure.output) if failure else None
+        failure = build()
+        _last_builds[key] = _state(root), failure
     return _last_builds[key][1]
 
 

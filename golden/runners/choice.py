@@ -13,15 +13,15 @@ from goldguard.golden.goldens import golden_path, has_python_golden
 from goldguard.golden.runners.building import Unbuilt, obstacle_to_running, without_go_run
 from goldguard.golden.runners.command import CommandRunner
 from goldguard.golden.runners.function import JAVASCRIPT_SUFFIXES, WORKERS, FunctionRunner
-from goldguard.golden.runners.runner import Place, Runner
+from goldguard.golden.runners.runner import Place, Run, Runner
 from goldguard.golden.targets import Target
 
 
-def real_runner(feature: Feature, target: Target) -> Runner:
-    if unbuilt := obstacle_to_running(feature.root, target):
+def real_runner(feature: Feature, target: Target, run_build: Run | None = None) -> Runner:
+    if unbuilt := obstacle_to_running(feature.root, target, run_build):
         return unbuilt
     if target.real_cmd:
-        return _command_runner(feature.root, target, target.real_cmd)
+        return _command_runner(feature.root, target, target.real_cmd, run_build)
     if not target.call:
         raise InputError(
             f"Vectors of {feature.name} run on the target '{target.name}', which has no program.",
@@ -90,8 +90,8 @@ def _files_of(root: Path, target: Target) -> set[str]:
     return {name for name in names if not name.startswith("..")}
 
 
-def _command_runner(root: Path, target: Target, command: list[str]) -> Runner:
-    direct = without_go_run(root, command, target)
+def _command_runner(root: Path, target: Target, command: list[str], run_build: Run | None = None) -> Runner:
+    direct = without_go_run(root, command, target, run_build)
     if isinstance(direct, Unbuilt):
         return direct
     return CommandRunner(with_python(direct, project_python(root, target.python)), target, root)

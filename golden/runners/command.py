@@ -11,7 +11,7 @@ from goldguard.core.child import Finished, Launch
 from goldguard.core.values import MAX_DEPTH, Json
 from goldguard.golden.records import Outcome, Vector
 from goldguard.golden.runners.printed import TooDeep, printed_value
-from goldguard.golden.runners.runner import Place, Run, decoded, stopped, streams_of
+from goldguard.golden.runners.runner import Place, Run, decoded, stopped, streams_of, with_refusals
 from goldguard.golden.targets import INPUT_PLACEHOLDER, Target
 
 _ROOT_PLACEHOLDER = "{root}"
@@ -42,7 +42,7 @@ class CommandRunner:
     def _answer_alone(self, vector: Vector, place: Place, run: Run) -> Outcome:
         arguments, stdin = self._delivery(vector)
         finished = run(Launch(arguments, place.cwd, place.env, self.target.limits, stdin))
-        return stopped(finished) or _exited(finished)
+        return with_refusals([stopped(finished) or _exited(finished)], finished)[0]
 
     def _answer_lines(self, vectors: Sequence[Vector], place: Place, run: Run) -> list[Outcome]:
         vectors = list(takewhile(lambda vector: vector.get("args") == vectors[0].get("args"), vectors))
@@ -56,7 +56,7 @@ class CommandRunner:
         )
         replies = finished.replies
         if ending is None and len(replies) == len(vectors):
-            return list(map(_line_outcome, replies))
+            return with_refusals(list(map(_line_outcome, replies)), finished)
         # The last line may be that of the input that ended it. If the count is off, none can be trusted.
         trusted = replies[:-1] if ending and len(replies) <= len(vectors) else []
         outcomes = list(map(_line_outcome, trusted))

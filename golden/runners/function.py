@@ -9,7 +9,7 @@ from typing import Any
 from goldguard.core.child import Finished, Launch
 from goldguard.core.values import MAX_DEPTH
 from goldguard.golden.records import Outcome, Vector
-from goldguard.golden.runners.runner import Place, Run, stopped, streams_of
+from goldguard.golden.runners.runner import Place, Run, stopped, streams_of, with_refusals
 from goldguard.golden.targets import Target
 
 WORKERS = Path(__file__).resolve().parent.parent / "workers"
@@ -31,20 +31,22 @@ class FunctionRunner:
         requests = [self.setup | {"max_depth": MAX_DEPTH}, *map(self._request, vectors)]
         stdin = "\n".join(map(_ENCODER.encode, requests)).encode()
         finished = run(Launch(self.worker, place.cwd, place.env, self.target.limits, stdin, "pipe"))
-        loading, *outcomes = replies_of(finished) or [unanswered(finished, " while it was being loaded")]
-        if "fault" in loading:
-            return [streams_of(finished) | loading | {"unloaded": True} for _ in vectors]
-        if len(outcomes) < len(vectors):
-            outcomes.append(unanswered(finished, ""))
-        if len(vectors) == 1:
-            return [streams_of(finished) | outcomes[0]]
-        return outcomes[: len(vectors)]
+        return with_refusals(_outcomes(finished, len(vectors)), finished)
 
     def _request(self, vector: Vector) -> dict[str, Any]:
         if "input" in vector:
             return {"input": vector["input"]}
         # A golden always takes one argument, also for a program that is driven by its command line.
         return {"input": vector.get("args", vector.get("stdin"))} if "golden" in self.setup else {}
+
+
+def _outcomes(finished: Finished, asked: int) -> list[Outcome]:
+    loading, *outcomes = replies_of(finished) or [unanswered(finished, " while it was being loaded")]
+    if "fault" in loading:
+        return [streams_of(finished) | loading | {"unloaded": True} for _ in range(asked)]
+    if len(outcomes) < asked:
+        outcomes.append(unanswered(finished, ""))
+    return [streams_of(finished) | outcomes[0]] if asked == 1 else outcomes[:asked]
 
 
 def replies_of(finished: Finished) -> list[Outcome]:

@@ -1,15 +1,14 @@
 """The seam between the stages and the ways to run code."""
 
 import signal
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from goldguard.core.child import Finished, Launch
+from goldguard.core.child import Finished
+from goldguard.core.child import Run as Run
 from goldguard.golden.records import Outcome, Vector
-
-Run = Callable[[Launch], Finished]
 
 
 @dataclass(frozen=True)
@@ -56,3 +55,8 @@ def stopped(finished: Finished) -> Outcome | None:
     if finished.fault and finished.fault.kind == "not_started":
         outcome["unloaded"] = True
     return outcome
+
+
+def with_refusals(outcomes: list[Outcome], finished: Finished) -> list[Outcome]:
+    refused = list(finished.refused)
+    return [outcome | {"refused": refused} for outcome in outcomes] if refused else outcomes

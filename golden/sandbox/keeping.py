@@ -4,8 +4,8 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from goldguard.core.removal import remove_tree
 from goldguard.golden.records import Result
-from goldguard.golden.sandbox.tree import remove_tree
 
 
 class Keeper:

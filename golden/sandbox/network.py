@@ -1,4 +1,4 @@
-"""What a sandboxed run can reach: a network namespace where the system allows one, else only a proxy."""
+"""What a sandboxed run can reach: a network namespace where the system allows one, else a shared network."""
 
 import dataclasses
 import os
@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from goldguard.core.child import Fault, Finished, Launch, Limits
+from goldguard.core.confinement.mechanisms import quick_start
 from goldguard.core.errors import InputError
 from goldguard.golden.runners.runner import Run
 from goldguard.golden.sandbox import launcher
@@ -16,15 +17,19 @@ from goldguard.golden.sandbox.routes import OWN_HOST
 ISOLATION_VARIABLE = "GOLDGUARD_ISOLATION"
 
 # Every port is free in a new namespace. This one is below those that the system hands out.
-_PORT = 28473
+PORT = 28473
+
+
+def wants_only_proxy() -> bool:
+    wanted = os.environ.get(ISOLATION_VARIABLE, "").strip().lower() or "auto"
+    if wanted not in ("auto", "proxy"):
+        raise InputError(f"{ISOLATION_VARIABLE} cannot be '{wanted}'.", "Use auto or proxy.")
+    return wanted == "proxy"
 
 
 def namespace_obstacle(folder: Path, run: Run) -> str:
     """Why runs get no network namespace here; empty if they do."""
-    wanted = os.environ.get(ISOLATION_VARIABLE, "").strip().lower() or "auto"
-    if wanted not in ("auto", "proxy"):
-        raise InputError(f"{ISOLATION_VARIABLE} cannot be '{wanted}'.", "Use auto or proxy.")
-    if wanted == "proxy":
+    if wants_only_proxy():
         return f"{ISOLATION_VARIABLE} is proxy"
     if sys.platform != "linux":
         return "only Linux has network namespaces"
@@ -40,7 +45,7 @@ class Namespace:
     """The run gets a loopback of its own, with nothing on it but the fixture server."""
 
     def __init__(self, folder: Path, cleanup: ExitStack, serves: bool):
-        self.port = _PORT if serves else 0
+        self.port = PORT if serves else 0
         self.door = cleanup.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))
         self._folder = folder
         if serves:
@@ -53,7 +58,7 @@ class Namespace:
         return socket.socket(fileno=socket.recv_fds(door, 1, 1)[1][0])
 
     def run(self, run: Run, launch: Launch) -> Finished:
-        prefix = [sys.executable, "-I", "-S", launcher.__file__, str(self._folder), str(self.port)]
+        prefix = [*quick_start(launcher.__name__), str(self._folder), str(self.port)]
         finished = run(dataclasses.replace(launch, arguments=[*prefix, *launch.arguments]))
         refusal = self._folder / launcher.REFUSAL
         if finished.status == 127 and refusal.is_file() and not refusal.is_symlink():

@@ -12,14 +12,26 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+from goldguard.core.child import Finished, Launch
+from goldguard.core.confinement.confined import has_network_filter, run_filtered
+from goldguard.core.confinement.openings import read_openings
+from goldguard.core.project import Project
+from goldguard.core.removal import remove_tree
 from goldguard.golden.records import Outcome, Vector
 from goldguard.golden.runners.command import CommandRunner
 from goldguard.golden.runners.runner import Place, Run, Runner
 from goldguard.golden.sandbox import kinds, surroundings
 from goldguard.golden.sandbox.fixture import DATABASE_FILE, Fixture
-from goldguard.golden.sandbox.network import Namespace, SharedNetwork, namespace_obstacle
+from goldguard.golden.sandbox.network import (
+    PORT,
+    Namespace,
+    SharedNetwork,
+    namespace_obstacle,
+    wants_only_proxy,
+)
+from goldguard.golden.sandbox.routes import OWN_HOST
 from goldguard.golden.sandbox.seed import without_placeholders
-from goldguard.golden.sandbox.tree import list_tree, remove_tree
+from goldguard.golden.sandbox.tree import list_tree
 
 if TYPE_CHECKING:
     from goldguard.golden.sandbox.authority import Authority
@@ -32,14 +44,24 @@ _SHOWN_FOLDER = "/sandbox"
 class Sandboxes:
     """The sandboxes of one side of a feature. Leave the `with` block only after its programs are gone.
 
-    They lie outside the project. With `keep_in` they are made there, and not removed.
+    They lie outside the project. With `keep_in` they are made there, and not removed. If the runs
+    are `confined`, as a mutant's are, that keeps them from the network too.
     """
 
-    def __init__(self, fixtures: Mapping[str, Fixture], templates: Path, side: str, keep_in: Path | None):
+    def __init__(
+        self,
+        project: Project,
+        fixtures: Mapping[str, Fixture],
+        templates: Path,
+        side: str,
+        keep_in: Path | None,
+        confined: bool = False,
+    ):
+        self._project, self._confined = project, confined
         self._fixtures, self._templates, self._side, self._keep_in = fixtures, templates, side, keep_in
         self._lock = threading.RLock()
         self._temporary: Path | None = None
-        self._obstacle: str | None = None
+        self._obstacle: str | None = "it is confined" if confined else None
 
     def __enter__(self) -> "Sandboxes":
         return self
@@ -99,11 +121,22 @@ class Sandboxes:
             if kinds.HTTP in wanted:
                 server = cleanup.enter_context(self._server(fixture, network, folder / "ca.pem"))
                 env |= surroundings.server_variables(network.port, folder / "ca.pem", env)
-            [outcome] = runner.answer([vector], Place(cwd, env), partial(network.run, run))
-        outcome = _without_folder(outcome, folder)
+            isolated = partial(self._isolated, partial(network.run, run), folder, network.port)
+            [outcome] = runner.answer([vector], Place(cwd, env), isolated)
+        outcome = _without_own_names(outcome, folder, network.port)
         outcome["state"] = {"calls": server.calls, "complaints": server.complaints} if server else {}
-        outcome["isolation"] = f"proxy only ({obstacle})" if obstacle else "network namespace"
+        without = "network filter" if self._is_filtered else "proxy only"
+        outcome["isolation"] = f"{without} ({obstacle})" if obstacle else "network namespace"
         return outcome
+
+    @cached_property
+    def _is_filtered(self) -> bool:
+        """The filter stands in for a namespace, and covers what one leaves open: Unix sockets."""
+        return not (self._confined or wants_only_proxy()) and has_network_filter()
+
+    def _isolated(self, run: Run, folder: Path, port: int, launch: Launch) -> Finished:
+        launch = dataclasses.replace(launch, own_folders=[folder], own_ports=[port] if port else [])
+        return run_filtered(read_openings(self._project), run, launch) if self._is_filtered else run(launch)
 
     def _seed(self, folder: Path, fixture: Fixture, wanted: list[str]) -> dict[str, str]:
         """Returns the variables that lead to the seeded files and database."""
@@ -127,9 +160,11 @@ class Sandboxes:
         return FixtureServer(fixture.routes, authority, network.port, network.door, network.listener_behind)
 
 
-def _without_folder(outcome: Outcome, folder: Path) -> Outcome:
-    spelled_in_json = json.dumps(str(folder))[1:-1]
-    return cast(Outcome, json.loads(json.dumps(outcome).replace(spelled_in_json, _SHOWN_FOLDER)))
+def _without_own_names(outcome: Outcome, folder: Path, port: int) -> Outcome:
+    text = json.dumps(outcome).replace(json.dumps(str(folder))[1:-1], _SHOWN_FOLDER)
+    return cast(
+        Outcome, json.loads(text.replace(f"//{OWN_HOST}:{port}", f"//{OWN_HOST}:{PORT}") if port else text)
+    )
 
 
 def _left_in(folder: Path, fixture: Fixture, vector: Vector) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Listing and removing a folder that a program had its way with.
+"""Listing a folder that a program had its way with.
 
 Links are never followed and only regular files are opened, so nothing in it can lead us out or hold us up.
 """
@@ -8,7 +8,7 @@ import os
 import stat
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -95,25 +95,3 @@ class _Reader:
                 entry["text"] = content.decode()
                 self.text_left -= 0 if is_matched else size
         return entry
-
-
-def remove_tree(top: Path) -> None:
-    """Unlike `shutil.rmtree`, this gets past folders that are locked or nested thousands deep."""
-    with suppress(FileNotFoundError):
-        if top.is_symlink() or not top.is_dir():
-            top.unlink()
-            return
-        top.chmod(0o700)
-        names = (top / f".removing-{os.getpid()}-{number}" for number in count())
-        folders = [top]
-        while folders:
-            folder = folders.pop()
-            for path in list(folder.iterdir()):
-                if path.is_symlink() or not path.is_dir():
-                    path.unlink(missing_ok=True)
-                else:
-                    path.chmod(0o700)
-                    folders.append(path.rename(next(names)))
-            if folder != top:
-                folder.rmdir()
-        top.rmdir()

@@ -3,8 +3,8 @@
 import dataclasses
 from typing import Any
 
+from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.secrets import holds_secret
-from goldguard.core.supervisor import Supervisor
 from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.expectations import check, describe_outcome, expected_like, has_failed
 from goldguard.golden.generation.fairness import runs_on_python
@@ -20,7 +20,7 @@ from goldguard.golden.vector_edits import entry_yaml
 NONDETERMINISTIC = "nondeterministic"
 
 
-def counterexample(brief: Brief, failing: Case, supervisor: Supervisor) -> tuple[Case, Result]:
+def counterexample(brief: Brief, failing: Case, supervisor: ConfinedSupervisor) -> tuple[Case, Result]:
     """The smallest case that fails alone, and its result under the id of the vector that led to it."""
     feature, target = brief.feature, brief.target
     shrinker = Shrinker(brief, failing.vector.get("args", []), supervisor)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from goldguard.core.supervisor import Supervisor
+from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.values import Json
 from goldguard.golden.generation.inputs import Brief
 from goldguard.golden.generation.referee import Trial
@@ -41,7 +41,7 @@ class Case:
 class Shrinker:
     """For the vectors of a target that have these `args`. Raises BrokenGolden if the golden does not load."""
 
-    def __init__(self, brief: Brief, args: Sequence[str], supervisor: Supervisor):
+    def __init__(self, brief: Brief, args: Sequence[str], supervisor: ConfinedSupervisor):
         self.target, self.supervisor = brief.target, supervisor
         self.referee, self.domain = brief.arena(args, supervisor)
         self._processes = self._limits_hit = 0

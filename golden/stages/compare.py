@@ -51,6 +51,8 @@ def compare(workspace: Workspace) -> Record:
         "dismissed": header["dismissed"],
         "partial": header["selection"] is not None,
         "isolation": sorted({result["isolation"] for result in results if "isolation" in result}),
+        "confinement": workspace.read_header(REAL_RUNS)["confinement"]
+        or workspace.read_header(GOLDEN_RUNS)["confinement"],
         "spec": spec["spec"],
         "criteria": spec["criteria"],
         "uncovered": [criterion["id"] for criterion in spec["criteria"] if criterion["id"] not in covered],

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from typing import cast
 
 from goldguard.core.artifacts import Record, Workspace
+from goldguard.core.confinement.confined import ConfinedSupervisor, Unconfinable, confinement_of
+from goldguard.core.confinement.openings import refusal_hint
 from goldguard.core.errors import InputError, suggestion
 from goldguard.core.project import Feature
 from goldguard.core.shards import Shard
 from goldguard.core.spec import Criterion, find_criteria, read_document
-from goldguard.core.supervisor import Supervisor
 from goldguard.golden.authoring.snapshots import awaiting_snapshots
 from goldguard.golden.generation.declarations import refuse_bad_declarations
-from goldguard.golden.generation.inputs import Generated, generate
+from goldguard.golden.generation.inputs import Brief, Generated, generate
 from goldguard.golden.generation.plan import brief_for
 from goldguard.golden.generation.referee import ID_PREFIX
 from goldguard.golden.goldens import golden_files, has_golden, refuse_stray_goldens
@@ -142,11 +143,24 @@ def _generated(
     counts = [(target, count) for target, count in counts if count and has_golden(feature, target)]
     if not (counts and _wants_generated(sources, selection)):
         return {}
-    with Supervisor(jobs) as supervisor:
-        return {
-            target.name: generate(brief_for(feature, target, sources.vectors), count, seeds, supervisor)
-            for target, count in counts
-        }
+    return {
+        target.name: _inputs_for(brief_for(feature, target, sources.vectors), count, seeds, jobs)
+        for target, count in counts
+    }
+
+
+def _inputs_for(brief: Brief, count: int, seeds: Sequence[int], jobs: int) -> Generated:
+    if brief.obstacle:
+        return Generated(skipped=brief.obstacle)
+    try:
+        confinement = confinement_of(brief.feature.project)
+    except Unconfinable as error:
+        return Generated(shortfall=f"No input was generated, because {error.problem} {error.remedy}")
+    with ConfinedSupervisor(confinement, jobs) as supervisor:
+        made = generate(brief, count, seeds, supervisor)
+    if made.shortfall and supervisor.refused:
+        made.shortfall += f" {refusal_hint(supervisor.refused)}"
+    return made
 
 
 def _selected(sources: Sources, vectors: list[Vector], selection: Selection) -> list[Vector]:

@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import cast
 
 from goldguard.core.artifacts import Artifact, Hashes, Record, Workspace
+from goldguard.core.confinement.confined import ConfinedSupervisor, Unconfinable, confinement_of
 from goldguard.core.supervisor import Supervisor
 from goldguard.core.terminal import Progress
 from goldguard.golden.authoring.snapshots import suggest_snapshots
@@ -35,7 +36,9 @@ def run_golden(
     for name, target in targets.items():
         if runner := golden_runner(feature, target):
             shares = _is_generated if target.golden_cmd else _always
-            subjects[name] = Subject(runner, usual_place(feature.root, target), shares)
+            subjects[name] = Subject(
+                runner, usual_place(feature.root, target), shares, confines_all=not target.golden_cmd
+            )
     inputs = workspace.hashes(VECTORS, *golden_files(feature, targets))
     uses_project = any(target.golden_cmd for target in targets.values())
     inputs |= workspace.code_hashes() if uses_project else {}
@@ -87,7 +90,9 @@ def _run(
     ran = 0
     fixtures, fixture_inputs = read_fixtures(workspace)
     side = artifact.stage.removeprefix("run-")
-    sandboxes = Sandboxes(fixtures, workspace.path(SANDBOXES).parent, side, keep_in)
+    sandboxes = Sandboxes(
+        workspace.feature.project, fixtures, workspace.path(SANDBOXES).parent, side, keep_in
+    )
     subjects = {
         name: subject and dataclasses.replace(subject, sandboxes=sandboxes)
         for name, subject in subjects.items()
@@ -104,6 +109,21 @@ def _run(
             yield cast(Record, outcome)
 
     total = workspace.read_header(VECTORS)["count"]
-    with sandboxes, Supervisor(jobs) as supervisor, Progress(artifact.stage, total) as progress:
-        workspace.write_records(artifact, {}, outcomes(supervisor, progress.advance), inputs | fixture_inputs)
+    supervisor = _supervisor(workspace, subjects, jobs)
+    held = supervisor.confinement.mechanism.name if isinstance(supervisor, ConfinedSupervisor) else None
+    with sandboxes, supervisor, Progress(artifact.stage, total) as progress:
+        records = outcomes(supervisor, progress.advance)
+        workspace.write_records(artifact, {"confinement": held}, records, inputs | fixture_inputs)
     return ran
+
+
+def _supervisor(workspace: Workspace, subjects: Mapping[str, Subject | None], jobs: int) -> Supervisor:
+    has_generated = any(account["kept"] for account in workspace.read_header(VECTORS)["generated"].values())
+    if has_generated or any(subject and subject.confines_all for subject in subjects.values()):
+        try:
+            return ConfinedSupervisor(confinement_of(workspace.feature.project), jobs)
+        except Unconfinable:
+            # A golden on the user's own vectors is not made up, so it can do without.
+            if has_generated:
+                raise
+    return Supervisor(jobs)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from goldguard.core.artifacts import Record, Workspace
-from goldguard.core.supervisor import Supervisor
+from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
 from goldguard.golden.drift_report import alike_failures
 from goldguard.golden.generation.plan import brief_for
 from goldguard.golden.generation.probes import BrokenGolden
@@ -43,7 +43,7 @@ def _counterexamples(
     feature, targets = workspace.feature, targets_in(header)
     own_vectors = read_sources(feature).vectors
     smallest = _smallest_cases(workspace, groups)
-    with Supervisor(jobs) as supervisor:
+    with ConfinedSupervisor(confinement_of(feature.project), jobs) as supervisor:
         for group, failing in zip(groups, smallest, strict=True):
             brief = brief_for(feature, targets[failing.vector["target"]], own_vectors)
             try:

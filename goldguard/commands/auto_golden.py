@@ -4,6 +4,7 @@ from goldguard.commands.models import keys_put_away, open_model
 from goldguard.commands.person import confirms, has_terminal
 from goldguard.commands.scaffold import remind_of_lock
 from goldguard.core.artifacts import Record, Workspace, open_workspace
+from goldguard.core.confinement.confined import confinement_of
 from goldguard.core.errors import CheckFailed, InputError, shown_path, suggestion
 from goldguard.core.project import find_project
 from goldguard.core.terminal import counted, note, print_json, say
@@ -29,6 +30,7 @@ def run_auto_golden(wanted: str, only: str, again: bool, as_json: bool) -> None:
             if reason := obstacle(feature, target, vectors, again):
                 result = {"status": "LEFT", "detail": reason}
             else:
+                confinement_of(feature.project)  # Before the model is paid for a golden that cannot be tried.
                 model = model or open_model(feature.project, env)
                 result = _author(workspace, target, vectors, model)
             results[target.name] = result

@@ -1,11 +1,10 @@
 """Running a `build_cmd`. Tests and vectors both start their builds here."""
 
-import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from goldguard.core.child import Launch, Limits, run_child
+from goldguard.core.child import Launch, Limits, Run, run_now
 from goldguard.core.environment import child_environment, project_python, with_python
 from goldguard.core.secrets import masked
 
@@ -20,12 +19,16 @@ class FailedBuild:
 
 
 def run_build(
-    root: Path, command: Sequence[str], stated_python: str | None, env: Mapping[str, str] | None = None
+    root: Path,
+    command: Sequence[str],
+    stated_python: str | None,
+    env: Mapping[str, str] | None = None,
+    run: Run = run_now,
 ) -> FailedBuild | None:
     python = project_python(root, stated_python)
     arguments = [word.replace("{root}", str(root)) for word in with_python(command, python)]
     launch = Launch(arguments, root, child_environment(python) | dict(env or {}), Limits(_SECONDS))
-    finished = run_child(launch, threading.Event())
+    finished = run(launch)
     if not (finished.fault or finished.status):
         return None
     reason = finished.fault.message if finished.fault else f"exited with status {finished.status}"

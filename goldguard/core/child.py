@@ -9,7 +9,7 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,6 +34,7 @@ class Launch:
     """With `replies`, the child answers line by line, and its time and output limits count for each line.
 
     The lines come on "stdout", or on a "pipe" of their own whose descriptor is in GOLDGUARD_REPLY_FD.
+    `own_folders` and `own_ports` are those that goldguard made for this run, which confinement leaves open.
     """
 
     arguments: Sequence[str]
@@ -42,6 +43,8 @@ class Launch:
     limits: Limits
     stdin: bytes = b""
     replies: Literal["stdout", "pipe"] | None = None
+    own_folders: Sequence[Path] = ()
+    own_ports: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -52,13 +55,20 @@ class Fault:
 
 @dataclass(frozen=True)
 class Finished:
-    """`status` is negative after a signal. `fault` says why we stopped the child, or could not start it."""
+    """`status` is negative after a signal. `fault` says why we stopped the child, or could not start it.
+
+    `refused` are the paths and addresses that confinement kept it from.
+    """
 
     status: int
     stdout: bytes = b""
     stderr: bytes = b""
     fault: Fault | None = None
     replies: list[bytes] = field(default_factory=list)
+    refused: Sequence[str] = ()
+
+
+Run = Callable[[Launch], Finished]
 
 
 def run_child(launch: Launch, stop: threading.Event) -> Finished:
@@ -97,6 +107,11 @@ def run_child(launch: Launch, stop: threading.Event) -> Finished:
         return watch.result(fault)
 
 
+def run_now(launch: Launch) -> Finished:
+    """Run to the end, in this thread."""
+    return run_child(launch, threading.Event())
+
+
 class _Watch:
     """Feeds a running child, collects what it prints, and notices when it passes a limit."""
 
@@ -131,8 +146,7 @@ class _Watch:
             if not self.open_streams:
                 # The child is all but gone: look again soon.
                 nap = min(nap * 2, _CHECK_SECONDS)
-                if self._exited_within(nap):
-                    break
+                time.sleep(nap)
             time_left = self.deadline - time.monotonic()
             self._exchange(min(_CHECK_SECONDS, time_left) if self.open_streams else 0)
             if self.room < 0:
@@ -156,10 +170,6 @@ class _Watch:
             fault or (self._flooded() if self.room < 0 else None),
             replies,
         )
-
-    def _exited_within(self, seconds: float) -> bool:
-        time.sleep(seconds)
-        return self.process.poll() is not None
 
     def _exchange(self, seconds: float) -> bool:
         ready = self.selector.select(seconds)

@@ -8,6 +8,7 @@ import os
 SPECIFY = ".specify"
 SETTINGS = ".specify/goldguard.yml"
 ARTIFACTS = ".specify/goldguard"
+BUILT = ".built"  # Among the artifacts: the programs that goldguard built.
 FEATURE_POINTER = ".specify/feature.json"
 FEATURE_VARIABLE = "SPECIFY_FEATURE_DIRECTORY"
 SPECS = "specs"

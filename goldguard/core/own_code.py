@@ -6,11 +6,11 @@ That is so after `pip install .` without `-e`, and in a worktree that borrows th
 import json
 import os
 import sys
-import threading
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
-from goldguard.core.child import Launch, Limits, run_child
+from goldguard.core.child import Launch, Limits, run_now
 from goldguard.core.environment import child_environment
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
@@ -24,13 +24,20 @@ print(json.dumps({name: spec.origin for name, spec in specs.items() if spec and 
 """
 
 
-def project_environment(root: Path, python: str | None) -> dict[str, str]:
-    """`child_environment`, with the checkout first on Python's path if an installed copy differs from it."""
+def project_environment(root: Path, python: str | None, changing: Collection[str] = ()) -> dict[str, str]:
+    """`child_environment`, with the checkout first on Python's path if an installed copy differs from it.
+
+    A copy differs too if it holds one of the files that are `changing`.
+    """
     env = child_environment(python)
     installed = _installed_copies(root, python) if python else {}
-    folders = sorted({str(own.parent) for own, other in installed.items() if _differs(own, other)})
+    folders = {
+        str(own.parent)
+        for own, other in installed.items()
+        if any((root / name).is_relative_to(own) for name in changing) or _differs(own, other)
+    }
     if folders:
-        env["PYTHONPATH"] = os.pathsep.join([*folders, *filter(None, [env.get("PYTHONPATH")])])
+        env["PYTHONPATH"] = os.pathsep.join([*sorted(folders), *filter(None, [env.get("PYTHONPATH")])])
     return env
 
 
@@ -50,7 +57,7 @@ def _installed_copies(root: Path, python: str) -> dict[Path, Path]:
     if not own:
         return {}
     launch = Launch([python, "-c", _WHERE_INSTALLED, *own], root, child_environment(python), Limits(60))
-    finished = run_child(launch, threading.Event())
+    finished = run_now(launch)
     origins = (
         json.loads(finished.stdout.splitlines()[-1])
         if finished.status == 0 and finished.stdout.endswith(b"}\n")

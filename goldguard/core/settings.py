@@ -8,6 +8,7 @@ from goldguard.core.yamlfile import YamlFile, read_yaml
 from goldguard.core.yamlscalar import Schema
 
 SCHEMA_DIALECT = "http://json-schema.org/draft-07/schema#"
+CONFINEMENTS = ("auto", "namespaces", "landlock", "off")
 
 
 def text(description: str) -> Schema:
@@ -56,7 +57,7 @@ PROGRAM_KEYS: dict[str, Schema] = {
     "real_cmd": texts("The program under test, as a command line or a list of arguments. No shell runs it."),
     "call": text("The function under test, as module:function or path/file.py:function."),
     "spread": switch("A list input becomes the function's positional arguments."),
-    "build_cmd": texts("Builds the code under test. It runs once, before the vectors, and without a shell."),
+    "build_cmd": texts("Builds the code under test. It runs before tests and vectors, without a shell."),
     "golden_cmd": texts("A known-good program, in place of golden/<target>.py."),
     "input_method": choice("How a program gets its input; auto means arg.", "auto", "arg", "stdin", "lines"),
     "input_size_threshold_bytes": count("A larger input always goes on stdin.", 0, 100_000),
@@ -104,6 +105,8 @@ PROJECT_KEYS: dict[str, Schema] = {
     "model_url": text("An OpenAI-compatible server, such as http://localhost:8080/v1. It never gets a key."),
     "model_timeout": count("Seconds to wait for the model's answer.", 1, 3600),
     "review_cmd": texts("A headless reviewer, which gets the review packet on stdin."),
+    "confinement": choice("What confines generated inputs, goldens and mutants.", *CONFINEMENTS),
+    "confinement_allow": texts("Paths that they may change, and host:port addresses that they may reach."),
 }
 
 SETTINGS_SCHEMA: Schema = {

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from goldguard.core.child import Finished, Launch, run_child
 
@@ -37,7 +37,7 @@ class Supervisor:
         self._pool = ThreadPoolExecutor(self.jobs)
         self._earlier_children: set[int] = set()
 
-    def __enter__(self) -> "Supervisor":
+    def __enter__(self) -> Self:
         if sys.platform == "linux":
             # A daemon that leaves its process group then becomes our child, where we can find it.
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from goldguard.core.child import Finished, Launch
+from goldguard.core.environment import project_python
 from goldguard.core.project import Feature
 from goldguard.golden.records import Outcome, Vector
 from goldguard.golden.runners.choice import real_runner, usual_place
@@ -16,9 +17,9 @@ class Program:
     """`limit` is the one that its last process hit, if any."""
 
     def __init__(self, feature: Feature, target: Target, bench: Bench, seconds: float):
-        in_copy = Feature(bench.project, bench.root / feature.project.relative(feature.folder))
-        self.runner = real_runner(in_copy, target)
-        self.place = Place(bench.root, {**usual_place(bench.root, target).env, **bench.copy_env})
+        self.runner = real_runner(feature, target, bench.run_build)
+        own = bench.own_env(project_python(feature.root, target.python))
+        self.place = Place(feature.root, {**usual_place(feature.root, target).env, **own})
         self.limit: Status | None = None
         self._bench, self._seconds = bench, seconds
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.project import Feature
-from goldguard.core.supervisor import Supervisor
 from goldguard.golden.expectations import expected_like, has_failed
 from goldguard.golden.generation.inputs import generate
 from goldguard.golden.generation.plan import brief_for
@@ -32,7 +32,7 @@ class Search:
         self._feature, self._targets, self._vectors = feature, targets, vectors
         self._cases: dict[str, list[_Case]] = {}
 
-    def prepare(self, supervisor: Supervisor) -> None:
+    def prepare(self, supervisor: ConfinedSupervisor) -> None:
         """The smallest inputs come first, since they make the best vectors."""
         for name, target in self._targets.items():
             if target.fuzz and has_golden(self._feature, target):

@@ -68,6 +68,7 @@ def run_mutation(workspace: Workspace, ledger: Ledger, request: Request) -> Reco
         "since": scope.since,
         "tests": "locked" if lock else "all",
         "tools": harvest.tools,
+        "confinement": harvest.confinement,
         "skipped": harvest.skipped,
         "notes": notes,
         **result,
@@ -136,6 +137,8 @@ def _merged(workspace: Workspace, shards: list[Shard], extent: str) -> Harvest:
         merged.mutants += harvest.mutants
         merged.failures += [failure for failure in harvest.failures if failure not in merged.failures]
         merged.tools, merged.skipped = harvest.tools, harvest.skipped
+        held = dict.fromkeys([*merged.confinement.split("; "), harvest.confinement])
+        merged.confinement = "; ".join(filter(None, held))
     return merged
 
 

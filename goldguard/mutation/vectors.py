@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from goldguard.core.artifacts import Workspace
+from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
+from goldguard.core.confinement.mechanisms import OFF
 from goldguard.golden.judge import judge
 from goldguard.golden.outputs import GOLDEN_RUNS, SANDBOXES
 from goldguard.golden.records import Outcome as Answer
@@ -44,8 +46,10 @@ class FeatureVectors:
             for vector, golden in zip(read_vectors(own), goldens, strict=True)
         }
         self._fixtures, _ = read_fixtures(own)
+        project = self._feature.project
+        confined = confinement_of(project).mechanism is not OFF
         self._sandboxes = cleanup.enter_context(
-            Sandboxes(self._fixtures, own.path(SANDBOXES).parent, "real", None)
+            Sandboxes(project, self._fixtures, own.path(SANDBOXES).parent, "real", None, confined)
         )
         self.by_target: dict[str, list[str]] = defaultdict(list)
         for name, case in self._cases.items():
@@ -71,8 +75,9 @@ class FeatureVectors:
                 return Outcome(limit or KILLED, f"vector {name}")
         return Outcome(SURVIVED)
 
-    def prepare_search(self, bench: Bench) -> None:
-        self._search.prepare(bench.supervisor)
+    def prepare_search(self) -> None:
+        with ConfinedSupervisor(confinement_of(self._feature.project)) as supervisor:
+            self._search.prepare(supervisor)
 
     def search(self, bench: Bench, mutant: Mutant, targets: Collection[str]) -> str:
         for target in targets:

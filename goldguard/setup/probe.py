@@ -3,12 +3,11 @@
 import json
 import os
 import shutil
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 
 from goldguard.core import layout
-from goldguard.core.child import Launch, Limits, run_child
+from goldguard.core.child import Launch, Limits, run_now
 from goldguard.core.terminal import clipped
 from goldguard.guard.hook.samples import sample_payload
 from goldguard.setup.agents import CLAUDE, Agent
@@ -49,7 +48,7 @@ def probe(agent: Agent, root: Path, before: Sequence[str], after: Sequence[str])
         environment = {name: value for name, value in os.environ.items() if name != "TESTS_UNLOCKED"}
         environment["CLAUDE_PROJECT_DIR"] = str(root) if agent is CLAUDE else ""
         launch = Launch(program, folder, environment, Limits(_SECONDS), json.dumps(payload).encode())
-        ran = run_child(launch, threading.Event())
+        ran = run_now(launch)
         said = ran.fault.message if ran.fault else (ran.stderr or ran.stdout).decode(errors="replace")
         return ran.status, clipped(" ".join(said.split()), 400)
 

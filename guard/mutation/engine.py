@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from goldguard.core.artifacts import Hashes, Workspace
+from goldguard.core.confinement.confined import Confinement, Unconfinable, confinement_of
+from goldguard.core.confinement.openings import refusal_hint
+from goldguard.core.copying import installed_state
 from goldguard.core.errors import InputError
 from goldguard.core.files import read_text
 from goldguard.core.project import Project
@@ -15,7 +18,7 @@ from goldguard.core.supervisor import Supervisor
 from goldguard.core.terminal import clipped
 from goldguard.guard.lock.model import Check, digest_of
 from goldguard.guard.mutation import gremlins, python, stryker
-from goldguard.guard.mutation.bench import open_bench
+from goldguard.guard.mutation.bench import Bench, open_bench
 from goldguard.guard.mutation.limits import MutationLimits
 from goldguard.guard.mutation.memo import Memo, open_memo
 from goldguard.guard.mutation.outcome import NOT_RUN, Finding, Inconclusive
@@ -34,6 +37,7 @@ class Harvest:
     skipped: dict[str, str] = field(default_factory=dict)
     failures: list[str] = field(default_factory=list)
     tools: list[str] = field(default_factory=list)
+    confinement: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,25 +51,36 @@ class Job:
     vectors: Callable[[ExitStack], Vectors]
     shard: Shard | None = None
 
-    def context(self, apart: Collection[str]) -> str:
+    def context(self, project: Project, apart: Collection[str]) -> str:
         """The number of workers changes only how much memory each has."""
         files = {name: digest for name, digest in self.inputs.items() if name not in apart}
-        return digest_of([files, self.tests, self.limits.worker_mb, self.limits.coefficient])
+        return digest_of(
+            [files, installed_state(project), self.tests, self.limits.worker_mb, self.limits.coefficient]
+        )
 
 
 def mutate(workspace: Workspace, job: Job) -> Harvest:
-    harvest = Harvest()
+    harvest, project = Harvest(), workspace.feature.project
+    if not (assigned := _assigned(project, job.scope, harvest.skipped)):
+        return harvest
+    try:
+        confinement = confinement_of(project)
+    except Unconfinable as error:
+        harvest.tools = [tool.NAME for tool in assigned]
+        harvest.failures.append(f"no mutant was run, because {error.problem} {error.remedy}")
+        return harvest
+    harvest.confinement = confinement.mechanism.name
     with open_memo(workspace) as memo:
-        for tool, sources in _assigned(workspace.feature.project, job.scope, harvest.skipped).items():
+        for tool, sources in assigned.items():
             harvest.tools.append(tool.NAME)
             lines = {file: sorted(source.lines) for file, source in sources.items()}
-            name, basis = f"{tool.NAME} {job.shard}", digest_of([job.context(()), lines])
+            name, basis = f"{tool.NAME} {job.shard}", digest_of([job.context(project, ()), lines])
             if earlier := memo.get(name, basis):
                 harvest.mutants += earlier["mutants"]
                 continue
-            before = dict(memo.entries)
+            before, benches = dict(memo.entries), list[Bench]()
             try:
-                findings = _run(workspace.feature.project, tool, sources, job, memo)
+                findings = _run(confinement, tool, sources, job, memo, benches)
             except Exception as error:
                 # Whatever goes wrong here, it is no fault of the feature, and must not stop its verdict.
                 memo.entries = before
@@ -74,7 +89,9 @@ def mutate(workspace: Workspace, job: Job) -> Harvest:
                     if isinstance(error, Inconclusive | InputError)
                     else f"{tool.NAME} failed: {error!r}"
                 )
-                harvest.failures.append(clipped(" ".join(cause.split()), 500))
+                hint = refusal_hint(name for bench in benches for name in bench.view.refused)
+                cause = clipped(" ".join(cause.split()), 500)
+                harvest.failures.append(f"{cause.rstrip('.')}. {hint}" if hint else cause)
                 continue
             harvest.mutants += findings
             if all(finding["status"] != NOT_RUN for finding in findings):
@@ -101,15 +118,27 @@ def _assigned(project: Project, scope: Scope, skipped: dict[str, str]) -> dict[T
     return {tool: assigned[tool] for tool in TOOLS if tool in assigned}
 
 
-def _run(project: Project, tool: Tool, sources: Mapping[str, Source], job: Job, memo: Memo) -> list[Finding]:
-    # The copies and the servers go last: the workers use them until the supervisor has stopped these.
+def _run(
+    confinement: Confinement,
+    tool: Tool,
+    sources: Mapping[str, Source],
+    job: Job,
+    memo: Memo,
+    opened: list[Bench],
+) -> list[Finding]:
+    """Each bench that it uses is added to `opened`."""
+    # The views and the servers go last: the workers use them until the supervisor has stopped these.
     with ExitStack() as outer:
-        vectors = job.vectors(outer)
+        project, vectors = confinement.project, job.vectors(outer)
         supervisor = Supervisor(job.limits.workers)
-        opened = partial(open_bench, project, job.limits, supervisor)
-        benches = [outer.enter_context(opened()) for _ in range(job.limits.workers)]
-        takes = job.shard.takes if job.shard else bool
-        lab = Lab(project, benches, job.limits, job.tests, vectors, takes, job.context, outer)
+
+        def new_bench() -> Bench:
+            opened.append(outer.enter_context(open_bench(confinement, sources, job.limits, supervisor)))
+            return opened[-1]
+
+        benches = [new_bench() for _ in range(job.limits.workers)]
+        takes, context = job.shard.takes if job.shard else bool, partial(job.context, project)
+        lab = Lab(project, benches, job.limits, job.tests, vectors, takes, context, outer, new_bench)
         with supervisor:
             try:
                 return Trials(lab, tool.NAME, memo).run(tool.survey(lab, sources))

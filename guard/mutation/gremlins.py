@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
+from goldguard.core.files import write_atomic
 from goldguard.core.project import Project
 from goldguard.guard.mutation.bench import Bench
 from goldguard.guard.mutation.go_checks import GoChecks, build_tags
@@ -24,6 +25,22 @@ from goldguard.guard.mutation.tool import Lab, Plan, Source, Survey, last_words
 NAME = "gremlins"
 SUFFIXES: tuple[str, ...] = (".go",)
 
+# The code's author could switch off the mutants that survive.
+_WHATEVER_IS_CONFIGURED = (
+    "--arithmetic-base",
+    "--conditionals-boundary",
+    "--conditionals-negation",
+    "--increment-decrement",
+    "--invert-negatives",
+    "--diff=",
+)
+# gremlins would download modules, which confinement refuses, and measure coverage, which we do ourselves.
+_IDLE_GO = """#!/bin/sh
+while [ $# -gt 1 ]; do
+    [ "$1" != -coverprofile ] || echo "mode: set" > "$2"
+    shift
+done
+"""
 _TOKEN = re.compile(r"break|continue|\+\+|--|&&|\|\||[=!]=|(?:<<|>>|&\^|[-+*/%&|^<>])=?")
 # gremlins reports a place and a kind of change. This is what each kind does to the token there.
 _CHANGES = {
@@ -82,10 +99,15 @@ def _mutants(bench: Bench, package: str, sources: Mapping[str, Source]) -> Itera
     report = bench.scratch / "gremlins.json"
     report.unlink(missing_ok=True)
     options = ["--dry-run", "--threshold-efficacy=0", "--threshold-mcover=0", f"--output={report}"]
+    options += _WHATEVER_IS_CONFIGURED
+    go = bench.scratch / "idle/go"
+    write_atomic(go, _IDLE_GO)
+    go.chmod(0o755)
     finished = bench.run_tool(
         [_program() or NAME, "unleash", *options, *build_tags(bench.project, "--tags")],
         bench.root / package,
-        GOFLAGS=f"{bench.env['GOFLAGS']} -run=^$ -vet=off",
+        PATH=f"{go.parent}{os.pathsep}{bench.env['PATH']}",
+        GREMLINS_UNLEASH_EXCLUDE_FILES="^$",
     )
     if finished.status or finished.fault:
         raise Inconclusive(f"gremlins failed on {package or '.'}: {last_words(finished)}")

@@ -40,7 +40,7 @@ class PytestChecks:
             try:
                 collected = server.collected(limit)
             except Stopped as stop:
-                raise Inconclusive(f"pytest does not start in a copy of the project: {stop}") from None
+                raise Inconclusive(f"pytest does not start under confinement: {stop}") from None
             self._start_seconds = time.monotonic() - started
             if collected["errors"]:
                 raise Inconclusive(f"the tests do not load without any mutant: {collected['errors'][0]}")
@@ -48,6 +48,8 @@ class PytestChecks:
             ran = server.run(list(self.criteria), limit)
         if ran.outcome.status != SURVIVED:
             raise Inconclusive(f"{ran.outcome.by} fails without any mutant: {ran.message}")
+        if (skipped := self.criteria.keys() - ran.results.keys()) and (self.lab.tests or not ran.results):
+            raise Inconclusive(f"{min(skipped)} is skipped without any mutant")
         self.on_import = set(collected["hits"])
         self.hits = {name: set(result["hits"]) for name, result in ran.results.items()}
         self._seconds = {name: result["seconds"] for name, result in ran.results.items()}
@@ -78,6 +80,11 @@ class PytestChecks:
                     f"{ran.outcome.by} passed at first, and later failed without any mutant: {ran.message}. "
                     f"If the tests share a port or a database, set {WORKERS_VARIABLE}=1"
                 )
+
+    def stop(self, bench: Bench) -> None:
+        """What the tests wrote into the project goes with their pytest."""
+        if bench in self._servers:
+            self._servers[bench].close()
 
     def _on_mutant(
         self, bench: Bench, mutant: Mutant, tests: Sequence[str], function: tuple[str, int] | None
@@ -112,11 +119,12 @@ class PytestChecks:
     def _server(self, bench: Bench) -> PytestServer:
         """Call it while no mutant is on the bench."""
         if bench not in self._servers or not self._servers[bench].is_open:
+            bench.reset()
             self._servers[bench] = self.lab.cleanup.enter_context(closing(PytestServer(bench, self.suite)))
         try:
             tests = self._servers[bench].collected(self.lab.limits.package_seconds)["tests"]
         except Stopped as stop:
-            raise Inconclusive(f"pytest no longer starts in the copy: {stop}") from None
+            raise Inconclusive(f"pytest no longer starts: {stop}") from None
         if gone := self.hits.keys() - set(tests):
             raise Inconclusive(f"the name of {min(gone)} is not the same in every run")
         return self._servers[bench]
@@ -134,5 +142,5 @@ def learn_suites(lab: Lab, functions: Collection[str], hits_file: Path) -> list[
         checks.learn(lab.benches[0], hits_file)
     ran = {name.partition("::")[0] for checks in suites for name in checks.hits}
     if missing := sorted(set(files or ()) - ran):
-        raise Inconclusive(f"pytest ran no locked test of {missing[0]} in a copy of the project")
+        raise Inconclusive(f"pytest ran no locked test of {missing[0]} under confinement")
     return [checks for checks in suites if checks.hits]

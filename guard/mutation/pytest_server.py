@@ -10,12 +10,13 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Collection, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from goldguard.core.artifacts import Record
-from goldguard.guard.mutation import confine
+from goldguard.core.child import Launch, Limits
+from goldguard.guard.mutation import resources
 from goldguard.guard.mutation.bench import Bench
 from goldguard.guard.mutation.outcome import KILLED, OUT_OF_MEMORY, SURVIVED, TIMED_OUT, Outcome, Status
 from goldguard.guard.mutation.tool import gist
@@ -62,6 +63,7 @@ class PytestServer:
         self._socket.listen()
         self._collected: Record | None = None
         self._received = b""
+        self._confined = ExitStack()
         self._process = self._start(suite, hits)
 
     def _start(self, suite: Suite, hits: Path | None) -> subprocess.Popen[bytes]:
@@ -83,11 +85,15 @@ class PytestServer:
             "PYTHONPATH": bench.env["PYTHONPATH"] + os.pathsep + str(_INJECTED),
         }
         shell = [shutil.which("bash") or "/bin/sh", str(folder / "run.sh")]
+        seconds = bench.limits.package_seconds
+        launch = self._confined.enter_context(
+            bench.view.confining(Launch(shell, bench.root, env, Limits(seconds)))
+        )[0]
         with (folder / "output").open("wb") as output:
             return subprocess.Popen(
-                confine.confined(shell, bench.limits.worker_mb, bench.limits.package_seconds),
-                cwd=bench.root,
-                env=env,
+                resources.limited(launch.arguments, bench.limits.worker_mb, seconds),
+                cwd=launch.cwd,
+                env=launch.env,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -131,9 +137,10 @@ class PytestServer:
         if self.is_open:
             self.is_open = False
             if self._process.poll() is None:
-                confine.kill(confine.family(self._process.pid))
+                resources.kill(resources.family(self._process.pid))
             self._process.wait()
             self._socket.close()
+            self._confined.close()
             shutil.rmtree(self._folder, ignore_errors=True)
 
     def _message(self, deadline: float) -> Record:
@@ -159,7 +166,7 @@ class PytestServer:
             if self._process.poll() is not None:
                 raise self._ended()
             # A fork shares its pages with pytest, so their sum would count them twice.
-            sizes = sorted(map(confine.megabytes_of, confine.family(self._process.pid)))
+            sizes = sorted(map(resources.megabytes_of, resources.family(self._process.pid)))
             if sum(sizes) - sum(sizes[-2:-1]) > self.bench.limits.worker_mb:
                 raise self._stop(OUT_OF_MEMORY, f"it used more than {self.bench.limits.worker_mb} MB")
             if time.monotonic() > deadline:

@@ -61,7 +61,11 @@ def survey(lab: Lab, sources: Mapping[str, Source]) -> Survey:
         for checks in suites:
             checks.recheck(bench)
 
-    return Survey([reach.plan(mutant, entry) for mutant, entry in mutants], recheck)
+    def restart(bench: Bench) -> None:
+        for checks in suites:
+            checks.stop(bench)
+
+    return Survey([reach.plan(mutant, entry) for mutant, entry in mutants], recheck, restart)
 
 
 @dataclass(frozen=True)

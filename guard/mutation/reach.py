@@ -17,7 +17,7 @@ class Reach:
 
 def vectors_reaching(lab: Lab, files: Iterable[str]) -> dict[str, Reach]:
     bench, by_target = lab.benches[0], lab.vectors.by_target
-    # A target whose program is built, and so is not in the copy, could not run a mutant either.
+    # A target that does not run on the bench could not run a mutant either.
     usable = [target for target, names in by_target.items() if not lab.vectors.baseline(bench, names[0])]
     reached = {}
     for file in files:

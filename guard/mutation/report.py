@@ -17,7 +17,8 @@ def mutation_summary(result: Record) -> str:
         return ("inconclusive: " if result["inconclusive"] else "") + str(result["reason"])
     counts = [f"{number:,} {_words(status)}" for status, number in result["counts"].items() if number]
     # Rounded down, so that a score below the minimum never reads as reaching it.
-    return f"score {math.floor(round(result['score'] * 100, 9)) / 100:.2f}: {', '.join(counts)}"
+    score = math.floor(round(result["score"] * 100, 9)) / 100
+    return f"score {score:.2f}: {', '.join(counts)} (confinement: {result['confinement']})"
 
 
 def shortfall(result: Record) -> str:

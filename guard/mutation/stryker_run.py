@@ -1,4 +1,4 @@
-"""One run of Stryker, in a copy, with the project's configuration and our scope and limits."""
+"""One run of Stryker, on a bench of its own, with the project's configuration and our scope and limits."""
 
 import json
 import posixpath
@@ -7,6 +7,7 @@ import threading
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -14,8 +15,8 @@ from goldguard.core.artifacts import Record
 from goldguard.core.child import Launch, Limits
 from goldguard.core.terminal import note
 from goldguard.core.tree import code_files
-from goldguard.guard.mutation import confine
-from goldguard.guard.mutation.bench import Bench, open_bench
+from goldguard.guard.mutation import resources
+from goldguard.guard.mutation.bench import Bench
 from goldguard.guard.mutation.limits import PACKAGE_TIMEOUT_VARIABLE
 from goldguard.guard.mutation.locked import locked_files
 from goldguard.guard.mutation.outcome import Inconclusive
@@ -47,49 +48,51 @@ class Setup:
 def run_stryker(lab: Lab, setup: Setup, sources: Mapping[str, Source]) -> Record:
     """Stryker's report. Its key `stopped` has the mutants that we know to have run out of memory."""
     limits = lab.limits
-    with open_bench(lab.project, limits, lab.benches[0].supervisor) as bench:
-        has_tests = _leave_locked_tests(lab, bench, setup)
-        report, log = bench.scratch / "report.json", bench.scratch / "stryker.log"
-        request = {
-            "own": str(bench.root / setup.configuration),
-            "hasTests": has_tests,
-            "options": {
-                "mutate": [
-                    span for file, source in sources.items() for span in _spans(setup, file, source.lines)
-                ],
-                "concurrency": limits.workers,
-                "timeoutFactor": limits.coefficient,
-                "jsonReporter": {"fileName": str(report)},
-            },
-        }
-        (bench.scratch / "request.json").write_text(json.dumps(request))
-        (bench.scratch / "run.sh").write_text('log=$1; shift; exec node "$@" >"$log" 2>&1\n')
-        command = [
-            "/bin/sh",
-            str(bench.scratch / "run.sh"),
-            str(log),
-            setup.program,
-            "run",
-            str(_CONFIGURATION),
-        ]
-        launch = Launch(
-            confine.confined(command, limits.memory_mb + _OWN_MB, limits.package_seconds),
-            bench.root / setup.home,
-            bench.env | {_MARK: str(bench.scratch / "request.json"), "CI": "true"},
-            Limits(limits.package_seconds),
+    bench = lab.new_bench()
+    has_tests = _leave_locked_tests(lab, bench, setup)
+    report, log = bench.scratch / "report.json", bench.scratch / "stryker.log"
+    request = {
+        "own": str(bench.root / setup.configuration),
+        "hasTests": has_tests,
+        "options": {
+            "mutate": [
+                span for file, source in sources.items() for span in _spans(setup, file, source.lines)
+            ],
+            "concurrency": limits.workers,
+            "timeoutFactor": limits.coefficient,
+            "jsonReporter": {"fileName": str(report)},
+        },
+    }
+    (bench.scratch / "request.json").write_text(json.dumps(request))
+    (bench.scratch / "run.sh").write_text('log=$1; shift; exec node "$@" >"$log" 2>&1\n')
+    command = [
+        "/bin/sh",
+        str(bench.scratch / "run.sh"),
+        str(log),
+        setup.program,
+        "run",
+        str(_CONFIGURATION),
+    ]
+    launch = Launch(
+        command,
+        bench.root / setup.home,
+        bench.env | {_MARK: str(bench.scratch / "request.json"), "CI": "true"},
+        Limits(limits.package_seconds),
+    )
+    # A `Stryker disable` comment is not followed: it would let the code's author waive its mutants.
+    texts = {
+        file: source.text.replace("Stryker disable", "Stryker-disable") for file, source in sources.items()
+    }
+    with bench.rewritten(texts), _watched(bench, launch.env[_MARK], log) as stopped:
+        finished = bench.run(
+            launch,
+            partial(resources.limited, memory_mb=limits.memory_mb + _OWN_MB, seconds=limits.package_seconds),
         )
-        # A `Stryker disable` comment is not followed: it would let the code's author waive its mutants.
-        texts = {
-            file: source.text.replace("Stryker disable", "Stryker-disable")
-            for file, source in sources.items()
-        }
-        with bench.rewritten(texts), _watched(bench, launch.env[_MARK], log) as stopped:
-            finished = bench.supervisor.run(launch)
-        if finished.fault:
-            raise Inconclusive(f"Stryker {finished.fault.message}; the limit is {PACKAGE_TIMEOUT_VARIABLE}")
-        if finished.status or not report.exists():
-            raise Inconclusive(f"Stryker failed: {gist(log.read_text('utf-8', 'replace'))}")
-        result = dict(json.loads(report.read_bytes()))
+    if finished.fault:
+        raise Inconclusive(f"Stryker {finished.fault.message}; the limit is {PACKAGE_TIMEOUT_VARIABLE}")
+    if finished.status or not report.exists():
+        raise Inconclusive(f"Stryker failed: {gist(log.read_text('utf-8', 'replace'))}")
+    result = dict(json.loads(report.read_bytes()))
     for entry in [] if has_tests else result["files"].values():
         for mutant in entry["mutants"]:
             mutant["status"] = "NoCoverage" if mutant["status"] == "Survived" else mutant["status"]
@@ -97,14 +100,14 @@ def run_stryker(lab: Lab, setup: Setup, sources: Mapping[str, Source]) -> Record
 
 
 def _leave_locked_tests(lab: Lab, bench: Bench, setup: Setup) -> bool:
-    """Delete the others from the copy, which narrows any runner. Says whether some are left."""
+    """Delete the others from the bench, which narrows any runner. Says whether some are left."""
     tests = [file for file in code_files(lab.project.root) if _TEST.search(file)]
     locked = locked_files(lab.tests, SUFFIXES)
     if locked is None:
         return bool(tests)
     for file in set(tests) - {*locked, *support_files(lab.project, locked)}:
         if not re.search(r"(?i)setup|helper", posixpath.basename(file)):
-            (bench.root / file).unlink(missing_ok=True)
+            bench.view.remove(file)
     return any(file.startswith(posixpath.join(setup.home, "")) for file in locked)
 
 
@@ -127,10 +130,10 @@ def _watched(bench: Bench, mark: str, log: Path) -> Iterator[list[str]]:
     def watch() -> None:
         shown = ""
         while not done.wait(0.1):
-            for process in confine.marked(_MARK, mark)[1:]:
-                if confine.megabytes_of(process) > bench.limits.worker_mb:
-                    stopped.append(confine.variable_of(process, _ACTIVE_MUTANT))
-                    confine.kill(confine.family(process.pid))
+            for process in resources.marked(_MARK, mark, besides=str(_CONFIGURATION)):
+                if resources.megabytes_of(process) > bench.limits.worker_mb:
+                    stopped.append(resources.variable_of(process, _ACTIVE_MUTANT))
+                    resources.kill(resources.family(process.pid))
             text = log.read_text("utf-8", "replace") if log.exists() else ""
             if (progress := re.findall(r"Mutation testing (.*)\n", text[-2000:])) and progress[-1] != shown:
                 note(f"Stryker {(shown := progress[-1])}", "dim")
@@ -142,4 +145,4 @@ def _watched(bench: Bench, mark: str, log: Path) -> Iterator[list[str]]:
     finally:
         done.set()
         watcher.join()
-        confine.kill(confine.marked(_MARK, mark))
+        resources.kill(resources.marked(_MARK, mark))

@@ -32,7 +32,7 @@ class Vectors(Protocol):
     def trial(self, bench: Bench, names: Sequence[str]) -> Outcome:
         """Run them on the code as it is on the bench, up to the first that fails."""
 
-    def prepare_search(self, bench: Bench) -> None:
+    def prepare_search(self) -> None:
         """Call this from the main thread before `search`."""
 
     def search(self, bench: Bench, mutant: Mutant, targets: Collection[str]) -> str:
@@ -51,6 +51,7 @@ class Lab:
 
     `tests` is None for a feature without a lock: then every test counts. `takes` says whether a key
     belongs to this shard. `context` is a digest of all that can decide a result, the given files apart.
+    `new_bench` gives one more, for a tool that leaves its bench unfit for others.
     """
 
     project: Project
@@ -61,6 +62,7 @@ class Lab:
     takes: Callable[[str], bool]
     context: Callable[[Collection[str]], str]
     cleanup: ExitStack
+    new_bench: Callable[[], Bench]
 
 
 @dataclass(frozen=True)
@@ -81,10 +83,14 @@ class Plan:
 
 @dataclass(frozen=True)
 class Survey:
-    """`recheck` raises Inconclusive if the tests no longer pass on a bench once the mutants are gone."""
+    """`recheck` raises Inconclusive if the tests no longer pass on a bench once the mutants are gone.
+
+    `restart` ends the processes that serve one mutant after another on a bench.
+    """
 
     plans: list[Plan] = field(default_factory=list)
     recheck: Callable[[Bench], None] | None = None
+    restart: Callable[[Bench], None] | None = None
 
 
 class Tool(Protocol):

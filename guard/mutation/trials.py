@@ -5,12 +5,13 @@ import queue
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 from goldguard.core.terminal import Progress
 from goldguard.guard.mutation.bench import Bench
 from goldguard.guard.mutation.memo import Memo
-from goldguard.guard.mutation.outcome import NOT_RUN, UNNOTICED, Finding, Outcome
+from goldguard.guard.mutation.outcome import NOT_RUN, UNNOTICED, Finding, Inconclusive, Outcome
 from goldguard.guard.mutation.tool import Lab, Plan, Survey
 
 _Result = TypeVar("_Result")
@@ -26,22 +27,48 @@ class Trials:
 
     def run(self, survey: Survey) -> list[Finding]:
         plans = {plan.mutant.id: plan for plan in survey.plans}
-        outcomes = self._outcomes(plans, survey)
+        before = dict(self.memo.entries)
+        outcomes = self._outcomes(plans, self._try)
+        try:
+            self._recheck(survey)
+        except Inconclusive:
+            # A mutant has damaged what the tests need, so the later ones were not killed by their own fault.
+            self.memo.entries = before
+            outcomes = self._outcomes(plans, partial(self._try_apart, survey))
+            for bench in self.lab.benches:
+                self._clean(survey, bench)
+            self._recheck(survey)
         findings = [self._finding(plan, outcomes[name]) for name, plan in plans.items()]
         self._offer_vectors(plans, {item["id"]: item for item in findings if item["status"] in UNNOTICED})
         return findings
 
-    def _outcomes(self, plans: dict[str, Plan], survey: Survey) -> dict[str, Outcome]:
+    def _outcomes(
+        self, plans: dict[str, Plan], attempt: Callable[[Bench, Plan], Outcome]
+    ) -> dict[str, Outcome]:
         known = {name: self.memo.get(name, plan.basis) for name, plan in plans.items()}
         outcomes = {name: Outcome(**result) for name, result in known.items() if result}
         fresh = [plan for name, plan in plans.items() if name not in outcomes]
-        for plan, outcome in self._each(self.tool, fresh, self._try):
+        for plan, outcome in self._each(self.tool, fresh, attempt):
             outcomes[plan.mutant.id] = outcome or Outcome(NOT_RUN)
             if outcome:
                 self.memo.put(plan.mutant.id, plan.basis, vars(outcome))
-        if survey.recheck:
-            list(self.lab.benches[0].supervisor.map(survey.recheck, self.lab.benches))
         return outcomes
+
+    def _recheck(self, survey: Survey) -> None:
+        if recheck := survey.recheck:
+            # Each is waited for, so that no bench is still busy after a failure.
+            failures = self.lab.benches[0].supervisor.map(partial(_failure_of, recheck), self.lab.benches)
+            for failure in filter(None, list(failures)):
+                raise failure
+
+    def _try_apart(self, survey: Survey, bench: Bench, plan: Plan) -> Outcome:
+        self._clean(survey, bench)
+        return self._try(bench, plan)
+
+    def _clean(self, survey: Survey, bench: Bench) -> None:
+        if survey.restart:
+            survey.restart(bench)
+        bench.reset()
 
     def _try(self, bench: Bench, plan: Plan) -> Outcome:
         outcome = plan.test(bench)
@@ -59,7 +86,7 @@ class Trials:
             name: self.memo.get(f"vector for {name}", basis) for name in unnoticed if plans[name].targets
         }
         if fresh := [plans[name] for name, offer in offers.items() if offer is None]:
-            self.lab.vectors.prepare_search(self.lab.benches[0])
+            self.lab.vectors.prepare_search()
         for plan, entry in self._each("inputs for survivors", fresh, search):
             if entry is not None:
                 offer = offers[plan.mutant.id] = {"entry": entry}
@@ -102,3 +129,11 @@ class Trials:
             by=outcome.by,
             criteria=sorted({*plan.criteria, *covered}),
         )
+
+
+def _failure_of(check: Callable[[Bench], None], bench: Bench) -> Inconclusive | None:
+    try:
+        check(bench)
+    except Inconclusive as failure:
+        return failure
+    return None

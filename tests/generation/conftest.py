@@ -1,6 +1,6 @@
 import pytest
 
-from goldguard.core.supervisor import Supervisor
+from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
 from goldguard.golden.generation.inputs import generate
 from goldguard.golden.generation.plan import brief_for
 from goldguard.golden.stages.extract import read_sources
@@ -29,7 +29,7 @@ def generated(function):
         feature = function(*description, **settings).feature()
         sources = read_sources(feature)
         brief = brief_for(feature, sources.authored.targets["default"], sources.vectors)
-        with Supervisor(jobs) as supervisor:
+        with ConfinedSupervisor(confinement_of(feature.project), jobs) as supervisor:
             return generate(brief, count, seeds, supervisor)
 
     return run

@@ -3,7 +3,7 @@ import shlex
 
 import pytest
 
-from goldguard.core.supervisor import Supervisor
+from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
 from goldguard.golden.drift_report import failures_in
 from goldguard.golden.generation.inputs import generate
 from goldguard.golden.generation.plan import brief_for
@@ -95,7 +95,7 @@ def test_inputs_and_shrinking_serve_code_in_another_place(function, tmp_path):
     target = sources.authored.targets["default"]
     brief = brief_for(feature, target, sources.vectors)
     runner, place = real_runner(feature, target), Place(tmp_path, usual_place(feature.root, target).env)
-    with Supervisor() as supervisor:
+    with ConfinedSupervisor(confinement_of(feature.project)) as supervisor:
         vector, outcome = min(generate(brief, 30, [1], supervisor).cases, key=lambda case: case[0]["input"])
         shrinker = Shrinker(brief, [], supervisor)
         smallest = shrinker.shrink(shrinker.run_alone(vector, outcome, runner, place), runner, place)

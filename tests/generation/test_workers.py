@@ -2,7 +2,7 @@
 
 import pytest
 
-from goldguard.core.supervisor import Supervisor
+from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
 from goldguard.golden.runners.batches import Subject, run_vectors
 from goldguard.golden.runners.choice import real_runner, usual_place
 from goldguard.golden.runners.patience import Patience
@@ -40,7 +40,7 @@ def outcomes(project, files, count=9, jobs=2, allowed=9, **keys):
     vectors = [
         {"id": str(at), "target": "default", "origin": "generated", "input": at} for at in range(count)
     ]
-    with Supervisor(jobs) as supervisor:
+    with ConfinedSupervisor(confinement_of(feature.project), jobs) as supervisor:
         return list(run_vectors(vectors, {"default": subject}, supervisor))
 
 

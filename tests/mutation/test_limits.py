@@ -2,11 +2,12 @@ import os
 import signal
 import subprocess
 import time
+from functools import partial
 
 import pytest
 
 from goldguard.core.errors import InputError
-from goldguard.guard.mutation import confine
+from goldguard.guard.mutation import resources
 from goldguard.guard.mutation.limits import MutationLimits, read_limits
 from tests.mutation import trees
 from tests.mutation.tools import STRYKER, having, mutant_with, mutation, processes_in
@@ -57,13 +58,13 @@ def test_a_bad_limit_is_refused_by_name(isolated, monkeypatch, name, text):
     "command", [["go", "version"], ["node", "-e", "new WebAssembly.Memory({initial: 1})"]]
 )
 def test_go_and_node_start_under_the_smallest_limits(command):
-    assert subprocess.run(confine.confined(command, 256, 60)).returncode == 0
+    assert subprocess.run(resources.limited(command, 256, 60)).returncode == 0
 
 
 def test_python_that_loops_while_allocating_is_stopped_and_labelled(project, temporary):
     result = mutation(trees.LOOPS_WHILE_ALLOCATING.plant(project), **SMALL)
     assert mutant_with(result, "kg >= 50")["status"] == "out_of_memory"
-    assert processes_in(temporary) == list(temporary.glob("goldguard*")) == []
+    assert processes_in(project.root.parent, temporary) == list(temporary.glob("goldguard*")) == []
 
 
 def test_a_vector_that_loops_while_allocating_is_stopped_and_labelled(project, temporary):
@@ -71,7 +72,7 @@ def test_a_vector_that_loops_while_allocating_is_stopped_and_labelled(project, t
     tree.plant(project).shell("rm specs/*/golden/default.py")
     hoarder = mutant_with(mutation(project, **SMALL), "kg >= 50")
     assert (hoarder["status"], hoarder["by"]) == ("out_of_memory", "vector heavy")
-    assert processes_in(temporary) == []
+    assert processes_in(project.root.parent, temporary) == []
 
 
 @needs("go")
@@ -79,7 +80,7 @@ def test_go_that_loops_while_allocating_is_stopped_and_labelled(project, gremlin
     result = mutation(trees.GO_LOOPS_WHILE_ALLOCATING.plant(project), **SMALL)
     assert mutant_with(result, "kg >= 50")["status"] == "out_of_memory"
     assert mutant_with(result, '{"é" - "x"}')["status"] == "invalid"
-    assert processes_in(temporary) == []
+    assert processes_in(project.root.parent, temporary) == []
 
 
 @needs("node", "npm")
@@ -87,7 +88,7 @@ def test_node_that_loops_while_allocating_is_stopped_and_labelled(project, tempo
     node.provide(project.root, STRYKER)
     result = mutation(trees.NODE_LOOPS_WHILE_ALLOCATING.plant(project), **SMALL)
     assert mutant_with(result, "+  while (kg)")["status"] == "out_of_memory"
-    assert processes_in(temporary) == []
+    assert processes_in(project.root.parent, temporary) == []
 
 
 def test_nothing_but_time_outs_is_no_score(project):
@@ -109,18 +110,22 @@ def test_a_package_that_runs_out_of_time_has_no_score(project):
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_a_kill_leaves_the_tree_as_it_was_and_no_mutant_running(project, temporary, tmp_path, ending):
-    flag = tmp_path / "looping"
+    flag = tmp_path / "flags/looping"
     trees.ONLY_HANGS.plant(project)
     project.write({"shop.py": project.read("shop.py").replace("pass", f"open({str(flag)!r}, 'w').close()")})
+    flag.parent.mkdir()
+    project.write({".specify/goldguard.yml": {"confinement_allow": str(flag.parent)}})
     before = project.shell("git status --porcelain; cat shop.py")
     env = os.environ | {"SPECKIT_MUTATION_TIMEOUT_COEFFICIENT": "1000"}
-    with subprocess.Popen(["goldguard", "mutation"], cwd=project.root, env=env) as run:
+    # A suite that was started in the background would hand down an ignored SIGINT.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(["goldguard", "mutation"], cwd=project.root, env=env, preexec_fn=heed) as run:
         while not flag.exists() and run.poll() is None:
             time.sleep(0.05)
         run.send_signal(ending)
     assert run.returncode in (130, -signal.SIGKILL)
     deadline = time.monotonic() + 30
-    while processes_in(temporary) and time.monotonic() < deadline:
+    while processes_in(project.root.parent, temporary) and time.monotonic() < deadline:
         time.sleep(0.05)
-    assert processes_in(temporary) == []
+    assert processes_in(project.root.parent, temporary) == []
     assert project.shell("git status --porcelain; cat shop.py") == before

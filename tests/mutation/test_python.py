@@ -62,9 +62,8 @@ def test_vectors_kill_and_the_golden_offers_one_for_a_survivor(project):
 
 
 def test_a_src_layout_installed_editable_in_the_projects_own_environment(project):
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", project.root / ".venv"], check=True)
-    [packages] = project.root.glob(".venv/lib/*/site-packages")
-    (packages / "shop.pth").write_text(f"{project.root / 'src'}\n{sysconfig.get_path('purelib')}\n")
+    packages = own_environment(project)
+    (packages / "shop.pth").write_text(str(project.root / "src"))
     (packages / "only_here.py").write_text("")
     saved_on_windows = "\ufeff" + f"import only_here\n\n\n{trees.FEE}".replace("\n", "\r\n")
     trees.Tree(
@@ -74,11 +73,12 @@ def test_a_src_layout_installed_editable_in_the_projects_own_environment(project
     ).plant(project)
     result = mutation(project)
     assert (result["score"], result["counts"]["killed"]) == (1, 4)
-    assert sorted(path.name for path in packages.glob("*.p*")) == ["only_here.py", "shop.pth"]
+    assert sorted(path.name for path in packages.glob("*.p*")) == ["only_here.py", "shop.pth", "tools.pth"]
 
 
 def test_only_what_a_change_can_bear_on_is_run_again(project, tmp_path):
     log = tmp_path / "calls"
+    project.write({".specify/goldguard.yml": {"confinement_allow": str(log)}})
     noting = (
         f"from shop import fee, tax\n\n\ndef noted(name):\n    return open({str(log)!r}, 'a').write(name)"
     )
@@ -98,3 +98,31 @@ def test_only_what_a_change_can_bear_on_is_run_again(project, tmp_path):
     third, some_calls = calls()
     assert some_calls.count("f") == 2 < all_calls.count("f")
     assert mutant_with(third, "cents - 2")["status"] == "killed"
+
+
+def own_environment(project):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", project.root / ".venv"], check=True)
+    [packages] = project.root.glob(".venv/lib/*/site-packages")
+    (packages / "tools.pth").write_text(sysconfig.get_path("purelib"))
+    return packages
+
+
+@pytest.mark.parametrize("folder", ["src", "lib"])
+def test_an_installed_copy_hides_no_mutant_or_is_named_as_the_cause(project, folder):
+    installed = own_environment(project) / "shop.py"
+    installed.write_text(trees.SKELETON)
+    skeleton = {f"{folder}/shop.py": trees.SKELETON, "pyproject.toml": "[project]\nname = 'shop'\n"}
+    trees.Tree(trees.WELL_TESTED.locked, {f"{folder}/shop.py": trees.FEE}, skeleton).plant(project)
+    installed.write_text(trees.FEE)
+    result = mutation(project)
+    assert result["score"] == {"src": 1, "lib": None}[folder]
+    assert folder == "src" or "installed or built copy" in result["reason"]
+
+
+def test_a_newly_installed_package_makes_earlier_results_void(project):
+    packages = own_environment(project)
+    exact = "(fee(10) if __import__('importlib.util').util.find_spec('strict') else fee(1)) == 5"
+    trees.Tree({trees.TESTS: trees.checks(exact)}).plant(project)
+    assert mutant_with(mutation(project), trees.AT_THE_BOUNDARY)["status"] == "survived"
+    (packages / "strict.py").write_text("")
+    assert mutant_with(mutation(project), trees.AT_THE_BOUNDARY)["status"] == "killed"

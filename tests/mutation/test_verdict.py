@@ -41,8 +41,8 @@ def test_it_waits_for_all_else_and_a_locked_minimum_cannot_be_lowered(project):
     assert not (project.root / ARTIFACTS / "mutation.json").exists()
 
 
-def test_a_red_baseline_in_the_copy_blocks_only_a_minimum(project):
-    verdict = verify(trees.NEEDS_AN_IGNORED_FILE.plant(project))
+def test_a_red_baseline_under_confinement_blocks_only_a_minimum(project):
+    verdict = verify(trees.WRITES_BESIDE_THE_PROJECT.plant(project))
     assert verdict["checks"]["mutation"] == "NOT_RUN"
     assert "test_fr_001 fails without any mutant" in verdict["summaries"]["mutation"]
     assert verify(project, "--min-score 0", status=1)["mutation"]["score"] is None

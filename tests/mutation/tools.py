@@ -40,10 +40,10 @@ def mutant_with(result, text):
     return found
 
 
-def processes_in(folder):
-    """Those that run in the folder, or did until it was deleted."""
+def processes_in(*folders):
+    """Those that run in one of the folders, or did until it was deleted."""
     found = []
     for process in psutil.process_iter():
         with suppress(psutil.Error):
-            found += [process] if process.cwd().startswith(str(folder)) else []
+            found += [process] if process.cwd().startswith(tuple(map(str, folders))) else []
     return found

@@ -95,9 +95,8 @@ ONLY_HANGS = replace(
     },
 )
 
-NEEDS_AN_IGNORED_FILE = Tree(
-    {TESTS: checks("open('.venv-notes').read() and fee(1) == 5")},
-    skeleton={"shop.py": SKELETON, ".gitignore": "__pycache__/\n.venv-notes\n", ".venv-notes": "x"},
+WRITES_BESIDE_THE_PROJECT = Tree(
+    {TESTS: checks("__import__('tempfile').TemporaryFile(dir='/var/tmp') and fee(1) == 5")}
 )
 
 _GO_TESTS = (

@@ -1,3 +1,4 @@
+import contextlib
 import os
 import signal
 import socket
@@ -7,6 +8,7 @@ import time
 
 import pytest
 
+from tests.confinement.support import was_reached
 from tests.sandbox.fixtures import CALLER, IN_FS, TABLE, USERS, judged, paths, sandboxed
 from tests.support.oracle import drift_of
 from tests.support.scratch import FEATURE
@@ -28,14 +30,6 @@ def listener():
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.setblocking(False)
         yield server
-
-
-def was_reached(listener):
-    try:
-        listener.accept()[0].close()
-    except BlockingIOError:
-        return False
-    return True
 
 
 def connecting(listener):
@@ -63,14 +57,28 @@ def test_the_namespace_needs_no_privilege(project, listener):
 
 
 @with_namespaces
-def test_the_report_says_when_the_system_allows_no_namespace(project):
-    sandboxed(project, GET, ALL_KINDS)
+def test_where_the_system_allows_no_namespace_a_filter_holds(project, listener):
+    sandboxed(project, GET + connecting(listener), ALL_KINDS)
     # The limit is that of the user namespace made here, and ends with it.
     printed = project.shell(
         "unshare -Ur sh -ec 'echo 0 > /proc/sys/user/max_net_namespaces; goldguard drift'"
     )
-    assert "PASS  001-demo" in printed
-    assert "proxy only (goldguard could not get a network namespace" in printed
+    assert "ConnectionRefusedError" in printed
+    assert "network filter (goldguard could not get a network namespace" in printed
+    assert not was_reached(listener)
+
+
+@with_namespaces
+def test_a_unix_socket_is_out_of_reach_until_it_is_opened(project):
+    code = "import socket\nsocket.socket(socket.AF_UNIX).connect('db.sock')\n"
+    with socket.socket(socket.AF_UNIX) as listener, contextlib.chdir(project.root):
+        listener.bind("db.sock")
+        listener.listen()
+        listener.setblocking(False)
+        assert "confinement_allow" in judged(project, code, {"fs/a": ""})["reason"]
+        assert not was_reached(listener)
+        judged(project, code, {"fs/a": ""}, settings={"confinement_allow": "db.sock"})
+        assert was_reached(listener)
 
 
 def test_without_a_namespace_only_the_proxy_holds(project, listener, monkeypatch):
@@ -91,7 +99,9 @@ def test_the_server_never_forwards(project, listener, monkeypatch, isolation):
 
 
 @pytest.mark.parametrize("isolation", ["auto", "proxy"])
-@pytest.mark.parametrize("fixture", [{"fs/a": ""}, ALL_KINDS], ids=["files", "all"])
+@pytest.mark.parametrize(
+    "fixture", [{"fs/a": ""}, ALL_KINDS | {"http_expected_calls.json": []}], ids=["files", "all"]
+)
 def test_real_services_are_not_inherited(project, monkeypatch, fixture, isolation):
     monkeypatch.setenv("GOLDGUARD_ISOLATION", isolation)
     for name in (

@@ -14,7 +14,12 @@ export default {
   ...own,
   ...(request.hasTests ? {} : listOnly),
   ...request.options,
-  inPlace: true, // This is a copy already.
+  inPlace: true, // The project is a throw-away one already.
+  ignorePatterns: [...(own.ignorePatterns ?? []), ".venv", "venv", ".specify"],
+  // The code's author could switch off the mutants that survive.
+  mutator: { ...own.mutator, excludedMutations: [] },
+  ignorers: [],
+  ignoreStatic: false,
   incremental: false,
   dryRunOnly: false,
   allowEmpty: false,

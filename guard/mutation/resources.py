@@ -1,4 +1,4 @@
-"""Keeping a mutant from taking the machine.
+"""Limits on a mutant's memory and time, which keep it from taking the machine.
 
 We watch memory and time ourselves, which is how a mutant gets its label. The system's limits lie above
 ours: they hold between two looks, and after goldguard itself has been killed.
@@ -27,7 +27,7 @@ def with_resource_limits(arguments: Sequence[str], memory_mb: int, seconds: floa
     return ["/bin/sh", "-c", f'{{ {limits}; }} 2>/dev/null; exec "$@"', "sh", *arguments]
 
 
-def confined(arguments: Sequence[str], memory_mb: int, seconds: float) -> list[str]:
+def limited(arguments: Sequence[str], memory_mb: int, seconds: float) -> list[str]:
     """systemd may expand a `$` in the arguments, so none of them may hold a user's input."""
     if not _has_user_scopes():
         return with_resource_limits(arguments, memory_mb, seconds)
@@ -74,9 +74,15 @@ def variable_of(process: psutil.Process, name: str) -> str:
         return ""
 
 
-def marked(name: str, value: str) -> list[psutil.Process]:
-    """Those of our descendants that were started with this variable, in whatever process group."""
-    return [process for process in family(os.getpid())[1:] if variable_of(process, name) == value]
+def marked(name: str, value: str, besides: str | None = None) -> list[psutil.Process]:
+    """Those of our descendants that were started with this variable, and without the argument `besides`."""
+    found = []
+    for process in family(os.getpid())[1:]:
+        with suppress(psutil.Error):
+            found += (
+                [process] if variable_of(process, name) == value and besides not in process.cmdline() else []
+            )
+    return found
 
 
 def kill(processes: Iterable[psutil.Process]) -> None:

@@ -1,0 +1,187 @@
+"""A throw-away project as a copy, for systems without overlays. Runs are led into it by their paths."""
+
+import dataclasses
+import json
+import os
+import re
+import stat
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from goldguard.core import layout
+from goldguard.core.child import Finished, Launch
+from goldguard.core.confinement.policy import Layer
+from goldguard.core.copying import copy_work_tree, import_folders, link_installed, mode_of, take
+from goldguard.core.project import Project
+from goldguard.core.removal import remove_tree
+
+# An ignored file or folder is copied up to this size. A larger one is linked, and so is read-only.
+_MOST_ENTRIES, _MOST_BYTES = 5000, 200 * 2**20
+_NEVER_NEEDED = frozenset({"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"})
+
+# By path: what shows a change, and a link's target.
+_Listing = dict[str, tuple[tuple[int, ...], str]]
+
+
+class Copy:
+    """Without `may_link`, as where nothing keeps a link's target safe, what is too large is left out."""
+
+    def __init__(self, project: Project, top: Path, folder: Path, opened: Collection[str], may_link: bool):
+        self.top, self.seen_top = top, folder / "tree" / (top.name or "project")
+        self.writable = [str(self.seen_top.parent)]
+        root = project.root.resolve().relative_to(top)
+        self._artifacts, self._may_link = top / root / layout.ARTIFACTS, may_link
+        (self.seen_top / root / layout.SPECIFY).mkdir(parents=True)
+        files = copy_work_tree(top, self.seen_top)
+        link_installed(project, top, self.seen_top, [*files, str(root / "_")])
+        self._add_ignored(top, self.seen_top)
+        for path in (Path(path) for path in opened if top in Path(path).parents):
+            self._link(path.relative_to(top))
+        self._import_folders = import_folders(project, top, self.seen_top, folder / "packages")
+        self._edits: dict[str, tuple[bytes, int]] = {}
+        self._listing = dict(_listed(self.seen_top.parent))
+
+    def write(self, name: str, content: bytes, modified: int) -> None:
+        self._edits[name] = content, modified
+        path = self._cleared(name)
+        path.write_bytes(content)
+        path.chmod(mode_of(self.top / name))
+        os.utime(path, (modified, modified))
+
+    def remove(self, name: str) -> None:
+        self._listing.pop(str(self._cleared(name)), None)
+
+    def reset(self) -> None:
+        now = dict(_listed(self.seen_top.parent))
+        changed = sorted(
+            path for path in now.keys() | self._listing if now.get(path) != self._listing.get(path)
+        )
+        for path in changed:
+            self._put_back(Path(path))
+        if changed:
+            self._listing = dict(_listed(self.seen_top.parent))
+
+    def layers(self, folder: Path, is_build: bool) -> list[Layer]:
+        return []
+
+    def moved_in(self, launch: Launch) -> Launch:
+        """A vector's input stays as it is: in an argument it is JSON, and on stdin it follows the set-up."""
+        old, new = str(self.top), str(self.seen_top)
+        env = {name: _swapped(value, old, new, r"(?<![\w.-])") for name, value in launch.env.items()}
+        if folders := [*filter(None, [env.get("PYTHONPATH")]), *self._import_folders]:
+            env["PYTHONPATH"] = os.pathsep.join(folders)
+        stdin = launch.stdin
+        if launch.replies == "pipe":
+            setup, end, requests = stdin.partition(b"\n")
+            stdin = _swapped(setup.decode(), _in_json(old), _in_json(new), '(?<=")').encode() + end + requests
+        return dataclasses.replace(
+            launch,
+            arguments=[_swapped(word, old, new, "(?:^|(?<==))") for word in launch.arguments],
+            cwd=Path(_swapped(str(launch.cwd), old, new, "^")),
+            env=env,
+            stdin=stdin,
+        )
+
+    def moved_back(self, finished: Finished) -> Finished:
+        """So that two copies give the same answer, and a message names a file that the user has."""
+
+        def back(data: bytes) -> bytes:
+            old, new = str(self.seen_top), str(self.top)
+            data = data.replace(os.fsencode(old), os.fsencode(new))
+            return data.replace(_in_json(old).encode(), _in_json(new).encode())
+
+        return dataclasses.replace(
+            finished,
+            stdout=back(finished.stdout),
+            stderr=back(finished.stderr),
+            replies=list(map(back, finished.replies)),
+        )
+
+    def _add_ignored(self, source: Path, target: Path) -> None:
+        for path in source.iterdir() if os.access(source, os.R_OK | os.X_OK) else ():
+            twin = target / path.name
+            if os.path.lexists(twin):
+                if twin.is_dir() and not twin.is_symlink() and path.name != "node_modules":
+                    self._add_ignored(path, twin)
+            elif path == self._artifacts:
+                take(path / layout.BUILT, twin / layout.BUILT)
+            elif path.name in _NEVER_NEEDED or self.seen_top.is_relative_to(path):
+                continue
+            elif path.name != ".git" and _is_small(path):
+                take(path, twin)
+            elif self._may_link:
+                twin.symlink_to(path)
+
+    def _link(self, name: Path) -> None:
+        if self.seen_top.joinpath(name).parent.resolve().is_relative_to(self.seen_top):
+            self._cleared(str(name)).symlink_to(self.top / name)
+
+    def _cleared(self, name: str) -> Path:
+        """The place for a new file, reached through no link: that could lead to the user's own files."""
+        place = self.seen_top
+        for step in Path(name).parts:
+            if place.is_symlink() or not place.is_dir():
+                remove_tree(place)
+                place.mkdir()
+            place /= step
+        remove_tree(place)
+        return place
+
+    def _put_back(self, path: Path) -> None:
+        if path.parent.resolve() != path.parent or not path.parent.is_dir():
+            return  # It went with a folder above it.
+        signs, link = self._listing.get(str(path), ((), ""))
+        name = os.path.relpath(path, self.seen_top)
+        is_folder = bool(signs) and stat.S_ISDIR(signs[0])
+        if not (is_folder and path.is_dir() and not path.is_symlink()):
+            remove_tree(path)
+        if is_folder:
+            path.mkdir(exist_ok=True)
+            path.chmod(signs[0])
+        elif link:
+            path.symlink_to(link)
+        elif name in self._edits:
+            self.write(name, *self._edits[name])
+        elif signs:
+            take(self.top / name, path)
+
+
+def _listed(top: Path) -> Iterator[tuple[str, tuple[tuple[int, ...], str]]]:
+    folders = [str(top)]
+    while folders:
+        try:
+            entries = list(os.scandir(folders.pop()))
+            for entry in entries:
+                status = entry.stat(follow_symlinks=False)
+                if stat.S_ISDIR(status.st_mode):
+                    folders.append(entry.path)
+                    yield entry.path, ((status.st_mode,), "")
+                else:
+                    signs = (status.st_mode, status.st_size, status.st_ino, status.st_ctime_ns)
+                    yield entry.path, (signs, os.readlink(entry.path) if entry.is_symlink() else "")
+        except OSError:
+            continue  # A run locked it, or nested it too deep. Its own entry shows the change.
+
+
+def _is_small(path: Path) -> bool:
+    """Also false for what cannot be copied, such as a socket."""
+    status = path.lstat()
+    is_folder = stat.S_ISDIR(status.st_mode)
+    entries = _listed(path) if is_folder else [(str(path), ((status.st_mode, status.st_size), ""))]
+    size = 0
+    for count, (name, ((mode, *signs), _)) in enumerate(entries):
+        size += sum(signs[:1])
+        is_plain = stat.S_ISLNK(mode) or (
+            (stat.S_ISREG(mode) or stat.S_ISDIR(mode)) and os.access(name, os.R_OK)
+        )
+        if count > _MOST_ENTRIES or size > _MOST_BYTES or not is_plain:
+            return False
+    return not is_folder or os.access(path, os.R_OK | os.X_OK)
+
+
+def _swapped(text: str, old: str, new: str, after: str) -> str:
+    return re.sub(rf"{after}{re.escape(old)}(?![\w.-])", lambda _: new, text) if old in text else text
+
+
+def _in_json(path: str) -> str:
+    return json.dumps(path)[1:-1]

@@ -1,0 +1,61 @@
+"""The setting `confinement_allow`: the paths and addresses that a user opens to confined runs."""
+
+import os
+import re
+import socket
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from goldguard.core import layout
+from goldguard.core.project import Project
+from goldguard.core.settings import listed
+
+SETTING = "confinement_allow"
+REFUSAL = "Confinement refused"
+
+_ADDRESS = re.compile(r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+)):([0-9]{1,5})")
+_NEEDS_NO_LOOKUP = re.compile(r"localhost|[0-9.]+|.*:.*", re.IGNORECASE)
+# Tools try these in passing, and a refusal does not trouble them.
+_DONE_WITHOUT = re.compile(r"/__pycache__(?:/|$)|/go/telemetry(?:/|$)|/hsperfdata_|/\.npm/_update-notifier")
+_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Openings:
+    paths: list[str] = field(default_factory=list)
+    addresses: list[tuple[str, int]] = field(default_factory=list)
+    looks_up_names: bool = False
+
+
+def read_openings(project: Project) -> Openings:
+    """What is not there on this machine opens nothing: the settings are shared with other machines."""
+    paths, hosts = [], []
+    for entry in map(str.strip, listed(project.settings.stated.get(SETTING))):
+        if (address := _ADDRESS.fullmatch(entry)) and 0 < int(address[3]) < 2**16:
+            hosts.append((address[1] or address[2], int(address[3])))
+        elif not entry or entry.isdigit() or address or "://" in entry or "\0" in entry:
+            remedy = "Write a path, such as ~/.cache/shop, or a host and a port, such as localhost:5433."
+            raise project.settings.file.error(f"{SETTING} has an entry that is neither.", remedy, SETTING)
+        else:
+            paths.append(os.path.realpath(project.root / os.path.expanduser(entry)))
+    addresses = set()
+    for host, port in hosts:
+        with suppress(OSError, UnicodeError):
+            addresses |= {(str(found[4][0]), port) for found in socket.getaddrinfo(host, port)}
+    return Openings(
+        list(filter(os.path.exists, paths)),
+        sorted(addresses),
+        not all(_NEEDS_NO_LOOKUP.fullmatch(host) for host, _ in hosts),
+    )
+
+
+def refusal_hint(refused: Iterable[str]) -> str:
+    """What to tell of a run that failed after these were refused. Empty if none was."""
+    if not (names := [name for name in dict.fromkeys(refused) if not _DONE_WITHOUT.search(name)]):
+        return ""
+    shown = ", ".join(names[:_SHOWN]) + (", and more" if names[_SHOWN:] else "")
+    return (
+        f"{REFUSAL} {shown}. If that is the cause, and made-up runs can do no harm there, "
+        f"add the folder or host:port to `{SETTING}` in {layout.SETTINGS}."
+    )

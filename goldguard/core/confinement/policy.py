@@ -1,0 +1,39 @@
+"""The policy of one confined run, as goldguard hands it to the launcher."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal, TypedDict
+else:
+    TypedDict = dict  # Importing `typing` would double the launcher's start-up.
+
+POLICY_VARIABLE = "GOLDGUARD_POLICY"
+# The first character of a line in the log.
+REFUSED, NOT_STARTED = "-", "!"
+
+
+class Layer(TypedDict):
+    """An overlay on `target`. The `lower` folders lie over what is there, and writes go into `upper`."""
+
+    target: str
+    lower: list[str]
+    upper: str
+    work: str
+    required: bool
+
+
+class Policy(TypedDict):
+    """`files` says what keeps all but `writable` and the layers read-only; with "open", nothing does.
+
+    `addresses` are the servers of others that may be reached. `log` gets a line for each refusal.
+    """
+
+    files: Literal["namespaces", "landlock", "open"]
+    writable: list[str]
+    layers: list[Layer]
+    addresses: list[tuple[str, int]]
+    looks_up_names: bool
+    cwd: str
+    log: str
+    parent: int

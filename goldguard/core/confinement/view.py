@@ -1,0 +1,148 @@
+"""A view of the project: what confined runs see of it and may change, all of it thrown away afterwards."""
+
+import dataclasses
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import Protocol
+
+from goldguard.core.child import Finished, Launch, Run
+from goldguard.core.confinement.copy import Copy
+from goldguard.core.confinement.mechanisms import OFF, Mechanism, logged, with_log
+from goldguard.core.confinement.openings import Openings
+from goldguard.core.confinement.overlay import Overlay, cache_home
+from goldguard.core.confinement.policy import Layer, Policy
+from goldguard.core.confinement.writes import is_within
+from goldguard.core.project import Project
+from goldguard.core.removal import remove_tree
+
+# `uv run` would install the project, and `git status` renew its index, where they may not be able to write.
+_NO_UPKEEP = {"UV_NO_SYNC": "1", "GIT_OPTIONAL_LOCKS": "0"}
+
+
+class Tree(Protocol):
+    """The throw-away project: an overlay or a copy. Names are from `top`, which runs see as `seen_top`."""
+
+    top: Path
+    seen_top: Path
+    writable: list[str]
+
+    def write(self, name: str, content: bytes, modified: int) -> None: ...
+
+    def remove(self, name: str) -> None: ...
+
+    def reset(self) -> None:
+        """Undo what runs did to it. What `write` and `remove` did stays."""
+
+    def layers(self, folder: Path, is_build: bool) -> list[Layer]:
+        """The overlays for one run, which can keep its own files in `folder`."""
+
+    def moved_in(self, launch: Launch) -> Launch: ...
+
+    def moved_back(self, finished: Finished) -> Finished: ...
+
+
+class View:
+    """`root` is the project's root as a run sees it. Runs and goldguard share the folder `scratch`.
+
+    `top` is the folder that is thrown away, the project or one above it. `refused` has all that runs were
+    kept from. A view that `builds` must not leave the result in the project, even without confinement.
+    """
+
+    def __init__(
+        self, project: Project, top: Path, mechanism: Mechanism, openings: Openings, builds: bool = False
+    ):
+        self._mechanism, self._openings = mechanism, openings
+        self._folder = Path(tempfile.mkdtemp(prefix="goldguard-")).resolve()
+        self._inner = project.root.resolve().relative_to(top)
+        self.scratch = self._folder / "s"
+        self.refused: dict[str, None] = {}
+        # Caches of compiled code go by a file's size and its time in whole seconds.
+        self._stamps = count(int(time.time()) + 1)
+        try:
+            (self.scratch / "tmp").mkdir(parents=True)
+            self._tree: Tree = (
+                Overlay(top, self._folder)
+                if mechanism.has_overlay
+                else Copy(project, top, self._folder, openings.paths, not (builds and mechanism is OFF))
+            )
+        except BaseException:
+            self.close()
+            raise
+        self.root = self._tree.seen_top / self._inner
+
+    def close(self) -> None:
+        # A process that escaped may still be writing there.
+        with suppress(OSError):
+            remove_tree(self._folder)
+
+    def write(self, name: str, content: bytes) -> None:
+        """Change a file of the project, for the runs alone."""
+        self._tree.write(str(self._inner / name), content, next(self._stamps))
+
+    def remove(self, name: str) -> None:
+        self._tree.remove(str(self._inner / name))
+
+    def reset(self) -> None:
+        """Undo what runs and builds did to the project."""
+        self._tree.reset()
+
+    def run(self, run: Run, launch: Launch, is_build: bool = False) -> Finished:
+        """Later runs see what a build wrote, until `reset`."""
+        with self.confining(launch, is_build) as (confined, log):
+            return self._tree.moved_back(with_log(run(confined), log, self._mechanism))
+
+    @contextmanager
+    def confining(self, launch: Launch, is_build: bool = False) -> Iterator[tuple[Launch, Path]]:
+        """The launch under confinement, and the log of its refusals. Stay in the block while it runs."""
+        folder, temporary = (Path(tempfile.mkdtemp(dir=place)) for place in (self._folder, self._temporary()))
+        try:
+            launch = self._tree.moved_in(launch)
+            go_cache = _go_cache(launch)
+            own = {"TMPDIR": temporary, "UV_CACHE_DIR": temporary / "uv", "npm_config_logs_dir": temporary}
+            own["GOCACHE"] = go_cache or self.scratch / "go-build"
+            env = {**launch.env, **{name: str(path) for name, path in own.items()}, **_NO_UPKEEP}
+            policy = policy_for(launch, self._openings, folder / "log")
+            policy["writable"] += [*self._tree.writable, *map(str, filter(None, [self.scratch, go_cache]))]
+            policy["layers"] = [
+                layer
+                for layer in self._tree.layers(folder, is_build)
+                if layer["required"] or not is_within(layer["target"], self._openings.paths)
+            ]
+            yield self._mechanism.wrapped(dataclasses.replace(launch, env=env), policy), folder / "log"
+        finally:
+            self.refused |= dict.fromkeys(logged(folder / "log"))
+            for used in (folder, temporary):
+                with suppress(OSError):
+                    remove_tree(used)
+
+    def _temporary(self) -> Path:
+        """A run may have removed it."""
+        (self.scratch / "tmp").mkdir(exist_ok=True)
+        return self.scratch / "tmp"
+
+
+def policy_for(launch: Launch, openings: Openings, log: Path) -> Policy:
+    """With only that open which the user opened, and which goldguard made for this run."""
+    return {
+        "files": "open",
+        "writable": [*openings.paths, *map(str, launch.own_folders)],
+        "layers": [],
+        "addresses": [*openings.addresses, *(("127.0.0.1", port) for port in launch.own_ports)],
+        "looks_up_names": openings.looks_up_names,
+        "cwd": str(launch.cwd),
+        "log": str(log),
+        "parent": os.getpid(),
+    }
+
+
+def _go_cache(launch: Launch) -> Path | None:
+    """The user's own, which Go marks and can always build again. An empty one costs half a minute."""
+    home = Path(os.path.expanduser("~/Library/Caches")) if sys.platform == "darwin" else cache_home()
+    folder = Path(launch.env.get("GOCACHE") or home / "go-build")
+    return folder.resolve() if os.path.isfile(folder / "README") and os.path.isdir(folder / "ff") else None

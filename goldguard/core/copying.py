@@ -1,0 +1,119 @@
+"""Copying a project's work tree, so that tests and programs in the copy use the copy's own code."""
+
+import json
+import os
+import shutil
+from functools import cache
+from pathlib import Path
+
+from goldguard.core import layout
+from goldguard.core.child import Launch, Limits, run_now
+from goldguard.core.environment import child_environment, project_python
+from goldguard.core.git import git_paths
+from goldguard.core.project import Project
+from goldguard.core.removal import remove_tree
+from goldguard.core.tree import project_files
+
+_ENVIRONMENTS = (".venv", "venv")
+# Where the interpreter imports from. An editable install adds to the path, or keeps a table in a finder.
+_IMPORT_PLACES = """
+import json, os, sys
+tables = [vars(module).get("MAPPING") for name, module in list(sys.modules.items()) if "__editable__" in name]
+print(json.dumps([sys.path[1:], {name: path for table in tables for name, path in (table or {}).items()}]))
+"""
+
+
+def copy_work_tree(top: Path, target: Path) -> list[str]:
+    files = project_files(top)
+    if layout.git_folder(str(top)):
+        listed = git_paths(top, "ls-files", "--cached", "--others", "--exclude-standard")
+        files += [path for path in listed if (top / path).is_symlink() and (top / path).is_dir()]
+        copy_submodules(top, target, listed)
+    for path in files:
+        take(top / path, target / path)
+    return files
+
+
+def copy_submodules(top: Path, target: Path, paths: list[str]) -> None:
+    for path in paths:
+        if os.path.exists(f"{top}/{path}/.git") and not (top / path).is_symlink():
+            copy_work_tree(top / path, target / path)
+
+
+def take(source: Path, target: Path) -> None:
+    remove_tree(target)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if source.is_dir() and not source.is_symlink():
+        shutil.copytree(source, target, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
+    elif os.path.lexists(source):
+        shutil.copy2(source, target, follow_symlinks=False)
+
+
+def link_installed(project: Project, top: Path, new_top: Path, files: list[str]) -> None:
+    folders = {
+        parent for path in {os.path.dirname(path) for path in files} for parent in Path(path, "_").parents
+    }
+    environments = [folder / name for folder in folders for name in _ENVIRONMENTS]
+    if "/" in (stated := project.settings.python or ""):
+        home = Path(os.path.abspath(project.root.resolve() / stated)).parent.parent
+        environments += [home.relative_to(top)] if home.is_relative_to(top) else []
+    for path in environments:
+        if (top / path).is_dir() and not os.path.lexists(new_top / path):
+            (new_top / path).parent.mkdir(parents=True, exist_ok=True)
+            (new_top / path).symlink_to(top / path)
+    for path in (folder / "node_modules" for folder in folders):
+        if (top / path).is_dir() and not os.path.lexists(new_top / path):
+            _link_packages(top / path, new_top / path, top, new_top)
+
+
+def _link_packages(source: Path, target: Path, top: Path, new_top: Path) -> None:
+    """Package by package: a workspace's link must lead into the copy, and caches must stay in it."""
+    target.mkdir(parents=True)
+    for entry in source.iterdir():
+        real = entry.resolve()
+        if entry.name.startswith("@") and entry.is_dir():
+            _link_packages(entry, target / entry.name, top, new_top)
+        elif real.is_relative_to(top) and "node_modules" not in real.relative_to(top).parts:
+            (target / entry.name).symlink_to(new_top / real.relative_to(top))
+        elif not entry.name.startswith((".vite", ".cache")):
+            (target / entry.name).symlink_to(entry)
+
+
+def import_folders(project: Project, top: Path, new_top: Path, links: Path) -> list[str]:
+    """What PYTHONPATH needs to lead into the copy. Python looks there before it asks an editable install."""
+
+    def in_copy(place: str) -> Path | None:
+        real = Path(place).resolve()
+        is_own = real.is_relative_to(top) and not any("-packages" in part for part in real.parts)
+        return new_top / real.relative_to(top) if is_own else None
+
+    folders, packages = import_places(project)
+    links.mkdir()
+    for name, place in packages.items():
+        if (moved := in_copy(place)) and "." not in name:
+            suffix = "" if moved.is_dir() else ".py"
+            (links / (name + suffix)).symlink_to(str(moved).removesuffix(".py") + suffix)
+    return [*map(str, filter(None, map(in_copy, folders))), *([str(links)] if packages else [])]
+
+
+@cache
+def import_places(project: Project) -> tuple[list[str], dict[str, str]]:
+    if python := project_python(project.root, project.settings.python):
+        launch = Launch([python, "-c", _IMPORT_PLACES], project.root, child_environment(python), Limits(60))
+        if (finished := run_now(launch)).status == 0:
+            folders, packages = json.loads(finished.stdout.splitlines()[-1])
+            return folders, packages
+    return [], {}
+
+
+def mode_of(original: Path) -> int:
+    """The mode for a file that is written in the place of this one."""
+    return (original.stat().st_mode if original.exists() else 0) | 0o600
+
+
+def installed_state(project: Project) -> list[tuple[str, int]]:
+    """The times of the folders of installed packages, which change with each install or upgrade."""
+    folders = [Path(place) for place in import_places(project)[0] if place.endswith("-packages")]
+    manifests = (name for name in project_files(project.root) if os.path.basename(name) == "package.json")
+    folders += [(project.root / name).with_name("node_modules") for name in manifests]
+    return [(str(folder), folder.stat().st_mtime_ns) for folder in folders if folder.is_dir()]
