@@ -3,11 +3,11 @@
 from goldguard.core.artifacts import Artifact
 
 CRITERIA = Artifact("criteria.json", "extract")
-VECTORS = Artifact("vectors.jsonl", "extract")
+VECTORS = Artifact("vectors.jsonl", "extract", is_exact=True)
 VECTOR_LIST = Artifact("test-vectors.md", "extract")
-SANDBOXES = Artifact("sandbox/fixtures.json", "sandbox-up")
-GOLDEN_RUNS = Artifact("golden.jsonl", "run-golden")
-REAL_RUNS = Artifact("real.jsonl", "run-real")
+SANDBOXES = Artifact("sandbox/fixtures.json", "sandbox-up", is_exact=True)
+GOLDEN_RUNS = Artifact("golden.jsonl", "run-golden", is_exact=True)
+REAL_RUNS = Artifact("real.jsonl", "run-real", is_exact=True)
 OUTCOMES = Artifact("outcomes.jsonl", "drift")  # Only ever in shards.
 DRIFT = Artifact("drift.json", "compare")
 DRIFT_REPORT = Artifact("drift-report.md", "compare")

@@ -18,6 +18,7 @@ from goldguard.core import layout
 from goldguard.core.errors import InputError
 from goldguard.core.files import file_digest, write_atomic
 from goldguard.core.project import Feature
+from goldguard.core.secrets import masked_value
 from goldguard.core.terminal import note
 from goldguard.core.tree import code_files, is_source
 
@@ -31,8 +32,11 @@ Hashes = dict[str, str | None]
 
 @dataclass(frozen=True)
 class Artifact:
+    """Secrets are masked in it, unless it `is_exact`: a later stage runs or compares its values."""
+
     name: str
     stage: str
+    is_exact: bool = False
 
 
 class Workspace:
@@ -76,7 +80,8 @@ class Workspace:
         return hashlib.sha256(json.dumps(names).encode()).hexdigest()
 
     def write(self, artifact: Artifact, body: Record, inputs: Hashes, indent: int | None = 2) -> None:
-        self.write_text(artifact, json.dumps(_stamped(artifact, body, inputs), indent=indent) + "\n")
+        content = _stamped(artifact, body if artifact.is_exact else masked_value(body), inputs)
+        self.write_text(artifact, json.dumps(content, indent=indent) + "\n")
 
     def write_records(
         self, artifact: Artifact, header: Record, records: Iterable[Record], inputs: Hashes
@@ -84,7 +89,10 @@ class Workspace:
         """JSON Lines: the header, then one record a line."""
         lines = map(
             json.JSONEncoder(check_circular=False).encode,
-            chain([_stamped(artifact, header, inputs)], records),
+            chain(
+                [_stamped(artifact, header, inputs)],
+                records if artifact.is_exact else map(masked_value, records),
+            ),
         )
         self.write_text(artifact, (line + "\n" for line in lines))
 

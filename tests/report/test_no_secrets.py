@@ -87,3 +87,13 @@ def test_an_answer_with_a_secret_is_not_offered_as_a_pin(project):
     [counterexample] = project.goldguard("drift --json").json["counterexamples"]
     assert "pin" not in counterexample
     assert_clean(json.dumps(counterexample))
+
+
+def test_stored_results_hold_no_secret_for_a_later_report_to_show(cart, monkeypatch):
+    cart.write(ORACLE).call("lock", 0)
+    cart.implement(f"import os\n\n\ndef total(prices):\n    raise KeyError({SAID})\n").verify()
+    monkeypatch.delenv("SHOP_TOKEN")
+    shown = cart.goldguard("report --markdown - --html r.html --junit r.xml", status=0).out
+    stored = [path.read_text() for path in cart.root.glob(".specify/goldguard/001-cart/*.json")]
+    assert_clean(shown, cart.read("r.html"), cart.read("r.xml"), *stored)
+    assert "masked SHOP_TOKEN" in shown
