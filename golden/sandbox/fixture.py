@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from goldguard.core.errors import InputError, closest
+from goldguard.core.ignored import leftovers
 from goldguard.golden.records import Vector
 from goldguard.golden.sandbox import kinds
 from goldguard.golden.sandbox.calls import ExpectedCalls, read_expected_calls
@@ -107,6 +108,8 @@ def _is_stranger(folder: Path, name: str) -> bool:
     """Something that may be meant as a seed or an expectation, and so must not be passed over."""
     is_note = name.lower().endswith(".md") or name.lower().startswith(("readme", "notes"))
     if is_note or name.startswith((".", "#")) or name.endswith("~") or is_litter(name):
+        return False
+    if leftovers(folder, [name]):
         return False
     if meant := closest(name, _PART_NAMES):
         remedy = (

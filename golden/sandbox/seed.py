@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from goldguard.core.errors import InputError
+from goldguard.core.ignored import leftovers
 from goldguard.golden.comparison.matchers import has_matcher
 from goldguard.golden.sandbox.jsonfile import parsed_or, read_json
 from goldguard.golden.sandbox.tree import MAX_MATCHED_BYTES, Tree, list_tree
@@ -32,6 +33,11 @@ def read_seed(top: Path) -> Tree:
             "must be a folder.", STAYS_INSIDE if top.is_symlink() else "Put the files in it.", top
         )
     tree = list_tree(top, is_litter)
+    # The lock passes over these, so they must decide nothing.
+    left = leftovers(top, tree)
+    tree = {
+        path: entry for path, entry in tree.items() if left.isdisjoint([path, *map(str, Path(path).parents)])
+    }
     for path, entry in tree.items():
         if entry["kind"] == "unread":
             remedy = "A fixture holds readable files, folders and links, within the limits."
