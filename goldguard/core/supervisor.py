@@ -1,6 +1,5 @@
 """Running many children at once, and leaving none behind."""
 
-import ctypes
 import os
 import signal
 import sys
@@ -12,11 +11,11 @@ from contextlib import suppress
 from typing import Self, TypeVar
 
 from goldguard.core.child import Finished, Launch, run_child
+from goldguard.core.interrupts import adopt_orphans
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
-_PR_SET_CHILD_SUBREAPER = 36
 # Results wait for their turn; this many a job keeps the others busy while one is slow.
 _AHEAD = 32
 
@@ -38,9 +37,7 @@ class Supervisor:
         self._earlier_children: set[int] = set()
 
     def __enter__(self) -> Self:
-        if sys.platform == "linux":
-            # A daemon that leaves its process group then becomes our child, where we can find it.
-            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        adopt_orphans()
         self._earlier_children = _children()
         return self
 

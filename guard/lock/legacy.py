@@ -11,6 +11,7 @@ from goldguard.guard.acceptance.document import Acceptance, parse_acceptance
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.copy import project_copy
 from goldguard.guard.harness import Harness
+from goldguard.guard.lock.filters import LFS_POINTER, checked_out
 from goldguard.guard.lock.gather import Material, gather
 from goldguard.guard.lock.model import Content, Lock
 from goldguard.guard.lock.proof import UNPROVED, named_checks
@@ -65,7 +66,7 @@ def _content_at(feature: Feature, commit: str, files: set[str], oracle: Oracle) 
         draft = gather(then, Material(texts, acceptance, oracle.vectors(then), cases, files))
         content = dataclasses.replace(draft.content, reference=commit, sources=source_digests(then))
         content.files = _digests_at(feature, commit, sorted(draft.files))
-        content.harness = Harness(then.root).record(list(content.files))
+        content.harness = Harness(then.root).record(list(content.files), first_edition=True)
     # What the table names and no source declares is looked for among the results, as in an unknown language.
     for row, name in draft.unmatched:
         check = content.tests.setdefault(name, {"file": "", "criteria": [], "red": False, "proof": ""})
@@ -138,8 +139,13 @@ def _lists_an_amendment(feature: Feature, commit: str, document: str) -> bool:
 
 
 def _digests_at(feature: Feature, commit: str, names: list[str]) -> dict[str, str]:
-    blobs = zip(names, read_at(feature.root, commit, names), strict=True)
-    return {name: hashlib.sha256(data).hexdigest() for name, data in blobs if data is not None}
+    digests = {}
+    for name, data in zip(names, read_at(feature.root, commit, names), strict=True):
+        if data and data.startswith(LFS_POINTER):
+            data = checked_out(feature.root, name, f"{commit}:./{name}") or data
+        if data is not None:
+            digests[name] = hashlib.sha256(data).hexdigest()
+    return digests
 
 
 def _date(feature: Feature, commit: str) -> str:

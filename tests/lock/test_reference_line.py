@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.cart import DOC, LENIENT, LOCK, TABLE, TEST, Cart, verdicts
+from tests.support.tools import needs
 
 FIX = ("== 950", "== 900 + 50")
 
@@ -67,3 +68,12 @@ def test_with_the_commit_gone_it_fails_and_says_how_to_lock_again(legacy):
     assert "goldguard lock --again" in clone.lock_changes()
     clone.call("lock --again", 0, TESTS_UNLOCKED="1")
     assert clone.verify()["verdict"] == "PASS"
+
+
+@needs("git-lfs")
+def test_a_file_in_git_lfs_is_locked_by_its_content(cart):
+    cart.shell("git lfs install --local; git lfs track '*.bin'; git add .gitattributes; git commit -qm lfs")
+    reference = cart.write({"tests/prices.bin": "1"}).commit("test(001-cart): acceptance tests (red)")
+    cart.write({DOC: f"Reference: {reference}\n\n{TABLE}"}).commit()
+    assert cart.lock_changes() == ""
+    assert "tests/prices.bin was changed" in cart.write({"tests/prices.bin": "2"}).lock_changes()
