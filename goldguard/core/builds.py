@@ -18,6 +18,10 @@ class FailedBuild:
     output: str
 
 
+def build_arguments(root: Path, command: Sequence[str], python: str | None) -> list[str]:
+    return [word.replace("{root}", str(root)) for word in with_python(command, python)]
+
+
 def run_build(
     root: Path,
     command: Sequence[str],
@@ -26,7 +30,7 @@ def run_build(
     run: Run = run_now,
 ) -> FailedBuild | None:
     python = project_python(root, stated_python)
-    arguments = [word.replace("{root}", str(root)) for word in with_python(command, python)]
+    arguments = build_arguments(root, command, python)
     launch = Launch(arguments, root, child_environment(python) | dict(env or {}), Limits(_SECONDS))
     finished = run(launch)
     if not (finished.fault or finished.status):

@@ -16,7 +16,7 @@ from goldguard.guard.lock.survey import oracle_files
 from goldguard.guard.mutation.engine import Harvest, Job, mutate
 from goldguard.guard.mutation.limits import read_limits
 from goldguard.guard.mutation.scope import EVERY_LINE, Bounds, Scope, find_scope
-from goldguard.guard.mutation.score import scored, verdict_of
+from goldguard.guard.mutation.score import OTHER_COPY, scored, verdict_of
 from goldguard.guard.mutation.tool import Vectors
 from goldguard.guard.mutation.waivers import read_waivers
 from goldguard.guard.outputs import MUTATION
@@ -54,6 +54,8 @@ def run_mutation(workspace: Workspace, ledger: Ledger, request: Request) -> Reco
     if not harvest.tools:
         result["reason"] = scope.reason or "; ".join(dict.fromkeys(harvest.skipped.values()))
     notes += [f"Not mutated: {note}." for note in (skipped if harvest.tools else [])]
+    if result["score"] == 0:
+        notes.append(f"No mutant was killed. {OTHER_COPY}.")
     notes += [
         f"The mutant {mutant['id']} is waived as equivalent, but an input tells it from the code."
         for mutant in result["mutants"]

@@ -14,13 +14,14 @@ from goldguard.golden.judge import judge
 from goldguard.golden.outputs import GOLDEN_RUNS, SANDBOXES
 from goldguard.golden.records import Outcome as Answer
 from goldguard.golden.records import Result, Vector, is_pure
+from goldguard.golden.runners.building import Unbuilt
 from goldguard.golden.sandbox.sandboxes import Sandboxes
 from goldguard.golden.stages.extract import extract, targets_in
 from goldguard.golden.stages.run import read_vectors, run_golden
 from goldguard.golden.stages.sandbox_up import read_fixtures, sandbox_up
 from goldguard.guard.mutation.bench import Bench
 from goldguard.guard.mutation.mutant import Mutant
-from goldguard.guard.mutation.outcome import KILLED, SURVIVED, Outcome, Status
+from goldguard.guard.mutation.outcome import INVALID, KILLED, SURVIVED, Outcome, Status
 from goldguard.mutation.programs import Program
 from goldguard.mutation.search import Search
 
@@ -93,4 +94,5 @@ class FeatureVectors:
             [real] = program.answer([vector])
         else:
             real = self._sandboxes.answer(vector, program.runner, program.place, program.run)
-        return judge(vector, target, case.golden, real, self._fixtures), program.limit
+        status = INVALID if isinstance(program.runner, Unbuilt) else program.limit
+        return judge(vector, target, case.golden, real, self._fixtures), status

@@ -1,5 +1,6 @@
 """From a scope to what became of each mutant in it, tool by tool."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
@@ -19,7 +20,7 @@ from goldguard.core.terminal import clipped
 from goldguard.guard.lock.model import Check, digest_of
 from goldguard.guard.mutation import gremlins, python, stryker
 from goldguard.guard.mutation.bench import Bench, open_bench
-from goldguard.guard.mutation.limits import MutationLimits
+from goldguard.guard.mutation.limits import WORKERS_VARIABLE, MutationLimits
 from goldguard.guard.mutation.memo import Memo, open_memo
 from goldguard.guard.mutation.outcome import NOT_RUN, Finding, Inconclusive
 from goldguard.guard.mutation.scope import Scope
@@ -51,12 +52,11 @@ class Job:
     vectors: Callable[[ExitStack], Vectors]
     shard: Shard | None = None
 
-    def context(self, project: Project, apart: Collection[str]) -> str:
+    def context(self, confinement: Confinement, apart: Collection[str]) -> str:
         """The number of workers changes only how much memory each has."""
         files = {name: digest for name, digest in self.inputs.items() if name not in apart}
-        return digest_of(
-            [files, installed_state(project), self.tests, self.limits.worker_mb, self.limits.coefficient]
-        )
+        system = [installed_state(confinement.project), confinement.mechanism.name]
+        return digest_of([files, system, self.tests, self.limits.worker_mb, self.limits.coefficient])
 
 
 def mutate(workspace: Workspace, job: Job) -> Harvest:
@@ -74,7 +74,7 @@ def mutate(workspace: Workspace, job: Job) -> Harvest:
         for tool, sources in assigned.items():
             harvest.tools.append(tool.NAME)
             lines = {file: sorted(source.lines) for file, source in sources.items()}
-            name, basis = f"{tool.NAME} {job.shard}", digest_of([job.context(project, ()), lines])
+            name, basis = f"{tool.NAME} {job.shard}", digest_of([job.context(confinement, ()), lines])
             if earlier := memo.get(name, basis):
                 harvest.mutants += earlier["mutants"]
                 continue
@@ -136,8 +136,10 @@ def _run(
             opened.append(outer.enter_context(open_bench(confinement, sources, job.limits, supervisor)))
             return opened[-1]
 
-        benches = [new_bench() for _ in range(job.limits.workers)]
-        takes, context = job.shard.takes if job.shard else bool, partial(job.context, project)
+        # A check that another worker disturbs would seem to kill its mutant.
+        is_parallel = confinement.keeps_runs_apart or os.environ.get(WORKERS_VARIABLE, "").strip()
+        benches = [new_bench() for _ in range(job.limits.workers if is_parallel else 1)]
+        takes, context = job.shard.takes if job.shard else bool, partial(job.context, confinement)
         lab = Lab(project, benches, job.limits, job.tests, vectors, takes, context, outer, new_bench)
         with supervisor:
             try:

@@ -11,20 +11,25 @@ from goldguard.guard.mutation.bench import Bench
 from goldguard.guard.mutation.limits import WORKERS_VARIABLE
 from goldguard.guard.mutation.locked import criteria_by_test, locked_files
 from goldguard.guard.mutation.mutant import Mutant
-from goldguard.guard.mutation.outcome import KILLED, SURVIVED, Inconclusive, Outcome
+from goldguard.guard.mutation.outcome import INVALID, KILLED, SURVIVED, Inconclusive, Outcome
 from goldguard.guard.mutation.pytest_server import PytestServer, Ran, Stopped, Suite
 from goldguard.guard.mutation.tool import Lab
 from goldguard.guard.suites import suite_commands
+from goldguard.guard.suites.builds import build_commands, failed_build
 
 _OTHER_RUNNER = re.compile(r"\b(?:go test|gotestsum|node|np[mx]|pnpm|yarn|vitest|jest|cargo|mvn|gradlew?)\b")
 
 
 @dataclass
 class PytestChecks:
-    """One suite's tests that count, in their order. `on_import` are the probes that ran before any."""
+    """One suite's tests that count, in their order. `on_import` are the probes that ran before any.
+
+    With `needs_build`, the tests reach the code only through what is built from it.
+    """
 
     lab: Lab
     suite: Suite
+    needs_build: bool = False
     criteria: dict[str, list[str]] = field(default_factory=dict)
     hits: dict[str, set[int]] = field(default_factory=dict)
     on_import: set[int] = field(default_factory=set)
@@ -91,7 +96,9 @@ class PytestChecks:
     ) -> Outcome:
         server = self._server(bench)
         with bench.rewritten({mutant.file: mutant.mutated}):
-            if function:
+            if self.needs_build and failed_build(bench.project, {}, bench.run_build):
+                return Outcome(INVALID)
+            if function and not self.needs_build:
                 ran = self._run(server, tests, (str(bench.root / mutant.file), *function))
                 if not ran.unswapped:
                     return ran.outcome
@@ -139,7 +146,15 @@ def learn_suites(lab: Lab, functions: Collection[str], hits_file: Path) -> list[
     ]
     suites = [PytestChecks(lab, Suite(command, files, functions)) for command in commands]
     for checks in suites:
-        checks.learn(lab.benches[0], hits_file)
+        checks.learn(bench := lab.benches[0], hits_file)
+        is_blind = checks.hits and not (checks.on_import or any(checks.hits.values()))
+        if (
+            is_blind
+            and build_commands(lab.project, bench.root)
+            and not failed_build(lab.project, {}, bench.run_build)
+        ):
+            checks.learn(bench, hits_file)
+            checks.needs_build = any(checks.hits.values())
     ran = {name.partition("::")[0] for checks in suites for name in checks.hits}
     if missing := sorted(set(files or ()) - ran):
         raise Inconclusive(f"pytest ran no locked test of {missing[0]} under confinement")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from goldguard.guard.mutation.outcome import KILLED, Inconclusive
+from goldguard.guard.mutation.outcome import INVALID, KILLED, Inconclusive
 from goldguard.guard.mutation.tool import Lab
 
 _UNREADABLE = "}) this is no program\n"
@@ -23,7 +23,9 @@ def vectors_reaching(lab: Lab, files: Iterable[str]) -> dict[str, Reach]:
     for file in files:
         with bench.rewritten({file: _UNREADABLE}):
             targets = [
-                name for name in usable if lab.vectors.trial(bench, by_target[name][:1]).status == KILLED
+                name
+                for name in usable
+                if lab.vectors.trial(bench, by_target[name][:1]).status in (KILLED, INVALID)
             ]
         reached[file] = Reach(targets, [name for target in targets for name in by_target[target]])
     for name in sorted({name for reach in reached.values() for name in reach.vectors}):

@@ -9,6 +9,10 @@ from goldguard.core.terminal import counted
 from goldguard.guard.mutation.limits import PACKAGE_TIMEOUT_VARIABLE
 from goldguard.guard.mutation.outcome import KILLED, NOT_COVERED, NOT_RUN, UNNOTICED, WAIVED, Finding, Status
 
+OTHER_COPY = (
+    "If the checks use an installed or built copy of the code, install it with --editable, or set build_cmd"
+)
+
 
 def scored(mutants: Sequence[Finding], failures: Sequence[str], waivers: Mapping[str, str]) -> Record:
     """A mutant that hit a limit is in neither part of the score: no check said that it was wrong."""
@@ -52,10 +56,7 @@ def _doubt(counts: Mapping[str, int], judged: int) -> str:
     if not any(counts.values()):
         return "the tools made no mutants of these lines (Python gets them only inside functions)"
     if counts[NOT_COVERED] == sum(counts.values()):
-        return (
-            "no check runs any of the changed code. If the checks use an installed or built copy of it, "
-            "install it with --editable or give the target a build_cmd"
-        )
+        return f"no check runs any of the changed code. {OTHER_COPY}"
     return "" if judged else "every mutant hit a limit, was waived or did not compile"
 
 

@@ -3,6 +3,7 @@
 import json
 import posixpath
 import re
+import shlex
 import threading
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -22,11 +23,13 @@ from goldguard.guard.mutation.locked import locked_files
 from goldguard.guard.mutation.outcome import Inconclusive
 from goldguard.guard.mutation.tool import Lab, Source, gist
 from goldguard.guard.suites import support_files
+from goldguard.guard.suites.builds import build_commands
 
 SUFFIXES: tuple[str, ...] = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
 
 _CONFIGURATION = Path(__file__).with_name("injected") / "stryker.mjs"
 _TEST = re.compile(r"(?:[._-](?:test|spec)|(?:^|/)(?:test|__tests__)/.*)\.[cm]?[jt]sx?$")
+_LOG = "stryker.log"
 _MARK = "GOLDGUARD_STRYKER"
 _ACTIVE_MUTANT = "__STRYKER_ACTIVE_MUTANT__"
 # What Stryker's own process may hold, beside its workers.
@@ -47,23 +50,44 @@ class Setup:
 
 def run_stryker(lab: Lab, setup: Setup, sources: Mapping[str, Source]) -> Record:
     """Stryker's report. Its key `stopped` has the mutants that we know to have run out of memory."""
+    bench, workers = lab.new_bench(), len(lab.benches)
+    # Tests may run what is built, so the mutants must get there. Not every build takes Stryker's changes.
+    build = " && ".join(map(shlex.join, build_commands(lab.project, Path("."))))
+    try:
+        report = _run(lab, bench, setup, sources, workers, build)
+    except Inconclusive:
+        if not build or "Command failed" not in (bench.scratch / _LOG).read_text("utf-8", "replace"):
+            raise
+        bench, build = lab.new_bench(), ""
+        report = _run(lab, bench, setup, sources, workers, build)
+    if workers > 1 and max(bench.view.ports.values(), default=0) > 1:
+        # Its workers share one network, where a test that finds its port taken seems to kill the mutant.
+        return _run(lab, lab.new_bench(), setup, sources, 1, build)
+    return report
+
+
+def _run(
+    lab: Lab, bench: Bench, setup: Setup, sources: Mapping[str, Source], workers: int, build: str
+) -> Record:
     limits = lab.limits
-    bench = lab.new_bench()
     has_tests = _leave_locked_tests(lab, bench, setup)
-    report, log = bench.scratch / "report.json", bench.scratch / "stryker.log"
+    report, log = bench.scratch / "report.json", bench.scratch / _LOG
     request = {
         "own": str(bench.root / setup.configuration),
         "hasTests": has_tests,
+        # Stryker splits this at spaces, and gives it to no shell.
+        "build": build and has_tests and "/bin/sh " + str(bench.scratch / "build.sh").replace(" ", "\\ "),
         "options": {
             "mutate": [
                 span for file, source in sources.items() for span in _spans(setup, file, source.lines)
             ],
-            "concurrency": limits.workers,
+            "concurrency": workers,
             "timeoutFactor": limits.coefficient,
             "jsonReporter": {"fileName": str(report)},
         },
     }
     (bench.scratch / "request.json").write_text(json.dumps(request))
+    (bench.scratch / "build.sh").write_text(f"cd {shlex.quote(str(bench.root))} && {build}\n", "utf-8")
     (bench.scratch / "run.sh").write_text('log=$1; shift; exec node "$@" >"$log" 2>&1\n')
     command = [
         "/bin/sh",

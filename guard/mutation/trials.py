@@ -22,10 +22,13 @@ class Trials:
         self.lab, self.tool, self.memo = lab, tool, memo
         self._seconds: dict[str, float] = defaultdict(float)
         self._free: queue.SimpleQueue[Bench] = queue.SimpleQueue()
-        for bench in lab.benches:
-            self._free.put(bench)
+        self._benches = lab.benches
 
     def run(self, survey: Survey) -> list[Finding]:
+        if self._benches[0].view.needs_to_be_alone:
+            self._benches = self._benches[:1]
+        for bench in self._benches:
+            self._free.put(bench)
         plans = {plan.mutant.id: plan for plan in survey.plans}
         before = dict(self.memo.entries)
         outcomes = self._outcomes(plans, self._try)
@@ -35,7 +38,7 @@ class Trials:
             # A mutant has damaged what the tests need, so the later ones were not killed by their own fault.
             self.memo.entries = before
             outcomes = self._outcomes(plans, partial(self._try_apart, survey))
-            for bench in self.lab.benches:
+            for bench in self._benches:
                 self._clean(survey, bench)
             self._recheck(survey)
         findings = [self._finding(plan, outcomes[name]) for name, plan in plans.items()]
@@ -57,7 +60,7 @@ class Trials:
     def _recheck(self, survey: Survey) -> None:
         if recheck := survey.recheck:
             # Each is waited for, so that no bench is still busy after a failure.
-            failures = self.lab.benches[0].supervisor.map(partial(_failure_of, recheck), self.lab.benches)
+            failures = self._benches[0].supervisor.map(partial(_failure_of, recheck), self._benches)
             for failure in filter(None, list(failures)):
                 raise failure
 
@@ -108,11 +111,11 @@ class Trials:
             try:
                 return plan, work(bench, plan)
             finally:
-                self._seconds[package] += (time.monotonic() - started) / len(self.lab.benches)
+                self._seconds[package] += (time.monotonic() - started) / len(self._benches)
                 self._free.put(bench)
 
         with Progress(label, len(plans)) as progress:
-            for result in self.lab.benches[0].supervisor.map(on_a_bench, plans):
+            for result in self._benches[0].supervisor.map(on_a_bench, plans):
                 progress.advance()
                 yield result
 

@@ -4,24 +4,34 @@ import json
 import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-from goldguard.core.builds import run_build
-from goldguard.core.environment import split_command
+from goldguard.core.builds import build_arguments, run_build
+from goldguard.core.child import Run, run_now
+from goldguard.core.environment import project_python, split_command
 from goldguard.core.errors import InputError
 from goldguard.core.project import Feature, Project
 from goldguard.core.yamlfile import read_yaml
 from goldguard.guard.suites.results import Problem, SuiteRun
 
 
-def failed_build(project: Project, env: Mapping[str, str]) -> SuiteRun | None:
+def failed_build(project: Project, env: Mapping[str, str], run: Run = run_now) -> SuiteRun | None:
     """Run each `build_cmd` of the project and its features once. A failure takes the place of the suites."""
     for command, python in dict.fromkeys(_builds(project)):
-        if failure := run_build(project.root, command, python, env):
+        if failure := run_build(project.root, command, python, env, run):
             last = "".join(f": {line.strip()}" for line in failure.output.strip().splitlines()[-1:])
             problem = Problem("", f"No test was run, since the code {failure.reason}{last}")
             return SuiteRun(shlex.join(command), "build", 1, [], [problem], failure.output)
     return None
+
+
+def build_commands(project: Project, root: Path) -> list[list[str]]:
+    """The same builds, for a view of the project that is at `root`."""
+    return [
+        build_arguments(root, command, project_python(project.root, python))
+        for command, python in dict.fromkeys(_builds(project))
+    ]
 
 
 def _builds(project: Project) -> Iterator[tuple[tuple[str, ...], str | None]]:

@@ -1,6 +1,7 @@
 """Generated inputs, shrinking, goldens and mutants, through the commands."""
 
 import json
+import socket
 import sqlite3
 from contextlib import closing
 
@@ -258,3 +259,62 @@ exports.fee = (kg) => {{
     )
     assert mutant_with(mutation(project), "kg >= 50")["status"] == "killed"
     assert is_unharmed(project, outside)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@on_linux
+def test_workers_that_would_share_a_port_take_turns(project, monkeypatch):
+    head = f"""import socket, time
+from shop import fee as real
+
+
+def fee(kg):
+    with socket.create_server(("127.0.0.1", {free_port()})):
+        time.sleep(0.2)
+        return real(kg)
+"""
+    trees.Tree({trees.TESTS: trees.checks(head=head)}).plant(project)
+    monkeypatch.setenv("GOLDGUARD_CONFINEMENT", "landlock")
+    assert mutation(project)["score"] == 0.5
+
+
+@on_linux
+@needs("node", "npm")
+def test_stryker_builds_the_mutants_and_shares_no_port(project):
+    test = f"""require("node:test")("FR-001 FR-002", async () => {{
+  const server = require("net").createServer().listen({free_port()}, "127.0.0.1");
+  await new Promise((done) => setTimeout(done, 700));
+  server.close();
+  require("assert").equal(require("./dist/shop.js").fee(50), 9);
+}});
+"""
+    tree = trees.NODE_LOOPS_WHILE_ALLOCATING
+    skeleton = tree.skeleton | {
+        ".gitignore": "node_modules/\ndist/\n",
+        ".specify/goldguard.yml": {"build_cmd": "sh -c 'mkdir -p dist; cp shop.js dist'"},
+    }
+    node.provide(project.root, STRYKER)
+    trees.Tree(
+        {"shop.test.js": test}, {"shop.js": "exports.fee = (kg) => (kg > 10 ? 9 : 5);\n"}, skeleton
+    ).plant(project)
+    result = mutation(project)
+    assert {mutant["id"] for mutant in having(result, "survived")} == {
+        mutant_with(result, change)["id"] for change in ("true ?", "kg >= 10")
+    }
+
+
+def test_tests_of_a_built_program_meet_the_mutants_and_a_failed_build_is_no_kill(project):
+    build = "sh -ec 'if grep -q return.6 shop.py; then exit 1; fi; mkdir -p dist; cp shop.py dist'"
+    tests = trees.ONLY_BY_SUBPROCESS.locked[trees.TESTS].replace("'shop.py'", "'dist/shop.py'")
+    skeleton = {
+        "shop.py": trees.SKELETON,
+        ".gitignore": "dist/\n__pycache__/\n",
+        ".specify/goldguard.yml": {"build_cmd": build},
+    }
+    trees.Tree({trees.TESTS: tests}, trees.ONLY_BY_SUBPROCESS.code, skeleton).plant(project).shell(build)
+    result = mutation(project)
+    assert (result["score"], mutant_with(result, "return 6")["status"]) == (1, "invalid")

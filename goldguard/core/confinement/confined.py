@@ -47,6 +47,11 @@ class Confinement:
     mechanism: Mechanism
     openings: Openings
 
+    @property
+    def keeps_runs_apart(self) -> bool:
+        """False if runs at the same time could disturb each other unnoticed, as in an opened database."""
+        return self.mechanism.has_filter and not (self.openings.paths or self.openings.addresses)
+
     def view(self, builds: bool = False) -> View:
         return View(self.project, self.top, self.mechanism, self.openings, builds)
 

@@ -85,6 +85,13 @@ class Connections:
         return inodes <= self._own_sockets
 
 
+def fixed_port(call: Call) -> int:
+    """The port that a call of `bind` asks for. 0 if it leaves the choice to the system."""
+    address = call.memory(call.arguments[1], 4)
+    is_internet = unpack_from("H", address)[0] in (_socket.AF_INET, _socket.AF_INET6)
+    return int.from_bytes(address[2:], "big") if is_internet else 0
+
+
 def _addresses(call: Call) -> list[bytes]:
     if call.name in ("connect", "sendto"):
         at = 1 if call.name == "connect" else 4

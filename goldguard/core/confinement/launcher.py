@@ -15,10 +15,10 @@ import select
 import sys
 
 from goldguard.core.confinement import connections, kernel, landlock, namespaces, processes, writes
-from goldguard.core.confinement.policy import NOT_STARTED, POLICY_VARIABLE, REFUSED, Policy
+from goldguard.core.confinement.policy import BOUND, NOT_STARTED, POLICY_VARIABLE, REFUSED, Policy
 from goldguard.core.confinement.seccomp import Call, Filter
 
-_MOST_REFUSALS = 20
+_MOST_NOTES = 20
 _PR_SET_DUMPABLE, _PR_SET_CHILD_SUBREAPER = 4, 36
 
 
@@ -26,10 +26,15 @@ class Launcher:
     def __init__(self, policy: Policy):
         self.policy, self.step = policy, ""
         self.log = os.open(policy["log"], os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
-        self.refused: set[str] = set()
+        self._noted: dict[str, set[str]] = {REFUSED: set(), BOUND: set()}
 
     def note(self, kind: str, text: str) -> None:
         os.write(self.log, os.fsencode(kind + text.replace("\n", " ") + "\n"))
+
+    def _note_once(self, kind: str, text: str) -> None:
+        if text not in (noted := self._noted[kind]) and len(noted) < _MOST_NOTES:
+            noted.add(text)
+            self.note(kind, text)
 
     def prepare(self) -> None:
         policy, layered = self.policy, []
@@ -73,7 +78,9 @@ class Launcher:
             self.step = "use Landlock"
             landlock.restrict_writes([*self.policy["writable"], *writes.DEVICES, writes.SHARED_MEMORY])
         self.step = "set a seccomp filter"
-        self.filter = Filter(connections.CALLS + (processes.CALLS + writes.CALLS) * (files != "open"))
+        self.filter = Filter(
+            connections.CALLS + ["bind", *processes.CALLS, *writes.CALLS] * (files != "open")
+        )
         self.step = f"start '{command[0]}'"
         # Python ignores these two, and the program would inherit that.
         defaults = (signal.SIGPIPE, signal.SIGXFSZ)
@@ -95,15 +102,18 @@ class Launcher:
 
     def _judge(self, call: Call) -> int:
         try:
+            if call.name == "bind":
+                if port := connections.fixed_port(call):
+                    self._note_once(BOUND, f"{port} {call.pid}")
+                return 0
             if call.name in processes.CALLS:
                 return processes.judge_signal(call)
             error, what = (self.connections if call.name in connections.CALLS else self.writes).judge(call)
         except Exception:
             # Its arguments cannot be read, so it cannot be known to be harmless.
             return errno.EPERM
-        if what and what not in self.refused and len(self.refused) < _MOST_REFUSALS:
-            self.refused.add(what)
-            self.note(REFUSED, what)
+        if what:
+            self._note_once(REFUSED, what)
         return error
 
 

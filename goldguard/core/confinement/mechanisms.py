@@ -20,11 +20,16 @@ _MACOS_REFUSAL = re.compile(rb"[^\n]{0,200}[Oo]peration not permitted[^\n]{0,200
 
 @dataclass(frozen=True)
 class Mechanism:
-    """`name` is what a report says held. Without `has_overlay`, a run gets a copy of the project."""
+    """`name` is what a report says held. Without `has_overlay`, a run gets a copy of the project.
+
+    With `has_filter`, it notes the ports that a run takes. With `has_network`, runs can take the same one.
+    """
 
     name: str
     wrapped: Callable[[Launch, Policy], Launch]
     has_overlay: bool = False
+    has_filter: bool = True
+    has_network: bool = False
 
 
 def quick_start(module: str) -> list[str]:
@@ -80,11 +85,11 @@ def sandbox_exec_command(policy: Policy, taken_ports: Sequence[int]) -> list[str
     return ["/usr/bin/sandbox-exec", *parameters, "-p", "\n".join(rules)]
 
 
-OVERLAY = Mechanism("namespaces, with an overlay", _in_namespaces, has_overlay=True)
-NAMESPACES = Mechanism("namespaces, with a copy", _in_namespaces)
+OVERLAY = Mechanism("namespaces, with an overlay", _in_namespaces, has_overlay=True, has_network=True)
+NAMESPACES = Mechanism("namespaces, with a copy", _in_namespaces, has_network=True)
 LANDLOCK = Mechanism("Landlock, with a copy", _under_landlock)
-SANDBOX_EXEC = Mechanism("sandbox-exec, with a copy", _under_sandbox_exec)
-OFF = Mechanism("switched off", lambda launch, _: launch)
+SANDBOX_EXEC = Mechanism("sandbox-exec, with a copy", _under_sandbox_exec, has_filter=False)
+OFF = Mechanism("switched off", lambda launch, _: launch, has_filter=False)
 # For the sandbox of an authored vector, which is kept from other servers and from nothing else.
 NETWORK_FILTER = Mechanism("network filter", _through_launcher)
 

@@ -10,7 +10,7 @@ else:
 
 POLICY_VARIABLE = "GOLDGUARD_POLICY"
 # The first character of a line in the log.
-REFUSED, NOT_STARTED = "-", "!"
+REFUSED, NOT_STARTED, BOUND = "-", "!", "="
 
 
 class Layer(TypedDict):
@@ -26,7 +26,8 @@ class Layer(TypedDict):
 class Policy(TypedDict):
     """`files` says what keeps all but `writable` and the layers read-only; with "open", nothing does.
 
-    `addresses` are the servers of others that may be reached. `log` gets a line for each refusal.
+    `addresses` are the servers of others that may be reached. `log` gets a line for each refusal,
+    and for each fixed port that a process takes.
     """
 
     files: Literal["namespaces", "landlock", "open"]

@@ -11,6 +11,7 @@ from goldguard.core.confinement.kernel import call, libc
 
 # Each call's number on x86-64 and on arm64, which lacks the older ones.
 _NUMBERS = """
+    bind 49 200,
     connect 42 203, sendto 44 206, sendmsg 46 211, sendmmsg 307 269, kill 62 129, pidfd_send_signal 424 424,
     open 2 -, creat 85 -, openat 257 56, truncate 76 45, mkdir 83 -, mkdirat 258 34, mknod 133 -,
     mknodat 259 33, link 86 -, linkat 265 37, symlink 88 -, symlinkat 266 36, rmdir 84 -, unlink 87 -,

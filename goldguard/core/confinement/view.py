@@ -5,6 +5,7 @@ import os
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -16,7 +17,7 @@ from goldguard.core.confinement.copy import Copy
 from goldguard.core.confinement.mechanisms import OFF, Mechanism, logged, with_log
 from goldguard.core.confinement.openings import Openings
 from goldguard.core.confinement.overlay import Overlay, cache_home
-from goldguard.core.confinement.policy import Layer, Policy
+from goldguard.core.confinement.policy import BOUND, Layer, Policy
 from goldguard.core.confinement.writes import is_within
 from goldguard.core.project import Project
 from goldguard.core.removal import remove_tree
@@ -51,7 +52,9 @@ class View:
     """`root` is the project's root as a run sees it. Runs and goldguard share the folder `scratch`.
 
     `top` is the folder that is thrown away, the project or one above it. `refused` has all that runs were
-    kept from. A view that `builds` must not leave the result in the project, even without confinement.
+    kept from, and `ports` how many processes took each fixed port.
+
+    A view that `builds` must not leave the result in the project, even without confinement.
     """
 
     def __init__(
@@ -62,6 +65,7 @@ class View:
         self._inner = project.root.resolve().relative_to(top)
         self.scratch = self._folder / "s"
         self.refused: dict[str, None] = {}
+        self.ports: Counter[str] = Counter()
         # Caches of compiled code go by a file's size and its time in whole seconds.
         self._stamps = count(int(time.time()) + 1)
         try:
@@ -75,6 +79,11 @@ class View:
             self.close()
             raise
         self.root = self._tree.seen_top / self._inner
+
+    @property
+    def needs_to_be_alone(self) -> bool:
+        """Whether runs so far took a port that runs in another view would find taken."""
+        return bool(self.ports) and not (self._mechanism.has_network and not self._openings.addresses)
 
     def close(self) -> None:
         # A process that escaped may still be writing there.
@@ -117,6 +126,7 @@ class View:
             yield self._mechanism.wrapped(dataclasses.replace(launch, env=env), policy), folder / "log"
         finally:
             self.refused |= dict.fromkeys(logged(folder / "log"))
+            self.ports.update(line.split()[0] for line in logged(folder / "log", BOUND))
             for used in (folder, temporary):
                 with suppress(OSError):
                     remove_tree(used)

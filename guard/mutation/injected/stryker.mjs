@@ -11,6 +11,7 @@ const own = request.own.endsWith(".json")
 const listOnly = { testRunner: "command", commandRunner: { command: "true" }, testRunnerNodeArgs: [] };
 
 export default {
+  ...(request.build ? { buildCommand: request.build } : {}),
   ...own,
   ...(request.hasTests ? {} : listOnly),
   ...request.options,
