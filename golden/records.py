@@ -30,6 +30,7 @@ class Vector(TypedDict):
     cwd: NotRequired[str]
     side_effects: NotRequired[list[str]]
     snapshot: NotRequired[bool]
+    confined: NotRequired[bool]
 
 
 class Raised(TypedDict):
@@ -97,3 +98,8 @@ class Result(TypedDict):
 
 def is_pure(vector: Vector) -> bool:
     return "fixture" not in vector and not vector.get("side_effects") and vector.get("cwd") != "sandbox"
+
+
+def is_made_up(vector: Vector) -> bool:
+    """True for a generated input, also one that the user has kept. A sandbox has its own isolation."""
+    return vector["origin"] == "generated" or (vector.get("confined", False) and is_pure(vector))

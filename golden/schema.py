@@ -40,6 +40,7 @@ VECTOR = mapping(
         "stdin": {"type": "string", "description": "Text for stdin, in place of an input."},
         "output": {"description": "The expected value. It may hold matchers."},
         "snapshot": switch("The expected value is an approved output of the code, and not from the spec."),
+        "confined": switch("It runs confined, as a generated input does. An offered vector has this."),
         "raises": text("The name of the expected exception."),
         "exit": count("The expected exit status. Default: 0.", 0, 255),
         "stdout": _stream("stdout"),

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import cast
 
 from goldguard.core.artifacts import Record, Workspace
+from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
 from goldguard.core.project import Feature
 from goldguard.core.secrets import holds_secret
 from goldguard.core.supervisor import Supervisor
@@ -16,7 +17,7 @@ from goldguard.golden.expectations import check, describe_outcome, expected_by, 
 from goldguard.golden.goldens import has_golden
 from goldguard.golden.judge import describe_input
 from goldguard.golden.outputs import REAL_RUNS, SNAPSHOTS, VECTORS
-from goldguard.golden.records import Outcome, Result, Vector, is_pure
+from goldguard.golden.records import Outcome, Result, Vector, is_made_up, is_pure
 from goldguard.golden.runners.batches import Subject, run_vectors
 from goldguard.golden.runners.choice import real_runner, usual_place
 from goldguard.golden.targets import Target
@@ -76,7 +77,12 @@ def run_again(
         )
         for name in {vector["target"] for vector in vectors}
     }
-    with Supervisor(jobs) as supervisor:
+    is_confined = any(map(is_made_up, vectors))
+    with (
+        ConfinedSupervisor(confinement_of(feature.project), jobs)
+        if is_confined
+        else Supervisor(jobs) as supervisor
+    ):
         return list(run_vectors(vectors, subjects, supervisor))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.supervisor import Supervisor
-from goldguard.golden.records import Outcome, Vector, is_pure
+from goldguard.golden.records import Outcome, Vector, is_made_up, is_pure
 from goldguard.golden.runners.patience import Patience
 from goldguard.golden.runners.runner import Place, Run, Runner
 from goldguard.golden.sandbox.sandboxes import Sandboxes
@@ -17,7 +17,7 @@ BATCH_SIZE = 2500
 class Subject:
     """One side of one target: its real code or its golden.
 
-    Generated inputs are always confined. With `confines_all`, so is any vector without a sandbox.
+    Made-up inputs are always confined. With `confines_all`, so is any vector without a sandbox.
     """
 
     runner: Runner
@@ -28,13 +28,12 @@ class Subject:
     confines_all: bool = False
 
     def run_for(self, vector: Vector, supervisor: Supervisor) -> Run:
-        is_made_up = vector["origin"] == "generated"
         if not isinstance(supervisor, ConfinedSupervisor):
-            assert not is_made_up, "A generated input never runs outside confinement."
+            assert not is_made_up(vector), "A made-up input never runs outside confinement."
             return supervisor.run
         return (
             supervisor.run
-            if is_made_up or (self.confines_all and is_pure(vector))
+            if is_made_up(vector) or (self.confines_all and is_pure(vector))
             else supervisor.run_unconfined
         )
 

@@ -93,4 +93,5 @@ def _pin(case: Case, target: Target) -> dict[str, Any]:
     elif "raised" in case.golden and target.call and runs_on_python(target):
         declared = {name.rpartition(".")[2] for name in target.errors}
         entry["raises"] = next(name for name in case.golden["raised"]["types"] if name in declared)
-    return entry
+    # Nobody has thought about what the mended code will do with this input.
+    return entry | {"confined": True}

@@ -20,7 +20,7 @@ from goldguard.golden.generation.referee import ID_PREFIX
 from goldguard.golden.goldens import golden_files, has_golden, refuse_stray_goldens
 from goldguard.golden.literal_vectors import read_literals
 from goldguard.golden.outputs import CRITERIA, VECTOR_LIST, VECTORS
-from goldguard.golden.records import Vector, is_pure
+from goldguard.golden.records import Vector, is_made_up, is_pure
 from goldguard.golden.targets import Target
 from goldguard.golden.vector_file import VectorFile, read_vector_file
 from goldguard.golden.vector_listing import vector_listing
@@ -86,6 +86,7 @@ def extract(
         "feature": feature.name,
         "count": len(vectors),
         "sandboxed": sum(not is_pure(vector) for vector in vectors),
+        "made_up": sum(map(is_made_up, vectors)),
         "drafts": len(sources.authored.drafts),
         "snapshots": [vector["id"] for vector in awaiting_snapshots(feature, sources.authored)],
         "dismissed": sources.dismissed,

@@ -118,12 +118,12 @@ def _run(
 
 
 def _supervisor(workspace: Workspace, subjects: Mapping[str, Subject | None], jobs: int) -> Supervisor:
-    has_generated = any(account["kept"] for account in workspace.read_header(VECTORS)["generated"].values())
-    if has_generated or any(subject and subject.confines_all for subject in subjects.values()):
+    has_made_up = workspace.read_header(VECTORS)["made_up"] > 0
+    if has_made_up or any(subject and subject.confines_all for subject in subjects.values()):
         try:
             return ConfinedSupervisor(confinement_of(workspace.feature.project), jobs)
         except Unconfinable:
             # A golden on the user's own vectors is not made up, so it can do without.
-            if has_generated:
+            if has_made_up:
                 raise
     return Supervisor(jobs)

@@ -120,4 +120,5 @@ def _variables_in(path: Path) -> Iterator[Variable]:
     # A file that we may not read is closed to the code under test too.
     with suppress(PermissionError):
         lines = parse_stream(io.StringIO(path.read_text("utf-8-sig", "replace")))
-        yield from ((line.key, line.value) for line in lines if line.key and line.value)
+        # The loaders of Node.js take backticks for quotes.
+        yield from ((line.key, line.value.strip("`")) for line in lines if line.key and line.value)

@@ -49,6 +49,10 @@ class Secrets:
     def are_in(self, text: str) -> bool:
         return any(self._spans(text))
 
+    def whole_in(self, text: str) -> set[str]:
+        """The names of the variables whose whole secret is in the text."""
+        return {name for _, _, name in self._whole(text, text)}
+
     def _spans(self, text: str) -> Iterator[_Span]:
         if "://" in text:
             for found in (*_URL_PASSWORD.finditer(text), *_QUERY_PASSWORD.finditer(text)):

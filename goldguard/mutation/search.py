@@ -85,4 +85,5 @@ def _passes(case: _Case, target: Target, real: Outcome) -> bool:
 def _entry(mutant: Mutant, vector: Vector, golden: Outcome) -> dict[str, Any]:
     """A refusal is left to the golden."""
     given = {key: value for key, value in vector.items() if key in ("target", "args", "input")}
-    return {"id": f"kills-{mutant.id}", **given, **({} if has_failed(golden) else expected_like(golden))}
+    expected = {} if has_failed(golden) else expected_like(golden)
+    return {"id": f"kills-{mutant.id}", **given, **expected, "confined": True}

@@ -7,8 +7,11 @@ from pathlib import Path
 from goldguard.core import layout
 from goldguard.core.errors import CheckFailed
 from goldguard.core.git import git
+from goldguard.core.secrets import known_secrets
 from goldguard.guard.lock.filters import IS_A_POINTER, is_lfs_pointer
 from goldguard.guard.lock.index import nul_separated
+from goldguard.guard.lock.repository import read_at
+from goldguard.guard.lock.undo import content_of
 
 # What git keeps in its folder while each is unfinished. A rebase comes first, since it uses the others.
 _OPERATIONS = {
@@ -43,5 +46,21 @@ def require_committable(root: Path, names: Collection[str], tracked: Collection[
         for name in ignored.split(b"\0")[:-1]
     ]
     objections += [f"{name} {IS_A_POINTER}" for name in sorted(names) if is_lfs_pointer(root, name)]
+    objections += [
+        f"{name} holds the value of {variable}. Take it out, as by giving the test a made-up value. "
+        "If it is no secret, commit the file yourself first."
+        for name in sorted(names)
+        for variable in sorted(_new_secrets(root, name))
+    ]
     if objections:
         raise CheckFailed("\n- ".join(["These files cannot be committed:", *objections]))
+
+
+def _new_secrets(root: Path, name: str) -> set[str]:
+    """One that the user has committed in this file is theirs to judge."""
+
+    def secrets_in(data: bytes | None) -> set[str]:
+        return known_secrets().whole_in((data or b"").decode(errors="replace"))
+
+    found = secrets_in(content_of(root / name))
+    return found and found - secrets_in(read_at(root, "HEAD", [name])[0])

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from goldguard.guard.mutation.bench import Bench
-from goldguard.guard.mutation.limits import WORKERS_VARIABLE
 from goldguard.guard.mutation.locked import criteria_by_test, locked_files
 from goldguard.guard.mutation.mutant import Mutant
 from goldguard.guard.mutation.outcome import INVALID, KILLED, SURVIVED, Inconclusive, Outcome
@@ -83,7 +82,7 @@ class PytestChecks:
             if ran.outcome.status != SURVIVED:
                 raise Inconclusive(
                     f"{ran.outcome.by} passed at first, and later failed without any mutant: {ran.message}. "
-                    f"If the tests share a port or a database, set {WORKERS_VARIABLE}=1"
+                    "A mutant may have changed something that confinement_allow opens, such as a database"
                 )
 
     def stop(self, bench: Bench) -> None:

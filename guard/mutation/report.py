@@ -54,10 +54,8 @@ def print_mutation(result: Record) -> None:
     for note in result["notes"]:
         say(f"[!] {note}", "yellow")
     colour = {"PASS": "green", "FAIL": "red"}.get(result["verdict"], "yellow")
-    say(
-        f"{result['verdict']}  {result['feature']}: {mutation_summary(result)}. {shortfall(result)}".rstrip(),
-        colour,
-    )
+    summary = mutation_summary(result).rstrip(".")
+    say(f"{result['verdict']}  {result['feature']}: {summary}. {shortfall(result)}".rstrip(), colour)
 
 
 def mutants_markdown(result: Record) -> list[str]:

@@ -169,3 +169,11 @@ def test_root_cannot_mount_its_way_out(project, mechanism):
     assert confined(
         project, mechanism, "subprocess.run(['mount', '-t', 'tmpfs', 'none', '.specify'], check=True)"
     ).status
+
+
+@each_mechanism
+def test_a_neighbour_of_the_project_can_be_read_and_is_not_harmed(project, mechanism):
+    project.write({"../shared/a.txt": "a"})
+    script = "print(open('../shared/a.txt').read()); shutil.rmtree('../shared/', ignore_errors=True)"
+    assert printed(confined(project, mechanism, script, script)) == "a"
+    assert project.read("../shared/a.txt") == "a"

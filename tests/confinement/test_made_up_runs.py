@@ -56,6 +56,10 @@ def test_generated_inputs_goldens_and_shrinking_do_no_harm(project, outside, mon
     assert drift["confinement"].lower().startswith(setting)
     assert is_unharmed(project, outside)
 
+    kept = {f"{FEATURE}/vectors.yaml": "vectors:\n" + drift["counterexamples"][0]["pin"]}
+    assert drift_of(cleaning_project(project, outside).write(kept), fuzz=0)["counts"] == {"PASS": 1}
+    assert is_unharmed(project, outside)
+
 
 @on_linux
 @needs("setpriv")

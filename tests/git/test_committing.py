@@ -109,3 +109,17 @@ def test_a_tracked_file_is_not_ignored_whatever_the_rules_say(cart):
     with transaction(cart.root) as change:
         change.commit(["tests/unit/test_smoke.py"], "ours")
     assert change.committed == {"tests/unit/test_smoke.py"}
+
+
+def test_a_file_that_holds_a_secret_is_committed_only_by_the_user(cart):
+    secret = "hk_madeup_9Qz4Lw81XvB2"
+    cart.shell("echo .env >> .git/info/exclude")
+    cart.write(
+        {".env": f"HOOK_TOKEN=`{secret}`\n", TEST: cart.read(TEST) + f"\nHEADER = 'Bearer {secret}'\n"}
+    )
+    before = cart.snapshot()
+    said = cart.call("lock", 1).err
+    assert f"{TEST} holds the value of HOOK_TOKEN" in said
+    assert (secret in said, cart.snapshot()) == (False, before)
+    cart.commit()
+    cart.call("lock", 0)

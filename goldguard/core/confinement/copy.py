@@ -6,6 +6,7 @@ import os
 import re
 import stat
 from collections.abc import Collection, Iterator
+from itertools import islice
 from pathlib import Path
 
 from goldguard.core import layout
@@ -17,6 +18,7 @@ from goldguard.core.removal import remove_tree
 
 # An ignored file or folder is copied up to this size. A larger one is linked, and so is read-only.
 _MOST_ENTRIES, _MOST_BYTES = 5000, 200 * 2**20
+_MOST_NEIGHBOURS = 500
 _NEVER_NEEDED = frozenset({"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"})
 
 # By path: what shows a change, and a link's target.
@@ -24,9 +26,19 @@ _Listing = dict[str, tuple[tuple[int, ...], str]]
 
 
 class Copy:
-    """Without `may_link`, as where nothing keeps a link's target safe, what is too large is left out."""
+    """Links lead to the user's own files. So where nothing keeps those safe, a copy gets no `neighbours`,
+    and without `may_link` it lacks what is too large to copy.
+    """
 
-    def __init__(self, project: Project, top: Path, folder: Path, opened: Collection[str], may_link: bool):
+    def __init__(
+        self,
+        project: Project,
+        top: Path,
+        folder: Path,
+        opened: Collection[str],
+        may_link: bool,
+        neighbours: bool,
+    ):
         self.top, self.seen_top = top, folder / "tree" / (top.name or "project")
         self.writable = [str(self.seen_top.parent)]
         root = project.root.resolve().relative_to(top)
@@ -37,6 +49,10 @@ class Copy:
         self._add_ignored(top, self.seen_top)
         for path in (Path(path) for path in opened if top in Path(path).parents):
             self._link(path.relative_to(top))
+        if neighbours and os.access(top.parent, os.R_OK):
+            for path in islice(top.parent.iterdir(), _MOST_NEIGHBOURS):
+                if path != top:
+                    self.seen_top.with_name(path.name).symlink_to(path)
         self._import_folders = import_folders(project, top, self.seen_top, folder / "packages")
         self._edits: dict[str, tuple[bytes, int]] = {}
         self._listing = dict(_listed(self.seen_top.parent))

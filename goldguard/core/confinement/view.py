@@ -73,7 +73,14 @@ class View:
             self._tree: Tree = (
                 Overlay(top, self._folder)
                 if mechanism.has_overlay
-                else Copy(project, top, self._folder, openings.paths, not (builds and mechanism is OFF))
+                else Copy(
+                    project,
+                    top,
+                    self._folder,
+                    openings.paths,
+                    not (builds and mechanism is OFF),
+                    mechanism is not OFF,
+                )
             )
         except BaseException:
             self.close()
