@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
+from goldguard.core import layout
 from goldguard.core.tree import NOT_SOURCE
 
 Variable = tuple[str, str]
@@ -101,7 +102,7 @@ def _is_secret(name: str, value: str) -> bool:
 
 def variables_of(root: Path) -> Iterator[Variable]:
     """Those of the `.env` files in the project, and above it within its repository."""
-    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
+    top = Path(layout.repository_top(str(root)))
     paths = [path for folder in root.parents if folder.is_relative_to(top) for path in folder.glob(".env*")]
     for folder, subfolders, names in os.walk(root):
         subfolders[:] = [name for name in subfolders if name not in NOT_SOURCE]

@@ -76,6 +76,11 @@ def implied_feature(root: str) -> str | None:
     return named[0] if len(named) == 1 else None
 
 
+def repository_top(root: str) -> str:
+    """The top of the git work tree. Outside one, it is the project's root."""
+    return _nearest_with(".git", root) or root
+
+
 def git_folder(root: str) -> str | None:
     """The folder that holds this work tree's HEAD."""
     top = _nearest_with(".git", root)

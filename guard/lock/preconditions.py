@@ -6,10 +6,9 @@ from pathlib import Path
 
 from goldguard.core import layout
 from goldguard.core.errors import CheckFailed
-from goldguard.core.git import git
+from goldguard.core.ignored import ignored_by_git
 from goldguard.core.secrets import known_secrets
 from goldguard.guard.lock.filters import IS_A_POINTER, is_lfs_pointer
-from goldguard.guard.lock.index import nul_separated
 from goldguard.guard.lock.repository import read_at
 from goldguard.guard.lock.undo import content_of
 
@@ -38,12 +37,10 @@ def require_no_operation(root: Path) -> None:
 
 
 def require_committable(root: Path, names: Collection[str], tracked: Collection[str]) -> None:
-    new = nul_separated([f"./{name}" for name in names if name not in tracked])
-    ignored = git(root, "check-ignore", "--no-index", "-z", "--stdin", stdin=new, ok=(0, 1)) if new else b""
     objections = [
-        f"git ignores {os.fsdecode(name[2:])}. Move it away or, if it belongs in the repository, "
+        f"git ignores {name}. Move it away or, if it belongs in the repository, "
         "stop ignoring it; `git check-ignore -v` names the rule."
-        for name in ignored.split(b"\0")[:-1]
+        for name in sorted(ignored_by_git(root, [name for name in names if name not in tracked]))
     ]
     objections += [f"{name} {IS_A_POINTER}" for name in sorted(names) if is_lfs_pointer(root, name)]
     objections += [

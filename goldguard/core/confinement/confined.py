@@ -64,7 +64,8 @@ def confinement_of(project: Project) -> Confinement:
     if wanted not in CONFINEMENTS:
         raise InputError(f"{VARIABLE} cannot be '{wanted}'.", f"Use one of: {', '.join(CONFINEMENTS)}.")
     root = project.root.resolve()
-    top = next((folder for folder in (root, *root.parents[:-1]) if (folder / ".git").exists()), root)
+    top = Path(layout.repository_top(str(root)))
+    top = top if top.name else root  # No layer can be laid over `/`.
     openings, obstacles = read_openings(project), []
     for mechanism in _candidates(wanted):
         if not (obstacle := obstacle_to(mechanism, root, top)):
