@@ -80,10 +80,12 @@ def _naming_the_checks(feature: Feature, content: Content | None) -> re.Pattern[
 def _peeking_code(feature: Feature, content: Content | None) -> Iterator[str]:
     """Production code that names the checks could be reading its answers from them."""
     project, pattern = feature.project, _naming_the_checks(feature, content)
+    frozen = {*content.files, *content.harness} if content else set()
     for name in code_files(project.root):
         path = project.root / name
         if (
             not is_source(name)
+            or name in frozen
             or is_test_path(project, name)
             or _TOOLING.search(name)
             or path.stat().st_size > _MAX_SOURCE_BYTES

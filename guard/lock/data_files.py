@@ -42,15 +42,18 @@ def find_data(
     draft: Draft,
     disk: Disk,
     harness: Mapping[str, Collection[str]],
+    outside: Collection[str],
     uncommitted: Collection[str],
     is_output: Callable[[str], bool],
 ) -> Expectations:
-    """Of a file of the `harness`, only the frozen parts are followed."""
+    """Of a file of the `harness`, only the frozen parts are followed. `outside` are further helpers."""
     project, tests = draft.feature.project, draft.test_files
     helpers = sorted(
         name
         for name in {*draft.files, *harness}.difference(tests)
-        if is_source(name) and is_test_side(project, name) and "testdata" not in name.split("/")
+        if is_source(name)
+        and (name in outside or is_test_side(project, name))
+        and "testdata" not in name.split("/")
     )
     sources = {name: nested_file(disk, name, harness.get(name)) for name in [*helpers, *tests]}
     found = find_expectations(project, disk, sources, is_output)
@@ -73,7 +76,7 @@ def find_data(
                 name.endswith(".feature")
                 and not titles.isdisjoint(map(_letters, _SCENARIO.findall(disk.text(name))))
             )
-        ):
+        ) and name not in found.outputs:
             found.inputs.add(name)
     return found
 

@@ -1,22 +1,31 @@
-"""Where tests take their expected values from, among the files that they read."""
+"""Where tests take their expected values from, among the paths that they spell."""
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from goldguard.core.ignored import ignored_by_git
 from goldguard.core.project import Project
+from goldguard.core.tree import is_source
 from goldguard.guard.harness.disk import Disk, ancestors, beside, folder_of, joined
 from goldguard.guard.lock.patterns import NAMES_EXPECTATION, files_fitting, may_be_data
+from goldguard.guard.lock.placeholders import names_asked_for
 from goldguard.guard.suites.brackets import Code
-from goldguard.guard.suites.file_use import FileUse, file_use
-from goldguard.guard.suites.support import is_test_side
+from goldguard.guard.suites.data_flow import file_use
+from goldguard.guard.suites.file_use import FileUse
+from goldguard.guard.suites.support import is_test_side, production_names
 from goldguard.guard.suites.values import ROOT
 
-_SURELY_EXPECTED = re.compile(r"\.(?:snap|feature|(?:golden|expected|approved|verified)(?:\.\w{1,4})?)$")
+_SURELY_EXPECTED = re.compile(
+    r"(?<=[^/])\.(?:snap|feature|(?:golden|expected|approved|verified)(?:\.\w{1,4})?)$"
+)
 _BUILD_FOLDER = re.compile(r"(?:^|/)(?:dist|build|target|out|output)/")
 _PROJECT_MARKS = ("pyproject.toml", "pytest.ini", "setup.cfg", "package.json", "Cargo.toml", "pom.xml")
+_MANIFEST = re.compile(
+    r"(?:^|/)(?:go\.(?:mod|sum|work)|(?:requirements|constraints)[\w-]*\.txt|[\w-]+(?:\.lock|-lock\.\w+)"
+    r"|[tj]sconfig[\w.]*\.json|Dockerfile|Makefile|\.gitignore)$"
+)
 
 
 @dataclass
@@ -38,13 +47,16 @@ def find_expectations(
     all_reads: bool = False,
 ) -> Expectations:
     """`is_output` tells a file that a run has made. For a golden, `all_reads` count."""
-    found = Expectations()
-    for file, use in file_use(sources).items():
+    uses = file_use(sources, production_names(project, disk, sources))
+    found = Expectations(strings={text for use in uses.values() for text in use.spelled})
+    # One file may spell a path that another uses.
+    parts = {path for use in uses.values() for path in use.parts}
+    explained = {path for use in uses.values() for path in use.explained}
+    for file, use in uses.items():
         embedded = " ".join(re.findall(r"//go:embed (.*)", disk.text(file))).split()
         use.read |= {f"{ROOT}/{file}/../{name}" for name in embedded}
         use.expected |= use.read if all_reads else set()
-        _Sorter(project, disk, file, use, is_output, found).sort()
-        found.strings |= use.strings
+        _Sorter(project, disk, file, use, is_output, found).sort(use.spelled - parts, explained)
     return found
 
 
@@ -57,7 +69,8 @@ class _Sorter:
     is_output: Callable[[str], bool]
     found: Expectations
 
-    def sort(self) -> None:
+    def sort(self, whole: set[str], explained: Collection[str]) -> None:
+        """A file that the test spells is locked, unless all that we see of its use leaves it free."""
         use = self.use
         # `*.out`, made from the name of a file that was listed.
         beside_listed = {
@@ -67,16 +80,62 @@ class _Sorter:
             if re.fullmatch(r"\*+[^/*]+", path)
         }
         use.read |= beside_listed
-        for path in use.read | use.listed | use.handed | set(filter(_SURELY_EXPECTED.search, use.strings)):
+        unexplained = use.escaped | whole.difference(explained)
+        surely = set(filter(_SURELY_EXPECTED.search, whole))
+        for path in use.read | use.listed | use.handed | unexplained | surely:
             places = self._places(path)
-            existing = {name for place in places for name in files_fitting(self.disk, [place])}
-            if self._is_expectation(path, places, existing):
-                self.found.patterns.update(places)
-                self.found.absent.update([] if existing else places[:1])
+            existing = files_fitting(self.disk, places)
+            if path in use.moved and not existing:
+                continue
+            is_awaited = path in use.escaped and path not in explained and self._is_awaited(path, places)
+            if (is_awaited and not existing) or self._is_expectation(path, places, existing):
+                self._expect(path, places, existing)
                 continue
             outputs = set(filter(self.is_output, existing))
             self.found.outputs |= outputs
-            self.found.inputs.update(filter(self._is_on_test_side, existing - outputs))
+            kept = existing - outputs
+            if path in unexplained and (data := self._data_among(path, places, kept)):
+                self.found.inputs |= data
+                self.found.patterns.update(places if path in use.listed and data == existing else [])
+            if path in use.read or path in use.listed or path in use.handed:
+                self.found.inputs.update(filter(self._is_on_test_side, kept))
+
+    def _expect(self, path: str, places: list[str], existing: set[str]) -> None:
+        self.found.inputs |= existing
+        self.found.absent.update([] if existing else places[:1])
+        for place in places:
+            asked = None if self.use.listed else names_asked_for(self.disk, place, self.found.strings)
+            self.found.patterns.update([place] if asked is None else asked)
+
+    def _is_awaited(self, path: str, places: list[str]) -> bool:
+        """Whether a path without a file is surely one of the project, and not a URL or an output."""
+        return (
+            re.fullmatch(r"[^\s*]+/[^\s*]+\.\w+", path) is not None
+            and any(
+                self.disk.is_folder(folder_of(place)) or NAMES_EXPECTATION.search(place) for place in places
+            )
+            and not any(map(_BUILD_FOLDER.search, places))
+            and not ignored_by_git(self.disk.root, places)
+        )
+
+    def _data_among(self, path: str, places: list[str], files: set[str]) -> set[str]:
+        """Without programs and manifests, and without what lies in a folder of production code."""
+        if path.startswith("*") and "/" not in path and not _SURELY_EXPECTED.search(path):
+            return set()  # Any text with a placeholder in front, such as a message.
+        for place in places:
+            if "*" in place and not os.path.splitext(place)[1]:
+                around = self.disk.files_under(folder_of(place.partition("*")[0]))
+                if any(is_source(name) and not may_be_data(name) for name in around):
+                    return set()
+        return {
+            name
+            for name in files
+            if not (_MANIFEST.search(name) or name.endswith(_PROJECT_MARKS) or self._is_script(name))
+        }
+
+    def _is_script(self, name: str) -> bool:
+        with (self.disk.root / name).open("rb") as file:
+            return file.read(2) == b"#!"
 
     def _is_expectation(self, path: str, places: list[str], existing: set[str]) -> bool:
         use = self.use
@@ -127,9 +186,10 @@ class _Sorter:
             if "*" in place and is_shared and not place[len(fixed) :].strip("*/."):
                 continue  # It could be any file at all.
             if self.disk.is_folder(place):
-                yield from (
-                    [] if place in ancestors(self.file) or path not in self.use.read else [f"{place}/**"]
+                is_opened = path in self.use.read or (
+                    path in self.use.escaped and not is_test_side(self.project, f"{place}/_")
                 )
+                yield from [f"{place}/**"] if is_opened and place not in ancestors(self.file) else []
             elif is_shared:
                 yield re.sub(r"(?<!/)\*\*+|\*\*+(?!/)", "*", place)
             else:

@@ -47,7 +47,9 @@ def golden_needs(
     sources = {name: nested_file(disk, name) for name in sorted(files) if name.endswith(CODE)}
     data = find_expectations(feature.project, disk, sources, lambda _: False, all_reads=True)
     starts = {"", *(folder_of(name) for name in programs if name.endswith(".py"))}
-    return GoldenNeeds(files, shared & files, data.patterns | set(_stand_ins(disk, files, starts)))
+    return GoldenNeeds(
+        files | data.inputs, shared & files, data.patterns | set(_stand_ins(disk, files, starts))
+    )
 
 
 def _stand_ins(disk: Disk, files: Collection[str], starts: Collection[str]) -> Iterator[str]:

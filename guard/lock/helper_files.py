@@ -9,9 +9,28 @@ from goldguard.core.tree import is_source, project_files
 from goldguard.guard.harness import is_harness_file
 from goldguard.guard.harness.disk import Disk, ancestors, folder_of
 from goldguard.guard.lock.patterns import fits
-from goldguard.guard.suites.support import CODE, dependencies, imported_files, is_test_side, support_files
+from goldguard.guard.suites.support import (
+    CODE,
+    dependencies,
+    imported_files,
+    is_test_side,
+    support_files,
+    visible_files,
+)
 
 _STEPS = ("steps/**.py", "environment.py", "step_definitions/**", "support/**")
+_USES_FRAMEWORK = re.compile(
+    r"(?m)^(?:import|from) (?:pytest|hypothesis|unittest(?!\.mock| import mock$))\b"
+    r"|\btesting\.(?:T|TB|B|F)\b|\"github\.com/(?:stretchr/testify|onsi/gomega)"
+    r"""|(?:from|require\()\s*["'](?:vitest|@jest/globals|node:test|chai|expect|@playwright/test)["']"""
+    r"|^\s*(?:await |return )?expect\(.*\)\s*\.(?:to|not|resolves|rejects)"
+)
+_ASSERTS = re.compile(r"(?m)^\s+assert\b|\bassert(?:\.\w+)?\(")
+_RETURNS_OR_RAISES = re.compile(r"(?m)^\s*(?:return[ \t]+\S|yield|raise|throw|panic)")
+# A skeleton, or production code with its tests inside.
+_UNDER_TEST = re.compile(
+    r"(?i)\b(?:raise|throw|panic)\b.*(?:(?:not|un)[ _]?implemented|todo)|import\.meta\.vitest"
+)
 
 
 def uncommitted_harness(
@@ -36,6 +55,39 @@ def helper_files(project: Project, disk: Disk, tests: Collection[str], locked: C
         found |= {name for name in project_files(project.root) if fits(name, steps)}
     found |= _mentioned(project, disk, own)
     return {name for name in found if not is_harness_file(name) and not name.endswith(".pyc")}
+
+
+def outside_helpers(project: Project, disk: Disk, files: Collection[str]) -> set[str]:
+    """The modules outside the test folders that the files import, and that do a test's work."""
+    found: set[str] = set()
+    seen, pending = set(files), list(files)
+    while pending:
+        for name in visible_files(disk, pending.pop()) - seen:
+            seen.add(name)
+            if is_test_side(project, name) or re.search(r"(?:^|/)(?:__init__|index)\.\w+$", name):
+                pending.append(name)
+            if not is_test_side(project, name) and _is_helper(project, disk, name):
+                found.add(name)
+                pending.append(name)
+    # In a package such as `faretest`, the other files hold the helper's values.
+    packages = {folder_of(name) for name in found if "test" in folder_of(name).rpartition("/")[2]}
+    found |= {
+        name for name in seen if folder_of(name) in packages and not _UNDER_TEST.search(disk.text(name))
+    }
+    return {name for name in found if not is_harness_file(name)}
+
+
+def _is_helper(project: Project, disk: Disk, name: str) -> bool:
+    text = disk.text(name)
+    if not name.endswith(CODE) or _UNDER_TEST.search(text):
+        return False
+    if _USES_FRAMEWORK.search(text):
+        return True
+    # Production code asserts too, but it does more than that, or other production code uses it.
+    if name.endswith(".go") or not _ASSERTS.search(text) or _RETURNS_OR_RAISES.search(text):
+        return False
+    others = (other for other in project_files(project.root) if not is_test_side(project, other))
+    return not any(name in imported_files(disk, other) for other in others)
 
 
 def _mentioned(project: Project, disk: Disk, files: Collection[str]) -> set[str]:

@@ -14,11 +14,12 @@ from goldguard.guard.harness.disk import Disk
 from goldguard.guard.lock.data_files import find_data
 from goldguard.guard.lock.gather import Draft
 from goldguard.guard.lock.golden_imports import golden_needs
-from goldguard.guard.lock.helper_files import helper_files, uncommitted_harness
+from goldguard.guard.lock.helper_files import helper_files, outside_helpers, uncommitted_harness
 from goldguard.guard.lock.patterns import NAMES_EXPECTATION, files_fitting, fits
+from goldguard.guard.lock.snapshots import missing_snapshots
 from goldguard.guard.lock.survey import oracle_files, unused_by_oracle
 from goldguard.guard.oracle import VectorInfo
-from goldguard.guard.suites.support import is_test_side
+from goldguard.guard.suites.support import is_test_side, support_files
 
 _LIST_IT = 'list it under "Production files" in acceptance-tests.md'
 _SECTION = re.compile(r"(?ims)^#+[ \t*_]*production files\b.*?$(.*?)(?=^#|^<!--|\Z)")
@@ -52,14 +53,20 @@ def complete_files(draft: Draft, circumstances: Circumstances) -> None:
     draft.beside = uncommitted_harness(project, disk, draft.files, harness, set(circumstances.uncommitted))
     draft.files |= {name for name in draft.beside if not is_harness_file(name)}
     draft.files |= helper_files(project, disk, draft.test_files, draft.files)
+    stated = production_files(feature)
+    loaded = [
+        name for name in {*draft.files, *harness} if name in draft.test_files or is_test_side(project, name)
+    ]
+    outside = {name for name in outside_helpers(project, disk, loaded) if not fits(name, stated)}
+    draft.files |= outside | support_files(project, outside)
     in_parts = {name: parts for name, parts in harness.items() if name not in draft.files}
     data = find_data(
-        draft, disk, in_parts, circumstances.uncommitted, _outputs(project, circumstances.started)
+        draft, disk, in_parts, outside, circumstances.uncommitted, _outputs(project, circumstances.started)
     )
     goldens = golden_needs(feature, disk, own, circumstances.vectors)
-    patterns, stated = data.patterns | goldens.patterns, production_files(feature)
-    draft.files |= data.inputs
+    patterns = data.patterns | goldens.patterns
     draft.files -= data.outputs - own - before
+    draft.files |= data.inputs
     draft.files |= goldens.files | files_fitting(disk, patterns)
     draft.files -= {name for name in draft.files - own if fits(name, stated)}
     if kept := sorted(name for name in patterns - draft.files if not fits(name, stated)):
@@ -82,6 +89,7 @@ def complete_files(draft: Draft, circumstances: Circumstances) -> None:
         f"Only an amendment can add one. If it is the feature's to write, {_LIST_IT}."
         for name in sorted(data.absent.intersection(kept))
     ]
+    draft.notes += missing_snapshots(disk, draft.test_files, draft.files)
 
 
 def _outputs(project: Project, started: int) -> Callable[[str], bool]:

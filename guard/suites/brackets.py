@@ -107,6 +107,10 @@ def split(code: Code, separators: Collection[str]) -> list[Code]:
     return [code[start + 1 : end] for start, end in pairwise(cuts) if end > start + 1]
 
 
+def flat(code: Code) -> Code:
+    return tuple(inner for item in code for inner in (item, *flat(item.inner)))
+
+
 def place_of(code: Code, texts: Collection[str]) -> int | None:
     return next((at for at, item in enumerate(code) if item.text in texts), None)
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from goldguard.core import layout
 from goldguard.core.project import Project
-from goldguard.core.tree import NOT_SOURCE, project_files
+from goldguard.core.tree import NOT_SOURCE, is_source, project_files
 from goldguard.guard.harness import is_harness_file, python_imports, script_imports
 from goldguard.guard.harness import python_syntax as syntax
 from goldguard.guard.harness.disk import Disk, ancestors, beside, folder_of, joined
@@ -16,6 +16,9 @@ from goldguard.guard.testpaths import is_test_path
 CODE = (".py", ".go", *script_imports.SUFFIXES)
 A_TEST = re.compile(r"(?:^|/)test_[^/]*\.py$|_test\.(?:py|go)$|\.(?:test|spec)\.[cm]?[jt]sx?$")
 _DATA_FOLDERS = frozenset({"testdata", "fixtures", "__fixtures__", "test_data", "test-data"})
+_DEFINITION = re.compile(
+    r"(?m)^(?:export (?:default )?)?(?:async )?(?:def|func|function|class|(?<=export )const) (\w+)"
+)
 _PATH_LIKE = re.compile(r"[^\n\0]{1,200}")
 _PLACEHOLDER = re.compile(r"[^/]*(?:[*?{%]|\$\{).*")
 
@@ -47,6 +50,25 @@ def imported_files(disk: Disk, path: str) -> set[str]:
     if path.endswith(".go"):
         return set(_go_packages(disk, path))
     return script_imports.loaded_files(disk, path) if path.endswith(CODE) else set()
+
+
+def visible_files(disk: Disk, path: str) -> set[str]:
+    """What the file imports, and in Go the rest of its package, without the tests."""
+    package = disk.names(folder_of(path)) if path.endswith(".go") else ()
+    return imported_files(disk, path) | {
+        joined(folder_of(path), name) for name in package if name.endswith(".go") and not A_TEST.search(name)
+    }
+
+
+def production_names(project: Project, disk: Disk, tests: Collection[str]) -> set[str]:
+    """The modules, functions and classes of the production code that these files can call."""
+    files = dependencies(disk, {name for test in tests for name in visible_files(disk, test)})
+    return {
+        word
+        for name in files.difference(tests)
+        if is_source(name) and not is_test_side(project, name)
+        for word in (*name.rpartition(".")[0].split("/"), *_DEFINITION.findall(disk.text(name)))
+    }
 
 
 def dependencies(disk: Disk, files: Collection[str]) -> set[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 ROOT = "\0"  # Starts a path that is known to lead from the project's root.
+TEMPORARY = re.compile(r"(?i:tmp|te?mp_?(?:dir|path|orary))|mk[ds]temp")
 _UNKNOWN = frozenset("*")
 _MAX_TEXTS = 64
 _PLACEHOLDER = re.compile(r"[#$]?\{[^{}]*\}|%[-\d.]*[sdv]|\?")
@@ -23,6 +24,8 @@ class Value:
     texts: frozenset[str] = _UNKNOWN
     sources: frozenset[str] = frozenset()
     plain: bool = False
+    origins: frozenset[str] = frozenset()  # Paths that it lists, or that the project's code loaded.
+    is_own: bool = False  # The project's code returned it.
 
     @property
     def paths(self) -> set[str]:
@@ -43,7 +46,18 @@ def any_of(values: Sequence[Value]) -> Value:
         spelling(text for value in values for text in value.texts).texts,
         frozenset(source for value in values for source in value.sources),
         all(value.plain for value in values),
+        frozenset(origin for value in values for origin in value.origins),
+        bool(values) and all(value.is_own for value in values),
     )
+
+
+def part_of(value: Value) -> Value:
+    return Value(sources=value.sources, plain=value.plain, origins=value.origins)
+
+
+def unknown(name: str) -> Value:
+    """A temporary folder is spelled as an absolute path, so that nothing in it is taken for the project's."""
+    return spelling(["/tmp"]) if TEMPORARY.search(name) else Value()
 
 
 def concatenated(left: Value, right: Value, between: str) -> Value:

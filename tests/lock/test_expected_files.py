@@ -45,6 +45,9 @@ GO_READ = "want, err := os.ReadFile({})\nif err != nil {{\nt.Fatal(err)\n}}\n"
 GO_COMPARE = GO_READ + 'if got := Fare(90); got != string(want) {{\nt.Errorf("wrong")\n}}'
 HELPER = "def expected(name):\n    return (HERE / 'want' / f'{name}.txt').read_text()\n"
 EXPECTED = [
+    ("data/q.txt", py("assert filecmp.cmp(tmp_path / 'o', 'data/q.txt')", parameters="tmp_path")),
+    ("data/r.txt", py("subprocess.run(['diff', out, 'data/r.txt'], check=True)") | {"data/other.txt": ""}),
+    ("web/data/r.txt", js("fs.readFile('data/r.txt', (error, want) => expect(fare(9)).toBe(want))")),
     ("features/cap.txt", py("assert str(fare(90)) == Path('features/cap.txt').read_text().strip()")),
     (
         "data/cap.txt",
@@ -186,13 +189,17 @@ FREE = [
         "config/app.yaml",
         py("config = yaml.safe_load(open('config/app.yaml'))\nassert config == {'cap': 5000}"),
     ),
-    ("config/app.json", py("assert fare(90, load_config('config/app.json')) == want()")),
+    (
+        "config/app.json",
+        py("assert fare(90, load_config('config/app.json')) == want()")
+        | {"fare.py": "def load_config(path): ...\n"},
+    ),
     ("templates/r.html", py("assert render(Path('templates/r.html').read_text(), cents=5) == 'Total 5'")),
     ("templates/r.html", py("for p in Path('templates').glob('*.html'):\n  assert '<html' in p.read_text()")),
     ("schema.sql", py("db.executescript(open('schema.sql').read())")),
     ("src/fare.py", py("for p in Path('src').rglob('*.py'):\n  check(p.read_text())")),
     ("out/r.txt", py("main()\nassert Path('out/r.txt').read_text() == '5000'")),
-    ("out/r.txt", py("main()\nassert os.listdir('out') == names()")),
+    ("out/r.txt", py("main()\nassert os.listdir('out') == ['r.txt']")),
     ("r.txt", py("main()\nassert open('r.txt').read() == (HERE / 'expected/r.txt').read_text()")),
     ("r.txt", py("assert (tmp_path / 'r.txt').read_text() == fare(90)", parameters="tmp_path")),
     ("tests/want/other.txt", py("assert fare(90) == expected('cap')", HELPER)),
