@@ -22,9 +22,11 @@ _SURELY_EXPECTED = re.compile(
 )
 _BUILD_FOLDER = re.compile(r"(?:^|/)(?:dist|build|target|out|output)/")
 _PROJECT_MARKS = ("pyproject.toml", "pytest.ini", "setup.cfg", "package.json", "Cargo.toml", "pom.xml")
+# Features change these all the time, and tests give their names to files of their own.
 _MANIFEST = re.compile(
     r"(?:^|/)(?:go\.(?:mod|sum|work)|(?:requirements|constraints)[\w-]*\.txt|[\w-]+(?:\.lock|-lock\.\w+)"
     r"|[tj]sconfig[\w.]*\.json|Dockerfile|Makefile|\.gitignore)$"
+    r"|^(?:README|CHANGELOG)[\w.]*$"
 )
 
 
@@ -96,7 +98,10 @@ class _Sorter:
             kept = existing - outputs
             if path in unexplained and (data := self._data_among(path, places, kept)):
                 self.found.inputs |= data
-                self.found.patterns.update(places if path in use.listed and data == existing else [])
+                if path in use.listed and data == existing:
+                    self.found.patterns.update(places)
+                else:
+                    self.found.patterns.update(self._named_within(places))
             if path in use.read or path in use.listed or path in use.handed:
                 self.found.inputs.update(filter(self._is_on_test_side, kept))
 
@@ -106,6 +111,11 @@ class _Sorter:
         for place in places:
             asked = None if self.use.listed else names_asked_for(self.disk, place, self.found.strings)
             self.found.patterns.update([place] if asked is None else asked)
+
+    def _named_within(self, places: list[str]) -> Iterator[str]:
+        """A library that is given a folder is then asked for its files by name."""
+        names = [name for name in self.use.escaped if re.fullmatch(r"\w[\w/-]*\.\w+", name)]
+        return (place[:-2] + name for place in places if place.endswith("/**") for name in names)
 
     def _is_awaited(self, path: str, places: list[str]) -> bool:
         """Whether a path without a file is surely one of the project, and not a URL or an output."""

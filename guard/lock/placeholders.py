@@ -48,6 +48,8 @@ def _filled(pattern: str, strings: Collection[str]) -> set[str]:
         for text in strings
         if _words(text) and len(text) <= _LONGEST_NAME and text.isprintable()
     }
+    # A format such as `%t` would fit far too many names.
+    names = {name for name in names if not re.fullmatch(r"\*\*\w\w?\**|\w\w?\*\*", name)}
     return {
         re.sub(r"\*{3,}", "**", pattern[: place.start()] + spelling + pattern[place.end() :])
         for place in re.finditer(r"\*+", pattern)

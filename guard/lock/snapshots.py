@@ -9,9 +9,9 @@ from goldguard.guard.harness.disk import Disk
 _TEST = re.compile(r"""\bdef (test\w*)|(?:\b(?:test|it)(?:\.\w+)*|\))\(\s*["'`]([^"'`%$\\\n]*)""")
 _STORED = re.compile(
     r"\.to(?:Match|ThrowErrorMatching)Snapshot\(|\bassert\.snapshot\(|\bsnapshot\.assert_match\("
-    r"|== snapshot\w*\b(?!\((?!\w+=))|\bassert snapshot\w* =="
+    r"|==\s*snapshot\w*\b(?!\((?!\w+=))|\bassert snapshot\w*\s*=="
 )
-_EMPTY_INLINE = re.compile(r"InlineSnapshot\(\s*\)|== snapshot\(\)")
+_EMPTY_INLINE = re.compile(r"InlineSnapshot\(\s*\)|==\s*snapshot\(\)")
 _COMMENT = re.compile(r"(?m)^[ \t]*(?:#|//).*")
 
 

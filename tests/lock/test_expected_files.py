@@ -45,6 +45,7 @@ GO_READ = "want, err := os.ReadFile({})\nif err != nil {{\nt.Fatal(err)\n}}\n"
 GO_COMPARE = GO_READ + 'if got := Fare(90); got != string(want) {{\nt.Errorf("wrong")\n}}'
 HELPER = "def expected(name):\n    return (HERE / 'want' / f'{name}.txt').read_text()\n"
 EXPECTED = [
+    ("data/a.txt", go('want, _ := fs.ReadFile(os.DirFS("../data"), "a.txt")') | {"data/other.txt": ""}),
     ("data/q.txt", py("assert filecmp.cmp(tmp_path / 'o', 'data/q.txt')", parameters="tmp_path")),
     ("data/r.txt", py("subprocess.run(['diff', out, 'data/r.txt'], check=True)") | {"data/other.txt": ""}),
     ("web/data/r.txt", js("fs.readFile('data/r.txt', (error, want) => expect(fare(9)).toBe(want))")),

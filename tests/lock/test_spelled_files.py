@@ -34,11 +34,12 @@ FREE = [
     ("go.mod", go('exec.Command("cp", "../go.mod", dir)')),
     ("src/page.txt", py("sys.path.insert(0, str(ROOT / 'src'))") | {"src/a.py": ""}),
     ("data/a.txt", py("reply = get()\nassert reply.get('data') == reply['data']")),
-    ("README.md", py("assert Path('README.md').exists() and 'README.md' in listing()")),
-    ("README.md", py("check(tmp_path / 'README.md')", parameters="tmp_path")),
-    ("README.md", py("os.chdir(tmp_path)\nassert 'a' in open('README.md').read()", parameters="tmp_path")),
-    ("web/README.md", js("it('README.md', () => { expect(files()).toContain('README.md') })")),
-    ("web/README.md", js("expect(fs.readFileSync('README.md')).toContain('a')", "const fs = require('fs')")),
+    ("notes.md", py("assert Path('notes.md').exists() and 'notes.md' in listing()")),
+    ("notes.md", py("check(tmp_path / 'notes.md')", parameters="tmp_path")),
+    ("notes.md", py("os.chdir(tmp_path)\nassert 'a' in open('notes.md').read()", parameters="tmp_path")),
+    ("web/notes.md", js("it('notes.md', () => { expect(files()).toContain('notes.md') })")),
+    ("web/notes.md", js("expect(fs.readFileSync('notes.md')).toContain('a')", "const fs = require('fs')")),
+    ("CHANGELOG.md", py("make_tree({'CHANGELOG.md': ''})")),
     ("steps/1.json", py("assert sorted(os.listdir('steps')) == ['1.json']")),
 ]
 
@@ -96,7 +97,7 @@ def test_a_module_that_does_a_tests_work_is_locked_wherever_it_lies(project, fil
 TABLE_TEST = go(
     'for _, tc := range []struct{ name string }{{"small"}, {"Big order"}} {\n'
     + GO_COMPARE.format('filepath.Join("testdata", slug(tc.name)+".golden")')
-    + "\n}"
+    + '\nt.Logf("%t", ok)\n}'
 )
 
 
@@ -118,7 +119,7 @@ def test_a_placeholder_keeps_out_only_the_names_that_the_test_may_ask_for(projec
     assert appears(project, draft, "fare/testdata/receipt.golden") != is_open
 
 
-SYRUPY = py("assert fare(9) == snapshot", parameters="snapshot")
+SYRUPY = py("assert fare(9)==snapshot", parameters="snapshot")
 AMBR, SNAP = "tests/__snapshots__/test_fare.ambr", "web/__snapshots__/fare.test.js.snap"
 
 
