@@ -143,7 +143,8 @@ def test_look_alikes(body):
         *["1,000", "1.000", "007", "2026-01-31", "1.2.3", "12:30", "1/2", "1_000", "0x1F", "NaN", "1e999"],
         *["[1,000]", "[1, ...]", "{1, 2}", '{"a": 1, "a": 2}', "'a' 'b'", '"Error: ..."', "name", "1 + 2"],
         pytest.param("[" * 200 + "]" * 200, id="deep"),
-        pytest.param("9" * 5000, id="long"),
+        # Past Python's own limit on digits, and past the higher one that every command sets.
+        pytest.param("9" * 100_001, id="long"),
     ],
 )
 def test_a_literal_with_no_single_meaning_is_skipped(literal):

@@ -139,12 +139,10 @@ def test_vitest_may_retry(run, project):
     assert run({"package.json": {}, "b.test.js": FLAKY}, "npx vitest run --globals --retry 1").green
 
 
-def test_a_secret_is_masked_before_a_message_is_cut(run, monkeypatch):
-    from goldguard.core.secrets import known_secrets
-
+def test_a_secret_is_masked_before_a_message_is_cut(run, project, monkeypatch):
+    # Secrets are read once for each folder that we run in.
+    monkeypatch.chdir(project.root)
     monkeypatch.setenv("SHOP_TOKEN", "made-up-7f3a9c41d2e8")
-    known_secrets.cache_clear()
     suite = run({TEST: "import os\ndef test_a(): raise ValueError('x ' * 86 + os.environ['SHOP_TOKEN'])"})
-    known_secrets.cache_clear()
     assert "[masked" in suite.cases[0].message
     assert os.environ["SHOP_TOKEN"][:11] not in suite.cases[0].message + suite.output
