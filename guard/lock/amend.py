@@ -78,7 +78,8 @@ def amend(request: Request, ledger: Ledger) -> dict[str, Lock]:
         amendments = _touched(request, ledger, change)
         started = time.time_ns()
         runs = run_suites(project) if has_suites(project) else []
-        drafts = [_redraft(amendment, runs, started, ledger) for amendment in amendments]
+        uncommitted = uncommitted_tests(project)
+        drafts = [_redraft(amendment, runs, started, uncommitted, ledger) for amendment in amendments]
         if objections := [objection for draft in drafts for objection in draft.objections]:
             raise Refused("This cannot be an amendment:", list(dict.fromkeys(objections)))
         locks, paths = {}, set(moved)
@@ -126,7 +127,9 @@ def _touched(request: Request, ledger: Ledger, change: Transaction) -> list[_Ame
     return amendments
 
 
-def _redraft(amendment: _Amendment, runs: Sequence[SuiteRun], started: int, ledger: Ledger) -> Draft:
+def _redraft(
+    amendment: _Amendment, runs: Sequence[SuiteRun], started: int, uncommitted: set[str], ledger: Ledger
+) -> Draft:
     feature, before = amendment.standing.feature, amendment.before
     texts = criterion_texts(feature)
     acceptance = read_acceptance(feature.acceptance_file, Mentions(texts))
@@ -137,7 +140,7 @@ def _redraft(amendment: _Amendment, runs: Sequence[SuiteRun], started: int, ledg
     vectors = ledger.oracle.vectors(feature)
     draft = gather(feature, Material(texts, acceptance, vectors, cases, files, not_ours), before)
     require_lockable(draft, runs)
-    complete_files(draft, Circumstances(vectors.values(), uncommitted_tests(feature.project), started, files))
+    complete_files(draft, Circumstances(vectors.values(), uncommitted, started, files))
     unloaded = [
         f"{problem.file or run.command}: {problem.message}"
         for run in runs

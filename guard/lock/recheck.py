@@ -1,6 +1,7 @@
 """Whether checks that were red at the lock pass because of the code, and not of their surroundings."""
 
 from dataclasses import dataclass, field
+from functools import cache
 
 from goldguard.core.project import Feature
 from goldguard.core.terminal import counted
@@ -29,10 +30,11 @@ def recheck_proof(feature: Feature, lock: Lock, ledger: Ledger) -> Recheck:
     content = lock.content
     red = {name: check for name, check in named_checks(content) if check["red"]}
     in_git = bool(red) and head_commit(feature.root) is not None
-    commit = skeleton_commit(feature, lock, ledger) if in_git else None
+    skeleton = cache(lambda: skeleton_commit(feature, lock, ledger) if in_git else None)
     if in_git and (then := code_when_red(content)):
         is_unchanged = then == code_digest(feature, content.files)
     else:
+        commit = skeleton()
         is_unchanged = commit is not None and not differs_from(commit, feature, content.files)
     if is_unchanged:
         return Recheck(dict.fromkeys(red, UNCHANGED))
@@ -43,6 +45,7 @@ def recheck_proof(feature: Feature, lock: Lock, ledger: Ledger) -> Recheck:
     ]
     if not doubtful:
         return Recheck()
+    commit = skeleton()
     trials = locked_trials_on_skeleton(feature, lock, commit, ledger, doubtful) if commit else {}
     outcomes = {name: trials[name].outcome if name in trials else "absent" for name in doubtful}
     unearned = {name: PASSES_ON_SKELETON for name, outcome in outcomes.items() if outcome == "passed"}

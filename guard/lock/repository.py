@@ -61,6 +61,8 @@ def revisions(root: Path, tips: Sequence[str], pathspecs: Sequence[str]) -> list
     """Every version that the files ever had, oldest first, also on branches that a merge overruled."""
     order = ("--full-history", "--topo-order", "--reverse")
     commits = git(root, _TRUE_HISTORY, "rev-list", *order, *tips, "--", *pathspecs)
+    if not commits:
+        return []
     options = ("--stdin", "-r", "-m", "-z", "--root", "--no-renames", "--relative", "--diff-filter=d")
     fields = iter(
         git(root, _TRUE_HISTORY, "diff-tree", *options, "--", *pathspecs, stdin=commits).split(b"\0")
