@@ -5,21 +5,25 @@ RUNTIME := .venv/.runtime
 DEVELOPMENT := .venv/.development
 
 .DEFAULT_GOAL := drift
-.PHONY: drift verify test lint types package bench mutants templates
+.PHONY: drift verify test lint types package bench mutants templates bytecode
 
 # The example project.
 drift: $(RUNTIME)
 	@SPECIFY_INIT_DIR=examples/parking $(BIN)/invoke drift --mode strict $(ARGS)
 
 # This repository's own locked features.
-verify: $(DEVELOPMENT)
+verify: bytecode
 	@$(BIN)/invoke verify --all --check --no-mutation $(ARGS)
 
-test: $(DEVELOPMENT)
+test: bytecode
 	@$(BIN)/nox --no-venv --session tests -- $(ARGS)
 
 lint types package bench mutants: $(DEVELOPMENT)
 	@$(BIN)/nox --no-venv --session $@ -- $(ARGS)
+
+# Where PYTHONDONTWRITEBYTECODE is set, each of the tests' many starts would compile edited source anew.
+bytecode: $(DEVELOPMENT)
+	@$(BIN)/python -m compileall -q golden guard goldguard
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
@@ -33,8 +37,6 @@ $(RUNTIME): pyproject.toml | $(BIN)/pip
 
 $(DEVELOPMENT): pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
-	@# Where PYTHONDONTWRITEBYTECODE is set, each of the tests' many starts would compile the source anew.
-	$(BIN)/python -m compileall -q golden guard goldguard
 	@touch $@ $(RUNTIME)
 
 # The files under templates/ that are made from the code.

@@ -34,7 +34,8 @@ def types(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """The test suite, without the packaging tests."""
     prepare(session)
-    session.run("pytest", "--quiet", "--numprocesses=auto", "-m", "not packaging", *session.posargs)
+    parallel = ("--numprocesses=auto", "--maxschedchunk=8", "-p", "tests.support.ordering")
+    session.run("pytest", "--quiet", *parallel, "-m", "not packaging", *session.posargs)
 
 
 @nox.session

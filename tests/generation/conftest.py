@@ -5,6 +5,7 @@ from goldguard.golden.generation.inputs import generate
 from goldguard.golden.generation.plan import brief_for
 from goldguard.golden.stages.extract import read_sources
 from tests.support.oracle import demo, golden
+from tests.support.tools import bare_python, empty_environment  # noqa: F401
 
 
 @pytest.fixture

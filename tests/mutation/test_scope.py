@@ -5,6 +5,7 @@ from goldguard.core.project import Project
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.mutation.scope import EVERY_LINE, Bounds, find_scope
 from tests.mutation.tools import mutation
+from tests.support.copies import copy_of
 from tests.support.scratch import Scratch
 
 
@@ -30,12 +31,16 @@ def scope(project, name, **bounds):
     return find_scope(own.feature(name), Ledger(own, bridge), Bounds(**bounds))
 
 
-@pytest.fixture
-def started(project):
+def start(root):
+    project = Scratch.create(root)
     project.write({".specify/goldguard.yml": "fuzz: 0\n"})
     project.write({"shop.py": "".join(f"OLD_{number} = 0\n" for number in range(9))}).commit()
     lock(project, "001-a")
-    return project
+
+
+@pytest.fixture
+def started(tmp_path, tmp_path_factory, isolated):
+    return Scratch(copy_of(start, tmp_path / "project", tmp_path_factory))
 
 
 def test_committed_and_uncommitted_lines_count_and_tests_and_moves_do_not(started):

@@ -7,7 +7,8 @@ import pytest
 
 from tests.mutation import trees
 from tests.mutation.tools import having, mutant_with, mutation
-from tests.support.scratch import FEATURE
+from tests.support.copies import copy_of
+from tests.support.scratch import FEATURE, Scratch
 
 ARTIFACTS = ".specify/goldguard/001-demo"
 DOCUMENT = f"{FEATURE}/acceptance-tests.md"
@@ -17,8 +18,17 @@ def verify(project, options="", status=0):
     return project.goldguard(f"verify --json {options}", status=status).json
 
 
-def test_survivors_are_shown_and_fail_only_below_a_minimum(project):
-    trees.WEAKLY_TESTED.plant(project).write({f"{FEATURE}/tasks.md": "# Tasks\n"})
+def plant_weakly_tested(root):
+    trees.WEAKLY_TESTED.plant(Scratch.create(root))
+
+
+@pytest.fixture
+def weakly_tested(tmp_path, tmp_path_factory, isolated):
+    return Scratch(copy_of(plant_weakly_tested, tmp_path / "project", tmp_path_factory))
+
+
+def test_survivors_are_shown_and_fail_only_below_a_minimum(weakly_tested):
+    project = weakly_tested.write({f"{FEATURE}/tasks.md": "# Tasks\n"})
     verdict = verify(project, "--min-score 0.5")
     assert verdict["checks"]["mutation"] == "PASS"
     assert len(having(verdict["mutation"], "survived")) == 2
@@ -48,8 +58,8 @@ def test_a_red_baseline_under_confinement_blocks_only_a_minimum(project):
     assert verify(project, "--min-score 0", status=1)["mutation"]["score"] is None
 
 
-def test_a_tool_that_crashes_leaves_the_verdict_at_pass(project):
-    verdict = verify(trees.WEAKLY_TESTED.plant(project).write({"draft.py": "def broken(:\n"}))
+def test_a_tool_that_crashes_leaves_the_verdict_at_pass(weakly_tested):
+    verdict = verify(weakly_tested.write({"draft.py": "def broken(:\n"}))
     assert (verdict["verdict"], verdict["checks"]["mutation"]) == ("PASS", "NOT_RUN")
     assert "mutmut failed: it cannot read draft.py" in verdict["summaries"]["mutation"]
 
@@ -91,8 +101,9 @@ def test_an_equivalent_mutant_is_waived_by_an_amendment_only(project):
     assert waived["waiver"] == "9 is the larger either way"
 
 
-def test_shards_merge_into_the_result_of_one_run(project):
-    whole = mutation(trees.WEAKLY_TESTED.plant(project))
+def test_shards_merge_into_the_result_of_one_run(weakly_tested):
+    project = weakly_tested
+    whole = mutation(project)
     shutil.rmtree(project.root / ARTIFACTS)
     parts = [mutation(project, "--shard 1/2")]
     assert "2/2" in project.goldguard("verify", status=2).err
@@ -108,10 +119,8 @@ def test_shards_merge_into_the_result_of_one_run(project):
     assert "1/2" in refusal
 
 
-def test_without_mutmut_the_verdict_stands(project, tmp_path):
+def test_without_mutmut_the_verdict_stands(weakly_tested, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import sys\n\nsys.modules['mutmut'] = None\n")
-    verdict = (
-        trees.WEAKLY_TESTED.plant(project).goldguard("verify --json", status=0, PYTHONPATH=str(tmp_path)).json
-    )
+    verdict = weakly_tested.goldguard("verify --json", status=0, PYTHONPATH=str(tmp_path)).json
     assert verdict["checks"]["mutation"] == "NOT_RUN"
     assert "mutmut is missing" in verdict["summaries"]["mutation"]

@@ -1,11 +1,13 @@
 """examples/parking, as its README shows it."""
 
+import os
 import shutil
+import sys
 
 import pytest
 
 from tests.support.scratch import REPOSITORY, Scratch
-from tests.support.tools import needs
+from tests.support.tools import bare_pytest, needs  # noqa: F401
 
 
 @pytest.fixture
@@ -33,7 +35,9 @@ def test_the_planted_bug_is_caught(parking):
     ]
 
 
-def test_the_walkthrough_goes_from_red_to_pass(parking):
+def test_the_walkthrough_goes_from_red_to_pass(parking, monkeypatch):
+    # Its tests need a Python that has pytest.
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     parking.write({".specify/goldguard.yml": parking.read(".specify/goldguard.yml") + "fuzz: 10\n"})
     assert parking.shell("./walkthrough.sh").endswith("PASS  001-parking-fee: 18 OK")
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.cart import FOLDER, ORACLE, RIGHT, SETTINGS, TEST, TESTS
+from tests.support.cart import FOLDER, ORACLE, QUICK, RIGHT, SETTINGS, TEST, TESTS
 from tests.support.oracle import ARTIFACTS, demo, program
 
 TOKEN = "made-up-7f3a9c41d2e8"
@@ -42,7 +42,7 @@ def test_a_failed_verdict_shows_no_secret(cart):
 
 def test_the_reviewer_gets_no_secret(cart):
     tests = TESTS + f"\n\ndef teardown_module():\n    import os\n    print({SAID})\n"
-    settings = cart.read(SETTINGS).replace("-q", "-qs")
+    settings = cart.read(SETTINGS).replace(QUICK, "-s")
     cart.write({".env.production": "OLD_TOKEN=made-up-5b6c7d8e9f0a\n", SETTINGS: settings}).commit()
     cart.write({TEST: tests}).call("lock", 0)
     cart.write({".env.production": "OLD_TOKEN=\n"}).implement(f"{RIGHT}\nADDRESS = {URL!r}\n").verify()

@@ -2,6 +2,8 @@ import tempfile
 
 import pytest
 
+from tests.support.tools import bare_python, empty_environment  # noqa: F401
+
 
 @pytest.fixture(autouse=True)
 def temporary(tmp_path, monkeypatch):

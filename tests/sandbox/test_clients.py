@@ -41,6 +41,11 @@ CLIENTS = {
 }
 
 
+@pytest.fixture
+def bare_python():
+    """Not here: `requests` is among our packages."""
+
+
 def answers(project, command):
     options = {"input": ..., "output": ..., "args": URLS, "stdout": REPLIES, "stderr": ""}
     return (

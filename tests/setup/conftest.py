@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.support.scratch import Scratch
+from tests.support.tools import bare_pytest  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

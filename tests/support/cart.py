@@ -17,9 +17,11 @@ FOLDER = "specs/001-cart"
 SPEC, DOC, LOCK = (f"{FOLDER}/{name}" for name in ("spec.md", "acceptance-tests.md", "lock.json"))
 TEST = "tests/acceptance/test_cart.py"
 SETTINGS = ".specify/goldguard.yml"
+# pytest's own tracebacks and its last search for garbage take a quarter of so short a run.
+QUICK = "--tb=native -p no:unraisableexception"
 
 SKELETON = {
-    SETTINGS: "test_cmd: python -m pytest -q --junitxml={junit}\nfuzz: 30\n",
+    SETTINGS: f"test_cmd: python -m pytest -q {QUICK} --junitxml={{junit}}\nfuzz: 30\n",
     ".gitignore": "__pycache__/\n",
     "pytest.ini": "[pytest]\npythonpath = .\n",
     "shop/cart.py": "def total(prices):\n    raise NotImplementedError\n",

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import venv
+from pathlib import Path
 
 import pytest
 
@@ -14,7 +16,21 @@ def needs(*tools):
     )
 
 
+@pytest.fixture(scope="session")
+def empty_environment(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("environment")
+    venv.create(folder, symlinks=True)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def bare_python(isolated, empty_environment, monkeypatch):
+    """A `python` without our packages starts in a third of the time. A conftest.py imports both fixtures."""
+    monkeypatch.setenv("PATH", str(empty_environment / "bin"), prepend=os.pathsep)
+
+
 @pytest.fixture(autouse=True)
 def bare_pytest(isolated, monkeypatch):
     """A scratch project's pytest starts in half the time without our plugins. A conftest.py imports this."""
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).with_name("startup")))

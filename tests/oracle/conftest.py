@@ -1,0 +1,1 @@
+from tests.support.tools import bare_python, empty_environment  # noqa: F401
