@@ -5,7 +5,7 @@ RUNTIME := .venv/.runtime
 DEVELOPMENT := .venv/.development
 
 .DEFAULT_GOAL := drift
-.PHONY: drift verify test lint types package bench mutants templates bytecode
+.PHONY: drift verify test test-all lint types package bench mutants templates bytecode
 
 # The example project.
 drift: $(RUNTIME)
@@ -15,7 +15,9 @@ drift: $(RUNTIME)
 verify: bytecode
 	@$(BIN)/invoke verify --all --check --no-mutation $(ARGS)
 
-test: bytecode
+# test-all, or TOOLCHAINS=1, adds the tests that need Go, Node.js or Chromium.
+test-all: export TOOLCHAINS := 1
+test test-all: bytecode
 	@$(BIN)/nox --no-venv --session tests -- $(ARGS)
 
 lint types package bench mutants: $(DEVELOPMENT)

@@ -1,5 +1,6 @@
 """This repository's own checks, beside the sessions that goldguard gives any project."""
 
+import os
 from pathlib import Path
 
 import nox
@@ -32,10 +33,11 @@ def types(session: nox.Session) -> None:
 
 @nox.session
 def tests(session: nox.Session) -> None:
-    """The test suite, without the packaging tests."""
+    """The test suite, without the packaging tests. TOOLCHAINS=1 adds those for Go, Node.js and Chromium."""
     prepare(session)
+    chosen = "not packaging" + ("" if os.environ.get("TOOLCHAINS") else " and not skipif(toolchain=True)")
     parallel = ("--numprocesses=auto", "--maxschedchunk=8", "-p", "tests.support.ordering")
-    session.run("pytest", "--quiet", *parallel, "-m", "not packaging", *session.posargs)
+    session.run("pytest", "--quiet", *parallel, "-m", chosen, *session.posargs)
 
 
 @nox.session

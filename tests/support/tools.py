@@ -7,12 +7,19 @@ from pathlib import Path
 
 import pytest
 
+_TOOLCHAINS = {"go", "gofmt", "node", "npm", "chromium"}
+
 
 def needs(*tools):
-    """Skip where a tool is missing, except in CI: there the test runs, and fails."""
+    """Skip where a tool is missing, except in CI: there the test runs, and fails.
+
+    noxfile.py selects by `toolchain`: `make test` leaves those tests to `make test-all`.
+    """
     missing = [tool for tool in tools if shutil.which(tool) is None]
     return pytest.mark.skipif(
-        bool(missing) and not os.environ.get("GOLDGUARD_REQUIRE_TOOLS"), reason=f"needs {missing}"
+        bool(missing) and not os.environ.get("GOLDGUARD_REQUIRE_TOOLS"),
+        reason=f"needs {missing}",
+        toolchain=not _TOOLCHAINS.isdisjoint(tools),
     )
 
 
