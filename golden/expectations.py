@@ -17,6 +17,10 @@ Expected = dict[str, Any]
 
 _TRACEBACK_END = re.compile(r"^([\w.]+)(?::.*)?$", re.MULTILINE)
 _NODE_STACK = re.compile(r"^(\w+)(?: \[(\w+)\])?(?::.*)?\n    at .*:\d+:\d+", re.MULTILINE)
+_STUB = re.compile(
+    r"^(?:raised )?NotImplementedError\b|(?:^|: )(?i:not (?:yet )?implemented|unimplemented)\W*$",
+    re.MULTILINE,
+)
 _SHOWN = 2000
 NO_ORACLE = "Nothing says what is right: give the vector an expected value, or write the target's golden."
 
@@ -41,6 +45,13 @@ def expected_like(golden: Outcome) -> Expected:
 
 def has_failed(outcome: Outcome) -> bool:
     return "raised" in outcome or outcome.get("exit", 0) != 0
+
+
+def is_unimplemented(outcome: Outcome) -> bool:
+    """True for the way in which a skeleton fails."""
+    return has_failed(outcome) and bool(
+        _STUB.search(f"{describe_outcome(outcome)}\n{outcome.get('stderr', '')}")
+    )
 
 
 def check(expected: Expected, outcome: Outcome, tolerance: Tolerance) -> Finding:

@@ -20,8 +20,10 @@ from goldguard.golden.expectations import (
     expected_by,
     expected_like,
     has_failed,
+    is_unimplemented,
     raised_one_of,
 )
+from goldguard.golden.generation.fairness import runs_on_python
 from goldguard.golden.records import Outcome, Result, Vector
 from goldguard.golden.sandbox.fixture import Fixture
 from goldguard.golden.sandbox.state import State, check_state, with_state
@@ -46,7 +48,7 @@ def judge(
             objection = _objection_to_state(vector, fixture, golden, tolerance)
         if not objection and not _are_both_silent(golden, real):
             expected |= _left_to_golden(expected, golden)
-        finding = _check_real(expected, real, tolerance)
+        finding = _check_real(expected, real, golden, tolerance)
         if fixture:
             left: State = {} if objection else golden.get("state", {})
             finding = with_state(finding, check_state(vector, fixture, real, left, tolerance), real)
@@ -89,9 +91,11 @@ def golden_objection(vector: Vector, target: Target, golden: Outcome) -> Finding
     return _golden_objection(vector, target, golden, Tolerance.of(vector.get("tolerance", target.tolerance)))
 
 
-def _check_real(expected: Expected, real: Outcome, tolerance: Tolerance) -> Finding:
+def _check_real(expected: Expected, real: Outcome, golden: Outcome, tolerance: Tolerance) -> Finding:
     if "unsupported" in real:
         return Finding("UNSUPPORTED", 1.0, "none", real["unsupported"])
+    if expected.keys() == {"fails"} and is_unimplemented(real) and not is_unimplemented(golden):
+        return Finding("FAIL", 1.0, "exception_mismatch", "The code is not implemented, which is no refusal.")
     finding = check(expected, real, tolerance)
     if finding.status == "ERROR":
         return dataclasses.replace(finding, reason=f"The code {finding.reason}.")
@@ -158,6 +162,8 @@ def _are_both_silent(golden: Outcome, real: Outcome) -> bool:
 def _binding_on_function(stated: Expected, vector: Vector, target: Target) -> Expected:
     """A Python golden has no exit status or streams. It can only refuse an input, by one of `errors`."""
     binding: Expected = {key: stated[key] for key in ("output", "raises") if key in stated}
+    if "raises" in binding and target.errors and not runs_on_python(target):
+        return {"fails": True}  # Python has no RangeError.
     refused = stated.get("exit", 0) != 0 and target.errors and "input" in vector and "args" not in vector
     return binding or ({"fails": True} if refused else {})
 

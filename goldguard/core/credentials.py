@@ -13,9 +13,9 @@ from goldguard.core.tree import NOT_SOURCE
 
 Variable = tuple[str, str]
 
-ENV_FILE = re.compile(
-    r"(?!.*\b(?:example|sample|template|dist)\b)(?:\.env(?:rc|[._-].*)?|.*\.env|\.dev\.vars)", re.IGNORECASE
-)
+_ENV_FILE = re.compile(r"\.env(?:rc|[._-].*)?|.*\.env|\.dev\.vars", re.IGNORECASE)
+_EXAMPLE = re.compile(r"\b(?:example|sample|template|dist)\b", re.IGNORECASE)
+_SHOWN = "an example"
 _SECRET_NAME = re.compile(
     r"(?:SECRET|TOKEN|PASS(?:WORD|WD|PHRASE)|(?<![A-Z])(?:PASS|PW)|(?<=_)PWD"
     r"|(?:API|APP|ACCESS|SECRET|PRIVATE|SIGNING|ENCRYPTION|LICENSE|MASTER)_?KEY)[_\d]*$"
@@ -45,14 +45,22 @@ _LOGIN = re.compile(r"(?:^|://)[^\s:/@]*:(?!//)(\S+)@")
 _PAIR = re.compile(r"""\b(\w+)(?:=([^\s;&]+)|": *"([^"]+)")""")
 
 
+def is_env_file(name: str) -> bool:
+    """True for the name of a file that may hold real values, and not for an example of one."""
+    return bool(_ENV_FILE.fullmatch(name)) and not _EXAMPLE.search(name)
+
+
 def secrets_among(variables: Iterable[Variable]) -> dict[str, str]:
     """The name of the variable that holds it, for each secret."""
     variables = [(name, value.strip()) for name, value in variables]
     # A development password is often the project's own name, which every path and message has too.
     public = {value for name, value in variables if _PUBLIC_NAME.search(name) and not is_random(value)}
+    shown = [value for name, value in variables if name == _SHOWN]
+    public |= {part for value in shown for part in [value, *_LOGIN.findall(value)] if not is_random(part)}
     return {
         secret: name
         for name, value in variables
+        if name != _SHOWN
         for secret in _secrets_in(name, value)
         if len(secret) >= (6 if is_mixed(secret) else 8) and not (secret in public or is_placeholder(secret))
     }
@@ -110,8 +118,10 @@ def variables_of(root: Path) -> Iterator[Variable]:
         if os.path.dirname(folder) == str(root) or folder == str(root):
             yield "PROJECT_NAME", os.path.basename(folder)
     for path in paths:
-        if ENV_FILE.fullmatch(path.name) and os.path.isfile(path):
-            yield from _variables_in(path)
+        if _ENV_FILE.fullmatch(path.name) and os.path.isfile(path):
+            # What an example shows is public, whichever variable has it.
+            is_example = _EXAMPLE.search(path.name)
+            yield from ((_SHOWN if is_example else name, value) for name, value in _variables_in(path))
 
 
 def _variables_in(path: Path) -> Iterator[Variable]:

@@ -89,6 +89,18 @@ def complete_files(draft: Draft, circumstances: Circumstances) -> None:
         f"Only an amendment can add one. If it is the feature's to write, {_LIST_IT}."
         for name in sorted(data.absent.intersection(kept))
     ]
+    draft.notes += [
+        f"No new file may appear as {name}, because a test would read it. "
+        f"If that is the feature's to write, {_LIST_IT}."
+        for name in sorted(data.patterns.intersection(kept) - data.absent)
+        if not (is_test_side(project, name) or NAMES_EXPECTATION.search(name))
+    ]
+    draft.notes += [
+        f"{name} is locked whole, because it holds a test. "
+        "If it holds the feature's code too, move the test out."
+        for name in draft.test_files
+        if name not in before and not is_test_side(project, name)
+    ]
     draft.notes += missing_snapshots(disk, draft.test_files, draft.files)
 
 

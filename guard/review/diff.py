@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from goldguard.core import layout
-from goldguard.core.credentials import ENV_FILE
+from goldguard.core.credentials import is_env_file
 from goldguard.core.git import git, git_paths
 from goldguard.core.project import Project
 from goldguard.core.tree import code_files, is_source
@@ -31,7 +31,7 @@ def code_diff(project: Project, since: str) -> CodeDiff:
     for name in sorted({*names, *untracked}, key=lambda name: (not is_source(name), name)):
         shown = is_source(name) or (name not in untracked and not name.endswith((".md", ".txt")))
         # Its diff would also show the secrets that it no longer holds.
-        shown = shown and not ENV_FILE.fullmatch(name.rpartition("/")[2])
+        shown = shown and not is_env_file(name.rpartition("/")[2])
         span = (
             ["--no-index", "--", "/dev/null", name] if name in untracked else [since, "--", *literal([name])]
         )

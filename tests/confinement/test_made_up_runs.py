@@ -255,7 +255,10 @@ exports.fee = (kg) => {{
 }};
 """
     tree = trees.NODE_LOOPS_WHILE_ALLOCATING
-    stryker = tree.skeleton["stryker.conf.json"] | {"mutator": {"excludedMutations": ["EqualityOperator"]}}
+    stryker = {
+        "commandRunner": {"command": "node --test"},
+        "mutator": {"excludedMutations": ["EqualityOperator"]},
+    }
     skeleton = {"shop.js": code.replace("kg > 50", "false").replace("9;", "0;"), "stryker.conf.json": stryker}
     node.provide(project.root, STRYKER)
     trees.Tree(tree.locked, {"shop.js": code, "drafts/notes.txt": ""}, tree.skeleton | skeleton).plant(

@@ -144,7 +144,8 @@ def test_env_files_are_read_wherever_the_project_keeps_them(tmp_path):
         ".env": "A_TOKEN=above-the-project",
         "shop/.env": "\ufeffexport B_TOKEN='with a mark'\r\nnot a line\r\nB_TOKEN=replaced-later # why\r\n",
         "shop/apps/web/.env.production.local": 'C_TOKEN="two\nlines"',
-        "shop/.env.example": "D_TOKEN=only-an-example",
+        "shop/.env.example": "D_TOKEN=only-an-example\nF_TOKEN=k3j4h5g6f7d8s9",
+        "shop/.env.local": "D_TOKEN=only-an-example\nF_TOKEN=k3j4h5g6f7d8s9",
         "shop/node_modules/x/.env": "E_TOKEN=of-a-package",
         "shop/storefront/.env.local": "DB_PASSWORD=storefront",
     }
@@ -152,4 +153,10 @@ def test_env_files_are_read_wherever_the_project_keeps_them(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(text.encode())
     found = secrets_among(variables_of(tmp_path / "shop"))
-    assert set(found) == {"above-the-project", "with a mark", "replaced-later", "two\nlines"}
+    assert set(found) == {
+        "above-the-project",
+        "with a mark",
+        "replaced-later",
+        "two\nlines",
+        "k3j4h5g6f7d8s9",
+    }

@@ -143,3 +143,10 @@ def test_a_frozen_script_is_not_production_code_that_names_the_checks(project):
     project.write({f"{FOLDER}/spec.md": "", "junit.py": "run('tests/a.rs')", "app.py": "run('tests/a.rs')"})
     content = Content(files={"tests/a.rs": ""}, harness={"junit.py": {}})
     assert [note.split(":")[0] for note in notes_on(project.feature(), content)] == ["app.py"]
+
+
+def test_a_place_outside_the_tests_that_must_stay_empty_is_named(project):
+    draft = drafted(
+        project, py("for f in (ROOT / 'static').glob('*.css'):\n  check(f)") | {"static/a.css": "1"}
+    )
+    assert any(note.startswith("No new file may appear as static/") for note in draft.notes)

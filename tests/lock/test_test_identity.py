@@ -46,7 +46,8 @@ def test_a_test_without_its_source_is_refused(cart, place, cell, why):
 
 
 def test_the_table_can_name_the_source(cart):
-    reported(cart, 'classname="lib"', "`checks/all.rs::short_ride`").call("lock", 0)
+    reported(cart, 'classname="lib"', "`checks/all.rs::short_ride`")
+    assert "checks/all.rs is locked whole" in cart.call("lock", 0).err
     cart.write({"checks/all.rs": "", "tests/common/mod.rs": "x", "src/lib.rs": ""})
     assert cart.lock_changes().splitlines() == [
         "checks/all.rs was changed",

@@ -101,3 +101,21 @@ def test_a_misspelt_error_does_not_switch_the_refusals_off(project):
     with pytest.raises(InputError, match="Did you mean 'ValueError'"):
         statuses(demo(project, gold=golden("sum(x)"), errors=["ValueErorr"]))
     assert statuses(demo(project, gold=golden("sum(x)"), errors=["JSONDecodeError", "KeyError"])) == ["PASS"]
+
+
+@pytest.mark.parametrize(
+    ("said", "status"), [("Error: not implemented", "FAIL"), ("RangeError: too wide", "PASS")]
+)
+def test_a_skeleton_of_another_language_refuses_nothing(project, said, status):
+    vectors = [*OPEN, {"id": "named", "input": 1, "raises": "RangeError"}]
+    files = {"real.sh": f"echo {said} >&2; exit 1"}
+    demo(
+        project,
+        "Prose.",
+        gold=REFUSING,
+        vectors=vectors,
+        files=files,
+        real_cmd="sh real.sh",
+        errors="ValueError",
+    )
+    assert statuses(project) == [status, status]

@@ -16,6 +16,7 @@ export default {
   ...(request.hasTests ? {} : listOnly),
   ...request.options,
   inPlace: true, // The project is a throw-away one already.
+  tempDirName: ".stryker-tmp/node_modules", // Its backups of the tests must lie where no runner looks.
   ignorePatterns: [...(own.ignorePatterns ?? []), ".venv", "venv", ".specify"],
   // The code's author could switch off the mutants that survive.
   mutator: { ...own.mutator, excludedMutations: [] },
