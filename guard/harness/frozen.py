@@ -7,6 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from goldguard.core import layout
+from goldguard.core.credentials import is_env_file
+from goldguard.core.ignored import ignored_by_git
 from goldguard.core.project import Project
 from goldguard.guard.harness.disk import Disk, Record, ancestors, merge
 from goldguard.guard.harness.first_edition import FirstEditionLauncher
@@ -64,9 +66,9 @@ class Harness:
             merge(record, script_harness(self._disk, scripts, locked))
             started |= (detected := self._detected_scripts(kind, scripts))
             merge(record, detected)
-        paths = sorted(record.keys() - locked)
+        paths = sorted(record.keys() - locked - self._private(record))
         if tests and paths and not first_edition and (started or self._editions_differ()):
-            record[min(started.keys() - locked or paths)][_EDITION] = "2"
+            record[min(started.keys() & paths or paths)][_EDITION] = "2"
         return {path: dict(sorted(record[path].items())) for path in paths}
 
     def changes(
@@ -74,12 +76,17 @@ class Harness:
     ) -> list[HarnessChange]:
         now = self.record(locked_files, not any(_EDITION in parts for parts in recorded.values()))
         found = []
-        for path in sorted(now.keys() | recorded.keys()):
+        for path in sorted(now.keys() | recorded.keys() - self._private(recorded)):
             before, after = recorded.get(path, {}), now.get(path, {})
             for part in sorted(before.keys() | after.keys()) if before != after else ():
                 if description := _described(part, before.get(part), after.get(part)):
                     found.append(HarnessChange(path, description))
         return found
+
+    def _private(self, paths: Iterable[str]) -> set[str]:
+        """The ignored `.env` files that a command reads in. Every machine has its own, or none."""
+        names = [path for path in paths if is_env_file(path.rpartition("/")[2])]
+        return ignored_by_git(self._disk.root, names)
 
     @cached_property
     def _commands(self) -> list[str]:

@@ -171,6 +171,9 @@ def _held_by_others(amendment: _Amendment, cases: Sequence[Case], ledger: Ledger
     held = {case.id for case in foreign if case.file not in changed or case.outcome == "skipped"}
     if commit := commit_named(feature.root, before.reference):
         held |= there_before(feature, commit, {case.file for case in foreign}, foreign)
+    # A new row in a locked data file makes a new case of a locked test.
+    own = {name.partition("[")[0] for name in before.tests}
+    held -= {case.id for case in foreign if case.id.partition("[")[0] in own and case.outcome != "skipped"}
     for other in feature.project.features():
         if other != feature:
             lock = ledger.standing(other).lock

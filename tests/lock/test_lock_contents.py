@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.cart import DOC, FOLDER, LOCK, ORACLE, RIGHT, TABLE, TEST, TESTS
+from tests.support.cart import DOC, FOLDER, LOCK, ORACLE, RIGHT, SETTINGS, TABLE, TEST, TESTS
 from tests.support.tools import needs
 
 VECTORS, GOLDEN = f"{FOLDER}/vectors.yaml", f"{FOLDER}/golden/total.py"
@@ -111,3 +111,25 @@ def test_a_module_that_the_golden_shares_with_the_code_needs_a_decision(cart):
     assert "A golden depends on shop/money.py, and so does the code" in said
     cart.write({DOC: f"{TABLE}\n## Production files\n\n- shop/money.py\n"}).call("lock", 0)
     assert not any(name.startswith("shop/") for name in locked_files(cart))
+
+
+def test_an_ignored_env_file_that_the_command_reads_in_is_free(cart):
+    command = "[ ! -f .env ] || . ./.env; python -m pytest -q"
+    cart.write(
+        {SETTINGS: {"test_cmd": command}, ".gitignore": "__pycache__/\n.env\n", ".env": "A=1\n"}
+    ).commit()
+    cart.call("lock", 0)
+    assert cart.write({".env": "A=2\n"}).lock_changes() == ""
+    cart.shell("rm .env")
+    assert cart.lock_changes() == ""
+
+
+def test_a_new_row_of_a_locked_table_is_locked_by_the_amendment(cart):
+    test = """
+@pytest.mark.parametrize("price", open("tests/prices.txt").read().split())
+def test_fr001_single(price):
+    assert total([int(price)]) == int(price)
+"""
+    cart.write({TEST: cart.read(TEST) + test, "tests/prices.txt": "1\n"}).call("lock", 0)
+    cart.implement().write({"tests/prices.txt": "1\n2\n"}).call("amend --reason row", 0)
+    assert f"{TEST}::test_fr001_single[2]" in cart.read(LOCK)

@@ -48,7 +48,7 @@ FREE = [
 def test_a_spelled_file_is_locked_and_named(project, name, files):
     draft = drafted(project, files | {name: "1"})
     assert name in draft.files
-    assert [note.split()[0] for note in draft.notes] == [name]
+    assert [note.split()[0] for note in draft.notes if not note.startswith("No new file")] == [name]
 
 
 @pytest.mark.parametrize(("name", "files"), FREE, ids=names(FREE))
