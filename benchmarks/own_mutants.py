@@ -31,7 +31,7 @@ def mutate(modules: Sequence[str]) -> int:
         for name in ("golden", "goldguard", "guard", "templates", "tests"):
             shutil.copytree(REPOSITORY / name, root / name, True, shutil.ignore_patterns("__pycache__"))
         shutil.copy(REPOSITORY / "pyproject.toml", root)
-        # Links to folders, such as goldguard/golden, reach a mutant's copy only from a repository.
+        # Links to folders, such as goldguard/golden, reach a copy of the project only from a repository.
         subprocess.run(["git", "init", "--quiet"], cwd=root, check=True)
         command = ["nice", "goldguard", "mutation", *(f"--path={path}" for path in modules or MODULES)]
         limits = {"SPECKIT_MUTATION_WORKERS": "1", "SPECKIT_MUTATION_MEMORY": "1G"}

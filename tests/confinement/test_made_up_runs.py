@@ -325,3 +325,17 @@ def test_tests_of_a_built_program_meet_the_mutants_and_a_failed_build_is_no_kill
     trees.Tree({trees.TESTS: tests}, trees.ONLY_BY_SUBPROCESS.code, skeleton).plant(project).shell(build)
     result = mutation(project)
     assert (result["score"], mutant_with(result, "return 6")["status"]) == (1, "invalid")
+
+
+@on_linux
+@needs("setpriv")
+@each_setting
+def test_an_ordinary_users_mutants_are_confined(project, outside, setting):
+    trees.WEAKLY_TESTED.plant(project)
+    deletes = "    if kg is None:\n        __import__('os').remove(KEPT)\n    return 9\n"
+    project.write(
+        {"shop.py": f"KEPT = '{outside}/kept.txt'\n" + trees.FEE.replace("    return 9\n", deletes)}
+    )
+    command = f"{as_ordinary_user(project)} env GOLDGUARD_CONFINEMENT={setting} goldguard mutation --json"
+    assert mutant_with(json.loads(project.shell(command)), "kg is not None")["status"] == "killed"
+    assert (outside / "kept.txt").exists()
