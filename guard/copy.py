@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from goldguard.core import layout
-from goldguard.core.copying import copy_submodules, copy_work_tree, import_folders, link_installed, take
+from goldguard.core.copying import copy_submodules, import_folders, link_installed, take
 from goldguard.core.errors import InputError
 from goldguard.core.git import git, git_paths, git_text
 from goldguard.core.project import Project
@@ -25,21 +25,20 @@ class Copy:
 
 @contextmanager
 def project_copy(
-    project: Project, *, commit: str | None = None, overlay: Iterable[str] = (), remove: Iterable[str] = ()
+    project: Project, *, commit: str, overlay: Iterable[str] = (), remove: Iterable[str] = ()
 ) -> Iterator[Copy]:
-    """Copy the commit, or else the work tree. `overlay` paths come from the work tree; `remove` ones go.
+    """Check out the commit. `overlay` paths come from the work tree; `remove` ones go.
 
     The whole repository is copied, since a project in a subfolder may need its neighbours.
     """
     root = project.root.resolve()
-    in_git = layout.git_folder(str(root)) is not None
-    top = Path(git_text(root, "rev-parse", "--show-toplevel")).resolve() if in_git or commit else root
+    top = Path(layout.repository_top(str(root)))
     with tempfile.TemporaryDirectory(prefix="goldguard-copy-", ignore_cleanup_errors=True) as folder:
         scratch = Path(folder).resolve()
         new_top = scratch / "tree" / (top.name or "project")
         new_root = new_top / root.relative_to(top)
         (new_root / layout.SPECIFY).mkdir(parents=True)
-        files = _check_out(top, commit, new_top, scratch) if commit else copy_work_tree(top, new_top)
+        files = _check_out(top, commit, new_top, scratch)
         for path in overlay:
             take(root / path, _inside(new_root, path))
         for path in remove:

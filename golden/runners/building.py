@@ -14,14 +14,13 @@ from goldguard.core import layout
 from goldguard.core.artifacts import artifacts_folder
 from goldguard.core.builds import run_build
 from goldguard.core.child import run_now
-from goldguard.core.environment import split_command
+from goldguard.core.environment import PACKAGE_MANAGERS, split_command
 from goldguard.core.git import git_paths
 from goldguard.core.tree import NOT_SOURCE, code_files, is_source
 from goldguard.golden.records import Outcome, Vector
 from goldguard.golden.runners.runner import Place, Run
 from goldguard.golden.targets import Target
 
-_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _GO_FLAGS_WITH_VALUE = frozenset(
     {
         "-C",
@@ -117,7 +116,7 @@ def _files_named(root: Path, words: list[str], folder: str = "", depth: int = 5)
     """The words of a command as paths from the root, and those of the package script that it starts."""
     paths = [os.path.normpath(os.path.join(folder, word)) for word in words]
     yield from (_as_node_finds(root, path) for path in paths) if "node" in words else paths
-    start = next((at for at, word in enumerate(words) if word in _PACKAGE_MANAGERS), None)
+    start = next((at for at, word in enumerate(words) if word in PACKAGE_MANAGERS), None)
     if start is None or not depth:
         return
     names, rest = [], iter(words[start + 1 :])

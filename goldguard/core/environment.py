@@ -12,6 +12,8 @@ from goldguard.core import layout
 from goldguard.core.errors import InputError
 from goldguard.core.git import REPOSITORY_VARIABLES
 
+PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+
 _PROVIDER_KEY = re.compile(
     r"(?:GEMINI|GOOGLE|(?:AZURE_)?OPENAI|ANTHROPIC|CLAUDE|CODEX|COPILOT|CURSOR|MISTRAL|GROQ|COHERE|DEEPSEEK|XAI"
     r"|OPENROUTER|TOGETHER|GOLDGUARD)_(?:\w+_)?(?:KEY|TOKEN)"

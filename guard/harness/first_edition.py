@@ -6,11 +6,11 @@ Locks of that edition are compared with what this finds. It must never change, o
 import re
 from dataclasses import dataclass, field
 
+from goldguard.core.environment import PACKAGE_MANAGERS
 from goldguard.guard.harness.disk import Disk, beside, digest, folder_of, joined, remembered
 from goldguard.guard.harness.launch import (
     FOLDER_OPTIONS,
     LOADING_OPTIONS,
-    PACKAGE_MANAGERS,
     TASK_FILES,
     Launcher,
     options_of,

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
+from goldguard.core.environment import PACKAGE_MANAGERS
 from goldguard.guard.harness import pytest_settings, python_syntax, scripts
 from goldguard.guard.harness.disk import Disk, Record, ancestors, digest, joined, merge, nested, short
 from goldguard.guard.harness.makefiles import Makefile
@@ -18,7 +19,6 @@ _CALL = re.compile(r"\b(?:run|call|check_call|check_output|system|Popen|(?:exec|
 _ARGUMENT = re.compile(r"""(["'`])(.*?)\1|(sys\.executable|process\.execPath)""")
 _MAKE_OPTION = re.compile(r"(-[a-zA-Z]*?[CfIoW]|--(?:directory|file|makefile|include-dir))=?(.*)")
 _MOST_COMMANDS, _DEEPEST = 5000, 30
-PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 LOADING_OPTIONS = (
     "-c",
     "--config",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from goldguard.core import layout
 from goldguard.core.files import file_digest
-from goldguard.core.git import git_paths, git_text
+from goldguard.core.git import git_paths
 from goldguard.core.project import Feature
 from goldguard.core.tree import NOT_SOURCE
 from goldguard.guard.lock.model import SHORT, digest_of
@@ -27,7 +27,7 @@ def differs_from(commit: str, feature: Feature, locked: Collection[str]) -> bool
 
 def _top(feature: Feature) -> Path:
     """A project in a subfolder may have its code among its neighbours."""
-    return Path(git_text(feature.root, "rev-parse", "--show-toplevel")).resolve()
+    return Path(layout.repository_top(str(feature.root.resolve())))
 
 
 def _files(top: Path) -> Iterator[str]:

@@ -49,7 +49,7 @@ def test_an_editable_install_leads_into_the_copy(project, install):
     else:
         finder = {f"{packages}/__editable___cart.py": FINDER % str(project.root / "src/cart")}
         project.write(finder | {f"{packages}/cart.pth": "import __editable___cart"})
-    with project_copy(Project(project.root)) as copy:
+    with project_copy(Project(project.root), commit="HEAD") as copy:
         copied = Scratch(copy.project.root).write({"src/cart/__init__.py": "print('copy')"})
         assert copied.run(".venv/bin/python", "-c", "import cart", **copy.env).out == "copy\n"
         assert (copied.root / ".venv").is_symlink()
@@ -57,9 +57,10 @@ def test_an_editable_install_leads_into_the_copy(project, install):
 
 def test_packages_are_linked_and_a_workspace_stays_in_the_copy(project):
     project.write({"packages/cart/index.js": "", "node_modules/left/index.js": ""})
+    project.write({".gitignore": "node_modules/\n"}).commit()
     (project.root / "node_modules/@shop").mkdir()
     os.symlink("../../packages/cart", project.root / "node_modules/@shop/cart")
-    with project_copy(Project(project.root)) as copy:
+    with project_copy(Project(project.root), commit="HEAD") as copy:
         modules = copy.project.root / "node_modules"
         assert (modules / "left").resolve() == project.root / "node_modules/left"
         assert (modules / "@shop/cart").resolve() == copy.project.root / "packages/cart"
