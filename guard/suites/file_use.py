@@ -38,6 +38,8 @@ _PURE = re.compile(
     r"(?i)str(?:ing)?|int|float|byte|number|len|list|set|dict|tuple|sorted|any|all|decimal|approx|dedent|expect"
     r"|param|\w+Containing"
 )
+_STARTS_A_PROGRAM = re.compile(r"run|call|check_\w+|system|Popen|Command\w*|(?:exec|spawn)\w*")
+_FILE_NAME = re.compile(r"[^*]*\w\.\w+")
 _DECODES = re.compile(r"(?i)(?:safe_?)?loads?|parse\w*|trim\w*")
 
 
@@ -90,7 +92,9 @@ class FileUse:
             self._escape({text for text in given if not (owner and text.isidentifier())})
         if is_pure or ASSERTS.fullmatch(name) or (owner and owner.plain):
             return result
-        self.handed |= given
+        compared = _compared_by_a_program(given) if _STARTS_A_PROGRAM.fullmatch(name) else set()
+        self.expected |= self.content(spelling(compared)).sources
+        self.handed |= given - compared
         return replace(result, plain=False)
 
     def built(self, path: Value, parts: Sequence[Value]) -> Value:
@@ -163,3 +167,10 @@ class FileUse:
         self.listed |= self.built(pattern, values).paths
         names = pattern if "glob" in name.lower() or name == "iterdir" else Value()
         return replace(names, origins=frozenset(pattern.paths))
+
+
+def _compared_by_a_program(command: set[str]) -> set[str]:
+    """The files that a command gives to `diff` or `cmp`, which only read them."""
+    words = {word for text in command for word in text.split()}
+    is_comparison = not words.isdisjoint(("diff", "cmp")) and "git" not in words
+    return set(filter(_FILE_NAME.fullmatch, words)) if is_comparison else set()

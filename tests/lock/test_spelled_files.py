@@ -150,3 +150,20 @@ def test_a_place_outside_the_tests_that_must_stay_empty_is_named(project):
         project, py("for f in (ROOT / 'static').glob('*.css'):\n  check(f)") | {"static/a.css": "1"}
     )
     assert any(note.startswith("No new file may appear as static/") for note in draft.notes)
+
+
+@pytest.mark.parametrize(
+    ("name", "files"),
+    [
+        ("want.txt", py("subprocess.run(['diff', out, 'want.txt'], check=True)")),
+        ("new/want.txt", py("assert os.system(f'cmp {out} new/want.txt') == 0")),
+        ("fare/want.txt", go('check(exec.Command("diff", out, "want.txt").Run())')),
+    ],
+)
+def test_an_absent_file_that_a_program_compares_cannot_appear_later(project, name, files):
+    assert appears(project, drafted(project, files), name)
+
+
+def test_the_output_that_a_program_compares_stays_free(project):
+    files = py("run('out.txt')\nsubprocess.run(['diff', 'out.txt', 'want.txt'], check=True)") | OWN
+    assert not appears(project, drafted(project, files), "out.txt")
