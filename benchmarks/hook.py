@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from goldguard.guard.hook.samples import sample_payload
+from goldguard.setup.samples import sample_payload
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 FILE_LIMIT, SHELL_LIMIT = 2, 3

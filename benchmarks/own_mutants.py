@@ -19,7 +19,7 @@ MODULES = (
     "guard/mutation/score.py",
     "goldguard/verdict/rows.py",
 )
-TESTS = ("tests/survivors", "tests/oracle/test_comparison.py")
+TESTS = ("tests/rules", "tests/oracle/test_comparison.py")
 
 
 def mutate(modules: Sequence[str]) -> int:

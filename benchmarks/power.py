@@ -18,9 +18,9 @@ from benchmarks.harness import report, scratch_project
 from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
 from goldguard.core.project import Project
 from goldguard.golden.generation.inputs import Brief, generate
-from goldguard.golden.judge import judge
-from goldguard.golden.records import Outcome, Vector
-from goldguard.golden.targets import Target
+from goldguard.golden.model.records import Outcome, Vector
+from goldguard.golden.model.targets import Target
+from goldguard.golden.results.judge import judge
 from goldguard.golden.workers.python_worker import answer
 
 INPUTS = 200

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from goldguard.core.artifacts import Record, Workspace
 from goldguard.core.shards import Shard
 from goldguard.core.values import canonical
-from goldguard.golden.outputs import COUNTEREXAMPLES, DRIFT, DRIFT_REPORT, GOLDEN_RUNS, REAL_RUNS
+from goldguard.golden.model.outputs import COUNTEREXAMPLES, DRIFT, DRIFT_REPORT, GOLDEN_RUNS, REAL_RUNS
 from goldguard.golden.sandbox.keeping import Keeper
 from goldguard.golden.stages.compare import compare
 from goldguard.golden.stages.extract import EVERYTHING, USUAL_SEEDS, Selection, extract

@@ -12,9 +12,10 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from goldguard.core.errors import InputError
+from goldguard.core.filetypes import is_source
 from goldguard.core.git import git_paths, git_text
 from goldguard.core.project import Feature
-from goldguard.core.tree import code_files, is_source
+from goldguard.core.tree import code_files
 from goldguard.golden.stages.extract import read_sources
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.repository import commit_named, require_head, uncommitted

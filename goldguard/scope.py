@@ -31,7 +31,7 @@ def _has_vectors(feature: Feature, ledger: Ledger) -> bool:
 
 
 def _generates(feature: Feature) -> bool:
-    from goldguard.golden.goldens import has_golden
+    from goldguard.golden.model.goldens import has_golden
     from goldguard.golden.stages.extract import read_sources
 
     targets = read_sources(feature).authored.targets.values()

@@ -1,10 +1,15 @@
 """What the lock needs to know about vectors. The two halves never import each other, so this is handed in."""
 
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
+from goldguard.core.artifacts import Workspace
 from goldguard.core.project import Feature
+
+if TYPE_CHECKING:
+    from goldguard.guard.mutation.tool import Vectors
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,12 @@ class Trial:
 class Oracle(Protocol):
     def vectors(self, feature: Feature) -> dict[str, VectorInfo]:
         """The feature's own vectors by id: no drafts, and no generated inputs."""
+
+    def settings(self, feature: Feature) -> Mapping[str, Any]:
+        """The project's settings, with those of the feature's vectors.yaml laid over them."""
+
+    def mutant_vectors(self, workspace: Workspace, cleanup: ExitStack) -> "Vectors":
+        """The feature's vectors, ready to be run on mutants until `cleanup` ends."""
 
     def trials(self, feature: Feature, env: Mapping[str, str]) -> dict[str, Trial]:
         """Run those vectors, with `env` laid over the environment."""

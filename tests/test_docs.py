@@ -5,7 +5,7 @@ import re
 import pytest
 
 from goldguard.core.settings import SETTINGS_SCHEMA
-from goldguard.golden.schema import VECTOR
+from goldguard.golden.vectors.schema import VECTOR
 from goldguard.tasks import namespace
 from tests.support.scratch import REPOSITORY, Scratch
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from goldguard.core.files import read_text
 from goldguard.core.project import Feature
-from goldguard.golden.goldens import TEMPLATE, golden_path
+from goldguard.golden.model.goldens import TEMPLATE, golden_path
 
 MARK = "# goldguard: model-written"
 _SEAL = re.compile(rf"{MARK} (\w+)\n")

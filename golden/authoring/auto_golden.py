@@ -13,11 +13,11 @@ from goldguard.golden.authoring.authorship import is_as_the_model_wrote_it, is_v
 from goldguard.golden.authoring.model import Model, prompt, record
 from goldguard.golden.authoring.trial import try_golden
 from goldguard.golden.authoring.withholding import Lesson, describe_target, golden_input, lesson_for, shape
-from goldguard.golden.expectations import describe_expected, describe_outcome
-from goldguard.golden.goldens import golden_path
-from goldguard.golden.judge import asked_of_golden, describe_input, golden_objection
-from goldguard.golden.records import Outcome, Vector, is_pure
-from goldguard.golden.targets import Target
+from goldguard.golden.comparison.expectations import describe_expected, describe_outcome
+from goldguard.golden.model.goldens import golden_path
+from goldguard.golden.model.records import Outcome, Vector, is_pure
+from goldguard.golden.model.targets import Target
+from goldguard.golden.results.judge import asked_of_golden, describe_input, golden_objection
 
 _ANSWER = record(code={"type": "string"})
 _FENCED = re.compile(r"\s*```\w*\n(.*?)```\s*", re.DOTALL)

@@ -16,10 +16,10 @@ from goldguard.golden.authoring.entry_edits import as_data, can_be_stored
 from goldguard.golden.authoring.model import Model, ModelFailed, prompt, record
 from goldguard.golden.authoring.waiting import check_entry
 from goldguard.golden.authoring.withholding import describe_target
-from goldguard.golden.expectations import expected_by
+from goldguard.golden.comparison.expectations import expected_by
 from goldguard.golden.sandbox import kinds
 from goldguard.golden.stages.extract import Sources, read_sources
-from goldguard.golden.vector_edits import Entry
+from goldguard.golden.vectors.edits import Entry
 
 _CRITERIA_A_CALL = 25
 _MOST_A_CALL = 10 * _CRITERIA_A_CALL

@@ -12,8 +12,8 @@ from goldguard.core.errors import InputError
 from goldguard.core.values import Json, canonical
 from goldguard.core.yamlfile import MAX_YAML_BYTES, parse_yaml
 from goldguard.core.yamlscalar import fold
-from goldguard.golden.schema import VECTORS_SCHEMA
-from goldguard.golden.vector_edits import Entry, flow_yaml, last_index, next_line
+from goldguard.golden.vectors.edits import Entry, flow_yaml, last_index, next_line
+from goldguard.golden.vectors.schema import VECTORS_SCHEMA
 
 _Splice = tuple[int, int, str]
 _SWITCHES = ("draft", "snapshot")

@@ -12,16 +12,16 @@ from goldguard.core.supervisor import Supervisor
 from goldguard.core.values import spelled
 from goldguard.golden.authoring.entry_edits import as_data, can_be_stored
 from goldguard.golden.authoring.suggestions import write_suggestions
+from goldguard.golden.comparison.expectations import check, describe_outcome, expected_by, has_failed
 from goldguard.golden.comparison.numbers import Tolerance
-from goldguard.golden.expectations import check, describe_outcome, expected_by, has_failed
-from goldguard.golden.goldens import has_golden
-from goldguard.golden.judge import describe_input
-from goldguard.golden.outputs import REAL_RUNS, SNAPSHOTS, VECTORS
-from goldguard.golden.records import Outcome, Result, Vector, is_made_up, is_pure
+from goldguard.golden.model.goldens import has_golden
+from goldguard.golden.model.outputs import REAL_RUNS, SNAPSHOTS, VECTORS
+from goldguard.golden.model.records import Outcome, Result, Vector, is_made_up, is_pure
+from goldguard.golden.model.targets import Target
+from goldguard.golden.results.judge import describe_input
 from goldguard.golden.runners.batches import Subject, run_vectors
 from goldguard.golden.runners.choice import real_runner, usual_place
-from goldguard.golden.targets import Target
-from goldguard.golden.vector_file import VectorFile, content_id
+from goldguard.golden.vectors.file import VectorFile, content_id
 
 MAX_CHARACTERS = 100_000
 _PENDING = "Nothing says what is right. A person can accept this output as a snapshot: `goldguard approve`."

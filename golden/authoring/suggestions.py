@@ -3,7 +3,7 @@
 from goldguard.core import markdown
 from goldguard.core.artifacts import Record, Workspace
 from goldguard.core.values import spelled
-from goldguard.golden.outputs import SKIPPED_GOLDENS, SNAPSHOTS, SUGGESTIONS
+from goldguard.golden.model.outputs import SKIPPED_GOLDENS, SNAPSHOTS, SUGGESTIONS
 
 WARNING = "A snapshot is what the code does now, which is not necessarily what is correct."
 

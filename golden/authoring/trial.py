@@ -10,10 +10,10 @@ from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_
 from goldguard.core.confinement.openings import Openings
 from goldguard.core.files import write_atomic
 from goldguard.core.project import Feature, Project
-from goldguard.golden.records import Outcome, Vector
+from goldguard.golden.model.records import Outcome, Vector
+from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.choice import golden_file_runner, usual_place
 from goldguard.golden.runners.runner import Place
-from goldguard.golden.targets import Target
 
 # What an interpreter needs to start. Any other variable may be a secret.
 _NEEDED = re.compile(

@@ -10,11 +10,11 @@ from goldguard.core.values import spelled
 from goldguard.core.yamlfile import YamlFile
 from goldguard.golden.authoring.entry_edits import as_data, with_keys
 from goldguard.golden.authoring.snapshots import awaiting_snapshots, fingerprint, repeats, run_again
-from goldguard.golden.outputs import SNAPSHOTS
-from goldguard.golden.records import Vector
+from goldguard.golden.model.outputs import SNAPSHOTS
+from goldguard.golden.model.records import Vector
 from goldguard.golden.stages.extract import Sources, read_sources
-from goldguard.golden.vector_edits import Entry, flow_yaml
-from goldguard.golden.vector_file import checked_vectors, vector_ids
+from goldguard.golden.vectors.edits import Entry, flow_yaml
+from goldguard.golden.vectors.file import checked_vectors, vector_ids
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from typing import cast
 
 from goldguard.core.spec.document import parse_document
 from goldguard.core.values import Json, canonical, spelled
-from goldguard.golden.judge import asked_of_golden
 from goldguard.golden.literals import find_examples
-from goldguard.golden.records import Vector
-from goldguard.golden.targets import Target
-from goldguard.golden.vector_file import content_id
+from goldguard.golden.model.records import Vector
+from goldguard.golden.model.targets import Target
+from goldguard.golden.results.judge import asked_of_golden
+from goldguard.golden.vectors.file import content_id
 
 WITHHELD = "(withheld)"
 _MOST_SHOWN = 40

@@ -10,7 +10,7 @@ from goldguard.core.values import Json, spelled
 from goldguard.golden.comparison.matchers import ANY, is_number, matcher_in, regex_finds
 from goldguard.golden.comparison.numbers import DEFAULT_TOLERANCE, Tolerance
 from goldguard.golden.comparison.pairing import unpaired
-from goldguard.golden.records import Difference
+from goldguard.golden.model.records import Difference
 
 MAX_DIFFERENCES = 20
 NOTHING = "nothing"

@@ -7,9 +7,9 @@ import re
 from goldguard.core.errors import InputError
 from goldguard.core.project import Feature
 from goldguard.golden.generation.domain import check_declaration
-from goldguard.golden.goldens import has_python_golden
-from goldguard.golden.targets import Target
-from goldguard.golden.vector_file import VectorFile
+from goldguard.golden.model.goldens import has_python_golden
+from goldguard.golden.model.targets import Target
+from goldguard.golden.vectors.file import VectorFile
 
 _REMEDIES = {
     "input_type": "Write a type such as list[int], dict[str, float] or tuple[str, int | None].",

@@ -10,14 +10,14 @@ from typing import Any
 import fastjsonschema
 
 from goldguard.core.values import Json
-from goldguard.golden.expectations import has_failed
+from goldguard.golden.comparison.expectations import has_failed
 from goldguard.golden.generation.arity import has_fixed_length
 from goldguard.golden.generation.inferred import Inference
 from goldguard.golden.generation.referee import Referee
 from goldguard.golden.generation.schemas import FORMATS, Schema, shape_of_schema
 from goldguard.golden.generation.shape import Shape, either
 from goldguard.golden.generation.type_names import schema_of_type
-from goldguard.golden.targets import Target
+from goldguard.golden.model.targets import Target
 
 _VAGUE: tuple[Schema, ...] = ({"type": "array"}, {"type": "object"}, {})
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from goldguard.core.values import Json
 from goldguard.golden.generation.leaves import numbers_in, rewritten
+from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.function import JAVASCRIPT_SUFFIXES
-from goldguard.golden.targets import Target
 
 _EXACT_IN_JAVASCRIPT = 2**53
 # Some fifty times the rounding error of one operation.

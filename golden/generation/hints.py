@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from goldguard.core.project import Feature
 from goldguard.core.values import Json
-from goldguard.golden.goldens import golden_path
-from goldguard.golden.targets import Target
+from goldguard.golden.model.goldens import golden_path
+from goldguard.golden.model.targets import Target
 
 INT32 = 2**31
 _UNSENDABLE = re.compile("[\x00\r\ud800-\udfff]")

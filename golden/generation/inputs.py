@@ -14,8 +14,8 @@ from goldguard.golden.generation.nearby import near_examples
 from goldguard.golden.generation.probes import BrokenGolden, PythonProbe
 from goldguard.golden.generation.referee import SLOW, Referee, Trial
 from goldguard.golden.generation.search import Search, generated_inputs
-from goldguard.golden.records import Outcome, Vector, is_pure
-from goldguard.golden.targets import Target
+from goldguard.golden.model.records import Outcome, Vector, is_pure
+from goldguard.golden.model.targets import Target
 
 _ENOUGH = 10
 _MOST_EXAMPLES = 100

@@ -5,7 +5,7 @@ from typing import Any
 
 from goldguard.core.values import Json
 from goldguard.golden.comparison.matchers import escaped, has_matcher, matcher_in
-from goldguard.golden.records import Vector
+from goldguard.golden.model.records import Vector
 from goldguard.golden.runners.printed import bare_text
 
 

@@ -6,8 +6,8 @@ from goldguard.core.project import Feature
 from goldguard.core.spec import read_document
 from goldguard.golden.generation.inputs import Brief
 from goldguard.golden.literals import find_input_types
-from goldguard.golden.records import Vector
-from goldguard.golden.targets import DEFAULT, Target
+from goldguard.golden.model.records import Vector
+from goldguard.golden.model.targets import DEFAULT, Target
 
 
 def brief_for(feature: Feature, target: Target, vectors: Sequence[Vector]) -> Brief:

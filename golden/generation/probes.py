@@ -11,11 +11,11 @@ from goldguard.core.child import Launch, Limits
 from goldguard.core.project import Feature
 from goldguard.core.values import MAX_DEPTH
 from goldguard.golden.generation.instrument import Instrumented, instrumented
-from goldguard.golden.records import Vector
+from goldguard.golden.model.records import Vector
+from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.choice import golden_runner, usual_place
 from goldguard.golden.runners.function import WORKERS, FunctionRunner, replies_of, unanswered
 from goldguard.golden.runners.runner import Place, Run, Runner
-from goldguard.golden.targets import Target
 
 # An outcome, or one with the key "slow" or "invalid". A detailed one also has "trace".
 Answer = dict[str, Any]

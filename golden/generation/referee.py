@@ -9,17 +9,17 @@ from typing import Any, cast
 from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.project import Feature
 from goldguard.core.values import Json
+from goldguard.golden.comparison.expectations import check, expected_like, has_failed, raised_one_of
 from goldguard.golden.comparison.numbers import Tolerance
-from goldguard.golden.expectations import check, expected_like, has_failed, raised_one_of
 from goldguard.golden.generation.fairness import is_portable, nudged_inputs, runs_on_python
 from goldguard.golden.generation.hints import golden_hints
 from goldguard.golden.generation.leaves import compact
 from goldguard.golden.generation.likeness import Likeness
 from goldguard.golden.generation.pace import Pace
 from goldguard.golden.generation.probes import Answer, PythonProbe, probe_for
-from goldguard.golden.records import Outcome, Vector
+from goldguard.golden.model.records import Outcome, Vector
+from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.command import encoded_input
-from goldguard.golden.targets import Target
 
 ID_PREFIX = "gen-"
 SLOW = "slow"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.supervisor import Supervisor
-from goldguard.golden.records import Outcome, Vector, is_made_up, is_pure
+from goldguard.golden.model.records import Outcome, Vector, is_made_up, is_pure
 from goldguard.golden.runners.patience import Patience
 from goldguard.golden.runners.runner import Place, Run, Runner
 from goldguard.golden.sandbox.sandboxes import Sandboxes

@@ -15,11 +15,12 @@ from goldguard.core.artifacts import artifacts_folder
 from goldguard.core.builds import run_build
 from goldguard.core.child import run_now
 from goldguard.core.environment import PACKAGE_MANAGERS, split_command
+from goldguard.core.filetypes import is_source
 from goldguard.core.git import git_paths
-from goldguard.core.tree import NOT_SOURCE, code_files, is_source
-from goldguard.golden.records import Outcome, Vector
+from goldguard.core.tree import NOT_SOURCE, code_files
+from goldguard.golden.model.records import Outcome, Vector
+from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.runner import Place, Run
-from goldguard.golden.targets import Target
 
 _GO_FLAGS_WITH_VALUE = frozenset(
     {

@@ -9,12 +9,12 @@ from goldguard.core.environment import project_python, with_python
 from goldguard.core.errors import InputError
 from goldguard.core.own_code import project_environment
 from goldguard.core.project import Feature
-from goldguard.golden.goldens import golden_path, has_python_golden
+from goldguard.golden.model.goldens import golden_path, has_python_golden
+from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.building import Unbuilt, obstacle_to_running, without_go_run
 from goldguard.golden.runners.command import CommandRunner
 from goldguard.golden.runners.function import JAVASCRIPT_SUFFIXES, WORKERS, FunctionRunner
 from goldguard.golden.runners.runner import Place, Run, Runner
-from goldguard.golden.targets import Target
 
 
 def real_runner(feature: Feature, target: Target, run_build: Run | None = None) -> Runner:

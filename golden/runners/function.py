@@ -8,9 +8,9 @@ from typing import Any
 
 from goldguard.core.child import Finished, Launch
 from goldguard.core.values import MAX_DEPTH
-from goldguard.golden.records import Outcome, Vector
+from goldguard.golden.model.records import Outcome, Vector
+from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.runner import Place, Run, stopped, streams_of, with_refusals
-from goldguard.golden.targets import Target
 
 WORKERS = Path(__file__).resolve().parent.parent / "workers"
 JAVASCRIPT_SUFFIXES = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".tsx")

@@ -1,6 +1,6 @@
 """Giving up on generated inputs once the code has hit a limit on several: each costs a whole time-out."""
 
-from goldguard.golden.records import Outcome
+from goldguard.golden.model.records import Outcome
 
 _SECONDS = 15
 _AT_LEAST = 3

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from goldguard.core.child import Finished
 from goldguard.core.child import Run as Run
-from goldguard.golden.records import Outcome, Vector
+from goldguard.golden.model.records import Outcome, Vector
 
 
 @dataclass(frozen=True)

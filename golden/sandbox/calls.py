@@ -13,7 +13,7 @@ from goldguard.golden.comparison.matchers import escaped, matcher_in
 from goldguard.golden.comparison.numbers import DEFAULT_TOLERANCE, Tolerance
 from goldguard.golden.comparison.pairing import unpaired
 from goldguard.golden.comparison.values import NOTHING, Comparison, compare
-from goldguard.golden.records import Difference
+from goldguard.golden.model.records import Difference
 from goldguard.golden.sandbox.jsonfile import JsonFile, Step, parsed_or, read_json
 
 # As recorded: method, scheme, host, path (with its query), headers, body, and whether it was routed.

@@ -10,7 +10,7 @@ from goldguard.core.values import spelled
 from goldguard.golden.comparison.matchers import matcher_in
 from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.comparison.values import NOTHING, Comparison, compare
-from goldguard.golden.records import Difference, Vector
+from goldguard.golden.model.records import Difference, Vector
 from goldguard.golden.sandbox.jsonfile import parsed_or
 from goldguard.golden.sandbox.tree import Entry, Tree
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from goldguard.core.errors import InputError, closest
 from goldguard.core.ignored import leftovers
-from goldguard.golden.records import Vector
+from goldguard.golden.model.records import Vector
 from goldguard.golden.sandbox import kinds
 from goldguard.golden.sandbox.calls import ExpectedCalls, read_expected_calls
 from goldguard.golden.sandbox.files import FileRules

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from goldguard.core.removal import remove_tree
-from goldguard.golden.records import Result
+from goldguard.golden.model.records import Result
 
 
 class Keeper:

@@ -13,7 +13,7 @@ from goldguard.golden.comparison.matchers import matcher_in
 from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.comparison.pairing import unpaired
 from goldguard.golden.comparison.values import MAX_DIFFERENCES, NOTHING, Comparison, compare
-from goldguard.golden.records import Difference
+from goldguard.golden.model.records import Difference
 from goldguard.golden.sandbox.jsonfile import JsonFile, read_json
 
 Row = dict[str, Any]

@@ -17,7 +17,7 @@ from goldguard.core.confinement.confined import has_network_filter, run_filtered
 from goldguard.core.confinement.openings import read_openings
 from goldguard.core.project import Project
 from goldguard.core.removal import remove_tree
-from goldguard.golden.records import Outcome, Vector
+from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.runners.command import CommandRunner
 from goldguard.golden.runners.runner import Place, Run, Runner
 from goldguard.golden.sandbox import kinds, surroundings

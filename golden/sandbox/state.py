@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
+from goldguard.golden.comparison.expectations import Finding
 from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.comparison.values import MAX_DIFFERENCES, NOTHING, Comparison
-from goldguard.golden.expectations import Finding
-from goldguard.golden.records import Difference, Outcome, Vector
+from goldguard.golden.model.records import Difference, Outcome, Vector
 from goldguard.golden.sandbox.calls import calls_like, compare_calls, described
 from goldguard.golden.sandbox.files import compare_files
 from goldguard.golden.sandbox.fixture import Fixture

@@ -5,17 +5,17 @@ from typing import Any
 
 from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.secrets import holds_secret
+from goldguard.golden.comparison.expectations import check, describe_outcome, expected_like, has_failed
 from goldguard.golden.comparison.numbers import Tolerance
-from goldguard.golden.expectations import check, describe_outcome, expected_like, has_failed
 from goldguard.golden.generation.fairness import runs_on_python
 from goldguard.golden.generation.inputs import Brief
 from goldguard.golden.generation.referee import ID_PREFIX
-from goldguard.golden.records import Outcome, Result
+from goldguard.golden.model.records import Outcome, Result
+from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.choice import golden_runner, real_runner, usual_place
 from goldguard.golden.shrinking.kinds import LIMIT
 from goldguard.golden.shrinking.shrinker import Case, Shrinker
-from goldguard.golden.targets import Target
-from goldguard.golden.vector_edits import entry_yaml
+from goldguard.golden.vectors.edits import entry_yaml
 
 NONDETERMINISTIC = "nondeterministic"
 

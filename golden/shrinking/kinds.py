@@ -2,8 +2,8 @@
 
 import re
 
-from goldguard.golden.expectations import has_failed
-from goldguard.golden.records import Outcome, Result
+from goldguard.golden.comparison.expectations import has_failed
+from goldguard.golden.model.records import Outcome, Result
 
 GOLDEN_FAULT = "golden"
 NOT_RUN = "not run"

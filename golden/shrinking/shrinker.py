@@ -9,8 +9,8 @@ from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.values import Json
 from goldguard.golden.generation.inputs import Brief
 from goldguard.golden.generation.referee import Trial
-from goldguard.golden.judge import judge
-from goldguard.golden.records import Outcome, Result, Vector
+from goldguard.golden.model.records import Outcome, Result, Vector
+from goldguard.golden.results.judge import judge
 from goldguard.golden.runners.runner import Place, Runner
 from goldguard.golden.shrinking.choices import Choices
 from goldguard.golden.shrinking.kinds import failure_kind

@@ -6,12 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import cast
 
-from goldguard.core.artifacts import Artifact, Record, Workspace
+from goldguard.core.artifacts import JsonLines, Record, Workspace
 from goldguard.golden.authoring.authorship import model_written
 from goldguard.golden.authoring.snapshots import mark_pending
-from goldguard.golden.drift_report import drift_markdown
-from goldguard.golden.judge import judge
-from goldguard.golden.outputs import (
+from goldguard.golden.model.outputs import (
     COUNTEREXAMPLES,
     CRITERIA,
     DRIFT,
@@ -20,7 +18,9 @@ from goldguard.golden.outputs import (
     REAL_RUNS,
     VECTORS,
 )
-from goldguard.golden.records import Outcome, Result, Vector
+from goldguard.golden.model.records import Outcome, Result, Vector
+from goldguard.golden.results.judge import judge
+from goldguard.golden.results.report import drift_markdown
 from goldguard.golden.shrinking.kinds import failure_kind
 from goldguard.golden.stages.extract import USUAL_SEEDS, targets_in
 from goldguard.golden.stages.run import read_vectors
@@ -79,8 +79,8 @@ def _results(workspace: Workspace, header: Record) -> Iterator[Result]:
     fixtures, _ = read_fixtures(workspace)
     runs = {artifact: workspace.read_records(artifact) for artifact in (GOLDEN_RUNS, REAL_RUNS)}
 
-    def outcome(artifact: Artifact, vector: Vector) -> Outcome:
-        record = next(runs[artifact], {})
+    def outcome(artifact: JsonLines[Record, Record], vector: Vector) -> Outcome:
+        record: Record = next(runs[artifact], {})
         if record.get("id") != vector["id"]:
             raise workspace.unusable(artifact, f"has no outcome for the vector '{vector['id']}'.")
         return cast(Outcome, record)

@@ -17,13 +17,13 @@ from goldguard.golden.generation.declarations import refuse_bad_declarations
 from goldguard.golden.generation.inputs import Brief, Generated, generate
 from goldguard.golden.generation.plan import brief_for
 from goldguard.golden.generation.referee import ID_PREFIX
-from goldguard.golden.goldens import golden_files, has_golden, refuse_stray_goldens
-from goldguard.golden.literal_vectors import read_literals
-from goldguard.golden.outputs import CRITERIA, VECTOR_LIST, VECTORS
-from goldguard.golden.records import Vector, is_made_up, is_pure
-from goldguard.golden.targets import Target
-from goldguard.golden.vector_file import VectorFile, read_vector_file
-from goldguard.golden.vector_listing import vector_listing
+from goldguard.golden.model.goldens import golden_files, has_golden, refuse_stray_goldens
+from goldguard.golden.model.outputs import CRITERIA, VECTOR_LIST, VECTORS
+from goldguard.golden.model.records import Vector, is_made_up, is_pure
+from goldguard.golden.model.targets import Target
+from goldguard.golden.results.listing import vector_listing
+from goldguard.golden.vectors.file import VectorFile, read_vector_file
+from goldguard.golden.vectors.literal import read_literals
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import cast
 
-from goldguard.core.artifacts import Artifact, Hashes, Record, Workspace
+from goldguard.core.artifacts import Hashes, JsonLines, Record, Workspace
 from goldguard.core.confinement.confined import ConfinedSupervisor, Unconfinable, confinement_of
 from goldguard.core.supervisor import Supervisor
 from goldguard.core.terminal import Progress
 from goldguard.golden.authoring.snapshots import suggest_snapshots
-from goldguard.golden.goldens import golden_files
-from goldguard.golden.outputs import GOLDEN_RUNS, REAL_RUNS, SANDBOXES, SNAPSHOTS, VECTORS
-from goldguard.golden.records import Outcome, Vector
+from goldguard.golden.model.goldens import golden_files
+from goldguard.golden.model.outputs import GOLDEN_RUNS, REAL_RUNS, SANDBOXES, SNAPSHOTS, VECTORS
+from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.runners.batches import Subject, run_vectors
 from goldguard.golden.runners.choice import golden_runner, real_runner, usual_place
 from goldguard.golden.runners.patience import Patience, limits_allowed
@@ -80,7 +80,7 @@ def _always(_: Vector) -> bool:
 
 def _run(
     workspace: Workspace,
-    artifact: Artifact,
+    artifact: JsonLines[Record, Record],
     subjects: Mapping[str, Subject | None],
     jobs: int,
     inputs: Hashes,

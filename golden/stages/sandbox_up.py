@@ -8,8 +8,8 @@ from goldguard.core.artifacts import Hashes, Record, Workspace
 from goldguard.core.errors import InputError, suggestion
 from goldguard.core.project import Feature
 from goldguard.core.removal import remove_tree
-from goldguard.golden.outputs import SANDBOXES, VECTORS
-from goldguard.golden.records import Vector, is_pure
+from goldguard.golden.model.outputs import SANDBOXES, VECTORS
+from goldguard.golden.model.records import Vector, is_pure
 from goldguard.golden.sandbox import kinds
 from goldguard.golden.sandbox.fixture import Fixture, build_fixture, contents
 from goldguard.golden.sandbox.seed import STAYS_INSIDE

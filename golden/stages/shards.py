@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from goldguard.core.artifacts import Artifact, Record, Workspace
 from goldguard.core.secrets import holds_secret
 from goldguard.core.shards import Shard, discard_shards, shards_present
-from goldguard.golden.goldens import golden_files
-from goldguard.golden.outputs import GOLDEN_RUNS, OUTCOMES, REAL_RUNS, VECTORS
-from goldguard.golden.records import Outcome
+from goldguard.golden.model.goldens import golden_files
+from goldguard.golden.model.outputs import GOLDEN_RUNS, OUTCOMES, REAL_RUNS, VECTORS
+from goldguard.golden.model.records import Outcome
 from goldguard.golden.stages.extract import targets_in
 
 

@@ -5,11 +5,11 @@ from typing import cast
 
 from goldguard.core.artifacts import Record, Workspace
 from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
-from goldguard.golden.drift_report import alike_failures
 from goldguard.golden.generation.plan import brief_for
 from goldguard.golden.generation.probes import BrokenGolden
-from goldguard.golden.outputs import COUNTEREXAMPLES, DRIFT, GOLDEN_RUNS, REAL_RUNS, VECTORS
-from goldguard.golden.records import Outcome, Result, Vector
+from goldguard.golden.model.outputs import COUNTEREXAMPLES, DRIFT, GOLDEN_RUNS, REAL_RUNS, VECTORS
+from goldguard.golden.model.records import Outcome, Result, Vector
+from goldguard.golden.results.report import alike_failures
 from goldguard.golden.shrinking.counterexamples import NONDETERMINISTIC, counterexample
 from goldguard.golden.shrinking.kinds import GOLDEN_FAULT, NOT_RUN
 from goldguard.golden.shrinking.shrinker import Case

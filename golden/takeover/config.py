@@ -10,7 +10,7 @@ from goldguard.core.errors import InputError
 from goldguard.core.files import read_text
 from goldguard.core.settings import SETTINGS_SCHEMA
 from goldguard.core.yamlfile import parse_yaml
-from goldguard.golden.vector_edits import flow_yaml
+from goldguard.golden.vectors.edits import flow_yaml
 
 _KEYS = ("real_cmd", "input_method", "input_size_threshold_bytes", "snapshot_mode")
 _PLACEHOLDER = re.compile(r"""(?<!\S)(['"]?)\{input\}\1(?![^\s|;&)])""")

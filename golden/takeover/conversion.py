@@ -12,10 +12,10 @@ from goldguard.core.values import Json, canonical
 from goldguard.golden.authoring.authorship import MARK
 from goldguard.golden.authoring.entry_edits import as_data, can_be_stored
 from goldguard.golden.generation.domain import check_declaration
+from goldguard.golden.model.targets import DEFAULT, Target
 from goldguard.golden.takeover.originals import OldGolden, OldVector, is_placeholder, literal, read_golden
-from goldguard.golden.targets import DEFAULT, Target
-from goldguard.golden.vector_edits import Entry
-from goldguard.golden.vector_file import content_id
+from goldguard.golden.vectors.edits import Entry
+from goldguard.golden.vectors.file import content_id
 
 
 @dataclass

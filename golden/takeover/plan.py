@@ -16,15 +16,15 @@ from goldguard.core.spec.document import parse_document
 from goldguard.core.terminal import counted
 from goldguard.core.yamlfile import parse_yaml
 from goldguard.golden.authoring.authorship import is_vacant
-from goldguard.golden.goldens import golden_path
 from goldguard.golden.literals import find_examples
-from goldguard.golden.schema import VECTORS_SCHEMA
+from goldguard.golden.model.goldens import golden_path
 from goldguard.golden.takeover import CONFIG, FOLDER, RECORD, VECTOR_LIST
 from goldguard.golden.takeover.config import read_config
 from goldguard.golden.takeover.conversion import Conversion, criteria_for
 from goldguard.golden.takeover.originals import OldVector, files_in, read_golden, read_vectors
-from goldguard.golden.vector_edits import entry_yaml, flow_yaml
-from goldguard.golden.vector_file import content_id
+from goldguard.golden.vectors.edits import entry_yaml, flow_yaml
+from goldguard.golden.vectors.file import content_id
+from goldguard.golden.vectors.schema import VECTORS_SCHEMA
 
 _NEW_FEATURE = "001-golden-demo"
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from goldguard.commands.selecting import project_ledger
 from goldguard.core.errors import InputError, suggestion
+from goldguard.core.light.phase import close_phase
 from goldguard.core.terminal import print_json, say
-from goldguard.guard.hook.phase import close_phase
 from goldguard.guard.lock.amend import Request, Supersession, amend
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import SHORT

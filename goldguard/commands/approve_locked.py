@@ -12,8 +12,8 @@ from goldguard.core.values import canonical
 from goldguard.core.yamlfile import parse_yaml
 from goldguard.golden.authoring.authorship import is_vacant
 from goldguard.golden.authoring.waiting import Offer, Waiting
-from goldguard.golden.schema import VECTORS_SCHEMA
-from goldguard.golden.vector_file import vector_ids
+from goldguard.golden.vectors.file import vector_ids
+from goldguard.golden.vectors.schema import VECTORS_SCHEMA
 from goldguard.guard.lock.amend import Request, amend
 from goldguard.guard.lock.decisions import accept
 from goldguard.guard.lock.filters import version_with

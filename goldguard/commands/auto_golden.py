@@ -11,11 +11,11 @@ from goldguard.core.terminal import counted, note, print_json, say
 from goldguard.golden.authoring.auto_golden import ask_for_golden, obstacle, write_golden
 from goldguard.golden.authoring.model import Model, ModelFailed
 from goldguard.golden.authoring.suggestions import note_golden
-from goldguard.golden.goldens import golden_path
-from goldguard.golden.outputs import SUGGESTIONS
-from goldguard.golden.records import Vector
+from goldguard.golden.model.goldens import golden_path
+from goldguard.golden.model.outputs import SUGGESTIONS
+from goldguard.golden.model.records import Vector
+from goldguard.golden.model.targets import Target
 from goldguard.golden.stages.extract import Sources, read_sources
-from goldguard.golden.targets import Target
 
 _PROBLEMS_SHOWN = 10
 

@@ -10,8 +10,8 @@ from goldguard.core.project import Feature, find_project
 from goldguard.core.shards import Shard, discard_shards
 from goldguard.core.terminal import counted, note, print_json, say
 from goldguard.golden.drift import measure_drift, measure_shard
-from goldguard.golden.drift_report import print_drift
-from goldguard.golden.outputs import OUTCOMES
+from goldguard.golden.model.outputs import OUTCOMES
+from goldguard.golden.results.report import print_drift
 from goldguard.golden.stages.compare import compare
 from goldguard.golden.stages.extract import USUAL_SEEDS
 from goldguard.golden.stages.extract import Selection as Selection

@@ -3,8 +3,8 @@
 from goldguard.commands.person import require_person
 from goldguard.commands.selecting import feature_ledger
 from goldguard.core.artifacts import open_workspace
+from goldguard.core.light.phase import close_phase
 from goldguard.core.terminal import counted, note, print_json, say
-from goldguard.guard.hook.phase import close_phase
 from goldguard.guard.lock.create import commit_lock, prove
 from goldguard.guard.lock.model import SHORT, Content
 from goldguard.guard.lock.preconditions import require_no_operation

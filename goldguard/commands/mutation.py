@@ -7,10 +7,10 @@ from goldguard.core.artifacts import Record, open_workspace
 from goldguard.core.errors import CheckFailed, InputError
 from goldguard.core.shards import Shard, discard_shards
 from goldguard.core.terminal import counted, note, print_json, say
+from goldguard.guard.lock.written_code import Bounds
+from goldguard.guard.mutation.outputs import MUTATION
 from goldguard.guard.mutation.report import print_mutation, shortfall
-from goldguard.guard.mutation.scope import Bounds
-from goldguard.guard.outputs import MUTATION
-from goldguard.mutation.stage import Request, run_mutation, run_shard
+from goldguard.guard.stages.mutation import Request, run_mutation, run_shard
 from goldguard.scope import features_to_verify
 
 

@@ -1,9 +1,9 @@
 """`goldguard phase`."""
 
 from goldguard.core.errors import InputError
+from goldguard.core.light.phase import PHASES, close_phase, open_phase
 from goldguard.core.project import find_project
 from goldguard.core.terminal import say
-from goldguard.guard.hook.phase import PHASES, close_phase, open_phase
 
 
 def set_phase(role: str) -> None:

@@ -2,8 +2,8 @@
 
 from goldguard.commands.selecting import named_or_all
 from goldguard.core.errors import CheckFailed, shown_path
+from goldguard.core.light.phase import close_phase
 from goldguard.core.terminal import say
-from goldguard.guard.hook.phase import close_phase
 from goldguard.guard.lock.restore import restore
 
 

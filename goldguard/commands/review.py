@@ -8,14 +8,14 @@ from goldguard.commands.selecting import feature_ledger
 from goldguard.core.artifacts import Workspace, open_workspace
 from goldguard.core.errors import CheckFailed, shown_path
 from goldguard.core.files import read_text
+from goldguard.core.light.phase import close_phase
 from goldguard.core.terminal import print_json, say
-from goldguard.guard.hook.phase import close_phase
 from goldguard.guard.lock.check import read_base
 from goldguard.guard.lock.preconditions import require_no_operation
 from goldguard.guard.lock.transaction import CommitOptions
-from goldguard.guard.outputs import REVIEW_PACKET
 from goldguard.guard.review.answer import take_answer
 from goldguard.guard.review.headless import ask_reviewer
+from goldguard.guard.review.outputs import REVIEW_PACKET
 from goldguard.guard.review.packet import write_packet
 from goldguard.verdict.checks import review_checked
 from goldguard.verdict.outputs import VERDICT

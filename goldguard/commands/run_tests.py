@@ -4,7 +4,7 @@ from goldguard.commands.results import conclude
 from goldguard.commands.selecting import feature_ledger
 from goldguard.core.artifacts import open_workspace
 from goldguard.core.terminal import say
-from goldguard.guard.run_tests import WholeSuite, run_tests, tests_problems, tests_summary
+from goldguard.guard.stages.run_tests import WholeSuite, run_tests, tests_problems, tests_summary
 
 
 def run_suite(wanted: str, as_json: bool) -> None:

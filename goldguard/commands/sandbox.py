@@ -4,7 +4,7 @@ from goldguard.core.artifacts import open_workspace
 from goldguard.core.errors import shown_path
 from goldguard.core.project import find_project
 from goldguard.core.terminal import counted, print_json, say
-from goldguard.golden.outputs import SANDBOXES
+from goldguard.golden.model.outputs import SANDBOXES
 from goldguard.golden.stages.sandbox_up import sandbox_up
 
 

@@ -4,7 +4,7 @@ from goldguard.core.artifacts import Workspace, open_workspace
 from goldguard.core.errors import InputError, shown_path
 from goldguard.core.project import Feature, find_project
 from goldguard.core.terminal import counted, note, print_json, say
-from goldguard.golden.scaffold import Scaffolded, scaffold
+from goldguard.golden.authoring.scaffold import Scaffolded, scaffold
 from goldguard.golden.stages.extract import read_sources
 from goldguard.guard.lock.marks import looks_locked
 

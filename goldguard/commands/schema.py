@@ -3,7 +3,7 @@
 import json
 
 from goldguard.core.settings import SETTINGS_SCHEMA
-from goldguard.golden.schema import VECTORS_SCHEMA
+from goldguard.golden.vectors.schema import VECTORS_SCHEMA
 
 
 def print_schema(of_settings: bool) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from goldguard import bridge
+from goldguard.bridge import oracle
 from goldguard.commands.results import refuse_both
 from goldguard.core.errors import InputError
 from goldguard.core.project import Feature, find_project
@@ -13,7 +13,7 @@ from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions
 
 
 def project_ledger(commits: CommitOptions = USUAL_COMMITS) -> Ledger:
-    return Ledger(find_project(), bridge, commits=commits)
+    return Ledger(find_project(), oracle, commits=commits)
 
 
 def feature_ledger(wanted: str, commits: CommitOptions = USUAL_COMMITS) -> tuple[Feature, Ledger]:
@@ -22,12 +22,12 @@ def feature_ledger(wanted: str, commits: CommitOptions = USUAL_COMMITS) -> tuple
     try:
         feature = project.feature(wanted)
     except InputError:
-        ledger = Ledger(project, bridge, commits=commits)
+        ledger = Ledger(project, oracle, commits=commits)
         gone = [standing.feature for standing in ledger.in_force() if standing.feature.is_called(wanted)]
         if len(gone) != 1:
             raise
         return gone[0], ledger
-    return feature, Ledger(project, bridge, [feature], commits)
+    return feature, Ledger(project, oracle, [feature], commits)
 
 
 def named_or_all(wanted: str, commits: CommitOptions = USUAL_COMMITS) -> tuple[list[Standing], Ledger]:

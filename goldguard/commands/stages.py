@@ -8,8 +8,8 @@ from goldguard.core.errors import shown_path
 from goldguard.core.project import find_project
 from goldguard.core.shards import discard_shards
 from goldguard.core.terminal import counted, print_json, say
-from goldguard.golden.drift_report import generation_lines
-from goldguard.golden.outputs import CRITERIA, GOLDEN_RUNS, OUTCOMES, REAL_RUNS, VECTOR_LIST
+from goldguard.golden.model.outputs import CRITERIA, GOLDEN_RUNS, OUTCOMES, REAL_RUNS, VECTOR_LIST
+from goldguard.golden.results.report import generation_lines
 from goldguard.golden.stages.extract import USUAL_SEEDS, extract
 from goldguard.golden.stages.run import run_golden, run_real
 

@@ -8,7 +8,7 @@ from goldguard.core.errors import shown_path
 from goldguard.core.files import write_atomic
 from goldguard.core.project import Feature
 from goldguard.core.terminal import note
-from goldguard.golden.outputs import DRIFT
+from goldguard.golden.model.outputs import DRIFT
 from goldguard.report.annotations import annotate
 from goldguard.report.model import verdict_report
 from goldguard.scope import features_to_verify

@@ -6,37 +6,51 @@ import hashlib
 import json
 import shlex
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 from goldguard import __version__
 from goldguard.core import layout
 from goldguard.core.errors import InputError
 from goldguard.core.files import file_digest, write_atomic
+from goldguard.core.filetypes import is_source
 from goldguard.core.project import Feature
 from goldguard.core.secrets import masked_value
 from goldguard.core.terminal import note
-from goldguard.core.tree import code_files, is_source
+from goldguard.core.tree import code_files
 
 FORMAT = 1
 _OUTPUTS = ".reports"
 _LEFT_BY_RUNS = (".log", ".coverage")
 
-Record = dict[str, Any]
+Record: TypeAlias = Any
 Hashes = dict[str, str | None]
+_Body = TypeVar("_Body", bound=Mapping[str, Any])
+_Line = TypeVar("_Line", bound=Mapping[str, Any])
 
 
 @dataclass(frozen=True)
 class Artifact:
-    """Secrets are masked in it, unless it `is_exact`: a later stage runs or compares its values."""
+    """A file that a stage writes.
+
+    Secrets are masked in it, unless it `is_exact`: a later stage runs or compares its values.
+    """
 
     name: str
     stage: str
     is_exact: bool = False
+
+
+class JsonFile(Artifact, Generic[_Body]):
+    """An artifact that is one JSON object."""
+
+
+class JsonLines(Artifact, Generic[_Body, _Line]):
+    """An artifact in JSON Lines: a header, then one record a line."""
 
 
 class Workspace:
@@ -79,14 +93,13 @@ class Workspace:
             names += sorted(map(feature.project.relative, paths))
         return hashlib.sha256(json.dumps(names).encode()).hexdigest()
 
-    def write(self, artifact: Artifact, body: Record, inputs: Hashes, indent: int | None = 2) -> None:
+    def write(self, artifact: JsonFile[_Body], body: _Body, inputs: Hashes, indent: int | None = 2) -> None:
         content = _stamped(artifact, body if artifact.is_exact else masked_value(body), inputs)
         self.write_text(artifact, json.dumps(content, indent=indent) + "\n")
 
     def write_records(
-        self, artifact: Artifact, header: Record, records: Iterable[Record], inputs: Hashes
+        self, artifact: JsonLines[_Body, _Line], header: _Body, records: Iterable[_Line], inputs: Hashes
     ) -> None:
-        """JSON Lines: the header, then one record a line."""
         lines = map(
             json.JSONEncoder(check_circular=False).encode,
             chain(
@@ -104,20 +117,20 @@ class Workspace:
         for artifact in artifacts:
             self.path(artifact).unlink(missing_ok=True)
 
-    def read(self, artifact: Artifact) -> Record:
+    def read(self, artifact: JsonFile[_Body]) -> _Body:
         with self._opened(artifact) as file:
             return self._fresh(artifact, json.load(file))
 
-    def read_header(self, artifact: Artifact) -> Record:
+    def read_header(self, artifact: JsonLines[_Body, _Line]) -> _Body:
         with self._opened(artifact) as file:
             return self._fresh(artifact, json.loads(file.readline()))
 
-    def read_records(self, artifact: Artifact) -> Iterator[Record]:
+    def read_records(self, artifact: JsonLines[_Body, _Line]) -> Iterator[_Line]:
         with self._opened(artifact) as file:
             self._fresh(artifact, json.loads(file.readline()))
             yield from map(json.loads, file)
 
-    def read_if_fresh(self, artifact: Artifact) -> Record | None:
+    def read_if_fresh(self, artifact: JsonFile[_Body]) -> _Body | None:
         try:
             return self.read(artifact)
         except InputError:
@@ -138,7 +151,7 @@ class Workspace:
         except (json.JSONDecodeError, UnicodeDecodeError):
             raise self.unusable(artifact, "is damaged.") from None
 
-    def _fresh(self, artifact: Artifact, content: Any) -> Record:
+    def _fresh(self, artifact: JsonFile[_Body] | JsonLines[_Body, _Line], content: Any) -> _Body:
         if not isinstance(content, dict) or not isinstance(content.get("inputs"), dict):
             raise self.unusable(artifact, "is damaged.")
         if (content.get("format"), content.get("goldguard")) != (FORMAT, __version__):
@@ -148,7 +161,7 @@ class Workspace:
                 raise self.unusable(artifact, f"is stale: {name} has changed since.")
         if "listing" in content and content["listing"] != self.listing():
             raise self.unusable(artifact, "is stale: source files or fixtures were added since.")
-        return content
+        return cast(_Body, content)
 
     def _digest(self, name: str) -> str | None:
         if name not in self._digests:
@@ -156,7 +169,7 @@ class Workspace:
         return self._digests[name]
 
 
-def _stamped(artifact: Artifact, body: Record, inputs: Hashes) -> Record:
+def _stamped(artifact: Artifact, body: Mapping[str, object], inputs: Hashes) -> dict[str, object]:
     return {"format": FORMAT, "goldguard": __version__, "stage": artifact.stage, **body, "inputs": inputs}
 
 

@@ -17,6 +17,15 @@ SPEC = "spec.md"
 VECTORS = "vectors.yaml"
 ACCEPTANCE = "acceptance-tests.md"
 LOCK = "lock.json"
+SUBAGENT_FILES = {
+    "claude": ".claude/agents/{}.md",
+    "codex": ".codex/agents/{}.toml",
+    "gemini": ".gemini/agents/{}.md",
+    "copilot": ".github/agents/{}.agent.md",
+    "cursor": ".cursor/agents/{}.md",
+    "opencode": ".opencode/agents/{}.md",
+}
+SETUP_RECORD = ".specify/goldguard-init.json"
 
 _FEATURE_MARKS = (SPEC, LOCK, ACCEPTANCE, VECTORS)
 _MAX_GROUP_DEPTH = 2

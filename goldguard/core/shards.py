@@ -2,8 +2,9 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from goldguard.core import layout
 from goldguard.core.artifacts import Artifact, Workspace
@@ -12,6 +13,7 @@ from goldguard.core.git import git_paths
 
 FOLDER = "shards"
 MAX_SHARDS = 256
+_Kind = TypeVar("_Kind", bound=Artifact)
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,10 @@ class Shard:
         digest = hashlib.sha256(key.encode("utf-8", "surrogatepass")).digest()
         return int.from_bytes(digest[:8]) % self.total == self.index - 1
 
-    def artifact(self, whole: Artifact) -> Artifact:
+    def artifact(self, whole: _Kind) -> _Kind:
         stem, _, suffix = whole.name.partition(".")
         name = f"{FOLDER}/{stem}-{self.index}-of-{self.total}.{suffix}"
-        return Artifact(name, f"{whole.stage} --shard {self}")
+        return replace(whole, name=name, stage=f"{whole.stage} --shard {self}")
 
 
 def parse_shard(text: str) -> Shard | None:

@@ -12,45 +12,6 @@ NOT_SOURCE = frozenset(
     | {".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
 )
 
-_SOURCE_SUFFIXES = frozenset(
-    {
-        "py",
-        "js",
-        "jsx",
-        "mjs",
-        "cjs",
-        "ts",
-        "tsx",
-        "mts",
-        "cts",
-        "vue",
-        "svelte",
-        "go",
-        "rs",
-        "java",
-        "kt",
-        "scala",
-    }
-    | {
-        "c",
-        "h",
-        "cc",
-        "cpp",
-        "hpp",
-        "cs",
-        "fs",
-        "swift",
-        "rb",
-        "php",
-        "sh",
-        "sql",
-        "ex",
-        "exs",
-        "dart",
-        "lua",
-    }
-)
-
 
 def project_files(root: Path) -> list[str]:
     """Paths from the root: those that git tracks or would add, and all of them outside a repository."""
@@ -85,7 +46,3 @@ def _walked(root: Path) -> list[str]:
         subfolders[:] = [name for name in subfolders if name not in NOT_SOURCE]
         paths += [os.path.relpath(os.path.join(folder, name), root) for name in names]
     return paths
-
-
-def is_source(path: str) -> bool:
-    return path.rpartition(".")[2] in _SOURCE_SUFFIXES

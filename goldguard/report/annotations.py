@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from goldguard.core.terminal import clipped, printable
-from goldguard.golden.drift_report import failure_line
+from goldguard.golden.results.report import failure_line
 from goldguard.report.model import Report
 
 # GitHub shows only a step's first few.

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from goldguard.core import markdown
 from goldguard.core.terminal import clipped
-from goldguard.golden.drift_report import failure_details
-from goldguard.golden.records import Result
+from goldguard.golden.model.records import Result
+from goldguard.golden.results.report import failure_details
 from goldguard.report.model import UNVERIFIED, Report, worst_first
 
 # GitHub takes 65,536 characters. Counting bytes, with some to spare, holds for any way of counting them.

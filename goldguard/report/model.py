@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from goldguard import __version__
 from goldguard.core.artifacts import Record, Workspace
 from goldguard.core.spec import Criterion
-from goldguard.golden.drift_report import failures_in, generation_lines
-from goldguard.golden.outputs import DRIFT
-from goldguard.golden.records import Result
+from goldguard.golden.model.outputs import DRIFT
+from goldguard.golden.model.records import Result
+from goldguard.golden.results.report import failures_in, generation_lines
 from goldguard.guard.lock.report import entry_line
 from goldguard.guard.mutation.score import survivors_in
 from goldguard.verdict.checks import drift_checked

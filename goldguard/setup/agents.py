@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from goldguard.core.errors import InputError, suggestion
-from goldguard.guard.hook.zones import SUBAGENT_FILES
+from goldguard.core.layout import SUBAGENT_FILES
 from goldguard.setup.jsontext import read_json
 
 

@@ -9,15 +9,15 @@ from typing import Any, Literal
 
 from goldguard.core import layout
 from goldguard.core.errors import InputError
+from goldguard.core.light.phase import PHASES, current_phase
 from goldguard.core.project import Project
-from goldguard.guard.hook.phase import PHASES, current_phase
-from goldguard.guard.hook.samples import TOOLS
 from goldguard.guard.suites.commands import suite_commands
 from goldguard.setup.agents import CLAUDE, OPENCODE, Agent, integrations
 from goldguard.setup.hooks import Handler, our_handlers
 from goldguard.setup.installed import lacks_commands, registration
 from goldguard.setup.jsontext import read_json
 from goldguard.setup.probe import probe, through_opencode_plugin
+from goldguard.setup.samples import TOOLS
 from goldguard.setup.switches import claude_plugin, switched_off
 
 _INIT = "Run `goldguard init --agent {}`."

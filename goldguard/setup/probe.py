@@ -9,8 +9,8 @@ from pathlib import Path
 from goldguard.core import layout
 from goldguard.core.child import Launch, Limits, run_now
 from goldguard.core.terminal import clipped
-from goldguard.guard.hook.samples import sample_payload
 from goldguard.setup.agents import CLAUDE, Agent
+from goldguard.setup.samples import sample_payload
 
 _SECONDS = 30
 # Plays opencode's part: loads the plugin whose path it is given, and calls it with the payload on stdin.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from goldguard.core.errors import InputError
 from goldguard.core.files import write_atomic
-from goldguard.guard.hook.zones import SETUP_RECORD
+from goldguard.core.layout import SETUP_RECORD
 from goldguard.setup.jsontext import read_json
 
 FORMAT = 1

@@ -4,7 +4,7 @@ import json
 
 from goldguard import templates
 from goldguard.core.files import read_text
-from goldguard.guard.hook.phase import PHASES, SPEC_REVIEWER
+from goldguard.core.light.phase import PHASES, SPEC_REVIEWER
 from goldguard.setup.agents import CLAUDE, CODEX, CURSOR, OPENCODE, Agent
 from goldguard.setup.run import Run
 

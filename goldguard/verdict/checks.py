@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from goldguard.core.artifacts import Record
 from goldguard.core.markdown import code
-from goldguard.golden.drift_report import failure_line, failures_in, summary
+from goldguard.golden.results.report import failure_line, failures_in, summary
 from goldguard.guard.lock.model import Content
 from goldguard.guard.lock.report import lock_problems, lock_summary
 from goldguard.guard.review.answer import is_objection
-from goldguard.guard.run_tests import tests_problems, tests_summary
+from goldguard.guard.stages.run_tests import tests_problems, tests_summary
 
 _LISTED = 50
 

@@ -7,9 +7,10 @@ from pathlib import PurePosixPath
 from goldguard.core.artifacts import Record
 from goldguard.core.errors import InputError
 from goldguard.core.files import read_text
+from goldguard.core.filetypes import is_source
 from goldguard.core.project import Feature
 from goldguard.core.spec import find_unlisted, read_document
-from goldguard.core.tree import code_files, is_source
+from goldguard.core.tree import code_files
 from goldguard.guard.acceptance.document import read_acceptance
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.lock.model import Content

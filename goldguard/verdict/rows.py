@@ -8,8 +8,8 @@ from typing import Literal, NotRequired, TypedDict, cast
 from goldguard.core.artifacts import Record
 from goldguard.core.spec import Criterion
 from goldguard.core.terminal import counted
-from goldguard.golden.drift_report import failure_line
-from goldguard.golden.records import Result
+from goldguard.golden.model.records import Result
+from goldguard.golden.results.report import failure_line
 from goldguard.guard.lock.model import Content
 
 Verdict = Literal["OK", "PARTIAL", "MISSING", "WAIVED"]

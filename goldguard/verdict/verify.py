@@ -11,19 +11,18 @@ from goldguard.core.artifacts import Record, Workspace
 from goldguard.core.errors import InputError
 from goldguard.core.spec import read_criteria
 from goldguard.golden.drift import measure_drift, seed_of_code
-from goldguard.golden.outputs import DRIFT
+from goldguard.golden.model.outputs import DRIFT
 from goldguard.golden.stages.extract import USUAL_SEEDS
 from goldguard.golden.stages.shards import read_recorded
-from goldguard.golden.vector_file import feature_settings
+from goldguard.golden.vectors.file import feature_settings
 from goldguard.guard.lock.check import Anchors, check_lock
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.recheck import Recheck, recheck_proof
-from goldguard.guard.mutation.scope import Bounds
-from goldguard.guard.outputs import REVIEW
+from goldguard.guard.lock.written_code import Bounds
 from goldguard.guard.review.binding import current_review
-from goldguard.guard.run_tests import WholeSuite, run_tests
-from goldguard.mutation.check import mutation_checked
-from goldguard.mutation.stage import Request
+from goldguard.guard.review.outputs import REVIEW
+from goldguard.guard.stages.mutation import Request
+from goldguard.guard.stages.run_tests import WholeSuite, run_tests
 from goldguard.verdict.checks import (
     Checked,
     drift_checked,
@@ -32,6 +31,7 @@ from goldguard.verdict.checks import (
     review_checked,
     tests_checked,
 )
+from goldguard.verdict.mutation_check import mutation_checked
 from goldguard.verdict.notes import discard_notes, notes_on
 from goldguard.verdict.outputs import VERDICT
 from goldguard.verdict.rows import Results, criterion_rows, is_gap, reviewed

@@ -7,11 +7,11 @@ from pathlib import Path
 from goldguard import templates
 from goldguard.core import markdown
 from goldguard.core.files import read_exact
+from goldguard.core.light.reference import reference_in
 from goldguard.core.spec import parse_document
 from goldguard.guard.acceptance.document import PROOF, PROOF_END, PROOF_START
 from goldguard.guard.acceptance.sections import by_section
 from goldguard.guard.lock.model import Content
-from goldguard.guard.reference import reference_in
 
 Edit = Callable[[str], str]
 

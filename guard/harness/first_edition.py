@@ -7,7 +7,6 @@ import re
 from dataclasses import dataclass, field
 
 from goldguard.core.environment import PACKAGE_MANAGERS
-from goldguard.guard.harness.disk import Disk, beside, digest, folder_of, joined, remembered
 from goldguard.guard.harness.launch import (
     FOLDER_OPTIONS,
     LOADING_OPTIONS,
@@ -16,6 +15,7 @@ from goldguard.guard.harness.launch import (
     options_of,
 )
 from goldguard.guard.harness.shell_scripts import Shell, simple_commands
+from goldguard.guard.source.disk import Disk, beside, digest, folder_of, joined, remembered
 
 _WRAPPER = re.compile(
     r"\w+=.*|env|exec|time|command|then|do|if|!|npx|uv|poetry|pdm|pipenv|run|cross-env|-.*", re.DOTALL

@@ -10,13 +10,13 @@ from goldguard.core import layout
 from goldguard.core.credentials import is_env_file
 from goldguard.core.ignored import ignored_by_git
 from goldguard.core.project import Project
-from goldguard.guard.harness.disk import Disk, Record, ancestors, merge
 from goldguard.guard.harness.first_edition import FirstEditionLauncher
 from goldguard.guard.harness.go import go_harness
 from goldguard.guard.harness.launch import MATCHED, Launcher
 from goldguard.guard.harness.python import SESSION_WIDE, python_harness
 from goldguard.guard.harness.script_imports import SUFFIXES
 from goldguard.guard.harness.scripts import CONFIG, script_harness
+from goldguard.guard.source.disk import Disk, Record, ancestors, merge
 
 _HARNESS_FILE = re.compile(
     r"conftest\.py|__init__\.py|\.?pytest\.(?:ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg"

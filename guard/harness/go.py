@@ -2,7 +2,8 @@
 
 import re
 
-from goldguard.guard.harness.disk import (
+from goldguard.guard.harness.go_syntax import Declaration, declarations, free_names
+from goldguard.guard.source.disk import (
     Disk,
     Record,
     ancestors,
@@ -13,8 +14,7 @@ from goldguard.guard.harness.disk import (
     remembered,
     short,
 )
-from goldguard.guard.harness.go_syntax import Declaration, declarations, free_names
-from goldguard.guard.harness.tokens import canonical, tokens
+from goldguard.guard.source.tokens import canonical, tokens
 
 _CONSTRAINT = re.compile(r"^//\s*(?:go:build|\+build)\b.*", re.MULTILINE)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from goldguard.guard.harness.tokens import Token, closers, tokenize
+from goldguard.guard.source.tokens import Token, closers, tokenize
 
 _KEYWORDS = ("func", "var", "const", "type", "import")
 _BRACES = re.compile(

@@ -7,10 +7,10 @@ from fnmatch import fnmatchcase
 
 from goldguard.core.environment import PACKAGE_MANAGERS
 from goldguard.guard.harness import pytest_settings, python_syntax, scripts
-from goldguard.guard.harness.disk import Disk, Record, ancestors, digest, joined, merge, nested, short
 from goldguard.guard.harness.makefiles import Makefile
 from goldguard.guard.harness.script_imports import SUFFIXES
 from goldguard.guard.harness.shell_scripts import Shell, located
+from goldguard.guard.source.disk import Disk, Record, ancestors, digest, joined, merge, nested, short
 
 # A script that a pattern such as `tests/*.sh` finds. More of them may come.
 MATCHED = "matched code"

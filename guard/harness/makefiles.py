@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from goldguard.guard.harness.disk import Disk, Parts, digest
 from goldguard.guard.harness.make_expansion import Expander, split_outside, stem_of
 from goldguard.guard.harness.shell_scripts import MOST_VALUES, ROOT, Values, located
+from goldguard.guard.source.disk import Disk, Parts, digest
 
 _MODIFIERS = r"((?:(?:export|override|private)\s+)*)"
 _ASSIGNMENT = re.compile(_MODIFIERS + r"((?:[\w.-]|\$\([\w.-]+\))+)\s*(:{1,3}=|[+?!]?=)\s*(.*)", re.DOTALL)

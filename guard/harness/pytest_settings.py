@@ -4,7 +4,7 @@ import re
 import shlex
 from typing import Any
 
-from goldguard.guard.harness.disk import (
+from goldguard.guard.source.disk import (
     Disk,
     Parts,
     Record,

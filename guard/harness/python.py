@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from goldguard.guard.harness import pytest_settings as settings
 from goldguard.guard.harness import python_syntax as syntax
-from goldguard.guard.harness.disk import Disk, Record, ancestors, digest, folder_of, joined, merge, remembered
 from goldguard.guard.harness.python_imports import is_test_side, loaded_files, module_files, plugin_files
 from goldguard.guard.harness.python_modules import Piece, pieces
 from goldguard.guard.harness.python_needs import Needs, helpers_of
+from goldguard.guard.source.disk import Disk, Record, ancestors, digest, folder_of, joined, merge, remembered
 
 # pytest calls these only for the tests below the conftest.py that has them, or they decide nothing.
 _LOCAL_HOOKS = frozenset(

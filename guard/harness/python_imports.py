@@ -2,9 +2,9 @@
 
 import re
 
-from goldguard.guard.harness.disk import Disk, ancestors, folder_of, joined, remembered
+from goldguard.core.filetypes import is_among_tests
 from goldguard.guard.harness.pytest_settings import search_folders
-from goldguard.guard.hook.patterns import looks_like_a_test
+from goldguard.guard.source.disk import Disk, ancestors, folder_of, joined, remembered
 
 # Thousands of locked files are read on each check, and parsing them all would take seconds.
 _IMPORT = re.compile(
@@ -18,7 +18,7 @@ _HELPER_FOLDERS = frozenset(
 
 
 def is_test_side(path: str) -> bool:
-    return looks_like_a_test(path) or not _HELPER_FOLDERS.isdisjoint(path.split("/")[:-1])
+    return is_among_tests(path) or not _HELPER_FOLDERS.isdisjoint(path.split("/")[:-1])
 
 
 def loaded_files(disk: Disk, path: str) -> set[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from goldguard.guard.harness import python_syntax as syntax
-from goldguard.guard.harness.disk import Disk, digest, remembered
+from goldguard.guard.source.disk import Disk, digest, remembered
 
 _READ_BY_PYTEST = (
     "pytest_",

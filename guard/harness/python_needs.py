@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from goldguard.guard.harness import python_syntax as syntax
-from goldguard.guard.harness.disk import Disk, remembered
 from goldguard.guard.harness.python_imports import is_test_side, loaded_files, plugin_files
+from goldguard.guard.source.disk import Disk, remembered
 
 _SIGNATURE = re.compile(r"def\s+\w+\s*\(((?:[^()]|\([^()]*\))*)")
 _BY_NAME = ("usefixtures", "getfixturevalue", "lf(")

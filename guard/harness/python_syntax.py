@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from goldguard.guard.harness.disk import Disk, remembered
+from goldguard.guard.source.disk import Disk, remembered
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 

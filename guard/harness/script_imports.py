@@ -2,8 +2,8 @@
 
 import re
 
-from goldguard.guard.harness.disk import Disk, ancestors, beside, folder_of, joined, nested, remembered
-from goldguard.guard.hook.patterns import looks_like_a_test
+from goldguard.core.filetypes import is_among_tests
+from goldguard.guard.source.disk import Disk, ancestors, beside, folder_of, joined, nested, remembered
 
 SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
 _SPECIFIER = re.compile(r"""(?:from|import|require|[mM]ock|Actual)\s*\(?\s*["'`]([^"'`\n]+)["'`]""")
@@ -13,7 +13,7 @@ _HELPER = re.compile(
 
 
 def is_test_side(path: str) -> bool:
-    return looks_like_a_test(path) or _HELPER.search(path) is not None
+    return is_among_tests(path) or _HELPER.search(path) is not None
 
 
 @remembered

@@ -4,7 +4,14 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from goldguard.guard.harness.disk import (
+from goldguard.guard.harness.script_imports import (
+    SUFFIXES,
+    candidates,
+    is_test_side,
+    loaded_files,
+    specifiers,
+)
+from goldguard.guard.source.disk import (
     Disk,
     Parts,
     Record,
@@ -18,14 +25,7 @@ from goldguard.guard.harness.disk import (
     remembered,
     short,
 )
-from goldguard.guard.harness.script_imports import (
-    SUFFIXES,
-    candidates,
-    is_test_side,
-    loaded_files,
-    specifiers,
-)
-from goldguard.guard.harness.tokens import CLOSING, Token, canonical, closers, tokenize, tokens
+from goldguard.guard.source.tokens import CLOSING, Token, canonical, closers, tokenize, tokens
 
 CONFIG = re.compile(
     r"(?:vite|vitest|jest|babel)\.(?:[\w-]+\.)*(?:config|workspace|projects)(?:\.[\w-]+)*\.(?:[cm]?[jt]s|json)"

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, product
 
-from goldguard.guard.harness.disk import Disk, beside
+from goldguard.guard.source.disk import Disk, beside
 
 # Stands for the project's root in a path, and is the best guess for a folder that we cannot work out.
 ROOT = "/@root@"

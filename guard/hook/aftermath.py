@@ -3,9 +3,9 @@
 import os
 
 from goldguard.core import layout
+from goldguard.core.light.phase import MAIN
 from goldguard.guard.hook import snapshot, watch
 from goldguard.guard.hook.payload import Call
-from goldguard.guard.hook.phase import MAIN
 
 
 def report(call: Call, roots: list[str]) -> str:

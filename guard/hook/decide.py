@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 
 from goldguard.core import layout
-from goldguard.guard.hook import disk, roles, store, zones
+from goldguard.core.light import disk, store
+from goldguard.core.light.phase import MAIN, SPEC_REVIEWER
+from goldguard.guard.hook import roles, zones
 from goldguard.guard.hook.effects import UNDO, Effects, Write
 from goldguard.guard.hook.payload import Call
-from goldguard.guard.hook.phase import MAIN, SPEC_REVIEWER
 from goldguard.guard.hook.zones import Zones
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 
 from goldguard.core import layout
-from goldguard.guard.hook import disk, git, roles, snapshot, store, watch, zones
+from goldguard.core.light import disk, git, store
+from goldguard.core.light.phase import MAIN
+from goldguard.guard.hook import roles, snapshot, watch, zones
 from goldguard.guard.hook.effects import CHECKOUT, RECORDS, SETUP
-from goldguard.guard.hook.phase import MAIN
 from goldguard.guard.hook.zones import Zones
 
 TYPE_CHECKING = False

@@ -4,8 +4,9 @@ import os
 import re
 
 from goldguard.core import layout
-from goldguard.guard.hook import disk, fastjson
-from goldguard.guard.hook.patterns import looks_like_a_test
+from goldguard.core.filetypes import is_among_tests
+from goldguard.core.light import disk
+from goldguard.guard.hook import fastjson
 from goldguard.guard.hook.payload import Call
 
 ALWAYS_CLOSED = (
@@ -60,5 +61,5 @@ def _protected(root: str, paths: list[str]) -> list[str]:
     return [
         name
         for name in names
-        if name in closed or re.search(ALWAYS_CLOSED, name) or (by_pattern and looks_like_a_test(name))
+        if name in closed or re.search(ALWAYS_CLOSED, name) or (by_pattern and is_among_tests(name))
     ]

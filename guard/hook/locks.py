@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from goldguard.core import layout
-from goldguard.guard.hook import disk, fastjson, store
+from goldguard.core.light import disk, store
+from goldguard.guard.hook import fastjson
 
 
 class Locks:
@@ -42,7 +43,7 @@ class Locks:
         """Features outside specs/, as git tracks them. It is asked again only when its index changes."""
 
         def ask() -> list[str]:
-            from goldguard.guard.hook import git
+            from goldguard.core.light import git
 
             locks = git.names(self.root, "ls-files", "-z", "--", *layout.outside_specs(layout.LOCK))
             return layout.features_with(self.root, [name for name in locks if "/" in name])
@@ -101,7 +102,7 @@ class Locks:
         text = disk.read_text(f"{self.root}/{feature}/{layout.ACCEPTANCE}")
         if text is None:
             return
-        from goldguard.guard import reference
+        from goldguard.core.light import reference
 
         if commit := reference.reference_in(text):
             added = store.remembered(

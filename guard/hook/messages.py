@@ -1,7 +1,7 @@
 """What the agent is told. Each message names the way forward."""
 
+from goldguard.core.light.phase import SPEC_REVIEWER, TEST_WRITER
 from goldguard.guard.hook import zones
-from goldguard.guard.hook.phase import SPEC_REVIEWER, TEST_WRITER
 
 MAX_NAMED = 10
 FIX_TEST = (

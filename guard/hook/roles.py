@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 
 from goldguard.core import layout
-from goldguard.guard.hook import disk
+from goldguard.core.light import disk
+from goldguard.core.light.phase import MAIN, SPEC_REVIEWER, TEST_WRITER
 from goldguard.guard.hook.effects import MERGE, UNDO, UNSTASH, Write
-from goldguard.guard.hook.phase import MAIN, SPEC_REVIEWER, TEST_WRITER
 from goldguard.guard.hook.zones import (
     ANSWER,
     CODE,
@@ -37,7 +37,7 @@ def may_write(zones: Zones, role: str, name: str) -> bool:
 
 def _is_ignored(zones: Zones, name: str) -> bool:
     """Logs, reports and builds are nobody's tests or code."""
-    from goldguard.guard.hook import git
+    from goldguard.core.light import git
 
     return git.ask(zones.root, "check-ignore", "-q", "--", name) is not None
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from goldguard.guard.hook import disk, fastjson, store
+from goldguard.core.light import disk, store
+from goldguard.guard.hook import fastjson
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ import os
 import time
 
 from goldguard.core import layout
-from goldguard.guard.hook import disk, store
-from goldguard.guard.hook.phase import MAIN
+from goldguard.core.light import disk, store
+from goldguard.core.light.phase import MAIN
 from goldguard.guard.hook.roles import MAY_WRITE
 
 TYPE_CHECKING = False
@@ -65,7 +65,7 @@ def _reserved_files(zones: Zones, listed: list[str]) -> list[str]:
 
 def _other_files(zones: Zones, role: str, listed: list[str]) -> list[str]:
     """The files, besides those known by name, that the role may not change."""
-    from goldguard.guard.hook import git
+    from goldguard.core.light import git
 
     listing = git.ask(zones.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     every = listing.split("\0")[:-1] if listing is not None else disk.files_under(zones.root)

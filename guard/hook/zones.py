@@ -6,9 +6,10 @@ import os
 import sys
 
 from goldguard.core import layout
-from goldguard.guard.hook import disk, patterns
+from goldguard.core.filetypes import is_among_tests
+from goldguard.core.light import disk, stated_tests
+from goldguard.core.light.phase import PHASES
 from goldguard.guard.hook.locks import Locks
-from goldguard.guard.hook.phase import PHASES
 
 LOCKED = "locked"
 RESERVED = "reserved"  # a test, while the path patterns stand in for a lock
@@ -29,23 +30,14 @@ AGENT_SETTINGS = (
     ".gemini/settings.json",
     ".cursor/hooks.json",
 )
-SUBAGENT_FILES = {
-    "claude": ".claude/agents/{}.md",
-    "codex": ".codex/agents/{}.toml",
-    "gemini": ".gemini/agents/{}.md",
-    "copilot": ".github/agents/{}.agent.md",
-    "cursor": ".cursor/agents/{}.md",
-    "opencode": ".opencode/agents/{}.md",
-}
-SETUP_RECORD = ".specify/goldguard-init.json"
 SETTINGS_FILES = (
     *AGENT_SETTINGS,
     layout.SETTINGS,
-    patterns.LEGACY_SETTINGS,
+    stated_tests.LEGACY_SETTINGS,
     ".specify/events.py",
     ".specify/integration-events.yml",
-    SETUP_RECORD,
-    *(path.format(role) for path in SUBAGENT_FILES.values() for role in PHASES),
+    layout.SETUP_RECORD,
+    *(path.format(role) for path in layout.SUBAGENT_FILES.values() for role in PHASES),
     "opencode.json",
     "opencode.jsonc",
 )
@@ -107,10 +99,10 @@ class Zones:
     def _by_pattern(self, name: str) -> str:
         if self.patterns_apply and self.matches_pattern(name):
             return RESERVED
-        return TESTS_AND_SPECS if patterns.looks_like_a_test(name) else CODE
+        return TESTS_AND_SPECS if is_among_tests(name) else CODE
 
     def matches_pattern(self, name: str) -> bool:
-        return self.is_stated_test(name) if self.stated_pattern() else patterns.looks_like_a_test(name)
+        return self.is_stated_test(name) if self.stated_pattern() else is_among_tests(name)
 
     def is_stated_test(self, name: str) -> bool:
         import re
@@ -119,7 +111,7 @@ class Zones:
 
     def stated_pattern(self) -> str:
         if self._pattern is None:
-            self._pattern, fault = patterns.stated_pattern(self.root)
+            self._pattern, fault = stated_tests.stated_pattern(self.root)
             self.faults += [fault] if fault else []
         return self._pattern
 

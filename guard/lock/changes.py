@@ -8,7 +8,6 @@ from goldguard.core.errors import InputError
 from goldguard.core.project import Feature
 from goldguard.core.values import spelled
 from goldguard.guard.harness import Harness
-from goldguard.guard.harness.disk import Disk
 from goldguard.guard.lock.digests import has_digest
 from goldguard.guard.lock.model import Content
 from goldguard.guard.lock.patterns import files_fitting
@@ -21,6 +20,7 @@ from goldguard.guard.lock.survey import (
     unused_by_oracle,
 )
 from goldguard.guard.oracle import Oracle
+from goldguard.guard.source.disk import Disk
 
 ChangeKind = Literal["file", "criterion", "literal", "setting", "harness", "lock"]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from goldguard.core.artifacts import Record, Workspace
+from goldguard.core.artifacts import JsonFile, Record, Workspace
 from goldguard.core.errors import InputError
 from goldguard.core.git import git_text
 from goldguard.core.project import Feature
@@ -14,7 +14,8 @@ from goldguard.guard.lock.history import Past, read_pasts
 from goldguard.guard.lock.ledger import Ledger, Standing
 from goldguard.guard.lock.model import SHORT, Lock, digest_of
 from goldguard.guard.lock.repository import commit_named
-from goldguard.guard.outputs import LOCK_CHECK
+
+LOCK_CHECK = JsonFile[Record]("lock-check.json", "verify-lock")
 
 
 @dataclass(frozen=True)

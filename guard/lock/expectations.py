@@ -5,17 +5,17 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from goldguard.core.filetypes import is_source
 from goldguard.core.ignored import ignored_by_git
 from goldguard.core.project import Project
-from goldguard.core.tree import is_source
-from goldguard.guard.harness.disk import Disk, ancestors, beside, folder_of, joined
 from goldguard.guard.lock.patterns import NAMES_EXPECTATION, files_fitting, may_be_data
 from goldguard.guard.lock.placeholders import names_asked_for
-from goldguard.guard.suites.brackets import Code
-from goldguard.guard.suites.data_flow import file_use
-from goldguard.guard.suites.file_use import FileUse
+from goldguard.guard.source.brackets import Code
+from goldguard.guard.source.data_flow import file_use
+from goldguard.guard.source.disk import Disk, ancestors, beside, folder_of, joined
+from goldguard.guard.source.file_use import FileUse
+from goldguard.guard.source.values import ROOT
 from goldguard.guard.suites.support import is_test_side, production_names
-from goldguard.guard.suites.values import ROOT
 
 _SURELY_EXPECTED = re.compile(
     r"(?<=[^/])\.(?:snap|feature|(?:golden|expected|approved|verified)(?:\.\w{1,4})?)$"

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from goldguard.core.project import Feature
 from goldguard.core.tree import NOT_SOURCE
 from goldguard.guard.harness import python_imports
-from goldguard.guard.harness.disk import Disk, ancestors, folder_of, joined
 from goldguard.guard.lock.expectations import find_expectations
 from goldguard.guard.oracle import VectorInfo
-from goldguard.guard.suites.brackets import nested_file
+from goldguard.guard.source.brackets import nested_file
+from goldguard.guard.source.disk import Disk, ancestors, folder_of, joined
 from goldguard.guard.suites.support import CODE, dependencies, is_test_side
 
 _MODULE = re.compile(r"(?m)^[ \t]*(?:from[ \t]+(\w[\w.]*)[ \t]+import\b|import[ \t]+([^\n#;]+))")

@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Collection
 
+from goldguard.core.filetypes import is_source
 from goldguard.core.project import Project
-from goldguard.core.tree import is_source, project_files
+from goldguard.core.tree import project_files
 from goldguard.guard.harness import is_harness_file
-from goldguard.guard.harness.disk import Disk, ancestors, folder_of
 from goldguard.guard.lock.patterns import fits
+from goldguard.guard.source.disk import Disk, ancestors, folder_of
 from goldguard.guard.suites.support import (
     CODE,
     dependencies,

@@ -10,7 +10,6 @@ from goldguard.core.ignored import ignored_by_git, looks_left_over
 from goldguard.core.project import Feature, Project
 from goldguard.core.tree import project_files
 from goldguard.guard.harness import Harness, is_harness_file
-from goldguard.guard.harness.disk import Disk
 from goldguard.guard.lock.data_files import find_data
 from goldguard.guard.lock.gather import Draft
 from goldguard.guard.lock.golden_imports import golden_needs
@@ -19,6 +18,7 @@ from goldguard.guard.lock.patterns import NAMES_EXPECTATION, files_fitting, fits
 from goldguard.guard.lock.snapshots import missing_snapshots
 from goldguard.guard.lock.survey import oracle_files, unused_by_oracle
 from goldguard.guard.oracle import VectorInfo
+from goldguard.guard.source.disk import Disk
 from goldguard.guard.suites.support import is_test_side, support_files
 
 _LIST_IT = 'list it under "Production files" in acceptance-tests.md'

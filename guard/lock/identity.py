@@ -11,9 +11,9 @@ from goldguard.core.project import Project
 from goldguard.core.secrets import masked
 from goldguard.guard.acceptance.document import Acceptance
 from goldguard.guard.harness import python_syntax as syntax
-from goldguard.guard.harness.disk import Disk, remembered
 from goldguard.guard.lock.gather import Draft
 from goldguard.guard.lock.refusal import Refused
+from goldguard.guard.source.disk import Disk, remembered
 from goldguard.guard.suites import Case, SuiteRun, run_suites
 from goldguard.guard.suites.support import dependencies, is_test_side
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from goldguard.core.files import read_text
+from goldguard.core.light.reference import reference_in
 from goldguard.core.project import Feature, Project
 from goldguard.guard.harness import Harness
 from goldguard.guard.lock.changes import Change, changes_since
@@ -14,7 +15,6 @@ from goldguard.guard.lock.history import Past, read_pasts
 from goldguard.guard.lock.model import SHORT, DamagedLock, Lock, parse_lock
 from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions
 from goldguard.guard.oracle import Oracle
-from goldguard.guard.reference import reference_in
 
 RESTORE = "Run `goldguard restore`."
 LOCK_AGAIN = "A person can lock it again with `goldguard lock --again`."

@@ -6,11 +6,12 @@ import re
 
 from goldguard.core.errors import InputError
 from goldguard.core.git import git_text
+from goldguard.core.light.reference import files_added
 from goldguard.core.project import Feature
 from goldguard.guard.acceptance.document import Acceptance, parse_acceptance
 from goldguard.guard.acceptance.mentions import Mentions
-from goldguard.guard.copy import project_copy
 from goldguard.guard.harness import Harness
+from goldguard.guard.lock.checkout import project_copy
 from goldguard.guard.lock.filters import LFS_POINTER, checked_out
 from goldguard.guard.lock.gather import Material, gather
 from goldguard.guard.lock.model import Content, Lock
@@ -18,7 +19,6 @@ from goldguard.guard.lock.proof import UNPROVED, named_checks
 from goldguard.guard.lock.repository import commit_named, literal, paths_of_commit, read_at, revisions
 from goldguard.guard.lock.survey import criterion_texts, source_digests
 from goldguard.guard.oracle import Oracle
-from goldguard.guard.reference import files_added
 from goldguard.guard.suites import Case, declared_tests, is_test_path
 
 _AMENDMENT_SUBJECT = re.compile(r"test\(.*\): fix\b")

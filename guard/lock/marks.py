@@ -1,8 +1,8 @@
 """Whether a feature is locked, as far as its own folder shows. For a reminder; a check asks the ledger."""
 
 from goldguard.core.files import read_text
+from goldguard.core.light.reference import reference_in
 from goldguard.core.project import Feature
-from goldguard.guard.reference import reference_in
 
 
 def looks_locked(feature: Feature) -> bool:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Iterator
 
 from goldguard.core import layout
+from goldguard.core.filetypes import is_source
 from goldguard.core.ignored import looks_left_over
-from goldguard.core.tree import NOT_SOURCE, is_source
+from goldguard.core.tree import NOT_SOURCE
 from goldguard.guard.harness import is_harness_file
-from goldguard.guard.harness.disk import Disk, folder_of, joined
+from goldguard.guard.source.disk import Disk, folder_of, joined
 from goldguard.guard.suites.support import A_TEST, CODE, is_test_side_by_custom
 
 NAMES_EXPECTATION = re.compile(

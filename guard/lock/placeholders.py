@@ -3,9 +3,10 @@
 import re
 from collections.abc import Collection
 
-from goldguard.core.tree import is_source, project_files
-from goldguard.guard.harness.disk import Disk
+from goldguard.core.filetypes import is_source
+from goldguard.core.tree import project_files
 from goldguard.guard.lock.patterns import files_fitting, fits
+from goldguard.guard.source.disk import Disk
 from goldguard.guard.suites.support import is_test_side_by_custom
 
 _QUOTED = re.compile(r"""(["'`])(.*?)\1""")

@@ -6,14 +6,14 @@ from goldguard.core import layout
 from goldguard.core.errors import InputError
 from goldguard.core.project import Feature
 from goldguard.core.tree import project_files
-from goldguard.guard.copy import project_copy
 from goldguard.guard.harness import Harness
-from goldguard.guard.harness.disk import ancestors
+from goldguard.guard.lock.checkout import project_copy
 from goldguard.guard.lock.gather import Draft
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Lock
 from goldguard.guard.lock.repository import commit_named, paths_of_commit
 from goldguard.guard.oracle import Trial
+from goldguard.guard.source.disk import ancestors
 from goldguard.guard.suites import is_test_path, run_suites
 from goldguard.guard.suites.builds import failed_build
 from goldguard.guard.suites.causes import Failure, kind_of

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from goldguard.guard.harness.disk import Disk
+from goldguard.guard.source.disk import Disk
 
 # A Python test's name, or a JavaScript test's title as far as it is the same in a snapshot file.
 _TEST = re.compile(r"""\bdef (test\w*)|(?:\b(?:test|it)(?:\.\w+)*|\))\(\s*["'`]([^"'`%$\\\n]*)""")

@@ -17,15 +17,17 @@ from goldguard.core.project import Project
 from goldguard.core.shards import Shard
 from goldguard.core.supervisor import Supervisor
 from goldguard.core.terminal import clipped
+from goldguard.guard.languages.go.mutation import tool as gremlins
+from goldguard.guard.languages.javascript.mutation import tool as stryker
+from goldguard.guard.languages.python.mutation import tool as python
 from goldguard.guard.lock.model import Check, digest_of
-from goldguard.guard.mutation import gremlins, python, stryker
-from goldguard.guard.mutation.bench import Bench, open_bench
+from goldguard.guard.lock.written_code import Scope
 from goldguard.guard.mutation.limits import WORKERS_VARIABLE, MutationLimits
 from goldguard.guard.mutation.memo import Memo, open_memo
 from goldguard.guard.mutation.outcome import NOT_RUN, Finding, Inconclusive
-from goldguard.guard.mutation.scope import Scope
 from goldguard.guard.mutation.tool import Lab, Source, Tool, Vectors
 from goldguard.guard.mutation.trials import Trials
+from goldguard.guard.mutation.worker import Worker, open_worker
 
 TOOLS: tuple[Tool, ...] = (python, gremlins, stryker)
 
@@ -78,9 +80,9 @@ def mutate(workspace: Workspace, job: Job) -> Harvest:
             if earlier := memo.get(name, basis):
                 harvest.mutants += earlier["mutants"]
                 continue
-            before, benches = dict(memo.entries), list[Bench]()
+            before, workers = dict(memo.entries), list[Worker]()
             try:
-                findings = _run(confinement, tool, sources, job, memo, benches)
+                findings = _run(confinement, tool, sources, job, memo, workers)
             except Exception as error:
                 # Whatever goes wrong here, it is no fault of the feature, and must not stop its verdict.
                 memo.entries = before
@@ -89,7 +91,7 @@ def mutate(workspace: Workspace, job: Job) -> Harvest:
                     if isinstance(error, Inconclusive | InputError)
                     else f"{tool.NAME} failed: {error!r}"
                 )
-                hint = refusal_hint(name for bench in benches for name in bench.view.refused)
+                hint = refusal_hint(name for worker in workers for name in worker.view.refused)
                 cause = clipped(" ".join(cause.split()), 500)
                 harvest.failures.append(f"{cause.rstrip('.')}. {hint}" if hint else cause)
                 continue
@@ -124,26 +126,26 @@ def _run(
     sources: Mapping[str, Source],
     job: Job,
     memo: Memo,
-    opened: list[Bench],
+    opened: list[Worker],
 ) -> list[Finding]:
-    """Each bench that it uses is added to `opened`."""
+    """Each worker that it uses is added to `opened`."""
     # The views and the servers go last: the workers use them until the supervisor has stopped these.
     with ExitStack() as outer:
         project, vectors = confinement.project, job.vectors(outer)
         supervisor = Supervisor(job.limits.workers)
 
-        def new_bench() -> Bench:
-            opened.append(outer.enter_context(open_bench(confinement, sources, job.limits, supervisor)))
+        def new_worker() -> Worker:
+            opened.append(outer.enter_context(open_worker(confinement, sources, job.limits, supervisor)))
             return opened[-1]
 
         # A check that another worker disturbs would seem to kill its mutant.
         is_parallel = confinement.keeps_runs_apart or os.environ.get(WORKERS_VARIABLE, "").strip()
-        benches = [new_bench() for _ in range(job.limits.workers if is_parallel else 1)]
+        workers = [new_worker() for _ in range(job.limits.workers if is_parallel else 1)]
         takes, context = job.shard.takes if job.shard else bool, partial(job.context, confinement)
-        lab = Lab(project, benches, job.limits, job.tests, vectors, takes, context, outer, new_bench)
+        lab = Lab(project, workers, job.limits, job.tests, vectors, takes, context, outer, new_worker)
         with supervisor:
             try:
                 return Trials(lab, tool.NAME, memo).run(tool.survey(lab, sources))
             finally:
-                for bench in benches:
-                    bench.stopping.set()
+                for worker in workers:
+                    worker.stopping.set()

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from goldguard.core.artifacts import Record, Workspace
-from goldguard.guard.outputs import MUTATION_MEMO
+from goldguard.guard.mutation.outputs import MUTATION_MEMO
 
 
 @dataclass

@@ -16,19 +16,19 @@ class Reach:
 
 
 def vectors_reaching(lab: Lab, files: Iterable[str]) -> dict[str, Reach]:
-    bench, by_target = lab.benches[0], lab.vectors.by_target
-    # A target that does not run on the bench could not run a mutant either.
-    usable = [target for target, names in by_target.items() if not lab.vectors.baseline(bench, names[0])]
+    worker, by_target = lab.workers[0], lab.vectors.by_target
+    # A target that does not run on the worker could not run a mutant either.
+    usable = [target for target, names in by_target.items() if not lab.vectors.baseline(worker, names[0])]
     reached = {}
     for file in files:
-        with bench.rewritten({file: _UNREADABLE}):
+        with worker.rewritten({file: _UNREADABLE}):
             targets = [
                 name
                 for name in usable
-                if lab.vectors.trial(bench, by_target[name][:1]).status in (KILLED, INVALID)
+                if lab.vectors.trial(worker, by_target[name][:1]).status in (KILLED, INVALID)
             ]
         reached[file] = Reach(targets, [name for target in targets for name in by_target[target]])
     for name in sorted({name for reach in reached.values() for name in reach.vectors}):
-        if failure := lab.vectors.baseline(bench, name):
+        if failure := lab.vectors.baseline(worker, name):
             raise Inconclusive(f"the vector {name} fails without any mutant: {failure}")
     return reached

@@ -10,10 +10,10 @@ from goldguard.core.child import Finished
 from goldguard.core.project import Project
 from goldguard.core.terminal import clipped
 from goldguard.guard.lock.model import Check
-from goldguard.guard.mutation.bench import Bench
 from goldguard.guard.mutation.limits import MutationLimits
 from goldguard.guard.mutation.mutant import Mutant
 from goldguard.guard.mutation.outcome import Outcome
+from goldguard.guard.mutation.worker import Worker
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -26,16 +26,16 @@ class Vectors(Protocol):
 
     def covers(self, name: str) -> Sequence[str]: ...
 
-    def baseline(self, bench: Bench, name: str) -> str:
+    def baseline(self, worker: Worker, name: str) -> str:
         """Run it on code without a mutant, and note how long it takes. Returns why it failed, if it did."""
 
-    def trial(self, bench: Bench, names: Sequence[str]) -> Outcome:
-        """Run them on the code as it is on the bench, up to the first that fails."""
+    def trial(self, worker: Worker, names: Sequence[str]) -> Outcome:
+        """Run them on the code as it is on the worker, up to the first that fails."""
 
     def prepare_search(self) -> None:
         """Call this from the main thread before `search`."""
 
-    def search(self, bench: Bench, mutant: Mutant, targets: Collection[str]) -> str:
+    def search(self, worker: Worker, mutant: Mutant, targets: Collection[str]) -> str:
         """An entry for vectors.yaml that the code passes and the mutant fails. Empty if none is found."""
 
 
@@ -51,18 +51,18 @@ class Lab:
 
     `tests` is None for a feature without a lock: then every test counts. `takes` says whether a key
     belongs to this shard. `context` is a digest of all that can decide a result, the given files apart.
-    `new_bench` gives one more, for a tool that leaves its bench unfit for others.
+    `new_worker` gives one more, for a tool that leaves its worker unfit for others.
     """
 
     project: Project
-    benches: Sequence[Bench]
+    workers: Sequence[Worker]
     limits: MutationLimits
     tests: Mapping[str, Check] | None
     vectors: Vectors
     takes: Callable[[str], bool]
     context: Callable[[Collection[str]], str]
     cleanup: ExitStack
-    new_bench: Callable[[], Bench]
+    new_worker: Callable[[], Worker]
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Plan:
     """
 
     mutant: Mutant
-    test: Callable[[Bench], Outcome]
+    test: Callable[[Worker], Outcome]
     criteria: Collection[str]
     vectors: Sequence[str]
     targets: Collection[str]
@@ -83,14 +83,14 @@ class Plan:
 
 @dataclass(frozen=True)
 class Survey:
-    """`recheck` raises Inconclusive if the tests no longer pass on a bench once the mutants are gone.
+    """`recheck` raises Inconclusive if the tests no longer pass on a worker once the mutants are gone.
 
-    `restart` ends the processes that serve one mutant after another on a bench.
+    `restart` ends the processes that serve one mutant after another on a worker.
     """
 
     plans: list[Plan] = field(default_factory=list)
-    recheck: Callable[[Bench], None] | None = None
-    restart: Callable[[Bench], None] | None = None
+    recheck: Callable[[Worker], None] | None = None
+    restart: Callable[[Worker], None] | None = None
 
 
 class Tool(Protocol):

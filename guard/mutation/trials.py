@@ -1,4 +1,4 @@
-"""Trying one tool's mutants on all the benches at once."""
+"""Trying one tool's mutants on all the workers at once."""
 
 import posixpath
 import queue
@@ -9,10 +9,10 @@ from functools import partial
 from typing import TypeVar
 
 from goldguard.core.terminal import Progress
-from goldguard.guard.mutation.bench import Bench
 from goldguard.guard.mutation.memo import Memo
 from goldguard.guard.mutation.outcome import NOT_RUN, UNNOTICED, Finding, Inconclusive, Outcome
 from goldguard.guard.mutation.tool import Lab, Plan, Survey
+from goldguard.guard.mutation.worker import Worker
 
 _Result = TypeVar("_Result")
 
@@ -21,14 +21,14 @@ class Trials:
     def __init__(self, lab: Lab, tool: str, memo: Memo):
         self.lab, self.tool, self.memo = lab, tool, memo
         self._seconds: dict[str, float] = defaultdict(float)
-        self._free: queue.SimpleQueue[Bench] = queue.SimpleQueue()
-        self._benches = lab.benches
+        self._free: queue.SimpleQueue[Worker] = queue.SimpleQueue()
+        self._workers = lab.workers
 
     def run(self, survey: Survey) -> list[Finding]:
-        if self._benches[0].view.needs_to_be_alone:
-            self._benches = self._benches[:1]
-        for bench in self._benches:
-            self._free.put(bench)
+        if self._workers[0].view.needs_to_be_alone:
+            self._workers = self._workers[:1]
+        for worker in self._workers:
+            self._free.put(worker)
         plans = {plan.mutant.id: plan for plan in survey.plans}
         before = dict(self.memo.entries)
         outcomes = self._outcomes(plans, self._try)
@@ -38,15 +38,15 @@ class Trials:
             # A mutant has damaged what the tests need, so the later ones were not killed by their own fault.
             self.memo.entries = before
             outcomes = self._outcomes(plans, partial(self._try_apart, survey))
-            for bench in self._benches:
-                self._clean(survey, bench)
+            for worker in self._workers:
+                self._clean(survey, worker)
             self._recheck(survey)
         findings = [self._finding(plan, outcomes[name]) for name, plan in plans.items()]
         self._offer_vectors(plans, {item["id"]: item for item in findings if item["status"] in UNNOTICED})
         return findings
 
     def _outcomes(
-        self, plans: dict[str, Plan], attempt: Callable[[Bench, Plan], Outcome]
+        self, plans: dict[str, Plan], attempt: Callable[[Worker, Plan], Outcome]
     ) -> dict[str, Outcome]:
         known = {name: self.memo.get(name, plan.basis) for name, plan in plans.items()}
         outcomes = {name: Outcome(**result) for name, result in known.items() if result}
@@ -59,30 +59,30 @@ class Trials:
 
     def _recheck(self, survey: Survey) -> None:
         if recheck := survey.recheck:
-            # Each is waited for, so that no bench is still busy after a failure.
-            failures = self._benches[0].supervisor.map(partial(_failure_of, recheck), self._benches)
+            # Each is waited for, so that no worker is still busy after a failure.
+            failures = self._workers[0].supervisor.map(partial(_failure_of, recheck), self._workers)
             for failure in filter(None, list(failures)):
                 raise failure
 
-    def _try_apart(self, survey: Survey, bench: Bench, plan: Plan) -> Outcome:
-        self._clean(survey, bench)
-        return self._try(bench, plan)
+    def _try_apart(self, survey: Survey, worker: Worker, plan: Plan) -> Outcome:
+        self._clean(survey, worker)
+        return self._try(worker, plan)
 
-    def _clean(self, survey: Survey, bench: Bench) -> None:
+    def _clean(self, survey: Survey, worker: Worker) -> None:
         if survey.restart:
-            survey.restart(bench)
-        bench.reset()
+            survey.restart(worker)
+        worker.reset()
 
-    def _try(self, bench: Bench, plan: Plan) -> Outcome:
-        outcome = plan.test(bench)
+    def _try(self, worker: Worker, plan: Plan) -> Outcome:
+        outcome = plan.test(worker)
         if outcome.status not in UNNOTICED or not plan.vectors:
             return outcome
-        with bench.rewritten({plan.mutant.file: plan.mutant.mutated}):
-            return self.lab.vectors.trial(bench, plan.vectors)
+        with worker.rewritten({plan.mutant.file: plan.mutant.mutated}):
+            return self.lab.vectors.trial(worker, plan.vectors)
 
     def _offer_vectors(self, plans: dict[str, Plan], unnoticed: dict[str, Finding]) -> None:
-        def search(bench: Bench, plan: Plan) -> str:
-            return self.lab.vectors.search(bench, plan.mutant, plan.targets)
+        def search(worker: Worker, plan: Plan) -> str:
+            return self.lab.vectors.search(worker, plan.mutant, plan.targets)
 
         basis = self.lab.context(())
         offers = {
@@ -99,23 +99,23 @@ class Trials:
                 unnoticed[name]["vector"] = found["entry"]
 
     def _each(
-        self, label: str, plans: Sequence[Plan], work: Callable[[Bench, Plan], _Result]
+        self, label: str, plans: Sequence[Plan], work: Callable[[Worker, Plan], _Result]
     ) -> Iterator[tuple[Plan, _Result | None]]:
         """A plan gets None once its package has had its time."""
 
-        def on_a_bench(plan: Plan) -> tuple[Plan, _Result | None]:
+        def on_a_worker(plan: Plan) -> tuple[Plan, _Result | None]:
             package = posixpath.dirname(plan.mutant.file)
             if self._seconds[package] > self.lab.limits.package_seconds:
                 return plan, None
-            bench, started = self._free.get(), time.monotonic()
+            worker, started = self._free.get(), time.monotonic()
             try:
-                return plan, work(bench, plan)
+                return plan, work(worker, plan)
             finally:
-                self._seconds[package] += (time.monotonic() - started) / len(self._benches)
-                self._free.put(bench)
+                self._seconds[package] += (time.monotonic() - started) / len(self._workers)
+                self._free.put(worker)
 
         with Progress(label, len(plans)) as progress:
-            for result in self._benches[0].supervisor.map(on_a_bench, plans):
+            for result in self._workers[0].supervisor.map(on_a_worker, plans):
                 progress.advance()
                 yield result
 
@@ -134,9 +134,9 @@ class Trials:
         )
 
 
-def _failure_of(check: Callable[[Bench], None], bench: Bench) -> Inconclusive | None:
+def _failure_of(check: Callable[[Worker], None], worker: Worker) -> Inconclusive | None:
     try:
-        check(bench)
+        check(worker)
     except Inconclusive as failure:
         return failure
     return None

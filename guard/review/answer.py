@@ -13,8 +13,8 @@ from goldguard.core.errors import InputError
 from goldguard.guard.lock.decisions import accept
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import SHORT, Lock
-from goldguard.guard.outputs import REVIEW, REVIEW_REQUEST
 from goldguard.guard.review.binding import binding_of
+from goldguard.guard.review.outputs import REVIEW, REVIEW_REQUEST
 
 
 def _closed(**properties: Record) -> Record:

@@ -1,9 +1,9 @@
 """A review holds for the code, spec and lock that it judged, and for no others."""
 
 from goldguard.core.artifacts import Record, Workspace
-from goldguard.core.tree import is_source
+from goldguard.core.filetypes import is_source
 from goldguard.guard.lock.model import Lock, digest_of
-from goldguard.guard.outputs import REVIEW
+from goldguard.guard.review.outputs import REVIEW
 
 
 def binding_of(workspace: Workspace, lock: Lock | None) -> str:

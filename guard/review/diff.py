@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from goldguard.core import layout
 from goldguard.core.credentials import is_env_file
+from goldguard.core.filetypes import is_source
 from goldguard.core.git import git, git_paths
 from goldguard.core.project import Project
-from goldguard.core.tree import code_files, is_source
+from goldguard.core.tree import code_files
 from goldguard.guard.lock.repository import PLAIN_DIFF, literal
 
 _MAX_BYTES = 400_000

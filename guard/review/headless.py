@@ -6,7 +6,7 @@ from goldguard.core.artifacts import Workspace
 from goldguard.core.child import Launch, Limits
 from goldguard.core.environment import project_python, split_command, with_python
 from goldguard.core.supervisor import run_alone
-from goldguard.guard.outputs import REVIEW_PACKET, REVIEW_SCHEMA
+from goldguard.guard.review.outputs import REVIEW_PACKET, REVIEW_SCHEMA
 
 _SECONDS = 3600
 

@@ -10,13 +10,14 @@ from goldguard.core.secrets import masked
 from goldguard.guard.lock.decisions import amendment_diff
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import SHORT, Entry, Lock
+from goldguard.guard.lock.mutant_waivers import waivers_to_judge
 from goldguard.guard.lock.skeleton import skeleton_commit
 from goldguard.guard.mutation.report import mutants_markdown
-from goldguard.guard.mutation.waivers import waivers_to_judge
-from goldguard.guard.outputs import REVIEW_PACKET, REVIEW_REQUEST, REVIEW_SCHEMA, TESTS
 from goldguard.guard.review.answer import ANSWER_SCHEMA
 from goldguard.guard.review.binding import binding_of
 from goldguard.guard.review.diff import code_diff
+from goldguard.guard.review.outputs import REVIEW_PACKET, REVIEW_REQUEST, REVIEW_SCHEMA
+from goldguard.guard.stages.run_tests import TESTS
 
 
 def write_packet(workspace: Workspace, ledger: Ledger, lock: Lock, verdict: Record, base: str | None) -> None:

@@ -13,8 +13,8 @@ from goldguard.core.environment import project_python
 from goldguard.core.project import Project
 from goldguard.core.secrets import masked
 from goldguard.core.supervisor import run_alone
-from goldguard.guard.harness.disk import Disk
 from goldguard.guard.harness.launch import Launcher
+from goldguard.guard.source.disk import Disk
 from goldguard.guard.suites.bytecode import cleared_of_bytecode
 from goldguard.guard.suites.environment import suite_environment, ways_to_start
 from goldguard.guard.suites.events import received_reports

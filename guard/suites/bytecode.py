@@ -5,7 +5,7 @@ from pathlib import Path
 
 from goldguard.core import layout
 from goldguard.core.git import GitError, git_paths
-from goldguard.guard.harness.disk import Disk
+from goldguard.guard.source.disk import Disk
 
 
 def cleared_of_bytecode(root: Path) -> bool:

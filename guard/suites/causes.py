@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from goldguard.core.filetypes import is_source
 from goldguard.core.project import Project
-from goldguard.core.tree import NOT_SOURCE, is_source
-from goldguard.guard.harness.disk import Disk, ancestors, beside, folder_of, joined
-from goldguard.guard.testpaths import is_test_path
+from goldguard.core.testpaths import is_test_path
+from goldguard.core.tree import NOT_SOURCE
+from goldguard.guard.source.disk import Disk, ancestors, beside, folder_of, joined
 
 _KIND = re.compile(
     r"\s*(?:[\w.$]*\.)?(panic|fatal error|(?:[A-Z][A-Za-z]*)?(?:Error|Exception))(?![\w-])", re.ASCII

@@ -6,11 +6,11 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
+from goldguard.core.filetypes import TEST_FOLDERS
 from goldguard.core.project import Project
 from goldguard.core.tree import code_files
-from goldguard.guard.harness.disk import Disk, ancestors
 from goldguard.guard.harness.pytest_settings import configures_pytest
-from goldguard.guard.hook.patterns import TEST_FOLDERS
+from goldguard.guard.source.disk import Disk, ancestors
 
 _PYTHON_TEST = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_test)\.py$")
 _SCRIPT_TEST = re.compile(r"(?:[._-](?:test|spec)|(?:^|/)(?:test|__tests__)/.*)\.[cm]?[jt]sx?$")

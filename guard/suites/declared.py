@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from goldguard.guard.harness import python_syntax as syntax
-from goldguard.guard.harness.disk import Disk
-from goldguard.guard.harness.tokens import Token, closers, tokens
+from goldguard.guard.source.disk import Disk
+from goldguard.guard.source.tokens import Token, closers, tokens
 from goldguard.guard.suites.results import Case
 
 SCRIPT = re.compile(r"\.[cm]?[jt]sx?$")

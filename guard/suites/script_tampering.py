@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from goldguard.core.tree import code_files
 from goldguard.guard.harness import Harness
-from goldguard.guard.harness.disk import Disk
 from goldguard.guard.harness.script_imports import SUFFIXES, is_test_side
+from goldguard.guard.source.disk import Disk
 from goldguard.guard.suites.reports import Findings
 
 _REPLACES_EXPECT = re.compile(

@@ -5,13 +5,14 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from goldguard.core import layout
+from goldguard.core.filetypes import is_source
 from goldguard.core.project import Project
-from goldguard.core.tree import NOT_SOURCE, is_source, project_files
+from goldguard.core.testpaths import is_test_path
+from goldguard.core.tree import NOT_SOURCE, project_files
 from goldguard.guard.harness import is_harness_file, python_imports, script_imports
 from goldguard.guard.harness import python_syntax as syntax
-from goldguard.guard.harness.disk import Disk, ancestors, beside, folder_of, joined
-from goldguard.guard.harness.tokens import tokens
-from goldguard.guard.testpaths import is_test_path
+from goldguard.guard.source.disk import Disk, ancestors, beside, folder_of, joined
+from goldguard.guard.source.tokens import tokens
 
 CODE = (".py", ".go", *script_imports.SUFFIXES)
 A_TEST = re.compile(r"(?:^|/)test_[^/]*\.py$|_test\.(?:py|go)$|\.(?:test|spec)\.[cm]?[jt]sx?$")

@@ -3,7 +3,7 @@
 import json
 
 from goldguard.guard.hook.main import respond
-from goldguard.guard.hook.samples import sample_payload
+from goldguard.setup.samples import sample_payload
 from tests.support.scratch import FEATURE
 
 VECTORS = (

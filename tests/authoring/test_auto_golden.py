@@ -9,7 +9,7 @@ import pytest
 from goldguard.commands.auto_golden import run_auto_golden
 from goldguard.core.errors import CheckFailed, InputError
 from goldguard.golden.authoring.withholding import lesson_for
-from goldguard.golden.goldens import TEMPLATE
+from goldguard.golden.model.goldens import TEMPLATE
 from goldguard.golden.stages.extract import read_sources
 from tests.authoring.support import GOLDEN, KEY, SUGGESTIONS, VECTORS, at_terminal, completion, failure
 from tests.support.oracle import ARTIFACTS, demo, drift_of, golden, program

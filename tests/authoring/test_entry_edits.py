@@ -8,7 +8,7 @@ from goldguard.core.errors import InputError
 from goldguard.core.values import canonical
 from goldguard.core.yamlfile import parse_yaml
 from goldguard.golden.authoring.entry_edits import with_keys
-from goldguard.golden.schema import VECTORS_SCHEMA
+from goldguard.golden.vectors.schema import VECTORS_SCHEMA
 from tests.support.strategies import json_values
 
 PATH = Path("vectors.yaml")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from goldguard import bridge
 from goldguard.affected import affected_features
+from goldguard.bridge import oracle as bridge
 from goldguard.core.project import Project
 from goldguard.guard.lock.ledger import Ledger
 

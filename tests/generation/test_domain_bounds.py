@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from goldguard.golden.drift_report import failures_in
+from goldguard.golden.results.report import failures_in
 from goldguard.golden.workers.golden_choices import Recorder, Replay
 from tests.support.oracle import drift_of, golden
 

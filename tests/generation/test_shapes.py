@@ -15,8 +15,8 @@ from goldguard.golden.generation.leaves import compact, leaves_of
 from goldguard.golden.generation.patterns import matching_text
 from goldguard.golden.generation.schemas import shape_of_schema
 from goldguard.golden.generation.type_names import schema_of_type
+from goldguard.golden.model.targets import Target
 from goldguard.golden.shrinking.steps import smaller, weight
-from goldguard.golden.targets import Target
 
 HINTS = Hints(numbers=[7, 2.5, -40, 300], texts=["", "car"], patterns=[r"[a-c]{2}\d+"], names={"a", "car"})
 TEXTS = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0\r"), max_size=8)

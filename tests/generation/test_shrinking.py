@@ -4,14 +4,14 @@ import shlex
 import pytest
 
 from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
-from goldguard.golden.drift_report import failures_in
 from goldguard.golden.generation.inputs import generate
 from goldguard.golden.generation.plan import brief_for
+from goldguard.golden.results.report import failures_in
 from goldguard.golden.runners.choice import real_runner, usual_place
 from goldguard.golden.runners.runner import Place
 from goldguard.golden.shrinking.shrinker import Shrinker
 from goldguard.golden.stages.extract import read_sources
-from goldguard.golden.vector_edits import flow_yaml
+from goldguard.golden.vectors.edits import flow_yaml
 from tests.support.oracle import ARTIFACTS, drift_of, golden
 from tests.support.scratch import FEATURE
 

@@ -3,10 +3,10 @@
 import pytest
 
 from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
+from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.batches import Subject, run_vectors
 from goldguard.golden.runners.choice import real_runner, usual_place
 from goldguard.golden.runners.patience import Patience
-from goldguard.golden.targets import Target
 from tests.support.oracle import demo, drift_of
 from tests.support.tools import needs
 

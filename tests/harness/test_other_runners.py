@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goldguard.guard.harness.tokens import canonical, closers, tokenize
+from goldguard.guard.source.tokens import canonical, closers, tokenize
 
 GO_TEST, SIBLING = "cart/cart_test.go", "cart/other_test.go"
 HELPER = "package cart\n\nfunc check(t *testing.T) { deep() }\n\nfunc deep() {}\n"

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from goldguard.guard.hook.main import respond
-from goldguard.guard.hook.samples import sample_payload
+from goldguard.setup.samples import sample_payload
 
 LOCKED = {
     "tests/locked/test_tax.py": "import os\n\n\ndef test_rate():\n    assert rate() == 19\n",

@@ -3,7 +3,7 @@
 import pytest
 
 from goldguard.guard.hook import watch
-from goldguard.guard.hook.samples import AGENTS
+from goldguard.setup.samples import AGENTS
 
 TEST = "tests/locked/test_tax.py"
 EDIT = f"echo '# edit' >> {TEST}"

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from goldguard.guard.hook import fastjson, snapshot
 from goldguard.guard.hook.main import respond
 from goldguard.guard.hook.payload import Call
-from goldguard.guard.hook.samples import AGENTS, sample_payload
 from goldguard.guard.hook.shell import interpreter
+from goldguard.setup.samples import AGENTS, sample_payload
 
 TEST = "tests/locked/test_tax.py"
 PATCH = f"*** Begin Patch\n*** Update File: app/tax.py\n*** Move to: {TEST}\n*** End Patch"

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
+from goldguard.core.light.phase import close_phase, current_phase, open_phase
+from goldguard.core.light.reference import files_added, reference_in
 from goldguard.guard.hook import zones
-from goldguard.guard.hook.phase import close_phase, current_phase, open_phase
-from goldguard.guard.reference import files_added, reference_in
 from tests.support.tools import needs
 
 TEST = "tests/locked/test_tax.py"

@@ -5,11 +5,11 @@ import time
 
 import pytest
 
-from goldguard.guard.harness.disk import Disk
 from goldguard.guard.lock.gather import Draft
 from goldguard.guard.lock.holdings import Circumstances, complete_files
 from goldguard.guard.lock.model import Check, Content
 from goldguard.guard.lock.patterns import files_fitting
+from goldguard.guard.source.disk import Disk
 from goldguard.guard.suites import Case
 from tests.support.cart import DOC, FOLDER, LOCK, TABLE, TEST, TESTS, Cart
 

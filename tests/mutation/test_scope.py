@@ -1,9 +1,9 @@
 import pytest
 
-from goldguard import bridge
+from goldguard.bridge import oracle as bridge
 from goldguard.core.project import Project
 from goldguard.guard.lock.ledger import Ledger
-from goldguard.guard.mutation.scope import EVERY_LINE, Bounds, find_scope
+from goldguard.guard.lock.written_code import EVERY_LINE, Bounds, find_scope
 from tests.mutation.tools import mutation
 from tests.support.copies import copy_of
 from tests.support.scratch import Scratch

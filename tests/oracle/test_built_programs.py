@@ -4,8 +4,8 @@ import os
 
 import pytest
 
+from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.building import obstacle_to_running
-from goldguard.golden.targets import Target
 from tests.support.oracle import demo, drift_of, only_result, statuses
 from tests.support.scratch import FEATURE
 from tests.support.tools import needs

@@ -3,7 +3,7 @@
 import pytest
 
 from goldguard.core.errors import InputError
-from goldguard.golden.goldens import TEMPLATE
+from goldguard.golden.model.goldens import TEMPLATE
 from tests.support.oracle import demo, golden, only_result, program, statuses
 from tests.support.scratch import FEATURE
 

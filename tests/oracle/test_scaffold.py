@@ -1,6 +1,6 @@
 import pytest
 
-from goldguard.golden.scaffold import scaffold
+from goldguard.golden.authoring.scaffold import scaffold
 from goldguard.golden.stages.extract import read_sources
 from tests.support.oracle import demo, golden, statuses
 from tests.support.scratch import FEATURE

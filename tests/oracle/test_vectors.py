@@ -6,8 +6,8 @@ import pytest
 
 from goldguard.core.errors import InputError
 from goldguard.core.settings import SETTINGS_SCHEMA
-from goldguard.golden.schema import VECTORS_SCHEMA
 from goldguard.golden.stages.extract import read_sources
+from goldguard.golden.vectors.schema import VECTORS_SCHEMA
 from tests.support.oracle import SUM_EXAMPLE, demo, drift_of, spec, statuses
 from tests.support.scratch import FEATURE, REPOSITORY
 

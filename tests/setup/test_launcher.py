@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from goldguard.guard.hook.samples import sample_payload
 from goldguard.setup.agents import AGENTS, CLAUDE, CODEX, COPILOT, CURSOR, OPENCODE
 from goldguard.setup.hooks import our_handlers
 from goldguard.setup.jsontext import read_json
 from goldguard.setup.probe import through_opencode_plugin
+from goldguard.setup.samples import sample_payload
 from tests.setup.projects import set_up
 from tests.support.scratch import Scratch
 from tests.support.tools import needs

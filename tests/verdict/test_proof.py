@@ -86,7 +86,7 @@ def test_an_amendment_stores_no_value(locked):
     "target", [{"call": "tool:run"}, {"real_cmd": "python -c 'import tool; tool.run(1)'"}]
 )
 def test_a_vectors_failure(cart, target, code, outcome, message):
-    from goldguard import bridge
+    from goldguard.bridge import oracle as bridge
 
     vectors = {"targets": {"t": target}, "vectors": [{"id": "v", "input": 1, "output": 2}]}
     cart.write({f"{FOLDER}/vectors.yaml": vectors, "tool.py": f"def run(x):\n    {code}\n"})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from goldguard.guard.hook import disk
+from goldguard.core.light import disk
 from goldguard.guard.hook.effects import EDIT, Write, own_path
 from goldguard.guard.hook.shell import programs, words
 from goldguard.guard.hook.shell.state import MAX_DEPTH, UNKNOWN, Shell, bounded, unknown

@@ -3,7 +3,7 @@
 import os
 from fnmatch import fnmatchcase
 
-from goldguard.guard.hook import disk
+from goldguard.core.light import disk
 from goldguard.guard.hook.shell.state import UNKNOWN
 from goldguard.guard.hook.shell.words import PRIVATE, SPECIAL, UNQUOTE
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from goldguard.guard.hook import disk
+from goldguard.core.light import disk
 from goldguard.guard.hook.effects import Effects
 
 TYPE_CHECKING = False

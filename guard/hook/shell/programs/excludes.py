@@ -4,7 +4,7 @@ import os
 import re
 from fnmatch import fnmatchcase
 
-from goldguard.guard.hook import disk
+from goldguard.core.light import disk
 
 EXCLUDE_KEYS = (
     "exclude",

@@ -3,7 +3,7 @@
 import os
 from fnmatch import fnmatchcase
 
-from goldguard.guard.hook import disk
+from goldguard.core.light import disk
 from goldguard.guard.hook.shell.command import Command, Options
 from goldguard.guard.hook.shell.programs.excludes import is_excluded
 from goldguard.guard.hook.shell.programs.find_tests import is_found

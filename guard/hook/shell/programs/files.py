@@ -3,7 +3,7 @@
 import os
 from itertools import islice
 
-from goldguard.guard.hook import disk
+from goldguard.core.light import disk
 from goldguard.guard.hook.shell.command import Command, Options
 from goldguard.guard.hook.shell.state import unknown
 

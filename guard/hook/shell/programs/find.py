@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from goldguard.guard.hook import disk
+from goldguard.core.light import disk
 from goldguard.guard.hook.shell import programs
 from goldguard.guard.hook.shell.command import Command
 from goldguard.guard.hook.shell.programs.find_tests import ALWAYS_TRUE, PRINTS, passes

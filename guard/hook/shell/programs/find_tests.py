@@ -5,7 +5,7 @@ import re
 import time
 from fnmatch import fnmatchcase
 
-from goldguard.guard.hook import disk
+from goldguard.core.light import disk
 
 PRINTS = ("-print", "-print0")
 ALWAYS_TRUE = ("-true", "-depth", "-d", "-xdev", "-follow", "-readable", "-writable", "-ls", *PRINTS)

@@ -3,7 +3,7 @@
 import os
 
 from goldguard.core import layout
-from goldguard.guard.hook import git as query
+from goldguard.core.light import git as query
 from goldguard.guard.hook import patches
 from goldguard.guard.hook.effects import CHECKOUT
 from goldguard.guard.hook.shell.command import Command, Options

@@ -2,7 +2,7 @@
 
 import os
 
-from goldguard.guard.hook import disk
+from goldguard.core.light import disk
 from goldguard.guard.hook.shell.command import Command, Options, Result
 from goldguard.guard.hook.shell.state import UNKNOWN
 

@@ -3,8 +3,8 @@
 import os
 import re
 
-from goldguard.guard.hook import disk
-from goldguard.guard.hook import git as query
+from goldguard.core.light import disk
+from goldguard.core.light import git as query
 from goldguard.guard.hook.shell.command import Command, Options
 from goldguard.guard.hook.shell.globs import expand_braces
 from goldguard.guard.hook.shell.programs.excludes import is_excluded

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from goldguard.guard.hook import disk
+from goldguard.core.light import disk
 from goldguard.guard.hook.shell.command import Command
 from goldguard.guard.hook.shell.globs import glob
 from goldguard.guard.hook.shell.state import UNKNOWN, bounded

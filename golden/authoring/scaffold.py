@@ -1,0 +1,99 @@
+"""`scaffold`: empty goldens and fixtures, and draft vectors for scenarios that come close to an example."""
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from goldguard import templates
+from goldguard.core.artifacts import Workspace, artifacts_folder
+from goldguard.core.files import write_atomic
+from goldguard.core.project import Feature
+from goldguard.core.terminal import clipped
+from goldguard.golden.literals import NearExample, find_near_examples
+from goldguard.golden.model.goldens import TEMPLATE, golden_path
+from goldguard.golden.model.outputs import OFFERED_DRAFTS
+from goldguard.golden.sandbox import kinds
+from goldguard.golden.sandbox.skeleton import write_skeleton
+from goldguard.golden.stages.extract import Sources, read_sources
+from goldguard.golden.vectors.edits import Entry, append_vectors
+from goldguard.golden.vectors.file import content_id
+from goldguard.golden.vectors.schema import VECTORS_SCHEMA
+
+
+@dataclass(frozen=True)
+class Scaffolded:
+    created: list[Path]
+    drafts: list[Entry]
+
+
+def scaffold(workspace: Workspace, proposed: Sequence[Entry] = ()) -> Scaffolded:
+    """`proposed` are a model's drafts. The patterns get the criteria that those leave."""
+    feature = workspace.feature
+    sources = read_sources(feature)
+    is_new = not feature.vectors_file.exists()
+    # A draft that the user deleted is not offered again, unless its scenario changes.
+    offered = set() if is_new else set((workspace.read_if_fresh(OFFERED_DRAFTS) or {}).get("offered", []))
+    near = {content_id("near", item.criterion.text): item for item in _uncovered_near_examples(sources)}
+    taken = {vector["id"] for vector in sources.vectors + sources.authored.drafts}
+    taken |= {draft["id"] for draft in proposed}
+    answered = {name for draft in proposed for name in draft["covers"]}
+    left = [item for key, item in near.items() if key not in offered and item.criterion.id not in answered]
+    drafts = [*proposed, *(_draft(item, taken) for item in left)]
+    if drafts or is_new:
+        append_vectors(feature.vectors_file, drafts, _new_vector_file(feature))
+    workspace.write(OFFERED_DRAFTS, {"offered": sorted({*offered, *near})}, {})
+    sources = read_sources(feature) if proposed else sources
+    created = _write_templates(feature, sources) + _write_fixtures(feature, sources)
+    return Scaffolded([feature.vectors_file] * is_new + created, drafts)
+
+
+def _uncovered_near_examples(sources: Sources) -> list[NearExample]:
+    covered = {
+        name.casefold() for vector in sources.vectors + sources.authored.drafts for name in vector["covers"]
+    }
+    return find_near_examples([item for item in sources.criteria if item.id.casefold() not in covered])
+
+
+def _draft(near: NearExample, taken: set[str]) -> Entry:
+    stem = name = re.sub(r"\W+", "-", near.criterion.id.lower())
+    for number in range(2, len(taken) + 2):
+        if name not in taken:
+            break
+        name = f"{stem}-{number}"
+    taken.add(name)
+    described = {"id": name, "draft": True, "description": clipped(near.criterion.text, 300)}
+    return described | {"covers": [near.criterion.id]} | near.fields
+
+
+def _new_vector_file(feature: Feature) -> str:
+    schema = artifacts_folder(feature.root) / "vectors.schema.json"
+    write_atomic(schema, json.dumps(VECTORS_SCHEMA, indent=2))
+    template = (templates.FOLDER / "vectors.yaml.txt").read_text("utf-8")
+    return template.replace("{schema}", os.path.relpath(schema, feature.folder))
+
+
+def _write_fixtures(feature: Feature, sources: Sources) -> list[Path]:
+    """A skeleton for each kind that a vector declares. A new fixture with none declared gets files."""
+    wanted: dict[str, list[str]] = {}
+    for vector in sources.vectors + sources.authored.drafts:
+        if "fixture" in vector and kinds.stays_inside(vector["fixture"]):
+            declared = [kind for kind in vector.get("side_effects", []) if kind in kinds.PARTS]
+            wanted.setdefault(vector["fixture"], []).extend(declared)
+    created = []
+    for name, declared in wanted.items():
+        if declared or not os.path.lexists(feature.fixtures / name):
+            created += write_skeleton(feature, name, declared or [kinds.FILES])
+    return created
+
+
+def _write_templates(feature: Feature, sources: Sources) -> list[Path]:
+    targets = sources.authored.targets
+    wanted = [target for target in targets.values() if target.has_program] or list(targets.values())
+    paths = [golden_path(feature, target.name) for target in wanted if not target.golden_cmd]
+    missing = [path for path in paths if not (path.exists() or path.is_symlink())]
+    for path in missing:
+        write_atomic(path, TEMPLATE.read_bytes())
+    return missing

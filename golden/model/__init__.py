@@ -1,0 +1,1 @@
+"""The data that the stages share: targets, goldens, vectors, outcomes and artifacts."""

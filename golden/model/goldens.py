@@ -1,0 +1,54 @@
+"""A target's Python golden: `golden/<target>.py`, unless it is still the empty template."""
+
+import ast
+from collections.abc import Collection
+from pathlib import Path
+
+from goldguard import templates
+from goldguard.core.errors import InputError, suggestion
+from goldguard.core.project import Feature
+from goldguard.core.tree import NOT_SOURCE
+from goldguard.golden.model.targets import Target
+
+TEMPLATE = templates.FOLDER / "golden.py.txt"
+
+
+def golden_path(feature: Feature, target: str) -> Path:
+    return feature.goldens / f"{target}.py"
+
+
+def has_python_golden(feature: Feature, target: str) -> bool:
+    path = golden_path(feature, target)
+    return (path.is_symlink() or path.exists()) and _code(path) != _code(TEMPLATE)
+
+
+def has_golden(feature: Feature, target: Target) -> bool:
+    return bool(target.golden_cmd) or has_python_golden(feature, target.name)
+
+
+def golden_files(feature: Feature, targets: Collection[str]) -> list[Path]:
+    """All that a golden's answers depend on, with the goldens that are not written yet."""
+    present = {
+        path
+        for path in feature.goldens.rglob("*")
+        if path.is_file() and NOT_SOURCE.isdisjoint(path.relative_to(feature.goldens).parts)
+    }
+    return sorted(present | {golden_path(feature, target) for target in targets})
+
+
+def refuse_stray_goldens(feature: Feature, targets: Collection[str]) -> None:
+    """A golden under a misspelt name would leave its target without one, in silence."""
+    for path in sorted(feature.goldens.glob("*.py")):
+        stray = path.stem not in targets and not path.stem.startswith("_")
+        if stray and b"def execute(" in path.read_bytes() and has_python_golden(feature, path.stem):
+            remedy = f"{suggestion(path.stem, targets)} A helper module's name starts with an underscore."
+            raise InputError(f"is a golden, but there is no target '{path.stem}'.", remedy, path)
+
+
+def _code(path: Path) -> str | None:
+    """The statements, without the comments and layout that an editor or formatter may change."""
+    try:
+        tree = ast.parse(path.read_bytes())
+    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+    return ast.dump(tree)

@@ -1,0 +1,1 @@
+"""Results: the judgement of each vector, and how it is shown to people."""

@@ -1,0 +1,202 @@
+"""The judgement of one vector. Its own expected value is the first oracle, and the golden the second."""
+
+import dataclasses
+import shlex
+from collections.abc import Mapping
+
+from goldguard.core.confinement.openings import refusal_hint
+from goldguard.core.secrets import masked
+from goldguard.core.terminal import clipped
+from goldguard.core.values import spelled
+from goldguard.golden.comparison.expectations import (
+    NO_ORACLE,
+    Expected,
+    Finding,
+    check,
+    describe_expected,
+    describe_outcome,
+    expected_by,
+    expected_like,
+    has_failed,
+    is_unimplemented,
+    raised_one_of,
+)
+from goldguard.golden.comparison.matchers import BadMatcher
+from goldguard.golden.comparison.numbers import Tolerance
+from goldguard.golden.generation.fairness import runs_on_python
+from goldguard.golden.model.records import Outcome, Result, Vector
+from goldguard.golden.model.targets import Target
+from goldguard.golden.sandbox.fixture import Fixture
+from goldguard.golden.sandbox.state import State, check_state, with_state
+
+
+def judge(
+    vector: Vector,
+    target: Target,
+    golden: Outcome,
+    real: Outcome,
+    fixtures: Mapping[str, Fixture] | None = None,
+) -> Result:
+    """`fixtures` are needed for a vector that ran in a sandbox."""
+    fixture = (fixtures or {})[vector.get("fixture", "")] if "state" in real else None
+    expected = expected_by(vector)
+    shown, objection = real, None
+    try:
+        tolerance = Tolerance.of(vector.get("tolerance", target.tolerance))
+        objection = _golden_objection(vector, target, golden, tolerance)
+        if fixture and not objection:
+            objection = _objection_to_state(vector, fixture, golden, tolerance)
+        if not objection and not _are_both_silent(golden, real):
+            expected |= _left_to_golden(expected, golden)
+        finding = _check_real(expected, real, golden, tolerance)
+        if fixture:
+            left: State = {} if objection else golden.get("state", {})
+            finding = with_state(finding, check_state(vector, fixture, real, left, tolerance), real)
+        if objection and finding.status in ("PASS", "UNCHECKED"):
+            finding, shown = objection, golden
+        elif objection:
+            finding = dataclasses.replace(finding, reason=f"{finding.reason} {objection.reason}".strip())
+    except BadMatcher as error:
+        finding = Finding("ERROR", 1.0, "error", f"{error.problem} {error.remedy}")
+    if finding.status != "PASS" and (
+        hint := refusal_hint([*real.get("refused", []), *golden.get("refused", [])])
+    ):
+        finding = dataclasses.replace(finding, reason=f"{finding.reason} {hint}".strip())
+    result = _result(vector, finding, expected, shown)
+    if objection or real.get("unloaded"):
+        result["broken"] = (objection or finding).reason
+    elif not expected and not fixture:
+        result["broken"] = NO_ORACLE
+    if "isolation" in real:
+        result["isolation"] = real["isolation"]
+    if "kept" in real and finding.status != "PASS":
+        result["kept"] = [outcome["kept"] for outcome in (real, golden) if "kept" in outcome]
+    return result
+
+
+def describe_input(vector: Vector) -> str:
+    parts = [f"args {shlex.join(vector['args'])}"] if "args" in vector else []
+    parts += [f"stdin {spelled(vector['stdin'])}"] if "stdin" in vector else []
+    parts += [spelled(vector["input"])] if "input" in vector else []
+    return clipped(", ".join(parts), 2000) or "none"
+
+
+def asked_of_golden(vector: Vector, target: Target) -> Expected:
+    """What the vector says that a Python golden must answer."""
+    return _binding_on_function(expected_by(vector), vector, target)
+
+
+def golden_objection(vector: Vector, target: Target, golden: Outcome) -> Finding | None:
+    """The golden's own fault on a pure vector, with no code to judge."""
+    return _golden_objection(vector, target, golden, Tolerance.of(vector.get("tolerance", target.tolerance)))
+
+
+def _check_real(expected: Expected, real: Outcome, golden: Outcome, tolerance: Tolerance) -> Finding:
+    if "unsupported" in real:
+        return Finding("UNSUPPORTED", 1.0, "none", real["unsupported"])
+    if expected.keys() == {"fails"} and is_unimplemented(real) and not is_unimplemented(golden):
+        return Finding("FAIL", 1.0, "exception_mismatch", "The code is not implemented, which is no refusal.")
+    finding = check(expected, real, tolerance)
+    if finding.status == "ERROR":
+        return dataclasses.replace(finding, reason=f"The code {finding.reason}.")
+    return finding
+
+
+def _has_run(golden: Outcome) -> bool:
+    return not golden.keys() <= {"id", "unsupported"}
+
+
+def _golden_objection(
+    vector: Vector, target: Target, golden: Outcome, tolerance: Tolerance
+) -> Finding | None:
+    """What is wrong with the golden on this vector: it cannot run, or it contradicts the vector."""
+    if not _has_run(golden):
+        return None
+    stated = expected_by(vector)
+    binding = stated if golden.get("printed") else _binding_on_function(stated, vector, target)
+    if "fault" in golden:
+        return Finding("ERROR", 1.0, "golden_error", f"The golden {golden['fault']}.")
+    if not binding:
+        unanswered = "value" not in golden or has_failed(golden)
+        if unanswered and _leaves_value_open(stated) and (stated or not raised_one_of(target.errors, golden)):
+            return Finding("ERROR", 1.0, "golden_error", f"The golden {describe_outcome(golden)}.")
+        return None
+    finding = check(binding, golden, tolerance)
+    if finding.status == "PASS":
+        return None
+    if finding.status == "ERROR":
+        return Finding("ERROR", 1.0, "golden_error", f"The golden {finding.reason}.")
+    reason = "The golden disagrees with the expected value, so one of them is wrong."
+    return Finding("ERROR", finding.drift, "golden_mismatch", reason, finding.differences)
+
+
+def _objection_to_state(
+    vector: Vector, fixture: Fixture, golden: Outcome, tolerance: Tolerance
+) -> Finding | None:
+    """What is wrong with what the golden left in its sandbox."""
+    if "state" not in golden:
+        return None
+    stated = expected_by(vector)
+    if has_failed(golden) and stated and "raises" not in stated and stated.get("exit", 0) == 0:
+        return Finding("ERROR", 1.0, "golden_error", f"The golden {describe_outcome(golden)}.")
+    finding = check_state(vector, fixture, golden, {}, tolerance)
+    if finding.status in ("PASS", "UNCHECKED"):
+        return None
+    if finding.status == "ERROR":
+        return Finding("ERROR", 1.0, "golden_error", f"In the golden's run: {finding.reason}")
+    reason = "The golden disagrees with the fixture's expected state, so one of them is wrong."
+    reason += f" It {describe_outcome(golden)}." if has_failed(golden) else ""
+    return Finding("ERROR", finding.drift, "golden_mismatch", reason, finding.differences)
+
+
+def _are_both_silent(golden: Outcome, real: Outcome) -> bool:
+    """A function that works only by its side effects returns None, and such a program prints nothing."""
+    return all(
+        "state" in outcome
+        and not has_failed(outcome)
+        and outcome.get("value", ...) == ("" if outcome.get("printed") else None)
+        for outcome in (golden, real)
+    )
+
+
+def _binding_on_function(stated: Expected, vector: Vector, target: Target) -> Expected:
+    """A Python golden has no exit status or streams. It can only refuse an input, by one of `errors`."""
+    binding: Expected = {key: stated[key] for key in ("output", "raises") if key in stated}
+    if "raises" in binding and target.errors and not runs_on_python(target):
+        return {"fails": True}  # Python has no RangeError.
+    refused = stated.get("exit", 0) != 0 and target.errors and "input" in vector and "args" not in vector
+    return binding or ({"fails": True} if refused else {})
+
+
+def _leaves_value_open(stated: Expected) -> bool:
+    return stated.keys() <= {"exit", "stderr"} and stated.get("exit", 0) == 0
+
+
+def _left_to_golden(stated: Expected, golden: Outcome) -> Expected:
+    if not (_has_run(golden) and _leaves_value_open(stated)):
+        return {}
+    return {"fails": True} if has_failed(golden) else expected_like(golden)
+
+
+def _result(vector: Vector, finding: Finding, expected: Expected, outcome: Outcome) -> Result:
+    result: Result = {
+        "id": vector["id"],
+        "target": vector["target"],
+        "origin": vector["origin"],
+        "covers": vector["covers"],
+        "status": finding.status,
+        "drift": finding.drift,
+        "match": finding.match,
+    }
+    if "source" in vector:
+        result["source"] = vector["source"]
+    if vector.get("snapshot") and expected_by(vector):
+        result["snapshot"] = True
+    if finding.status != "PASS":
+        result["reason"] = finding.reason
+        result["input"] = describe_input(vector)
+        result["expected"] = describe_expected(expected)
+        result["actual"] = describe_outcome(outcome)
+        result["differences"] = finding.differences
+        result["stderr"] = masked(outcome.get("stderr", "")[-6000:])[-2000:]
+    return result

@@ -1,0 +1,188 @@
+"""A drift result for people, on the terminal and in `drift-report.md`: failures first, then the gaps."""
+
+from goldguard.core import markdown
+from goldguard.core.artifacts import Record
+from goldguard.core.confinement.openings import REFUSAL
+from goldguard.core.terminal import clipped, counted, say
+from goldguard.golden.model.records import Result
+
+_ON_TERMINAL = 10
+_IN_REPORT = 200
+_STDERR_LINES = 6
+_NO_VECTORS = (
+    "There is no vector, so nothing was checked. Write an example such as `Input: [1, 2] -> Output: 3` "
+    "into the spec, or run `goldguard scaffold` and fill in vectors.yaml."
+)
+
+
+def summary(drift: Record) -> str:
+    total, counts = len(drift["vectors"]), drift["counts"]
+    parts = [f"{counts.get('PASS', 0):,} of {counted(total, 'vector')} passed"]
+    parts += [f"{number:,} {status}" for status, number in counts.items() if status != "PASS"]
+    parts += [f"drift {_rounded(drift['score'])}"] if total else []
+    parts += [f"{counted(drift['drafts'], 'draft')} not run"] if drift["drafts"] else []
+    parts += [f"{counted(len(drift['dismissed']), 'literal')} dismissed"] if drift["dismissed"] else []
+    snapshots = sum("snapshot" in result for result in drift["vectors"])
+    parts += [f"{counted(snapshots, 'expected value')} from a snapshot"] if snapshots else []
+    parts += [f"the golden of {target} is model-written" for target in drift.get("model_written", [])]
+    parts += [f"sandbox isolation: {held}" for held in drift["isolation"]]
+    parts += [f"confinement: {drift['confinement']}"] if drift["confinement"] else []
+    return ", ".join(parts) + (" (a partial run)" if drift["partial"] else "")
+
+
+def print_drift(drift: Record) -> None:
+    failures = failures_in(drift)
+    print_failures(drift, failures)
+    if not drift["vectors"]:
+        say(_NO_VECTORS + "\n")
+    if not drift["criteria"]:
+        say(f"No criteria were found in {drift['spec']}.\n", "yellow")
+    if gaps := _uncovered(drift):
+        say(
+            f"No vector checks {len(gaps)} of {counted(len(drift['criteria']), 'criterion', 'criteria')}:",
+            "yellow",
+        )
+        for criterion in gaps[: 3 * _ON_TERMINAL]:
+            say("  " + clipped(_criterion_line(drift, criterion), 140))
+        say("  ...\n" if len(gaps) > 3 * _ON_TERMINAL else "")
+    for line in generation_lines(drift["generated"]):
+        say(line, "dim")
+    say(
+        f"{drift['verdict']}  {drift['feature']}: {summary(drift)}",
+        "green" if drift["verdict"] == "PASS" else "red",
+    )
+    say(f"Report: {drift['report']}", "dim")
+
+
+def print_failures(drift: Record, failures: list[Result]) -> None:
+    criteria = _criteria_by_id(drift)
+    for result in failures[:_ON_TERMINAL]:
+        say(f"{result['status']}  {result['id']}  {result.get('source', '')}".rstrip(), "red")
+        for line in _details(drift, result, criteria, 300):
+            say("  " + line)
+        say()
+    if len(failures) > _ON_TERMINAL:
+        say(f"{len(failures) - _ON_TERMINAL:,} more did not pass; see the report.\n")
+
+
+def drift_markdown(drift: Record) -> str:
+    failures, criteria = failures_in(drift), _criteria_by_id(drift)
+    sections = [f"# Drift of {markdown.plain(drift['feature'])}: {drift['verdict']}", summary(drift) + "."]
+    sections += [] if drift["vectors"] else [_NO_VECTORS]
+    sections += map(markdown.plain, generation_lines(drift["generated"]))
+    sections += ["## Failures"] if failures else []
+    for result in failures[:_IN_REPORT]:
+        source = f" ({markdown.plain(result['source'])})" if "source" in result else ""
+        sections.append(f"### {result['status']} {markdown.code(result['id'])}{source}")
+        sections.append(markdown.fenced("\n".join(_details(drift, result, criteria, 2000))))
+    if len(failures) > _IN_REPORT:
+        sections.append(f"{len(failures) - _IN_REPORT:,} more are in `drift.json`.")
+    if gaps := _uncovered(drift):
+        rows = ([markdown.plain(gap["id"]), str(gap["line"]), markdown.plain(gap["text"])] for gap in gaps)
+        sections += ["## Criteria that no vector checks", markdown.table(["Criterion", "Line", "Text"], rows)]
+    if passed := [result for result in drift["vectors"] if result["status"] == "PASS" and "source" in result]:
+        rows = (
+            [markdown.code_cell(result["id"]), markdown.plain(", ".join(result["covers"])), _match(result)]
+            for result in passed
+        )
+        sections += ["## Passed", markdown.table(["Vector", "Covers", "Match"], rows)]
+    return "\n\n".join(sections) + "\n"
+
+
+def failures_in(drift: Record) -> list[Result]:
+    """Of generated inputs that fail alike, only one: the counterexample, once `shrink` has run."""
+    shrunk = {(result["target"], result["kind"]): result for result in drift["counterexamples"]}
+    own = [result for result in drift["vectors"] if result["status"] != "PASS" and "kind" not in result]
+    return own + [
+        shrunk.get((group[0]["target"], group[0]["kind"]), {**group[0], "alike": len(group)})
+        for group in alike_failures(drift)
+    ]
+
+
+def failure_line(result: Result) -> str:
+    """What went wrong, in one line: the reason, or else the first difference."""
+    what = result["reason"]
+    if not what and result["differences"]:
+        first = result["differences"][0]
+        place = "" if first["path"] == "$" else f"at {first['path']} "
+        what = f"{place}expected {first['expected']}, got {first['actual']}"
+    return f"on {clipped(result['input'], 160)}: {what}" if result["input"] not in ("", "none") else what
+
+
+def alike_failures(drift: Record) -> list[list[Result]]:
+    groups: dict[tuple[str, str], list[Result]] = {}
+    for result in drift["vectors"]:
+        if "kind" in result:
+            groups.setdefault((result["target"], result["kind"]), []).append(result)
+    return list(groups.values())
+
+
+def generation_lines(accounts: dict[str, Record]) -> list[str]:
+    return [f"Generated for {target}: {_account(account)}." for target, account in accounts.items()]
+
+
+def _account(account: Record) -> str:
+    if account["skipped"]:
+        return f"no inputs, as {account['skipped']}"
+    text = f"{counted(account['kept'], 'input')} kept, {account['discarded']:,} discarded"
+    if reasons := [f"{number:,} {reason}" for reason, number in account["discards"].items()]:
+        text += f" ({', '.join(reasons[:4])})"
+    if coverage := account["coverage"]:
+        branches = counted(coverage["branches"], "branch", "branches")
+        text += f"; they reach {coverage['reached']} of the golden's {branches}"
+        lines = coverage["missed_lines"]
+        text += f" (gaps at line {clipped(', '.join(map(str, lines)), 60)})" if lines else ""
+    return text + ("; the golden is so slow that the search was cut short" if account["cut_short"] else "")
+
+
+def _details(drift: Record, result: Result, criteria: dict[str, Record], width: int) -> list[str]:
+    covered = [
+        f"criterion {clipped(_criterion_line(drift, criteria[name]), 200)}" for name in result["covers"]
+    ]
+    return covered + failure_details(result, width)
+
+
+def failure_details(result: Result, width: int) -> list[str]:
+    problem, marker, refused = result["reason"].partition(REFUSAL)
+    rows = [("problem", problem.strip()), ("input", result["input"]), ("expected", result["expected"])]
+    rows += [("golden" if result["match"].startswith("golden") else "actual", result["actual"])]
+    rows += [
+        ("differs", f"at {difference['path']}: expected {difference['expected']}, got {difference['actual']}")
+        for difference in result["differences"][: width // 60]
+    ]
+    rows += [("stderr", line) for line in result["stderr"].splitlines()[-_STDERR_LINES:]]
+    rows += [("sandbox", folder) for folder in result.get("kept", [])]
+    rows += [("match", f"{_match(result)}, drift {_rounded(result['drift'])}")]
+    if result.get("alike", 1) > 1:
+        rows += [("alike", f"{result['alike']:,} generated inputs are like this")]
+    lines = [f"{label:<10}{clipped(' '.join(text.splitlines()), width)}" for label, text in rows if text]
+    lines += [f"{'confined':<10}{marker}{refused}"] if marker else []
+    lines += [f"{'rerun':<10}{result['rerun']}"]
+    if "pin" in result and len(result["pin"]) > 20 * width:
+        lines += [f"{'pin':<10}Its entry for vectors.yaml is long; counterexamples.jsonl has it."]
+    elif "pin" in result:
+        lines += [f"{'pin':<10}To keep this check, add it under `vectors:` in vectors.yaml:"]
+        lines += result["pin"].removesuffix("\n").split("\n")
+    return lines
+
+
+def _match(result: Result) -> str:
+    return result["match"] + " (snapshot)" * result.get("snapshot", False)
+
+
+def _criteria_by_id(drift: Record) -> dict[str, Record]:
+    return {criterion["id"]: criterion for criterion in drift["criteria"]}
+
+
+def _criterion_line(drift: Record, criterion: Record) -> str:
+    return f"{criterion['id']}  {drift['spec']}:{criterion['line']}  {criterion['text']}"
+
+
+def _uncovered(drift: Record) -> list[Record]:
+    criteria = _criteria_by_id(drift)
+    return [] if drift["partial"] else [criteria[name] for name in drift["uncovered"]]
+
+
+def _rounded(drift: float) -> str:
+    """A drift that fails is never shown as zero."""
+    return "<0.01" if 0 < drift < 0.005 else f"{drift:.2f}"

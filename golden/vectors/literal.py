@@ -1,0 +1,76 @@
+"""The literal pairs of `spec.md` and `plan.md` as vectors, rebound or dismissed as `vectors.yaml` says."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from goldguard.core.errors import suggestion
+from goldguard.core.project import Feature
+from goldguard.core.settings import listed
+from goldguard.core.spec import Criterion, Document, read_document
+from goldguard.golden.comparison.matchers import escaped
+from goldguard.golden.literals import find_examples
+from goldguard.golden.model.records import Vector
+from goldguard.golden.model.targets import DEFAULT
+from goldguard.golden.vectors.file import VectorFile, content_id
+
+
+@dataclass(frozen=True)
+class Literals:
+    vectors: list[Vector]
+    dismissed: list[dict[str, str]]
+
+
+def read_literals(
+    feature: Feature, spec: Document, criteria: Sequence[Criterion], authored: VectorFile
+) -> Literals:
+    found: dict[str, Vector] = {}
+    _collect(found, spec, feature.project.relative(feature.spec), criteria)
+    if feature.plan.is_file():
+        _collect(found, read_document(feature.plan), feature.project.relative(feature.plan), [])
+    for index, entry in enumerate(authored.file.data.get("vectors", [])):
+        if entry.get("id") in found:
+            problem = f"'{entry['id']}' is the id of a literal pair in the spec."
+            remedy = "To change how that pair runs, list it under `literals:`."
+            raise authored.file.error(problem, remedy, "vectors", index, "id")
+    dismissed = []
+    for name, change in authored.file.data.get("literals", {}).items():
+        steps = ("literals", name)
+        if name not in found:
+            remedy = f"A pair's id changes with its values. {suggestion(name, found)}"
+            raise authored.file.error(f"The spec has no literal pair '{name}'.", remedy, *steps)
+        found[name]["target"] = authored.target_named(change.get("target", DEFAULT), *steps)
+        if "covers" in change:
+            found[name]["covers"] = authored.criteria_named(listed(change["covers"]), *steps)
+        if "dismiss" in change:
+            dismissed.append({"id": name, "source": found.pop(name)["source"], "reason": change["dismiss"]})
+    return Literals(list(found.values()), dismissed)
+
+
+def _collect(found: dict[str, Vector], document: Document, place: str, criteria: Sequence[Criterion]) -> None:
+    ordered = sorted(criteria, key=lambda criterion: criterion.line)
+    # How far any criterion up to this one reaches, so that the search for an enclosing one can stop.
+    reach = [0]
+    for criterion in ordered:
+        reach.append(max(reach[-1], criterion.end_line))
+    covered: set[tuple[str, str]] = set()
+    for example in find_examples(document):
+        name = content_id("lit", [example.input, example.output])
+        vector = found.setdefault(
+            name,
+            {
+                "id": name,
+                "target": DEFAULT,
+                "origin": "literal",
+                "covers": [],
+                "source": f"{place}:{example.line}",
+                "input": example.input,
+                "output": escaped(example.output),
+            },
+        )
+        at = bisect_right(ordered, example.line, key=lambda criterion: criterion.line)
+        while reach[at] >= example.line > ordered[at - 1].end_line:
+            at -= 1
+        if reach[at] >= example.line and (name, ordered[at - 1].id) not in covered:
+            covered.add((name, ordered[at - 1].id))
+            vector["covers"].append(ordered[at - 1].id)

@@ -1,1 +1,0 @@
-"""The `mutation` stage, which needs both halves: the lock's tests, and the oracle's vectors and goldens."""

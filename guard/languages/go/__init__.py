@@ -1,0 +1,1 @@
+"""Go, with `go test` and gremlins."""

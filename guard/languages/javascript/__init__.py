@@ -1,0 +1,1 @@
+"""JavaScript and TypeScript, with Vitest, Jest, `node --test` and Stryker."""

@@ -1,0 +1,169 @@
+"""The lines that a feature wrote and that still stand."""
+
+import os
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from goldguard.core.errors import InputError
+from goldguard.core.filetypes import is_source
+from goldguard.core.git import git, git_paths, git_text
+from goldguard.core.project import Feature, Project
+from goldguard.core.tree import code_files
+from goldguard.guard.harness.python_imports import is_test_side
+from goldguard.guard.lock.ledger import Ledger
+from goldguard.guard.lock.repository import PLAIN_DIFF, commit_named, literal
+from goldguard.guard.lock.skeleton import skeleton_commit
+from goldguard.guard.suites import is_test_path
+
+EVERY_LINE = range(1, 2**31)
+
+_NOT_THE_PRODUCT = re.compile(
+    r"(?:^|/)(?:vendor|third_party|testdata)/|^(?:tasks|noxfile)\.py$|^setup\.py$|(?:^|/)conftest\.py$"
+    r"|\.(?:config|conf|workspace|d|min|pb)\.\w+$|_pb2\.py$"
+)
+_HUNK = re.compile(rb"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
+_BLAMED = re.compile(rb"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """`fork` is where this branch left the base. `among_all` is set under `--all`."""
+
+    fork: str | None = None
+    paths: Sequence[str] = ()
+    among_all: bool = False
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Without lines, `reason` says why. A feature `has_landed` if the base already has all of it."""
+
+    lines: dict[str, Collection[int]] = field(default_factory=dict)
+    since: str | None = None
+    reason: str = ""
+    has_landed: bool = False
+    has_successor: bool = False
+
+
+def find_scope(feature: Feature, ledger: Ledger, bounds: Bounds) -> Scope:
+    lock = ledger.standing(feature).lock
+    files = _candidates(feature.project, lock.content.files if lock else (), bounds.paths)
+    if bounds.paths and not bounds.fork:
+        return Scope(dict.fromkeys(files, EVERY_LINE))
+    root, skeleton = feature.root, skeleton_commit(feature, lock, ledger) if lock else None
+    since = bounds.fork or skeleton
+    if since is None:
+        cause = "the reference commit is not in this clone" if lock else "the feature is not locked"
+        return Scope(reason=f"{cause}, so its code is not known: give --base REF, or `mutation --path PATH`")
+    starts = _starts(ledger)
+    own = starts.pop(feature.folder, None) or skeleton
+    was_at_base = bool(bounds.fork and own and _is_ancestor(root, own, bounds.fork))
+    landed = Scope(since=since, reason="the base already has this feature's code", has_landed=True)
+    if bounds.among_all and was_at_base and skeleton is None:
+        return landed
+    changed = _changed_lines(root, since, files)
+    later, foreign = _others_commits(root, since, own, set(starts.values()), bool(bounds.fork))
+    lines = _without(root, changed, since, later | foreign)
+    if not lines and was_at_base and bounds.among_all:
+        return landed
+    # Features that were locked one after the other, before any code, cannot be told apart.
+    lines = lines or _without(root, changed, since, foreign)
+    return Scope(
+        lines, since, "" if lines else f"no source file has changed since {since[:12]}", False, bool(later)
+    )
+
+
+def _candidates(project: Project, locked: Collection[str], paths: Sequence[str]) -> list[str]:
+    files = [
+        file
+        for file in code_files(project.root)
+        if is_source(file)
+        and file not in locked
+        and not (is_test_path(project, file) or is_test_side(file))
+        and not _NOT_THE_PRODUCT.search(file)
+        and not (project.root / file).is_symlink()
+    ]
+    chosen: set[str] = set()
+    for path in paths:
+        place = Path(path) if os.path.lexists(path) else project.root / path
+        name = os.path.relpath(place.resolve(), project.root.resolve())
+        if not (within := [file for file in files if name in (".", file) or file.startswith(name + "/")]):
+            problem = "holds no production code of this project" if place.exists() else "does not exist"
+            raise InputError(f"--path '{path}' {problem}.", "Name a source file, or a folder with some.")
+        chosen.update(within)
+    return sorted(chosen) if paths else files
+
+
+def _starts(ledger: Ledger) -> dict[Path, str]:
+    """For each feature, the commit from which on it was being built."""
+    root = ledger.project.root
+    starts = {
+        folder: past.versions[0].commit if past.versions else commit_named(root, past.reference or "")
+        for folder, past in ledger.pasts.items()
+        if past
+    }
+    return {folder: commit for folder, commit in starts.items() if commit}
+
+
+def _is_ancestor(root: Path, commit: str, of: str) -> bool:
+    return git_text(root, "merge-base", commit, of, ok=(0, 1)) == commit
+
+
+def _others_commits(
+    root: Path, since: str, own: str | None, starts: set[str], has_base: bool
+) -> tuple[set[str], set[str]]:
+    """Commits made after a later feature was locked, and those made without this feature's lock."""
+    if own is None:
+        return set(), set()
+    listing = ("rev-list", "--parents", "--topo-order", "--reverse")
+    ours, later, others = {own}, set[str](), set[str]()
+    for line in git_text(root, *listing, "--ancestry-path", f"{own}..HEAD").splitlines():
+        commit, *parents = line.split()
+        ours.add(commit)
+        if commit in starts or later.intersection(parents):
+            later.add(commit)
+    for line in git_text(root, *listing, f"{since}..HEAD").splitlines():
+        commit, *parents = line.split()
+        if not has_base or commit in starts or others.intersection(parents):
+            others.add(commit)
+    return later, others - ours
+
+
+def _changed_lines(root: Path, since: str, files: Sequence[str]) -> dict[str, Collection[int]]:
+    wanted = set(files)
+    untracked = git_paths(root, "ls-files", "--others", "--exclude-standard")
+    changed: dict[str, Collection[int]] = {file: EVERY_LINE for file in untracked if file in wanted}
+    fields = iter(git_paths(root, "diff", "--name-status", "--find-renames", "--relative", since, "--"))
+    for status in fields:
+        names = [next(fields) for _ in range(2 if status[0] in "RC" else 1)]
+        if names[-1] in wanted and names[-1] not in changed:
+            options = (
+                "--unified=0",
+                "--inter-hunk-context=0",
+                "--find-renames",
+                "--ignore-cr-at-eol",
+                "--text",
+            )
+            diff = git(root, "diff", *PLAIN_DIFF, *options, since, "--", *literal(names))
+            spans = (range(int(first), int(first) + int(size or 1)) for first, size in _HUNK.findall(diff))
+            changed[names[-1]] = {line for span in spans for line in span}
+    return {file: lines for file, lines in sorted(changed.items()) if lines}
+
+
+def _without(
+    root: Path, changed: dict[str, Collection[int]], since: str, commits: Collection[str]
+) -> dict[str, Collection[int]]:
+    left = {}
+    for file, lines in changed.items():
+        if commits and lines is not EVERY_LINE:
+            # A file that is only staged has no history to blame.
+            blame = git(root, "blame", "--incremental", f"^{since}", "--", file, ok=(0, 128))
+            groups = (
+                map(int, place) for commit, *place in _BLAMED.findall(blame) if commit.decode() in commits
+            )
+            lines = set(lines).difference(*(range(first, first + size) for first, size in groups))
+        if lines:
+            left[file] = lines
+    return left

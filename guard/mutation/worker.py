@@ -1,0 +1,131 @@
+"""A worker's own confined view of the project, in which one mutant at a time is tried."""
+
+import dataclasses
+import re
+import signal
+import threading
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from goldguard.core.child import Finished, Launch, Limits
+from goldguard.core.confinement.confined import Confinement
+from goldguard.core.confinement.view import View
+from goldguard.core.environment import project_python
+from goldguard.core.own_code import project_environment
+from goldguard.core.project import Project
+from goldguard.core.supervisor import Supervisor
+from goldguard.guard.mutation import resources
+from goldguard.guard.mutation.limits import MutationLimits
+from goldguard.guard.mutation.outcome import OUT_OF_MEMORY, TIMED_OUT, Status
+from goldguard.guard.suites.environment import suite_environment
+
+_MARK = "GOLDGUARD_WORKER"
+_REFUSED_MEMORY = re.compile(rb"^MemoryError\b|(?:runtime|error): out of memory|heap out of memory", re.M)
+
+
+class Worker:
+    """`root` is the project's root as its runs see it, and `files` are those that may get a mutant.
+
+    `env` is for test runners. `own_env` holds only what makes any program use the worker's code.
+    """
+
+    def __init__(
+        self,
+        project: Project,
+        view: View,
+        files: Collection[str],
+        limits: MutationLimits,
+        supervisor: Supervisor,
+    ):
+        self.project, self.view, self.root, self.scratch = project, view, view.root, view.scratch
+        self.limits, self.supervisor, self._files = limits, supervisor, files
+        self.python = project_python(project.root, project.settings.python)
+        self.env = suite_environment(project.root, self.python, self.own_env(self.python), self.scratch)
+        self.env["PWD"] = str(self.root)
+        del self.env["GOLDGUARD_RUN"], self.env["PYTEST_ADDOPTS"]
+        self.stopping = threading.Event()
+        self._originals = {name: (project.root / name).read_bytes() for name in files}
+        self._builds: dict[tuple[str, ...], Finished] = {}
+        # A pytest that is already running sees a mutant only in a file that the view had at its start.
+        self._write(self._originals)
+
+    def own_env(self, python: str | None) -> dict[str, str]:
+        """An installed copy of the code would hide every mutant."""
+        path = project_environment(self.project.root, python, self._files).get("PYTHONPATH")
+        return {"PYTHONHASHSEED": "0"} | ({"PYTHONPATH": path} if path else {})
+
+    @contextmanager
+    def rewritten(self, files: Mapping[str, str]) -> Iterator[None]:
+        try:
+            self._write({name: text.encode() for name, text in files.items()})
+            yield
+        finally:
+            self._write({name: self._originals[name] for name in files})
+
+    def _write(self, files: Mapping[str, bytes]) -> None:
+        if self._builds:
+            self.reset()
+        for name, content in files.items():
+            self.view.write(name, content)
+
+    def reset(self) -> None:
+        """Undo what runs and builds did to the project."""
+        self._builds.clear()
+        self.view.reset()
+
+    def run_build(self, launch: Launch) -> Finished:
+        """Once for each state of the code. Later runs see what it wrote."""
+        if (command := tuple(launch.arguments)) not in self._builds:
+            own = dataclasses.replace(launch, env={**launch.env, **self.own_env(self.python)})
+            self._builds[command] = self.view.run(self.supervisor.run, own, is_build=True)
+        return self._builds[command]
+
+    def run_tool(self, arguments: Sequence[str], folder: Path, **more: str) -> Finished:
+        """For what runs no mutant, such as a compiler."""
+        return self.run(Launch(arguments, folder, self.env | more, Limits(self.limits.package_seconds)))
+
+    def run_tests(self, arguments: Sequence[str], folder: Path, seconds: float) -> Finished:
+        memory = self.limits.worker_mb
+        launch = Launch(arguments, folder, self.env, Limits(seconds, memory))
+        return self.run(launch, lambda command: resources.limited(command, memory, seconds))
+
+    def run_program(self, launch: Launch, seconds: float) -> Finished:
+        """Within the program's own limits, and ours."""
+        own = launch.limits
+        memory = min(own.memory_mb or 2**30, self.limits.worker_mb)
+        launch = dataclasses.replace(launch, limits=Limits(min(own.seconds, seconds), memory, own.output_mb))
+        return self.run(launch, lambda command: resources.with_resource_limits(command, memory, own.seconds))
+
+    def run(self, launch: Launch, limited: Callable[[Sequence[str]], list[str]] = list) -> Finished:
+        """`limited` wraps the confined command, since systemd cannot be reached from inside."""
+        mark = str(self.scratch)
+
+        def run(confined: Launch) -> Finished:
+            env = {**confined.env, _MARK: mark}
+            return self.supervisor.run(
+                dataclasses.replace(confined, arguments=limited(confined.arguments), env=env)
+            )
+
+        finished = self.view.run(run, launch)
+        if finished.fault:
+            resources.kill(resources.marked(_MARK, mark))
+        if finished.fault and finished.fault.kind == "interrupted":
+            raise KeyboardInterrupt
+        return finished
+
+
+def limit_hit(finished: Finished) -> Status | None:
+    if finished.fault:
+        return {"timeout": TIMED_OUT, "memory": OUT_OF_MEMORY}.get(finished.fault.kind)
+    if finished.status == -signal.SIGKILL or (finished.status and _REFUSED_MEMORY.search(finished.stderr)):
+        return OUT_OF_MEMORY
+    return None
+
+
+@contextmanager
+def open_worker(
+    confinement: Confinement, files: Collection[str], limits: MutationLimits, supervisor: Supervisor
+) -> Iterator[Worker]:
+    with closing(confinement.view(builds=True)) as view:
+        yield Worker(confinement.project, view, files, limits, supervisor)

@@ -1,0 +1,1 @@
+"""The stages that run locked checks: the tests, and mutation."""
