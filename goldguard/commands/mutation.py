@@ -23,7 +23,7 @@ def run_mutants(
     request = Request(
         Bounds(anchors.base.fork_commit if anchors.base else None, paths, scope.every), min_score
     )
-    results = {}
+    results: dict[str, Record] = {}
     for feature in features:
         with open_workspace(feature) as workspace:
             if not shard:

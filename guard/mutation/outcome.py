@@ -1,4 +1,4 @@
-"""What can become of a mutant."""
+"""The types of the results: of one mutant, and of the stage."""
 
 from dataclasses import dataclass
 from typing import Literal, NotRequired, TypedDict
@@ -18,10 +18,12 @@ NOT_RUN: Status = "not_run"  # Its package's time was up.
 
 UNNOTICED = (SURVIVED, NOT_COVERED)
 
+Verdict = Literal["PASS", "FAIL", "NOT_RUN"]
+
 
 @dataclass(frozen=True)
 class Outcome:
-    """`by` is the test or vector that failed, or hit the limit."""
+    """What became of a mutant. `by` is the test or vector that failed, or hit the limit."""
 
     status: Status
     by: str = ""
@@ -42,5 +44,38 @@ class Finding(TypedDict):
     waiver: NotRequired[str]
 
 
+class CriterionTally(TypedDict):
+    """Of the mutants in the code that a criterion's checks run, how many any check killed."""
+
+    killed: int
+    survived: int
+
+
+class Score(TypedDict):
+    """The share of the mutants that were killed. Where there is no `score`, `reason` says why."""
+
+    score: float | None
+    reason: str
+    counts: dict[Status, int]
+    criteria: dict[str, CriterionTally]
+    mutants: list[Finding]
+
+
+class MutationResult(Score):
+    """The content of `mutation.json`."""
+
+    feature: str
+    verdict: Verdict
+    inconclusive: bool  # A tool took the code, and yet there is no score.
+    min_score: float | None
+    landed: bool  # The feature is in the base already, so no minimum holds it back.
+    since: str | None
+    tests: Literal["locked", "all"]
+    tools: list[str]
+    confinement: str
+    skipped: dict[str, str]  # By file, why no tool took it.
+    notes: list[str]
+
+
 class Inconclusive(Exception):
-    """No score can be given. The message says why."""
+    """An error that leaves the run without a score. The message says why."""

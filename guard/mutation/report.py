@@ -4,24 +4,30 @@ import math
 from collections import defaultdict
 
 from goldguard.core import markdown
-from goldguard.core.artifacts import Record
 from goldguard.core.terminal import clipped, counted, say
-from goldguard.guard.mutation.outcome import NOT_COVERED, OUT_OF_MEMORY, TIMED_OUT, WAIVED, Finding
+from goldguard.guard.mutation.outcome import (
+    NOT_COVERED,
+    OUT_OF_MEMORY,
+    TIMED_OUT,
+    WAIVED,
+    Finding,
+    MutationResult,
+)
 from goldguard.guard.mutation.score import survivors_in
 
 _SHOWN = 50
 
 
-def mutation_summary(result: Record) -> str:
+def mutation_summary(result: MutationResult) -> str:
     if result["score"] is None:
-        return ("inconclusive: " if result["inconclusive"] else "") + str(result["reason"])
+        return ("inconclusive: " if result["inconclusive"] else "") + result["reason"]
     counts = [f"{number:,} {_words(status)}" for status, number in result["counts"].items() if number]
     # Rounded down, so that a score below the minimum never reads as reaching it.
     score = math.floor(round(result["score"] * 100, 9)) / 100
     return f"score {score:.2f}: {', '.join(counts)} (confinement: {result['confinement']})"
 
 
-def shortfall(result: Record) -> str:
+def shortfall(result: MutationResult) -> str:
     """Why the result does not reach the minimum. Empty if it does, or none applies."""
     least = result["min_score"]
     if least is None or result["verdict"] == "PASS" or result["landed"]:
@@ -36,7 +42,7 @@ def headline(mutant: Finding) -> str:
     return f"{mutant['file']}:{mutant['line']} {_words(mutant['status'])} ({mutant['id']}){ran}"
 
 
-def print_mutation(result: Record) -> None:
+def print_mutation(result: MutationResult) -> None:
     survivors = survivors_in(result)
     for mutant in survivors[:_SHOWN]:
         say(clipped(headline(mutant), 300), "bold")
@@ -58,7 +64,7 @@ def print_mutation(result: Record) -> None:
     say(f"{result['verdict']}  {result['feature']}: {summary}. {shortfall(result)}".rstrip(), colour)
 
 
-def mutants_markdown(result: Record) -> list[str]:
+def mutants_markdown(result: MutationResult) -> list[str]:
     """Sections on what survived and what was waived. There are none if all were killed."""
     survivors = survivors_in(result)
     sections = ["## Surviving mutants"] if survivors else []
@@ -81,7 +87,7 @@ def mutant_markdown(mutant: Finding) -> list[str]:
     return parts
 
 
-def mutation_tasks(result: Record) -> dict[str, str]:
+def mutation_tasks(result: MutationResult) -> dict[str, str]:
     """One task a file, by its path. A task for each mutant would bury the others."""
     by_file: dict[str, list[Finding]] = defaultdict(list)
     for mutant in survivors_in(result):
@@ -100,13 +106,12 @@ def mutation_tasks(result: Record) -> dict[str, str]:
     return tasks
 
 
-def _weakest(result: Record) -> list[str]:
-    shares = {
-        f"{name} ({tally['survived']} of {sum(tally.values())} survived)": tally["survived"]
-        / sum(tally.values())
-        for name, tally in result["criteria"].items()
-        if tally["survived"]
-    }
+def _weakest(result: MutationResult) -> list[str]:
+    shares = {}
+    for name, tally in result["criteria"].items():
+        if survived := tally["survived"]:
+            judged = survived + tally["killed"]
+            shares[f"{name} ({survived} of {judged} survived)"] = survived / judged
     return sorted(shares, key=lambda text: -shares[text])
 
 

@@ -4,17 +4,27 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import get_args
 
-from goldguard.core.artifacts import Record
 from goldguard.core.terminal import counted
 from goldguard.guard.mutation.limits import PACKAGE_TIMEOUT_VARIABLE
-from goldguard.guard.mutation.outcome import KILLED, NOT_COVERED, NOT_RUN, UNNOTICED, WAIVED, Finding, Status
+from goldguard.guard.mutation.outcome import (
+    KILLED,
+    NOT_COVERED,
+    NOT_RUN,
+    UNNOTICED,
+    WAIVED,
+    CriterionTally,
+    Finding,
+    Score,
+    Status,
+    Verdict,
+)
 
 OTHER_COPY = (
     "If the checks use an installed or built copy of the code, install it with --editable, or set build_cmd"
 )
 
 
-def scored(mutants: Sequence[Finding], failures: Sequence[str], waivers: Mapping[str, str]) -> Record:
+def scored(mutants: Sequence[Finding], failures: Sequence[str], waivers: Mapping[str, str]) -> Score:
     """A mutant that hit a limit is in neither part of the score: no check said that it was wrong."""
     ordered = sorted(mutants, key=lambda mutant: (mutant["file"], mutant["line"], mutant["id"]))
     ordered = [_waived(mutant, waivers) for mutant in ordered]
@@ -31,11 +41,13 @@ def scored(mutants: Sequence[Finding], failures: Sequence[str], waivers: Mapping
     }
 
 
-def verdict_of(score: float | None, least: float | None) -> str:
-    return "NOT_RUN" if score is None else "FAIL" if score < (least or 0) else "PASS"
+def verdict_of(score: float | None, least: float | None) -> Verdict:
+    if score is None:
+        return "NOT_RUN"
+    return "FAIL" if score < (least or 0) else "PASS"
 
 
-def survivors_in(result: Record) -> list[Finding]:
+def survivors_in(result: Score) -> list[Finding]:
     """With those that no check runs."""
     return [mutant for mutant in result["mutants"] if mutant["status"] in UNNOTICED]
 
@@ -47,7 +59,7 @@ def _waived(mutant: Finding, waivers: Mapping[str, str]) -> Finding:
     return mutant
 
 
-def _doubt(counts: Mapping[str, int], judged: int) -> str:
+def _doubt(counts: Mapping[Status, int], judged: int) -> str:
     if counts[NOT_RUN]:
         return (
             f"{counted(counts[NOT_RUN], 'mutant')} did not run within {PACKAGE_TIMEOUT_VARIABLE}; "
@@ -60,9 +72,8 @@ def _doubt(counts: Mapping[str, int], judged: int) -> str:
     return "" if judged else "every mutant hit a limit, was waived or did not compile"
 
 
-def _by_criterion(mutants: Sequence[Finding]) -> Record:
-    """Of the mutants in the code that a criterion's checks run, how many any check killed."""
-    tallies: dict[str, dict[str, int]] = defaultdict(lambda: {"killed": 0, "survived": 0})
+def _by_criterion(mutants: Sequence[Finding]) -> dict[str, CriterionTally]:
+    tallies: dict[str, CriterionTally] = defaultdict(lambda: {"killed": 0, "survived": 0})
     for mutant in mutants:
         for criterion in mutant["criteria"] if mutant["status"] in (KILLED, *UNNOTICED) else []:
             tallies[criterion]["killed" if mutant["status"] == KILLED else "survived"] += 1

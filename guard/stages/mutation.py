@@ -16,7 +16,8 @@ from goldguard.guard.lock.survey import oracle_files
 from goldguard.guard.lock.written_code import EVERY_LINE, Bounds, Scope, find_scope
 from goldguard.guard.mutation.engine import Harvest, Job, mutate
 from goldguard.guard.mutation.limits import read_limits
-from goldguard.guard.mutation.outputs import MUTATION
+from goldguard.guard.mutation.outcome import MutationResult
+from goldguard.guard.mutation.outputs import MUTATION, MUTATION_SHARD
 from goldguard.guard.mutation.score import OTHER_COPY, scored, verdict_of
 
 _PROSE = (".md", ".rst")
@@ -36,8 +37,7 @@ def minimum_for(feature: Feature, ledger: Ledger, stated: float | None) -> float
     )
 
 
-def run_mutation(workspace: Workspace, ledger: Ledger, request: Request) -> Record:
-    """Returns the content of `mutation.json`."""
+def run_mutation(workspace: Workspace, ledger: Ledger, request: Request) -> MutationResult:
     feature, lock = workspace.feature, ledger.standing(workspace.feature).lock
     workspace.discard(MUTATION)
     scope, least = _scope(feature, ledger, request), minimum_for(feature, ledger, request.min_score)
@@ -47,22 +47,22 @@ def run_mutation(workspace: Workspace, ledger: Ledger, request: Request) -> Reco
     else:
         harvest = _harvest(workspace, ledger, lock, scope, inputs, None)
     waivers, notes = read_waivers(feature, lock)
-    result = scored(harvest.mutants, harvest.failures, waivers)
+    score = scored(harvest.mutants, harvest.failures, waivers)
     skipped = _skipped_notes(harvest.skipped)
     if not harvest.tools:
-        result["reason"] = scope.reason or "; ".join(dict.fromkeys(harvest.skipped.values()))
+        score["reason"] = scope.reason or "; ".join(dict.fromkeys(harvest.skipped.values()))
     notes += [f"Not mutated: {note}." for note in (skipped if harvest.tools else [])]
-    if result["score"] == 0:
+    if score["score"] == 0:
         notes.append(f"No mutant was killed. {OTHER_COPY}.")
     notes += [
         f"The mutant {mutant['id']} is waived as equivalent, but an input tells it from the code."
-        for mutant in result["mutants"]
+        for mutant in score["mutants"]
         if mutant["id"] in waivers and "vector" in mutant
     ]
-    result = {
+    result: MutationResult = {
         "feature": feature.name,
-        "verdict": verdict_of(result["score"], least),
-        "inconclusive": result["score"] is None and bool(harvest.tools),
+        "verdict": verdict_of(score["score"], least),
+        "inconclusive": score["score"] is None and bool(harvest.tools),
         "min_score": least,
         "landed": scope.has_landed,
         "since": scope.since,
@@ -71,7 +71,7 @@ def run_mutation(workspace: Workspace, ledger: Ledger, request: Request) -> Reco
         "confinement": harvest.confinement,
         "skipped": harvest.skipped,
         "notes": notes,
-        **result,
+        **score,
     }
     workspace.write(MUTATION, result, inputs | workspace.hashes(feature.lock_file, feature.acceptance_file))
     return result
@@ -79,7 +79,7 @@ def run_mutation(workspace: Workspace, ledger: Ledger, request: Request) -> Reco
 
 def run_shard(workspace: Workspace, ledger: Ledger, request: Request, shard: Shard) -> Record:
     """A part has no score and no verdict."""
-    lock, artifact = ledger.standing(workspace.feature).lock, shard.artifact(MUTATION)
+    lock, artifact = ledger.standing(workspace.feature).lock, shard.artifact(MUTATION_SHARD)
     workspace.discard(artifact)
     discard_shards(workspace, MUTATION, but=shard.total)
     scope, inputs = _scope(workspace.feature, ledger, request), _inputs(workspace, lock)
@@ -117,18 +117,18 @@ def _harvest(
 def _merged(workspace: Workspace, shards: list[Shard], extent: str) -> Harvest:
     merged = Harvest()
     for shard in shards:
-        part = workspace.read(shard.artifact(MUTATION))
+        part = workspace.read(shard.artifact(MUTATION_SHARD))
         if part.get("shard") != str(shard):
-            raise workspace.unusable(shard.artifact(MUTATION), f"holds another shard than {shard}.")
+            raise workspace.unusable(shard.artifact(MUTATION_SHARD), f"holds another shard than {shard}.")
         if part["extent"] != extent:
             problem = (
                 "is stale: it was run on other code, or with another --base, --path, --all or --min-score."
             )
-            raise workspace.unusable(shard.artifact(MUTATION), problem)
+            raise workspace.unusable(shard.artifact(MUTATION_SHARD), problem)
         harvest = Harvest(**part["harvest"])
         if shard.index > 1 and harvest.skipped != merged.skipped:
             raise workspace.unusable(
-                shard.artifact(MUTATION), f"was run with other tools than shard {shards[0]}."
+                shard.artifact(MUTATION_SHARD), f"was run with other tools than shard {shards[0]}."
             )
         merged.mutants += harvest.mutants
         merged.failures += [failure for failure in harvest.failures if failure not in merged.failures]
