@@ -3,10 +3,11 @@
 import hashlib
 from collections.abc import Sequence
 
-from goldguard.core.artifacts import Record, Workspace
+from goldguard.core.artifacts import Workspace
 from goldguard.core.shards import Shard
 from goldguard.core.values import canonical
 from goldguard.golden.model.outputs import COUNTEREXAMPLES, DRIFT, DRIFT_REPORT, GOLDEN_RUNS, REAL_RUNS
+from goldguard.golden.model.records import Drift
 from goldguard.golden.sandbox.keeping import Keeper
 from goldguard.golden.stages.compare import compare
 from goldguard.golden.stages.extract import EVERYTHING, USUAL_SEEDS, Selection, extract
@@ -25,7 +26,7 @@ def measure_drift(
     fuzz: int | None = None,
     seeds: Sequence[int] = USUAL_SEEDS,
     recorded: Recorded | None = None,
-) -> Record:
+) -> Drift:
     """Each seed adds a round of `fuzz` generated inputs a target. None leaves the number to the target."""
     if selection:
         workspace = workspace.aside("partial")

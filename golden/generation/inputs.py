@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from goldguard.core.artifacts import Record
 from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.project import Feature
 from goldguard.core.terminal import counted
@@ -14,7 +13,7 @@ from goldguard.golden.generation.nearby import near_examples
 from goldguard.golden.generation.probes import BrokenGolden, PythonProbe
 from goldguard.golden.generation.referee import SLOW, Referee, Trial
 from goldguard.golden.generation.search import Search, generated_inputs
-from goldguard.golden.model.records import Outcome, Vector, is_pure
+from goldguard.golden.model.records import Coverage, GenerationSummary, Outcome, Vector, is_pure
 from goldguard.golden.model.targets import Target
 
 _ENOUGH = 10
@@ -77,11 +76,11 @@ class Generated:
         """Each vector with the golden's outcome, ready for `judge`."""
         return [(vector, trial.outcome) for vector, trial in zip(self.vectors, self.trials, strict=True)]
 
-    def summary(self) -> Record:
+    def summary(self) -> GenerationSummary:
         reached = {mark for trial in self.trials for mark in trial.marks}
         missed = [line for mark, line in self.branches.items() if mark not in reached]
         total = len(self.branches)
-        coverage = {"branches": total, "reached": total - len(missed), "missed_lines": sorted(set(missed))}
+        coverage = Coverage(branches=total, reached=total - len(missed), missed_lines=sorted(set(missed)))
         return {
             "kept": len(self.vectors),
             "discarded": self.discards.total(),

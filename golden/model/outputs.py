@@ -1,6 +1,7 @@
 """The artifacts of the oracle, each with the stage that writes it."""
 
 from goldguard.core.artifacts import Artifact, JsonFile, JsonLines, Record
+from goldguard.golden.model.records import Drift
 
 CRITERIA = JsonFile[Record]("criteria.json", "extract")
 VECTORS = JsonLines[Record, Record]("vectors.jsonl", "extract", is_exact=True)
@@ -9,7 +10,7 @@ SANDBOXES = JsonFile[Record]("sandbox/fixtures.json", "sandbox-up", is_exact=Tru
 GOLDEN_RUNS = JsonLines[Record, Record]("golden.jsonl", "run-golden", is_exact=True)
 REAL_RUNS = JsonLines[Record, Record]("real.jsonl", "run-real", is_exact=True)
 OUTCOMES = JsonLines[Record, Record]("outcomes.jsonl", "drift")  # Only ever in shards.
-DRIFT = JsonFile[Record]("drift.json", "compare")
+DRIFT = JsonFile[Drift]("drift.json", "compare")
 DRIFT_REPORT = Artifact("drift-report.md", "compare")
 COUNTEREXAMPLES = JsonLines[Record, Record]("counterexamples.jsonl", "shrink")
 SNAPSHOTS = JsonFile[Record]("snapshots.json", "run-real")

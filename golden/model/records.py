@@ -96,6 +96,69 @@ class Result(TypedDict):
     kept: NotRequired[list[str]]
 
 
+class Coverage(TypedDict):
+    """How many of a Python golden's branches the generated inputs reach."""
+
+    branches: int
+    reached: int
+    missed_lines: list[int]
+
+
+class GenerationSummary(TypedDict):
+    """How the generated inputs of one target came about."""
+
+    kept: int
+    discarded: int
+    discards: dict[str, int]  # By reason.
+    coverage: Coverage | None
+    cut_short: bool
+    skipped: str  # Why the target takes no generated inputs. That is no failure.
+    shortfall: str  # Why there are too few. That is one.
+
+
+class StoredCriterion(TypedDict):
+    """A criterion of the spec, as artifacts hold it."""
+
+    id: str
+    kind: str
+    line: int
+    end_line: int
+    text: str
+
+
+class DismissedLiteral(TypedDict):
+    """An example in the spec that vectors.yaml says not to run."""
+
+    id: str
+    source: str
+    reason: str
+
+
+class Drift(TypedDict):
+    """The content of `drift.json`: every vector's result, and the verdict over them."""
+
+    feature: str
+    verdict: Literal["PASS", "FAIL"]
+    score: float
+    counts: dict[Status, int]
+    drafts: int
+    model_written: list[str]
+    dismissed: list[DismissedLiteral]
+    partial: bool
+    isolation: list[str]
+    confinement: str | None
+    spec: str
+    criteria: list[StoredCriterion]
+    uncovered: list[str]
+    report: str
+    seeds: list[int]
+    generated: dict[str, GenerationSummary]  # By target.
+    counterexamples: list[Result]
+    vectors: list[Result]
+    listing: str
+    inputs: dict[str, str | None]
+
+
 def is_pure(vector: Vector) -> bool:
     return "fixture" not in vector and not vector.get("side_effects") and vector.get("cwd") != "sandbox"
 

@@ -1,10 +1,9 @@
 """A drift result for people, on the terminal and in `drift-report.md`: failures first, then the gaps."""
 
 from goldguard.core import markdown
-from goldguard.core.artifacts import Record
 from goldguard.core.confinement.openings import REFUSAL
 from goldguard.core.terminal import clipped, counted, say
-from goldguard.golden.model.records import Result
+from goldguard.golden.model.records import Drift, GenerationSummary, Result, StoredCriterion
 
 _ON_TERMINAL = 10
 _IN_REPORT = 200
@@ -15,7 +14,7 @@ _NO_VECTORS = (
 )
 
 
-def summary(drift: Record) -> str:
+def summary(drift: Drift) -> str:
     total, counts = len(drift["vectors"]), drift["counts"]
     parts = [f"{counts.get('PASS', 0):,} of {counted(total, 'vector')} passed"]
     parts += [f"{number:,} {status}" for status, number in counts.items() if status != "PASS"]
@@ -24,13 +23,13 @@ def summary(drift: Record) -> str:
     parts += [f"{counted(len(drift['dismissed']), 'literal')} dismissed"] if drift["dismissed"] else []
     snapshots = sum("snapshot" in result for result in drift["vectors"])
     parts += [f"{counted(snapshots, 'expected value')} from a snapshot"] if snapshots else []
-    parts += [f"the golden of {target} is model-written" for target in drift.get("model_written", [])]
+    parts += [f"the golden of {target} is model-written" for target in drift["model_written"]]
     parts += [f"sandbox isolation: {held}" for held in drift["isolation"]]
     parts += [f"confinement: {drift['confinement']}"] if drift["confinement"] else []
     return ", ".join(parts) + (" (a partial run)" if drift["partial"] else "")
 
 
-def print_drift(drift: Record) -> None:
+def print_drift(drift: Drift) -> None:
     failures = failures_in(drift)
     print_failures(drift, failures)
     if not drift["vectors"]:
@@ -54,7 +53,7 @@ def print_drift(drift: Record) -> None:
     say(f"Report: {drift['report']}", "dim")
 
 
-def print_failures(drift: Record, failures: list[Result]) -> None:
+def print_failures(drift: Drift, failures: list[Result]) -> None:
     criteria = _criteria_by_id(drift)
     for result in failures[:_ON_TERMINAL]:
         say(f"{result['status']}  {result['id']}  {result.get('source', '')}".rstrip(), "red")
@@ -65,7 +64,7 @@ def print_failures(drift: Record, failures: list[Result]) -> None:
         say(f"{len(failures) - _ON_TERMINAL:,} more did not pass; see the report.\n")
 
 
-def drift_markdown(drift: Record) -> str:
+def drift_markdown(drift: Drift) -> str:
     failures, criteria = failures_in(drift), _criteria_by_id(drift)
     sections = [f"# Drift of {markdown.plain(drift['feature'])}: {drift['verdict']}", summary(drift) + "."]
     sections += [] if drift["vectors"] else [_NO_VECTORS]
@@ -89,7 +88,7 @@ def drift_markdown(drift: Record) -> str:
     return "\n\n".join(sections) + "\n"
 
 
-def failures_in(drift: Record) -> list[Result]:
+def failures_in(drift: Drift) -> list[Result]:
     """Of generated inputs that fail alike, only one: the counterexample, once `shrink` has run."""
     shrunk = {(result["target"], result["kind"]): result for result in drift["counterexamples"]}
     own = [result for result in drift["vectors"] if result["status"] != "PASS" and "kind" not in result]
@@ -109,7 +108,7 @@ def failure_line(result: Result) -> str:
     return f"on {clipped(result['input'], 160)}: {what}" if result["input"] not in ("", "none") else what
 
 
-def alike_failures(drift: Record) -> list[list[Result]]:
+def alike_failures(drift: Drift) -> list[list[Result]]:
     groups: dict[tuple[str, str], list[Result]] = {}
     for result in drift["vectors"]:
         if "kind" in result:
@@ -117,11 +116,11 @@ def alike_failures(drift: Record) -> list[list[Result]]:
     return list(groups.values())
 
 
-def generation_lines(accounts: dict[str, Record]) -> list[str]:
+def generation_lines(accounts: dict[str, GenerationSummary]) -> list[str]:
     return [f"Generated for {target}: {_account(account)}." for target, account in accounts.items()]
 
 
-def _account(account: Record) -> str:
+def _account(account: GenerationSummary) -> str:
     if account["skipped"]:
         return f"no inputs, as {account['skipped']}"
     text = f"{counted(account['kept'], 'input')} kept, {account['discarded']:,} discarded"
@@ -135,7 +134,7 @@ def _account(account: Record) -> str:
     return text + ("; the golden is so slow that the search was cut short" if account["cut_short"] else "")
 
 
-def _details(drift: Record, result: Result, criteria: dict[str, Record], width: int) -> list[str]:
+def _details(drift: Drift, result: Result, criteria: dict[str, StoredCriterion], width: int) -> list[str]:
     covered = [
         f"criterion {clipped(_criterion_line(drift, criteria[name]), 200)}" for name in result["covers"]
     ]
@@ -170,15 +169,15 @@ def _match(result: Result) -> str:
     return result["match"] + " (snapshot)" * result.get("snapshot", False)
 
 
-def _criteria_by_id(drift: Record) -> dict[str, Record]:
+def _criteria_by_id(drift: Drift) -> dict[str, StoredCriterion]:
     return {criterion["id"]: criterion for criterion in drift["criteria"]}
 
 
-def _criterion_line(drift: Record, criterion: Record) -> str:
+def _criterion_line(drift: Drift, criterion: StoredCriterion) -> str:
     return f"{criterion['id']}  {drift['spec']}:{criterion['line']}  {criterion['text']}"
 
 
-def _uncovered(drift: Record) -> list[Record]:
+def _uncovered(drift: Drift) -> list[StoredCriterion]:
     criteria = _criteria_by_id(drift)
     return [] if drift["partial"] else [criteria[name] for name in drift["uncovered"]]
 

@@ -18,7 +18,7 @@ from goldguard.golden.model.outputs import (
     REAL_RUNS,
     VECTORS,
 )
-from goldguard.golden.model.records import Outcome, Result, Vector
+from goldguard.golden.model.records import Drift, Outcome, Result, Vector
 from goldguard.golden.results.judge import judge
 from goldguard.golden.results.report import drift_markdown
 from goldguard.golden.shrinking.kinds import failure_kind
@@ -27,7 +27,7 @@ from goldguard.golden.stages.run import read_vectors
 from goldguard.golden.stages.sandbox_up import read_fixtures
 
 
-def compare(workspace: Workspace) -> Record:
+def compare(workspace: Workspace) -> Drift:
     """Returns the content of `drift.json`."""
     workspace.discard(DRIFT, DRIFT_REPORT, COUNTEREXAMPLES)
     header, spec = workspace.read_header(VECTORS), workspace.read(CRITERIA)
@@ -41,7 +41,7 @@ def compare(workspace: Workspace) -> Record:
     results += _shortfalls(workspace, header)
     counts = Counter(result["status"] for result in results)
     covered = {name for result in results for name in result["covers"]}
-    drift = {
+    drift: Drift = {
         "feature": workspace.feature.name,
         "verdict": "PASS" if results and counts["PASS"] == len(results) else "FAIL",
         "score": sum(result["drift"] for result in results) / len(results) if results else 1.0,
@@ -68,7 +68,7 @@ def compare(workspace: Workspace) -> Record:
     return drift
 
 
-def write_drift(workspace: Workspace, drift: Record) -> None:
+def write_drift(workspace: Workspace, drift: Drift) -> None:
     # Python's fast JSON encoder cannot indent.
     workspace.write(DRIFT, drift, drift["inputs"], 2 if len(drift["vectors"]) < 2000 else None)
     workspace.write_text(DRIFT_REPORT, drift_markdown(drift))

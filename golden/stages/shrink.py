@@ -8,7 +8,7 @@ from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_
 from goldguard.golden.generation.plan import brief_for
 from goldguard.golden.generation.probes import BrokenGolden
 from goldguard.golden.model.outputs import COUNTEREXAMPLES, DRIFT, GOLDEN_RUNS, REAL_RUNS, VECTORS
-from goldguard.golden.model.records import Outcome, Result, Vector
+from goldguard.golden.model.records import Drift, Outcome, Result, Vector
 from goldguard.golden.results.report import alike_failures
 from goldguard.golden.shrinking.counterexamples import NONDETERMINISTIC, counterexample
 from goldguard.golden.shrinking.kinds import GOLDEN_FAULT, NOT_RUN
@@ -21,7 +21,7 @@ from goldguard.golden.stages.run import read_vectors
 _MOST_KINDS = 12
 
 
-def shrink(workspace: Workspace, jobs: int = 0, drift: Record | None = None) -> Record:
+def shrink(workspace: Workspace, jobs: int = 0, drift: Drift | None = None) -> Drift:
     """Returns the content of `drift.json`, which gains the counterexamples. No status changes."""
     drift = workspace.read(DRIFT) if drift is None else drift
     header = workspace.read_header(VECTORS)
