@@ -9,12 +9,11 @@ from typing import Any
 
 from goldguard.core.errors import InputError
 from goldguard.core.files import read_exact
+from goldguard.core.light.jsonc import replace_comments
 
 Steps = Sequence[str | int]
 
 MAX_JSON_BYTES = 4 * 2**20
-# A string or comment that never ends matches too, so that no text is scanned twice.
-_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\r\n]*|/\*.*?(\*/|\Z)|^\ufeff', re.DOTALL)
 _GAP = re.compile(r"[\s,:]*")
 _skip = json.JSONDecoder().raw_decode
 
@@ -101,11 +100,7 @@ class JsonText:
     @property
     def _bare(self) -> str:
         """The text with spaces in place of its comments."""
-
-        def blank(found: re.Match[str]) -> str:
-            return found[0] if found[1] or found[2] == "" else re.sub(r"[^\r\n]", " ", found[0])
-
-        return _STRING_OR_COMMENT.sub(blank, self.text)
+        return replace_comments(self.text, lambda comment: re.sub(r"[^\r\n]", " ", comment))
 
     def _replace(self, start: int, end: int, text: str) -> None:
         self.text = self.text[:start] + text + self.text[end:]

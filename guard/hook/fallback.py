@@ -5,8 +5,7 @@ import re
 
 from goldguard.core import layout
 from goldguard.core.filetypes import is_among_tests
-from goldguard.core.light import disk
-from goldguard.guard.hook import fastjson
+from goldguard.core.light import disk, fastjson
 from goldguard.guard.hook.payload import Call
 
 ALWAYS_CLOSED = (

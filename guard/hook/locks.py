@@ -6,7 +6,7 @@ import os
 
 from goldguard.core import layout
 from goldguard.core.light import disk, store
-from goldguard.guard.hook import fastjson
+from goldguard.core.light.lock_summary import read_summary
 
 
 class Locks:
@@ -71,28 +71,19 @@ class Locks:
         return os.path.realpath(folder) if folder and os.path.isdir(folder) else ""
 
     def _read(self, feature: str) -> None:
-        text = disk.read_text(f"{self.root}/{feature}/{layout.LOCK}")
-        if text is None:
+        lock = read_summary(f"{self.root}/{feature}/{layout.LOCK}")
+        if lock is None:
             self._read_reference(feature)
             return
-        # Most of a lock is of no use here, so one that looks as `lock` wrote it is not read whole.
-        plain = '"retired"' not in text and "\n<<<<<<<" not in text and text.startswith("{")
-        files = fastjson.read_member(text, "files") if plain else None
-        lock = {"files": files} if files else fastjson.read_object(text)
-        if isinstance(lock.get("retired"), dict):
+        if lock.retired:
             self.retired.add(feature)
-        elif isinstance(lock.get("files"), dict):
-            self.files[feature] = lock["files"]
-            # Expected values that must stay absent. What a wildcard covers is for `verify` to judge.
-            for name in fastjson.read_member(text, "no_new_files") or []:
-                if "*" not in name and not name.startswith("!"):
-                    lock["files"].setdefault(name, "")
-        else:
-            # After a merge conflict, say, the entries are still there, one a line.
-            quoted = (line.split('"') for line in text.split("\n"))
-            self.files[feature] = {
-                parts[1]: parts[3] for parts in quoted if len(parts) == 5 and len(parts[3]) == 64
-            }
+            return
+        self.files[feature] = lock.files
+        # Expected values that must stay absent. What a wildcard covers is for `verify` to judge.
+        for name in lock.no_new_files:
+            if "*" not in name and not name.startswith("!"):
+                lock.files.setdefault(name, "")
+        if lock.damaged:
             self.some_unreadable = True
             self.faults.append(
                 f"{feature}/{layout.LOCK} is damaged, so all tests count as locked. Run `goldguard restore`."

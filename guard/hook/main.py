@@ -14,7 +14,8 @@ def respond(raw: str) -> tuple[int, str, str]:
         return 0, "", ""
     agent, after = "", False
     try:
-        from goldguard.guard.hook import decide, fastjson, payload
+        from goldguard.core.light import fastjson
+        from goldguard.guard.hook import decide, payload
 
         if not (fields := fastjson.read_object(raw)):
             raise ValueError(f"stdin is not a JSON object of at most {MAX_PAYLOAD_BYTES // 2**20} MB")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
+from goldguard.core.light import fastjson
 from goldguard.core.light.phase import MAIN, PHASES, current_phase
-from goldguard.guard.hook import fastjson
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 
-from goldguard.core.light import disk, store
-from goldguard.guard.hook import fastjson
+from goldguard.core.light import disk, fastjson, store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

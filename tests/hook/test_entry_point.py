@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goldguard.guard.hook import fastjson, snapshot
+from goldguard.core.light import fastjson
+from goldguard.guard.hook import snapshot
 from goldguard.guard.hook.main import respond
 from goldguard.guard.hook.payload import Call
 from goldguard.guard.hook.shell import interpreter

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goldguard.core.errors import InputError
+from goldguard.core.light import jsonc
 from goldguard.setup.jsontext import JsonText
 
 TRICKY = st.text('a"\\/*,{}[]: \n', max_size=6)
@@ -60,3 +61,12 @@ def test_a_fault_has_its_line(tmp_path, text, line):
     with pytest.raises(InputError) as raised:
         _ = opened(tmp_path, text).data
     assert raised.value.line == line
+
+
+@given(VALUES, st.data())
+def test_comments_do_not_change_the_value(value, data):
+    assert jsonc.loads(typed(value, lambda: data.draw(GAPS))) == value
+
+
+def test_a_trailing_comma_is_dropped_even_before_a_comment():
+    assert jsonc.loads('{"a": [",]", /* last */], // end\n}') == {"a": [",]"]}

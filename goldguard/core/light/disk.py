@@ -11,11 +11,12 @@ if TYPE_CHECKING:
 MAX_READ_BYTES = 16 * 2**20
 MAX_WALKED_ENTRIES = 50_000
 
-# Folders that tools fill and empty. They can be huge, and hold nobody's work.
-GENERATED = frozenset(
-    {".git", "node_modules", ".venv", "venv", "site-packages", "__pycache__", ".tox", ".nox", ".cache"}
-    | {".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".gradle", ".next"}
-)
+# Folders that tools fill and empty, which can be huge and hold nobody's work. Stored locks depend on
+# the first two sets: the harness is read outside INSTALLED, and the project's files outside NOT_SOURCE.
+_TOOL_FOLDERS = frozenset(".git node_modules __pycache__ .tox .nox".split())
+INSTALLED = _TOOL_FOLDERS | {"site-packages"}
+NOT_SOURCE = _TOOL_FOLDERS.union(".venv venv .pytest_cache .mypy_cache .ruff_cache .hypothesis".split())
+GENERATED = INSTALLED | NOT_SOURCE | {".cache", ".gradle", ".next"}
 
 
 def read_bytes(path: str, limit: int = MAX_READ_BYTES) -> bytes | None:

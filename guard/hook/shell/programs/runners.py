@@ -3,7 +3,7 @@
 import os
 import re
 
-from goldguard.guard.hook import fastjson
+from goldguard.core.light import fastjson
 from goldguard.guard.hook.shell.command import Command, Options, Result
 from goldguard.guard.hook.shell.state import UNKNOWN, bounded
 

@@ -25,12 +25,3 @@ def read_object(text: str) -> dict[str, Any]:
         # Python 3.11's scanner fails with SystemError on bad text when `json` is not imported.
         return {}
     return value if isinstance(value, dict) and end == len(text) else {}
-
-
-def read_member(text: str, key: str) -> Any:
-    """One top-level value of an object written with an indent of 2, without reading the rest."""
-    at = text.find(label := f'\n  "{key}": ')
-    try:
-        return make_scanner(_Defaults)(text, at + len(label))[0] if at >= 0 else None  # type: ignore[arg-type]
-    except (StopIteration, ValueError, RecursionError, SystemError):
-        return None
