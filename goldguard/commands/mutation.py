@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from goldguard.commands.selecting import Scope
-from goldguard.core.artifacts import Record, open_workspace
+from goldguard.core.artifacts import open_workspace
 from goldguard.core.errors import CheckFailed, InputError
 from goldguard.core.shards import Shard, discard_shards
 from goldguard.core.terminal import counted, note, print_json, say
 from goldguard.guard.lock.written_code import Bounds
+from goldguard.guard.mutation.outcome import MutationResult, ShardResult
 from goldguard.guard.mutation.outputs import MUTATION
 from goldguard.guard.mutation.report import print_mutation, shortfall
 from goldguard.guard.stages.mutation import Request, run_mutation, run_shard
@@ -20,36 +21,34 @@ def run_mutants(
     if paths and scope.every:
         raise InputError("--all takes everything.", "Drop --all, or --path.")
     features, ledger, anchors = scope.resolve(features_to_verify)
-    request = Request(
-        Bounds(anchors.base.fork_commit if anchors.base else None, paths, scope.every), min_score
-    )
-    results: dict[str, Record] = {}
+    fork = anchors.base.fork_commit if anchors.base else None
+    request = Request(Bounds(fork, paths, scope.every), min_score)
+    results: dict[str, MutationResult] = {}
+    parts: dict[str, ShardResult] = {}
     for feature in features:
         with open_workspace(feature) as workspace:
-            if not shard:
+            if shard:
+                parts[feature.name] = run_shard(workspace, ledger, request, shard)
+            else:
                 discard_shards(workspace, MUTATION)
-            result = results[feature.name] = (
-                run_shard(workspace, ledger, request, shard)
-                if shard
-                else run_mutation(workspace, ledger, request)
-            )
-        if not as_json:
-            (_print_shard if shard else print_mutation)(result)
+                results[feature.name] = run_mutation(workspace, ledger, request)
+        if shard and not as_json:
+            _print_shard(parts[feature.name])
+        elif not as_json:
+            print_mutation(results[feature.name])
     if not features:
         note("No feature has a lock or vectors, so nothing was mutated.", "yellow")
-    is_short = not shard and any(map(shortfall, results.values()))
+    is_short = any(map(shortfall, results.values()))
     if as_json and not scope.every:
-        print_json(results[features[0].name])
+        print_json((results or parts)[features[0].name])
     elif as_json:
-        has_passed = any(result.get("verdict") == "PASS" for result in results.values())
-        print_json(
-            {"verdict": "FAIL" if is_short else "PASS" if has_passed else "NOT_RUN", "features": results}
-        )
+        verdict = "PASS" if any(result["verdict"] == "PASS" for result in results.values()) else "NOT_RUN"
+        print_json({"verdict": "FAIL" if is_short else verdict, "features": results or parts})
     if is_short:
         raise CheckFailed
 
 
-def _print_shard(part: Record) -> None:
+def _print_shard(part: ShardResult) -> None:
     for failure in part["harvest"]["failures"]:
         say(f"[!] Inconclusive: {failure}", "yellow")
     mutants = counted(len(part["harvest"]["mutants"]), "mutant")

@@ -216,22 +216,16 @@ class _Watch:
             return Fault("interrupted", "was interrupted")
         if now >= self.deadline:
             return Fault("timeout", f"timed out after {self.limits.seconds:g} s")
-        if self.limits.memory_mb and _memory_held(self.process.pid) > self.limits.memory_mb * 2**20:
+        if self.limits.memory_mb and _tree_mb(self.process.pid) > self.limits.memory_mb:
             return Fault("memory", f"used more than {self.limits.memory_mb} MB of memory")
         return None
 
 
-def _memory_held(pid: int) -> int:
-    """Resident bytes of a process tree. An address-space limit would keep Go and Node.js from starting."""
-    import psutil
+def _tree_mb(pid: int) -> float:
+    """The resident memory of a process tree. Go and Node.js do not start under an address-space limit."""
+    from goldguard.core.process_tree import process_tree, resident_mb
 
-    held = 0
-    with suppress(psutil.Error):
-        leader = psutil.Process(pid)
-        for process in [leader, *leader.children(recursive=True)]:
-            with suppress(psutil.Error):
-                held += process.memory_info().rss
-    return held
+    return sum(map(resident_mb, process_tree(pid)))
 
 
 def _end_group(process: subprocess.Popen[bytes]) -> None:

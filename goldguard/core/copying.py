@@ -1,26 +1,18 @@
 """Copying a project's work tree, so that tests and programs in the copy use the copy's own code."""
 
-import json
 import os
 import shutil
-from functools import cache
 from pathlib import Path
 
 from goldguard.core import layout
-from goldguard.core.child import Launch, Limits, run_now
-from goldguard.core.environment import child_environment, project_python
+from goldguard.core.environment import project_python
 from goldguard.core.git import git_paths
+from goldguard.core.own_code import ask_python
 from goldguard.core.project import Project
 from goldguard.core.removal import remove_tree
 from goldguard.core.tree import project_files
 
 _ENVIRONMENTS = (".venv", "venv")
-# Where the interpreter imports from. An editable install adds to the path, or keeps a table in a finder.
-_IMPORT_PLACES = """
-import json, os, sys
-tables = [vars(module).get("MAPPING") for name, module in list(sys.modules.items()) if "__editable__" in name]
-print(json.dumps([sys.path[1:], {name: path for table in tables for name, path in (table or {}).items()}]))
-"""
 
 
 def copy_work_tree(top: Path, target: Path) -> list[str]:
@@ -87,33 +79,16 @@ def import_folders(project: Project, top: Path, new_top: Path, links: Path) -> l
         is_own = real.is_relative_to(top) and not any("-packages" in part for part in real.parts)
         return new_top / real.relative_to(top) if is_own else None
 
-    folders, packages = import_places(project)
+    installed = ask_python(project.root, project_python(project.root, project.settings.python))
     links.mkdir()
-    for name, place in packages.items():
+    for name, place in installed.editable.items():
         if (moved := in_copy(place)) and "." not in name:
             suffix = "" if moved.is_dir() else ".py"
             (links / (name + suffix)).symlink_to(str(moved).removesuffix(".py") + suffix)
-    return [*map(str, filter(None, map(in_copy, folders))), *([str(links)] if packages else [])]
-
-
-@cache
-def import_places(project: Project) -> tuple[list[str], dict[str, str]]:
-    if python := project_python(project.root, project.settings.python):
-        launch = Launch([python, "-c", _IMPORT_PLACES], project.root, child_environment(python), Limits(60))
-        if (finished := run_now(launch)).status == 0:
-            folders, packages = json.loads(finished.stdout.splitlines()[-1])
-            return folders, packages
-    return [], {}
+    folders = [str(moved) for place in installed.path if (moved := in_copy(place))]
+    return [*folders, str(links)] if installed.editable else folders
 
 
 def mode_of(original: Path) -> int:
     """The mode for a file that is written in the place of this one."""
     return (original.stat().st_mode if original.exists() else 0) | 0o600
-
-
-def installed_state(project: Project) -> list[tuple[str, int]]:
-    """The times of the folders of installed packages, which change with each install or upgrade."""
-    folders = [Path(place) for place in import_places(project)[0] if place.endswith("-packages")]
-    manifests = (name for name in project_files(project.root) if os.path.basename(name) == "package.json")
-    folders += [(project.root / name).with_name("node_modules") for name in manifests]
-    return [(str(folder), folder.stat().st_mtime_ns) for folder in folders if folder.is_dir()]

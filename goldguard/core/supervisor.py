@@ -16,7 +16,7 @@ from goldguard.core.interrupts import adopt_orphans
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
-# Results wait for their turn; this many a job keeps the others busy while one is slow.
+# Results wait for their turn; this many for each job keeps the others busy while one is slow.
 _AHEAD = 32
 
 
@@ -25,14 +25,14 @@ def default_jobs() -> int:
 
 
 class Supervisor:
-    """On leaving the `with` block, for whatever reason, all that was started inside it is gone.
+    """A pool that runs child processes. However its `with` block ends, none of them is left afterwards.
 
     Enter it from the main thread, and not while another one's jobs are running.
     """
 
     def __init__(self, jobs: int = 0):
         self.jobs = jobs or default_jobs()
-        self._stop = threading.Event()
+        self.stopping = threading.Event()
         self._pool = ThreadPoolExecutor(self.jobs)
         self._earlier_children: set[int] = set()
 
@@ -42,17 +42,17 @@ class Supervisor:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stop.set()
+        self.stopping.set()
         try:
             self._pool.shutdown(cancel_futures=True)
         finally:
-            self._end_strays()
+            self._kill_orphans()
 
     def run(self, launch: Launch) -> Finished:
         """Run one child; safe to call from `map`'s jobs."""
-        if self._stop.is_set():
+        if self.stopping.is_set():
             raise KeyboardInterrupt
-        return run_child(launch, self._stop)
+        return run_child(launch, self.stopping)
 
     def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
         """Do the work in parallel, and yield the results in the order of the items."""
@@ -64,9 +64,9 @@ class Supervisor:
         while pending:
             yield pending.popleft().result()
 
-    def _end_strays(self) -> None:
-        while strays := _children() - self._earlier_children:
-            for pid in strays:
+    def _kill_orphans(self) -> None:
+        while orphans := _children() - self._earlier_children:
+            for pid in orphans:
                 self._earlier_children.add(pid)
                 with suppress(OSError):
                     os.kill(pid, signal.SIGKILL)

@@ -1,5 +1,6 @@
 """JSON values: what vectors hold and programs answer."""
 
+import hashlib
 import json
 from typing import TypeAlias
 
@@ -11,6 +12,10 @@ MAX_DEPTH = 100
 def canonical(value: object) -> str:
     """One spelling for each value, to hash or to use as a key."""
     return json.dumps(value, sort_keys=True, separators=(",", ":"))
+
+
+def digest_of(value: object) -> str:
+    return hashlib.sha256(canonical(value).encode()).hexdigest()
 
 
 def spelled(value: object) -> str:

@@ -11,11 +11,10 @@ from goldguard.core.filetypes import is_source
 from goldguard.core.git import git, git_paths, git_text
 from goldguard.core.project import Feature, Project
 from goldguard.core.tree import code_files
-from goldguard.guard.harness.python_imports import is_test_side
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.repository import PLAIN_DIFF, commit_named, literal
 from goldguard.guard.lock.skeleton import skeleton_commit
-from goldguard.guard.suites import is_test_path
+from goldguard.guard.suites.support import is_test_side
 
 EVERY_LINE = range(1, 2**31)
 
@@ -81,7 +80,7 @@ def _candidates(project: Project, locked: Collection[str], paths: Sequence[str])
         for file in code_files(project.root)
         if is_source(file)
         and file not in locked
-        and not (is_test_path(project, file) or is_test_side(file))
+        and not is_test_side(project, file)
         and not _NOT_THE_PRODUCT.search(file)
         and not (project.root / file).is_symlink()
     ]

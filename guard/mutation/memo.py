@@ -1,31 +1,50 @@
-"""Results of earlier runs, by mutant. Each holds for as long as all that decided it is unchanged."""
+"""The cache of earlier results. Each holds for as long as its key, a digest of all that decided it."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import TypedDict
 
-from goldguard.core.artifacts import Record, Workspace
-from goldguard.guard.mutation.outputs import MUTATION_MEMO
+from goldguard.core.artifacts import JsonFile, Workspace
+from goldguard.guard.mutation.outcome import Finding, Status
+
+
+class Cached(TypedDict, total=False):
+    """One of three: a mutant's `status` and `by`, the `entry` that would kill it, or a tool's `mutants`."""
+
+    status: Status
+    by: str
+    entry: str
+    mutants: list[Finding]
+
+
+class _Entry(TypedDict):
+    basis: str
+    result: Cached
+
+
+_FILE = JsonFile[dict[str, dict[str, _Entry]]]("mutation-memo.json", "mutation")
 
 
 @dataclass
 class Memo:
-    entries: Record = field(default_factory=dict)
+    """The cached results, by name."""
 
-    def get(self, name: str, basis: str) -> Record | None:
+    entries: dict[str, _Entry]
+
+    def get(self, name: str, key: str) -> Cached | None:
         entry = self.entries.get(name)
-        return dict(entry["result"]) if entry and entry["basis"] == basis else None
+        return entry["result"] if entry and entry["basis"] == key else None
 
-    def put(self, name: str, basis: str, result: Record) -> None:
-        self.entries[name] = {"basis": basis, "result": json.loads(json.dumps(result))}
+    def put(self, name: str, key: str, result: Cached) -> None:
+        self.entries[name] = {"basis": key, "result": result}
 
 
 @contextmanager
 def open_memo(workspace: Workspace) -> Iterator[Memo]:
-    """It is saved after an interruption too, so that the next run goes on from there."""
-    memo = Memo((workspace.read_if_fresh(MUTATION_MEMO) or {}).get("entries", {}))
+    """Load the cache, and save it even after an interruption, so that the next run goes on from there."""
+    memo = Memo((workspace.read_if_fresh(_FILE) or {}).get("entries", {}))
     try:
         yield memo
     finally:
-        workspace.write(MUTATION_MEMO, {"entries": memo.entries}, {})
+        workspace.write(_FILE, {"entries": memo.entries}, {})

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from os.path import commonprefix
 
-from goldguard.guard.lock.model import digest_of
+from goldguard.core.values import digest_of
 
 ID_PATTERN = re.compile(r"\bm-[0-9a-f]{10}\b")
 
@@ -17,7 +18,7 @@ _DIFF_LINES = 12
 
 @dataclass(frozen=True)
 class Mutant:
-    """`source[start:end]` becomes `text`. The source has LF line ends."""
+    """An edit that replaces `source[start:end]` by `text`. The source has LF line ends."""
 
     file: str
     source: str
@@ -27,7 +28,7 @@ class Mutant:
 
     @classmethod
     def trimmed(cls, file: str, source: str, start: int, end: int, text: str) -> "Mutant":
-        """Without what the old and the new text share, so that it points at the change itself."""
+        """The same edit, narrowed to the part in which the old and the new text differ."""
         old = source[start:end]
         head = _shared(old, text)
         tail = _shared(old[head:][::-1], text[head:][::-1])
@@ -52,9 +53,8 @@ class Mutant:
     def diff(self) -> str:
         sides = []
         for sign, lines in zip("-+", self._whole_lines, strict=True):
-            sides += [sign + line for line in lines[:_DIFF_LINES]] + [f"{sign}..."] * (
-                len(lines) > _DIFF_LINES
-            )
+            shown = [*lines[:_DIFF_LINES], "..."] if len(lines) > _DIFF_LINES else lines
+            sides += [sign + line for line in shown]
         return "\n".join(sides)
 
     @cached_property
@@ -72,8 +72,7 @@ def offset_of(source: str, line: int) -> int:
 
 
 def _shared(one: str, other: str) -> int:
-    differing = (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1])
-    return next(differing, min(len(one), len(other)))
+    return len(commonprefix([one, other]))  # noqa: RUF071 (These are no paths.)
 
 
 def _enclosing(lines: list[str]) -> tuple[list[str], int]:

@@ -44,8 +44,27 @@ class Finding(TypedDict):
     waiver: NotRequired[str]
 
 
+class RawResult(TypedDict):
+    """What the tools found, before it is scored."""
+
+    mutants: list[Finding]
+    skipped: dict[str, str]  # By file, why no tool took it.
+    failures: list[str]  # Any of these keeps the run from having a score.
+    tools: list[str]
+    confinement: str
+
+
+class ShardResult(TypedDict):
+    """One part of a run, which has no score and no verdict. `extent` is a digest of the run's scope."""
+
+    feature: str
+    shard: str
+    extent: str
+    harvest: RawResult
+
+
 class CriterionTally(TypedDict):
-    """Of the mutants in the code that a criterion's checks run, how many any check killed."""
+    """The counts of the mutants in the code that a criterion's checks run, whichever check killed them."""
 
     killed: int
     survived: int
@@ -73,7 +92,7 @@ class MutationResult(Score):
     tests: Literal["locked", "all"]
     tools: list[str]
     confinement: str
-    skipped: dict[str, str]  # By file, why no tool took it.
+    skipped: dict[str, str]
     notes: list[str]
 
 

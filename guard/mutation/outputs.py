@@ -1,8 +1,7 @@
 """The artifacts of the mutation stage."""
 
-from goldguard.core.artifacts import JsonFile, Record
-from goldguard.guard.mutation.outcome import MutationResult
+from goldguard.core.artifacts import JsonFile
+from goldguard.guard.mutation.outcome import MutationResult, ShardResult
 
 MUTATION = JsonFile[MutationResult]("mutation.json", "mutation")
-MUTATION_SHARD = JsonFile[Record](MUTATION.name, MUTATION.stage)
-MUTATION_MEMO = JsonFile[Record]("mutation-memo.json", "mutation")
+MUTATION_SHARD = JsonFile[ShardResult](MUTATION.name, MUTATION.stage)  # For `Shard.artifact` to name.

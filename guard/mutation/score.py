@@ -1,4 +1,4 @@
-"""From the mutants' fates to the stage's result."""
+"""Scoring a run by what became of its mutants."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -25,13 +25,13 @@ OTHER_COPY = (
 
 
 def scored(mutants: Sequence[Finding], failures: Sequence[str], waivers: Mapping[str, str]) -> Score:
-    """A mutant that hit a limit is in neither part of the score: no check said that it was wrong."""
+    """Count the mutants. One that hit a limit is left out of the score: no check said that it was wrong."""
     ordered = sorted(mutants, key=lambda mutant: (mutant["file"], mutant["line"], mutant["id"]))
     ordered = [_waived(mutant, waivers) for mutant in ordered]
     tally = Counter(mutant["status"] for mutant in ordered)
     counts = {status: tally[status] for status in get_args(Status)}
     judged = counts[KILLED] + sum(counts[status] for status in UNNOTICED)
-    reason = "; ".join(failures) or _doubt(counts, judged)
+    reason = "; ".join(failures) or _why_no_score(counts, judged)
     return {
         "score": None if reason else counts[KILLED] / judged,
         "reason": reason,
@@ -48,7 +48,7 @@ def verdict_of(score: float | None, least: float | None) -> Verdict:
 
 
 def survivors_in(result: Score) -> list[Finding]:
-    """With those that no check runs."""
+    """The mutants that no check noticed, including those that none runs."""
     return [mutant for mutant in result["mutants"] if mutant["status"] in UNNOTICED]
 
 
@@ -59,7 +59,7 @@ def _waived(mutant: Finding, waivers: Mapping[str, str]) -> Finding:
     return mutant
 
 
-def _doubt(counts: Mapping[Status, int], judged: int) -> str:
+def _why_no_score(counts: Mapping[Status, int], judged: int) -> str:
     if counts[NOT_RUN]:
         return (
             f"{counted(counts[NOT_RUN], 'mutant')} did not run within {PACKAGE_TIMEOUT_VARIABLE}; "

@@ -1,21 +1,22 @@
-"""The seams of the stage: to a mutation tool, and to the vectors, which belong to the other half."""
+"""The engine's interfaces: to a language's mutation tool, and to the vectors, which belong to `golden`."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol
 
 from goldguard.core.child import Finished
 from goldguard.core.project import Project
 from goldguard.core.terminal import clipped
-from goldguard.guard.lock.model import Check
 from goldguard.guard.mutation.limits import MutationLimits
 from goldguard.guard.mutation.mutant import Mutant
-from goldguard.guard.mutation.outcome import Outcome
+from goldguard.guard.mutation.outcome import INVALID, KILLED, Inconclusive, Outcome
+from goldguard.guard.mutation.suites import Suites
 from goldguard.guard.mutation.worker import Worker
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_SYNTAX_ERROR = "}) this is no program\n"
 
 
 class Vectors(Protocol):
@@ -30,10 +31,10 @@ class Vectors(Protocol):
         """Run it on code without a mutant, and note how long it takes. Returns why it failed, if it did."""
 
     def trial(self, worker: Worker, names: Sequence[str]) -> Outcome:
-        """Run them on the code as it is on the worker, up to the first that fails."""
+        """Run them on the code as the worker has it now, up to the first that fails."""
 
     def prepare_search(self) -> None:
-        """Call this from the main thread before `search`."""
+        """Generate the inputs for `search`. Call it from the main thread."""
 
     def search(self, worker: Worker, mutant: Mutant, targets: Collection[str]) -> str:
         """An entry for vectors.yaml that the code passes and the mutant fails. Empty if none is found."""
@@ -41,79 +42,102 @@ class Vectors(Protocol):
 
 @dataclass(frozen=True)
 class Source:
+    """A file's text, and the lines of it to mutate."""
+
     text: str
     lines: Collection[int]
 
 
 @dataclass(frozen=True)
-class Lab:
-    """What a tool works with.
-
-    `tests` is None for a feature without a lock: then every test counts. `takes` says whether a key
-    belongs to this shard. `context` is a digest of all that can decide a result, the given files apart.
-    `new_worker` gives one more, for a tool that leaves its worker unfit for others.
-    """
+class Session:
+    """All that one tool works with during a run."""
 
     project: Project
     workers: Sequence[Worker]
     limits: MutationLimits
-    tests: Mapping[str, Check] | None
+    suites: Suites
     vectors: Vectors
-    takes: Callable[[str], bool]
-    context: Callable[[Collection[str]], str]
+    other_runners: Collection[str]  # The programs that run the tests of other languages.
+    is_in_shard: Callable[[str], bool]  # By a mutant's id, or any other key that is the same everywhere.
+    digest_without: Callable[[Collection[str]], str]  # Of all that can decide a result but these files.
     cleanup: ExitStack
-    new_worker: Callable[[], Worker]
+    new_worker: Callable[[], Worker]  # One more, for a tool that leaves its worker unfit for others.
+
+    def require_passing(self, vector: str) -> None:
+        if failure := self.vectors.baseline(self.workers[0], vector):
+            raise Inconclusive(f"the vector {vector} fails without any mutant: {failure}")
+
+    def targets_using(self, files: Iterable[str]) -> dict[str, list[str]]:
+        """For each file, the targets that fail when it is broken. This serves where there is no coverage."""
+        worker, vectors, found = self.workers[0], self.vectors, {}
+        firsts = {target: names[0] for target, names in vectors.by_target.items()}
+        # A target that fails even now could not run a mutant either.
+        usable = [target for target, first in firsts.items() if not vectors.baseline(worker, first)]
+        for file in files:
+            with worker.rewritten({file: _SYNTAX_ERROR}):
+                statuses = {target: vectors.trial(worker, [firsts[target]]).status for target in usable}
+            found[file] = [target for target in usable if statuses[target] in (KILLED, INVALID)]
+        for name in sorted({name for targets in found.values() for name in self.vectors_of(targets)}):
+            self.require_passing(name)
+        return found
+
+    def vectors_of(self, targets: Iterable[str]) -> list[str]:
+        return [name for target in targets for name in self.vectors.by_target[target]]
 
 
 @dataclass(frozen=True)
-class Plan:
-    """How to try one mutant.
-
-    `test` runs the tests that reach it, and gives NOT_COVERED if there are none. `vectors` come next.
-    `targets` reach its file. An earlier result holds for as long as `basis` is the same.
-    """
+class ReadyMutant:
+    """A mutant, with the checks that can kill it."""
 
     mutant: Mutant
-    test: Callable[[Worker], Outcome]
-    criteria: Collection[str]
-    vectors: Sequence[str]
-    targets: Collection[str]
-    basis: str
+    run_tests: Callable[[Worker], Outcome]  # Those that reach it. NOT_COVERED if there are none.
+    criteria: Collection[str]  # Of those tests.
+    vectors: Sequence[str]  # These run if the tests notice nothing.
+    targets: Collection[str]  # Those that use its file.
+    cache_key: str  # An earlier result holds for as long as this is the same.
+
+
+class WarmSuite(Protocol):
+    """A suite whose process stays up from one mutant to the next, so that one can damage it for the rest."""
+
+    def recheck(self, worker: Worker) -> None:
+        """Raise Inconclusive if the tests no longer pass without a mutant."""
+
+    def stop(self, worker: Worker) -> None: ...
 
 
 @dataclass(frozen=True)
-class Survey:
-    """`recheck` raises Inconclusive if the tests no longer pass on a worker once the mutants are gone.
+class Batch:
+    """The mutants that one tool has made."""
 
-    `restart` ends the processes that serve one mutant after another on a worker.
-    """
-
-    plans: list[Plan] = field(default_factory=list)
-    recheck: Callable[[Worker], None] | None = None
-    restart: Callable[[Worker], None] | None = None
+    mutants: Sequence[ReadyMutant] = ()
+    warm_suites: Sequence[WarmSuite] = ()
 
 
 class Tool(Protocol):
-    """A module of this package."""
+    """A language's mutation tool: the module `guard.languages.NAME.mutation.tool`."""
 
     NAME: str
     SUFFIXES: tuple[str, ...]
+    RUNNERS: tuple[str, ...]  # The words by which a command is known to run this language's tests.
 
     def obstacle(self, project: Project, file: str) -> str:
         """Why the tool cannot be used on the file, and how to get it. Empty if it can."""
 
-    def survey(self, lab: Lab, sources: Mapping[str, Source]) -> Survey:
-        """Make this shard's mutants, and learn what reaches each. Raises Inconclusive on a red baseline."""
+    def prepare(self, session: Session, sources: Mapping[str, Source]) -> Batch:
+        """Make this shard's mutants, and find what reaches each. Raises Inconclusive on a red baseline."""
 
 
-def last_words(finished: Finished) -> str:
+def why_failed(finished: Finished) -> str:
     """Why a program failed, in one line."""
     if finished.fault:
         return f"it {finished.fault.message}"
-    return gist((finished.stdout + finished.stderr).decode(errors="replace")) or f"status {finished.status}"
+    output = (finished.stdout + finished.stderr).decode(errors="replace")
+    return error_summary(output) or f"status {finished.status}"
 
 
-def gist(output: str) -> str:
+def error_summary(output: str) -> str:
+    """The first errors in a program's output, or else its last lines, as one line."""
     lines = [line.strip() for line in _COLOUR.sub("", output[-20_000:]).splitlines() if line.strip()]
     errors = [line for line in lines if re.search(r"Error:|ERROR|\.go:\d+", line)]
     return clipped(" ".join(errors[:2] or lines[-2:]), 300)

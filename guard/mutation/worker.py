@@ -1,33 +1,33 @@
-"""A worker's own confined view of the project, in which one mutant at a time is tried."""
+"""A worker: a confined, throw-away view of the project, in which one mutant at a time is tried."""
 
 import dataclasses
 import re
 import signal
-import threading
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from goldguard.core.child import Finished, Launch, Limits
-from goldguard.core.confinement.confined import Confinement
 from goldguard.core.confinement.view import View
 from goldguard.core.environment import project_python
 from goldguard.core.own_code import project_environment
+from goldguard.core.process_tree import kill, started_with
 from goldguard.core.project import Project
 from goldguard.core.supervisor import Supervisor
 from goldguard.guard.mutation import resources
 from goldguard.guard.mutation.limits import MutationLimits
 from goldguard.guard.mutation.outcome import OUT_OF_MEMORY, TIMED_OUT, Status
-from goldguard.guard.suites.environment import suite_environment
+from goldguard.guard.mutation.suites import Suites
 
 _MARK = "GOLDGUARD_WORKER"
 _REFUSED_MEMORY = re.compile(rb"^MemoryError\b|(?:runtime|error): out of memory|heap out of memory", re.M)
 
 
 class Worker:
-    """`root` is the project's root as its runs see it, and `files` are those that may get a mutant.
+    """Changes files in its own view of the project, and runs programs there.
 
-    `env` is for test runners. `own_env` holds only what makes any program use the worker's code.
+    `root` is the project's root as those programs see it, and `env` is the environment for test runners.
+    `files` are those that may get a mutant.
     """
 
     def __init__(
@@ -35,23 +35,23 @@ class Worker:
         project: Project,
         view: View,
         files: Collection[str],
+        suites: Suites,
         limits: MutationLimits,
         supervisor: Supervisor,
     ):
         self.project, self.view, self.root, self.scratch = project, view, view.root, view.scratch
         self.limits, self.supervisor, self._files = limits, supervisor, files
         self.python = project_python(project.root, project.settings.python)
-        self.env = suite_environment(project.root, self.python, self.own_env(self.python), self.scratch)
+        self.env = suites.environment(self.python, self.own_env(self.python), self.scratch)
         self.env["PWD"] = str(self.root)
         del self.env["GOLDGUARD_RUN"], self.env["PYTEST_ADDOPTS"]
-        self.stopping = threading.Event()
         self._originals = {name: (project.root / name).read_bytes() for name in files}
         self._builds: dict[tuple[str, ...], Finished] = {}
         # A pytest that is already running sees a mutant only in a file that the view had at its start.
         self._write(self._originals)
 
     def own_env(self, python: str | None) -> dict[str, str]:
-        """An installed copy of the code would hide every mutant."""
+        """The variables that keep a program from an installed copy of the code, which has no mutant."""
         path = project_environment(self.project.root, python, self._files).get("PYTHONPATH")
         return {"PYTHONHASHSEED": "0"} | ({"PYTHONPATH": path} if path else {})
 
@@ -75,14 +75,14 @@ class Worker:
         self.view.reset()
 
     def run_build(self, launch: Launch) -> Finished:
-        """Once for each state of the code. Later runs see what it wrote."""
+        """Run a build, once for each state of the code. Later runs see what it wrote."""
         if (command := tuple(launch.arguments)) not in self._builds:
             own = dataclasses.replace(launch, env={**launch.env, **self.own_env(self.python)})
             self._builds[command] = self.view.run(self.supervisor.run, own, is_build=True)
         return self._builds[command]
 
     def run_tool(self, arguments: Sequence[str], folder: Path, **more: str) -> Finished:
-        """For what runs no mutant, such as a compiler."""
+        """Run what executes no mutant, such as a compiler."""
         return self.run(Launch(arguments, folder, self.env | more, Limits(self.limits.package_seconds)))
 
     def run_tests(self, arguments: Sequence[str], folder: Path, seconds: float) -> Finished:
@@ -91,25 +91,23 @@ class Worker:
         return self.run(launch, lambda command: resources.limited(command, memory, seconds))
 
     def run_program(self, launch: Launch, seconds: float) -> Finished:
-        """Within the program's own limits, and ours."""
+        """Run a vector's program, within its own limits and ours."""
         own = launch.limits
         memory = min(own.memory_mb or 2**30, self.limits.worker_mb)
         launch = dataclasses.replace(launch, limits=Limits(min(own.seconds, seconds), memory, own.output_mb))
         return self.run(launch, lambda command: resources.with_resource_limits(command, memory, own.seconds))
 
     def run(self, launch: Launch, limited: Callable[[Sequence[str]], list[str]] = list) -> Finished:
-        """`limited` wraps the confined command, since systemd cannot be reached from inside."""
+        """Run anything. `limited` wraps the confined command, since systemd cannot be reached from inside."""
         mark = str(self.scratch)
 
         def run(confined: Launch) -> Finished:
-            env = {**confined.env, _MARK: mark}
-            return self.supervisor.run(
-                dataclasses.replace(confined, arguments=limited(confined.arguments), env=env)
-            )
+            arguments, env = limited(confined.arguments), {**confined.env, _MARK: mark}
+            return self.supervisor.run(dataclasses.replace(confined, arguments=arguments, env=env))
 
         finished = self.view.run(run, launch)
         if finished.fault:
-            resources.kill(resources.marked(_MARK, mark))
+            kill(started_with(_MARK, mark))
         if finished.fault and finished.fault.kind == "interrupted":
             raise KeyboardInterrupt
         return finished
@@ -121,11 +119,3 @@ def limit_hit(finished: Finished) -> Status | None:
     if finished.status == -signal.SIGKILL or (finished.status and _REFUSED_MEMORY.search(finished.stderr)):
         return OUT_OF_MEMORY
     return None
-
-
-@contextmanager
-def open_worker(
-    confinement: Confinement, files: Collection[str], limits: MutationLimits, supervisor: Supervisor
-) -> Iterator[Worker]:
-    with closing(confinement.view(builds=True)) as view:
-        yield Worker(confinement.project, view, files, limits, supervisor)

@@ -1,40 +1,47 @@
 """`mutation`: one run, one shard of it, or its shards merged."""
 
-from collections import defaultdict
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 
-from goldguard.core.artifacts import Hashes, Record, Workspace
+from goldguard.core.artifacts import Hashes, Workspace
 from goldguard.core.filetypes import is_source
 from goldguard.core.project import Feature
 from goldguard.core.shards import Shard, discard_shards, shards_present
 from goldguard.core.terminal import counted
+from goldguard.core.values import digest_of
+from goldguard.guard.languages.go.mutation import tool as gremlins
+from goldguard.guard.languages.javascript.mutation import tool as stryker
+from goldguard.guard.languages.python.mutation import tool as mutmut
 from goldguard.guard.lock.ledger import Ledger
-from goldguard.guard.lock.model import Lock, digest_of
+from goldguard.guard.lock.model import Lock
 from goldguard.guard.lock.mutant_waivers import read_waivers
 from goldguard.guard.lock.survey import oracle_files
 from goldguard.guard.lock.written_code import EVERY_LINE, Bounds, Scope, find_scope
-from goldguard.guard.mutation.engine import Harvest, Job, mutate
+from goldguard.guard.mutation.engine import Job, mutate
 from goldguard.guard.mutation.limits import read_limits
-from goldguard.guard.mutation.outcome import MutationResult
+from goldguard.guard.mutation.outcome import MutationResult, RawResult, ShardResult
 from goldguard.guard.mutation.outputs import MUTATION, MUTATION_SHARD
 from goldguard.guard.mutation.score import OTHER_COPY, scored, verdict_of
+from goldguard.guard.mutation.tool import Tool
+from goldguard.guard.stages.mutation_suites import suites_of
 
+_TOOLS: tuple[Tool, ...] = (mutmut, gremlins, stryker)
 _PROSE = (".md", ".rst")
 
 
 @dataclass(frozen=True)
 class Request:
+    """The options of a run."""
+
     bounds: Bounds
     min_score: float | None = None
 
 
 def minimum_for(feature: Feature, ledger: Ledger, stated: float | None) -> float | None:
-    """The option can raise the locked minimum, and never undercut it."""
-    return max(
-        (least for least in (stated, ledger.oracle.settings(feature).get("min_score")) if least is not None),
-        default=None,
-    )
+    """The minimum score that applies. The option can raise the locked one, and never undercut it."""
+    locked = ledger.oracle.settings(feature).get("min_score")
+    return max((least for least in (stated, locked) if least is not None), default=None)
 
 
 def run_mutation(workspace: Workspace, ledger: Ledger, request: Request) -> MutationResult:
@@ -43,15 +50,15 @@ def run_mutation(workspace: Workspace, ledger: Ledger, request: Request) -> Muta
     scope, least = _scope(feature, ledger, request), minimum_for(feature, ledger, request.min_score)
     inputs = _inputs(workspace, lock)
     if scope.lines and (shards := shards_present(workspace, MUTATION)):
-        harvest = _merged(workspace, shards, _extent(scope, inputs))
+        raw = _merged(workspace, shards, _extent(scope, inputs))
     else:
-        harvest = _harvest(workspace, ledger, lock, scope, inputs, None)
+        raw = _mutate(workspace, ledger, scope, inputs)
     waivers, notes = read_waivers(feature, lock)
-    score = scored(harvest.mutants, harvest.failures, waivers)
-    skipped = _skipped_notes(harvest.skipped)
-    if not harvest.tools:
-        score["reason"] = scope.reason or "; ".join(dict.fromkeys(harvest.skipped.values()))
-    notes += [f"Not mutated: {note}." for note in (skipped if harvest.tools else [])]
+    score = scored(raw["mutants"], raw["failures"], waivers)
+    if raw["tools"]:
+        notes += _skipped_notes(raw["skipped"])
+    else:
+        score["reason"] = scope.reason or "; ".join(dict.fromkeys(raw["skipped"].values()))
     if score["score"] == 0:
         notes.append(f"No mutant was killed. {OTHER_COPY}.")
     notes += [
@@ -62,14 +69,14 @@ def run_mutation(workspace: Workspace, ledger: Ledger, request: Request) -> Muta
     result: MutationResult = {
         "feature": feature.name,
         "verdict": verdict_of(score["score"], least),
-        "inconclusive": score["score"] is None and bool(harvest.tools),
+        "inconclusive": score["score"] is None and bool(raw["tools"]),
         "min_score": least,
         "landed": scope.has_landed,
         "since": scope.since,
         "tests": "locked" if lock else "all",
-        "tools": harvest.tools,
-        "confinement": harvest.confinement,
-        "skipped": harvest.skipped,
+        "tools": raw["tools"],
+        "confinement": raw["confinement"],
+        "skipped": raw["skipped"],
         "notes": notes,
         **score,
     }
@@ -77,69 +84,56 @@ def run_mutation(workspace: Workspace, ledger: Ledger, request: Request) -> Muta
     return result
 
 
-def run_shard(workspace: Workspace, ledger: Ledger, request: Request, shard: Shard) -> Record:
-    """A part has no score and no verdict."""
+def run_shard(workspace: Workspace, ledger: Ledger, request: Request, shard: Shard) -> ShardResult:
     lock, artifact = ledger.standing(workspace.feature).lock, shard.artifact(MUTATION_SHARD)
     workspace.discard(artifact)
     discard_shards(workspace, MUTATION, but=shard.total)
     scope, inputs = _scope(workspace.feature, ledger, request), _inputs(workspace, lock)
-    part = {
-        "feature": workspace.feature.name,
-        "shard": str(shard),
-        "extent": _extent(scope, inputs),
-        "harvest": asdict(_harvest(workspace, ledger, lock, scope, inputs, shard)),
-    }
+    extent, raw = _extent(scope, inputs), _mutate(workspace, ledger, scope, inputs, shard)
+    part = ShardResult(feature=workspace.feature.name, shard=str(shard), extent=extent, harvest=raw)
     workspace.write(artifact, part, inputs | workspace.hashes(workspace.feature.lock_file))
     return part
 
 
 def _scope(feature: Feature, ledger: Ledger, request: Request) -> Scope:
     scope = find_scope(feature, ledger, request.bounds)
-    is_asked_for = minimum_for(
-        feature, ledger, request.min_score
-    ) is not None or "mutation" in ledger.oracle.settings(feature).get("require", [])
+    is_required = "mutation" in ledger.oracle.settings(feature).get("require", [])
+    is_asked_for = is_required or minimum_for(feature, ledger, request.min_score) is not None
     if request.bounds.among_all and scope.has_successor and not (is_asked_for or request.bounds.fork):
         command = f"goldguard mutation --feature {feature.selector}"
         return Scope(since=scope.since, reason=f"later features have been locked since; `{command}` runs it")
     return scope
 
 
-def _harvest(
-    workspace: Workspace, ledger: Ledger, lock: Lock | None, scope: Scope, inputs: Hashes, shard: Shard | None
-) -> Harvest:
+def _mutate(
+    workspace: Workspace, ledger: Ledger, scope: Scope, inputs: Hashes, shard: Shard | None = None
+) -> RawResult:
+    suites = suites_of(workspace.feature.project, ledger.standing(workspace.feature).lock)
     vectors = partial(ledger.oracle.mutant_vectors, workspace)
-    limits = read_limits()
-    if not scope.lines:
-        return Harvest()
-    return mutate(workspace, Job(scope, lock.content.tests if lock else None, limits, inputs, vectors, shard))
+    return mutate(workspace, Job(scope.lines, _TOOLS, suites, vectors, read_limits(), inputs, shard))
 
 
-def _merged(workspace: Workspace, shards: list[Shard], extent: str) -> Harvest:
-    merged = Harvest()
+def _merged(workspace: Workspace, shards: list[Shard], extent: str) -> RawResult:
+    parts: list[RawResult] = []
     for shard in shards:
-        part = workspace.read(shard.artifact(MUTATION_SHARD))
+        part = workspace.read(artifact := shard.artifact(MUTATION_SHARD))
         if part.get("shard") != str(shard):
-            raise workspace.unusable(shard.artifact(MUTATION_SHARD), f"holds another shard than {shard}.")
+            raise workspace.unusable(artifact, f"holds another shard than {shard}.")
         if part["extent"] != extent:
-            problem = (
-                "is stale: it was run on other code, or with another --base, --path, --all or --min-score."
-            )
-            raise workspace.unusable(shard.artifact(MUTATION_SHARD), problem)
-        harvest = Harvest(**part["harvest"])
-        if shard.index > 1 and harvest.skipped != merged.skipped:
-            raise workspace.unusable(
-                shard.artifact(MUTATION_SHARD), f"was run with other tools than shard {shards[0]}."
-            )
-        merged.mutants += harvest.mutants
-        merged.failures += [failure for failure in harvest.failures if failure not in merged.failures]
-        merged.tools, merged.skipped = harvest.tools, harvest.skipped
-        held = dict.fromkeys([*merged.confinement.split("; "), harvest.confinement])
-        merged.confinement = "; ".join(filter(None, held))
-    return merged
+            causes = "on other code, or with another --base, --path, --all or --min-score"
+            raise workspace.unusable(artifact, f"is stale: it was run {causes}.")
+        parts.append(part["harvest"])
+        if parts[-1]["skipped"] != parts[0]["skipped"]:
+            raise workspace.unusable(artifact, f"was run with other tools than shard {shards[0]}.")
+    return parts[-1] | {
+        "mutants": [mutant for raw in parts for mutant in raw["mutants"]],
+        "failures": list(dict.fromkeys(failure for raw in parts for failure in raw["failures"])),
+        "confinement": "; ".join(dict.fromkeys(raw["confinement"] for raw in parts if raw["confinement"])),
+    }
 
 
 def _extent(scope: Scope, inputs: Hashes) -> str:
-    """It notices a new source file, which an artifact's recorded inputs cannot."""
+    """A digest of the scope. It changes with a new source file, unlike an artifact's recorded inputs."""
     lines = {file: lines is EVERY_LINE or sorted(lines) for file, lines in scope.lines.items()}
     return digest_of([lines, sorted(filter(is_source, inputs))])
 
@@ -148,21 +142,14 @@ def _inputs(workspace: Workspace, lock: Lock | None) -> Hashes:
     feature = workspace.feature
     checks = {*oracle_files(feature), *(lock.content.files if lock else ())}
     checks.discard(feature.project.relative(feature.acceptance_file))
-    own = [
-        feature.spec,
-        feature.plan,
-        feature.project.settings_file,
-        *(feature.root / name for name in checks),
-    ]
+    own = [feature.spec, feature.plan, feature.project.settings_file]
+    own += [feature.root / name for name in checks]
     code = {name: digest for name, digest in workspace.code_hashes().items() if not name.endswith(_PROSE)}
     return dict(sorted((code | workspace.hashes(*own)).items()))
 
 
-def _skipped_notes(skipped: dict[str, str]) -> list[str]:
-    by_reason: dict[str, list[str]] = defaultdict(list)
-    for file, reason in skipped.items():
-        by_reason[reason].append(file)
-    return [
-        f"{files[0]}{' and ' + counted(len(files) - 1, 'other file') if files[1:] else ''}, because {reason}"
-        for reason, files in by_reason.items()
-    ]
+def _skipped_notes(skipped: dict[str, str]) -> Iterator[str]:
+    for reason in dict.fromkeys(skipped.values()):
+        first, *others = (file for file in skipped if skipped[file] == reason)
+        more = f" and {counted(len(others), 'other file')}" if others else ""
+        yield f"Not mutated: {first}{more}, because {reason}."

@@ -116,6 +116,23 @@ GO_LOOPS_WHILE_ALLOCATING = Tree(
     },
 )
 
+_NODE_TEST = (
+    'const {{ test }} = require("node:test");\nconst assert = require("node:assert");\n'
+    'test("{}", () => assert.equal(require("./shop.js").fee({}), 5));\n'
+)
+# shop-test.js is a test that is not locked, and ab-test.js is production code.
+NODE_WITH_DOUBTFUL_NAMES = Tree(
+    {"shop.test.js": _NODE_TEST.format("FR-001 FR-002", 1)},
+    {"shop.js": 'const { low } = require("./ab-test.js");\nexports.fee = (kg) => (kg <= 10 ? low : 9);\n'},
+    {
+        ".gitignore": "node_modules/\n",
+        "stryker.conf.json": {"commandRunner": {"command": "node --test"}},
+        "ab-test.js": "exports.low = 5;\n",
+        "shop-test.js": _NODE_TEST.format("the boundary", 10),
+        "shop.js": "exports.fee = (kg) => (kg <= 10 ? 5 : 9) * Number(kg > 1);\n",
+    },
+)
+
 NODE_LOOPS_WHILE_ALLOCATING = Tree(
     {
         "shop.test.js": 'const { test } = require("node:test");\nconst assert = require("node:assert");\n'

@@ -1,4 +1,4 @@
-"""From the mutants' fates to a score."""
+"""The score, from what became of each mutant."""
 
 import pytest
 

@@ -8,13 +8,12 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from goldguard.core.child import Finished
-from goldguard.core.project import Project
+from goldguard.core.filetypes import GO, is_test_file
 from goldguard.core.tree import code_files
 from goldguard.guard.mutation.mutant import Mutant, offset_of
 from goldguard.guard.mutation.outcome import INVALID, KILLED, NOT_COVERED, SURVIVED, Inconclusive, Outcome
-from goldguard.guard.mutation.tool import Lab, last_words
+from goldguard.guard.mutation.tool import Session, why_failed
 from goldguard.guard.mutation.worker import Worker, limit_hit
-from goldguard.guard.suites import declared_tests, suite_commands
 
 _TAGS = re.compile(r"\s--?tags[= ]['\"]?([\w,.]+)")
 _BLOCK = re.compile(r"^(.+)/([^/]+\.go):(\d+)\.(\d+),(\d+)\.(\d+) \d+ (\d+)$", re.MULTILINE)
@@ -25,7 +24,7 @@ Block = tuple[tuple[int, int], tuple[int, int]]
 
 @dataclass
 class GoTest:
-    """`blocks` says, by file, which ones it ran. It lists only the files that it was built with."""
+    """A test function. For each file that it was built with, `blocks` says which ones it ran."""
 
     file: str
     name: str
@@ -34,37 +33,39 @@ class GoTest:
     blocks: dict[str, dict[Block, bool]] = field(default_factory=dict)
 
     @property
+    def id(self) -> str:
+        return f"{self.file}::{self.name}"
+
+    @property
     def package(self) -> str:
         return posixpath.dirname(self.file)
 
 
-def build_tags(project: Project, option: str = "-tags") -> list[str]:
-    found = _TAGS.search(" ".join(suite_commands(project)))
+def build_tags(session: Session, option: str = "-tags") -> list[str]:
+    found = _TAGS.search(" ".join(session.suites.commands()))
     return [f"{option}={found[1]}"] if found else []
 
 
 class GoChecks:
-    def __init__(self, lab: Lab):
-        self.lab, self.tests = lab, _tests_that_count(lab)
-        self._flags = ["-vet=off", *build_tags(lab.project)]
+    """The Go tests that count, by package."""
 
-    def learn(self, worker: Worker, packages: Sequence[str]) -> None:
-        """The baseline, test by test."""
+    def __init__(self, session: Session):
+        self.tests = _tests_that_count(session)
+        self._flags = ["-vet=off", *build_tags(session)]
+
+    def run_baseline(self, worker: Worker, packages: Sequence[str]) -> None:
+        """Run each test alone with coverage, to find what it runs and how long it takes."""
         folders = {self._import_path(worker, package): package for package in packages}
-        profile = worker.scratch / "cover.out"
+        profile, limit = worker.scratch / "cover.out", worker.limits.package_seconds
         for package, tests in groupby(self.tests, lambda test: test.package):
             built = self._build(worker, package, "-cover", f"-coverpkg={','.join(folders)}")
             if built.status:
-                raise Inconclusive(f"the tests of {package or '.'} do not build: {last_words(built)}")
+                raise Inconclusive(f"the tests of {package or '.'} do not build: {why_failed(built)}")
             for test in tests:
                 started = time.monotonic()
-                ran = self._run(
-                    worker, [test], worker.limits.package_seconds, f"-test.coverprofile={profile}"
-                )
+                ran = self._run(worker, [test], limit, f"-test.coverprofile={profile}")
                 if ran.status or ran.fault:
-                    raise Inconclusive(
-                        f"{test.file}::{test.name} fails without any mutant: {last_words(ran)}"
-                    )
+                    raise Inconclusive(f"{test.id} fails without any mutant: {why_failed(ran)}")
                 test.seconds = time.monotonic() - started
                 for path, name, *numbers in _BLOCK.findall(profile.read_text("utf-8")):
                     line, column, last, end, count = map(int, numbers)
@@ -79,12 +80,8 @@ class GoChecks:
             blocks = test.blocks.get(mutant.file, {})
             around = [ran for (start, end), ran in blocks.items() if start <= place < end]
             # Go counts neither constants nor a `case` line, so any test of their package may reach them.
-            beside = (
-                any(other.values())
-                for file, other in test.blocks.items()
-                if posixpath.dirname(file) == package
-            )
-            if any(around or beside):
+            beside = (other for file, other in test.blocks.items() if posixpath.dirname(file) == package)
+            if any(around or (ran for other in beside for ran in other.values())):
                 found.append(test)
         return found
 
@@ -101,7 +98,7 @@ class GoChecks:
                 if ran.status or ran.fault:
                     started = _STARTED.findall(ran.stdout.decode(errors="replace"))
                     last = next((test for test in chosen if [test.name] == started[-1:]), chosen[0])
-                    return Outcome(limit_hit(ran) or KILLED, f"{last.file}::{last.name}")
+                    return Outcome(limit_hit(ran) or KILLED, last.id)
         return Outcome(SURVIVED if tests else NOT_COVERED)
 
     def _import_path(self, worker: Worker, package: str) -> str:
@@ -112,7 +109,7 @@ class GoChecks:
         command = ["go", "test", "-c", "-ldflags=-s -w", "-o", str(worker.scratch / "go.test")]
         built = worker.run_tool([*command, *self._flags, *more, "."], worker.root / package)
         if built.fault:
-            raise Inconclusive(f"go could not build {package or '.'}: {last_words(built)}")
+            raise Inconclusive(f"go could not build {package or '.'}: {why_failed(built)}")
         return built
 
     def _run(self, worker: Worker, tests: Sequence[GoTest], seconds: float, *more: str) -> Finished:
@@ -123,17 +120,16 @@ class GoChecks:
         )
 
 
-def _tests_that_count(lab: Lab) -> list[GoTest]:
-    """A locked subtest brings its whole function."""
+def _tests_that_count(session: Session) -> list[GoTest]:
+    """The locked tests, or all without a lock. A locked subtest brings its whole function."""
     criteria: dict[tuple[str, str], list[str]] = {}
-    if lab.tests is None:
-        for file in code_files(lab.project.root):
-            if file.endswith("_test.go") and "testdata" not in file.split("/"):
-                for declared in declared_tests(lab.project.root, file):
-                    criteria[file, declared.name.partition("/")[0]] = []
-    for name, check in (lab.tests or {}).items():
-        if check["file"].endswith(".go"):
-            function = name.partition("::")[2].partition("/")[0]
-            criteria.setdefault((check["file"], function), []).extend(check["criteria"])
+    if session.suites.locked is None:
+        for file in code_files(session.project.root):
+            if file.endswith(GO) and is_test_file(file) and "testdata" not in file.split("/"):
+                for name in session.suites.declared_tests(file):
+                    criteria[file, name.partition("/")[0]] = []
+    for name, locked in session.suites.locked_in(GO).items():
+        function = name.partition("::")[2].partition("/")[0]
+        criteria.setdefault((locked.file, function), []).extend(locked.criteria)
     tests = [GoTest(file, name, linked) for (file, name), linked in criteria.items()]
     return sorted(tests, key=lambda test: (test.package, test.file, test.name))

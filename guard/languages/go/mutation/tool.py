@@ -14,26 +14,22 @@ from functools import partial
 from pathlib import Path
 
 from goldguard.core.files import write_atomic
+from goldguard.core.filetypes import GO
 from goldguard.core.project import Project
 from goldguard.guard.languages.go.mutation.checks import GoChecks, build_tags
 from goldguard.guard.mutation.mutant import Mutant, offset_of
 from goldguard.guard.mutation.outcome import Inconclusive
-from goldguard.guard.mutation.reach import vectors_reaching
-from goldguard.guard.mutation.tool import Lab, Plan, Source, Survey, last_words
-from goldguard.guard.mutation.worker import Worker
+from goldguard.guard.mutation.tool import Batch, ReadyMutant, Session, Source, why_failed
 
 NAME = "gremlins"
-SUFFIXES: tuple[str, ...] = (".go",)
+SUFFIXES: tuple[str, ...] = GO
+RUNNERS: tuple[str, ...] = ("go test", "gotestsum")
 
 # The code's author could switch off the mutants that survive.
-_WHATEVER_IS_CONFIGURED = (
-    "--arithmetic-base",
-    "--conditionals-boundary",
-    "--conditionals-negation",
-    "--increment-decrement",
-    "--invert-negatives",
-    "--diff=",
-)
+_FORCED_OPTIONS = """
+    --arithmetic-base --conditionals-boundary --conditionals-negation --increment-decrement --invert-negatives
+    --diff= --dry-run --threshold-efficacy=0 --threshold-mcover=0
+""".split()
 # gremlins would download modules, which confinement refuses, and measure coverage, which we do ourselves.
 _IDLE_GO = """#!/bin/sh
 while [ $# -gt 1 ]; do
@@ -69,48 +65,47 @@ def obstacle(project: Project, file: str) -> str:
     return ""
 
 
-def survey(lab: Lab, sources: Mapping[str, Source]) -> Survey:
-    worker, packages = lab.workers[0], sorted({posixpath.dirname(file) for file in sources})
+def prepare(session: Session, sources: Mapping[str, Source]) -> Batch:
+    worker, packages = session.workers[0], sorted({posixpath.dirname(file) for file in sources})
     with worker.rewritten({file: source.text for file, source in sources.items()}):
-        mutants = [mutant for package in packages for mutant in _mutants(worker, package, sources)]
-        mutants = [mutant for mutant in mutants if lab.takes(mutant.id)]
+        mutants = [mutant for package in packages for mutant in _mutants(session, package, sources)]
+        mutants = [mutant for mutant in mutants if session.is_in_shard(mutant.id)]
         if not mutants:
-            return Survey()
-        checks = GoChecks(lab)
-        checks.learn(worker, packages)
-    reach = vectors_reaching(lab, {mutant.file for mutant in mutants})
-    plans, basis = [], lab.context(())
+            return Batch()
+        checks = GoChecks(session)
+        checks.run_baseline(worker, packages)
+    targets = session.targets_using({mutant.file for mutant in mutants})
+    ready, cache_key = [], session.digest_without(())
     for mutant in mutants:
-        tests, reached = checks.reaching(mutant), reach[mutant.file]
+        tests, vectors = checks.reaching(mutant), session.vectors_of(targets[mutant.file])
         criteria = [criterion for test in tests for criterion in test.criteria]
-        trial = partial(checks.trial, mutant, tests, bool(reached.vectors))
-        plans.append(Plan(mutant, trial, criteria, reached.vectors, reached.targets, basis))
-    return Survey(plans)
+        trial = partial(checks.trial, mutant, tests, bool(vectors))
+        ready.append(ReadyMutant(mutant, trial, criteria, vectors, targets[mutant.file], cache_key))
+    return Batch(ready)
 
 
 def _program() -> str | None:
-    """`go install` puts it in a folder that is often not on PATH."""
+    """The path of gremlins. `go install` puts it in a folder that is often not on PATH."""
     homes = (os.environ.get("GOPATH") or str(Path.home() / "go")).split(os.pathsep)
     usual = os.environ.get("GOBIN") or os.path.join(homes[0], "bin")
     return shutil.which(NAME) or shutil.which(NAME, path=usual)
 
 
-def _mutants(worker: Worker, package: str, sources: Mapping[str, Source]) -> Iterator[Mutant]:
+def _mutants(session: Session, package: str, sources: Mapping[str, Source]) -> Iterator[Mutant]:
+    worker, tags = session.workers[0], build_tags(session, "--tags")
     report = worker.scratch / "gremlins.json"
     report.unlink(missing_ok=True)
-    options = ["--dry-run", "--threshold-efficacy=0", "--threshold-mcover=0", f"--output={report}"]
-    options += _WHATEVER_IS_CONFIGURED
     go = worker.scratch / "idle/go"
     write_atomic(go, _IDLE_GO)
     go.chmod(0o755)
     finished = worker.run_tool(
-        [_program() or NAME, "unleash", *options, *build_tags(worker.project, "--tags")],
+        [_program() or NAME, "unleash", *_FORCED_OPTIONS, f"--output={report}", *tags],
         worker.root / package,
         PATH=f"{go.parent}{os.pathsep}{worker.env['PATH']}",
         GREMLINS_UNLEASH_EXCLUDE_FILES="^$",
     )
     if finished.status or finished.fault:
-        raise Inconclusive(f"gremlins failed on {package or '.'}: {last_words(finished)}")
+        raise Inconclusive(f"gremlins failed on {package or '.'}: {why_failed(finished)}")
     for entry in json.loads(report.read_bytes())["files"] if report.exists() else []:
         file = posixpath.join(package, entry["file_name"])
         if file not in sources or "/" in entry["file_name"]:

@@ -8,7 +8,6 @@ import json
 import sys
 import warnings
 from collections.abc import Iterator
-from typing import Any
 
 import libcst as cst
 from libcst.metadata import MetadataWrapper
@@ -16,6 +15,7 @@ from mutmut.mutation.file_mutation import Mutation, MutationVisitor
 from mutmut.mutation.mutators import mutation_operators
 from mutmut.mutation.pragma_handling import IgnoredCode
 
+from goldguard.guard.languages.python.mutation.messages import ExaminedFile, PlacedEdit
 from goldguard.guard.languages.python.mutation.probes import Prober
 from goldguard.guard.mutation.mutant import Mutant, offset_of
 
@@ -27,28 +27,28 @@ class _Visitor(MutationVisitor):
         return not is_decorated and super()._skip_node_and_children(node)
 
 
-def examine(file: str, source: str, lines: set[int], hits_file: str, first_probe: int) -> dict[str, Any]:
+def examine(file: str, source: str, lines: set[int], hits_file: str, first_probe: int) -> ExaminedFile:
     wrapper = MetadataWrapper(cst.parse_module(source), unsafe_skip_copy=True)
     # A `no mutate` pragma is not followed: it would let the code's author waive its mutants.
     visitor = _Visitor(mutation_operators, IgnoredCode(set(), set(), set()), lines)
     wrapper.visit(visitor)
     prober = Prober(hits_file, first_probe)
     probed = wrapper.visit(prober).code
-    mutants = []
+    mutants: list[PlacedEdit] = []
     for mutation in visitor.mutations:
         span = mutation.source_span
         if span and (place := prober.place_of((span.start_line, span.start_column))):
             start = offset_of(source, span.start_line) + span.start_column
             mutant = _as_edit(file, source, wrapper.module, mutation, start)
-            mutants.append({"edit": [mutant.start, mutant.end, mutant.text], **place})
+            mutants.append({"edit": (mutant.start, mutant.end, mutant.text), **place})
     return {"probed": probed, "functions": prober.functions, "probes": prober.count, "mutants": mutants}
 
 
 def _as_edit(file: str, source: str, module: cst.Module, mutation: Mutation, start: int) -> Mutant:
     for old, new in _versions(module, mutation):
-        at = source.find(old, max(0, start - len(old) + 1), start + len(old))
-        if at >= 0 and (source.startswith(old, start) or source.count(old, at, start + len(old)) == 1):
-            at = start if source.startswith(old, start) else at
+        end = start + len(old)
+        at = start if source.startswith(old, start) else source.find(old, max(0, start - len(old) + 1), end)
+        if at == start or (at >= 0 and source.count(old, at, end) == 1):
             return Mutant.trimmed(file, source, at, at + len(old), new)
     whole = module.deep_replace(mutation.original_node, mutation.mutated_node)
     assert isinstance(whole, cst.Module)
@@ -67,7 +67,7 @@ def _versions(module: cst.Module, mutation: Mutation) -> Iterator[tuple[str, str
 def main() -> None:
     warnings.simplefilter("ignore")
     request = json.load(sys.stdin)
-    answer: dict[str, Any] = {}
+    answer: dict[str, ExaminedFile] = {}
     probes = 0
     for file, (source, lines) in request["sources"].items():
         try:

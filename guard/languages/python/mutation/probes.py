@@ -3,11 +3,11 @@
 A probe sets one byte of a shared file. So it also works in a subprocess, whatever its environment.
 """
 
-from typing import Any, TypedDict
-
 import libcst as cst
 from libcst import matchers
 from libcst.metadata import CodeRange, PositionProvider
+
+from goldguard.guard.languages.python.mutation.messages import Function, Place
 
 _HITS = "_goldguard_hits"
 _STRING = matchers.Expr(matchers.SimpleString() | matchers.ConcatenatedString())
@@ -16,16 +16,9 @@ _FUTURE = matchers.ImportFrom(module=matchers.Name("__future__"))
 Position = tuple[int, int]
 
 
-class Function(TypedDict):
-    """One that lies in no other. `line` is that of its first decorator, as in its code object."""
-
-    name: str
-    line: int
-    body: tuple[int, int]
-    probes: list[int]
-
-
 class Prober(cst.CSTTransformer):
+    """Adds the probes to one module, and notes which function and statement each belongs to."""
+
     METADATA_DEPENDENCIES = (PositionProvider,)
 
     def __init__(self, hits_file: str, first_probe: int):
@@ -38,16 +31,12 @@ class Prober(cst.CSTTransformer):
     def count(self) -> int:
         return len(self._ranges)
 
-    def place_of(self, position: Position) -> dict[str, Any] | None:
-        """The function, and the probe of the innermost statement. A signature has no probe."""
+    def place_of(self, position: Position) -> Place | None:
         for index, function in enumerate(self.functions):
             if function["line"] <= position[0] <= function["body"][1]:
-                around = [
-                    probe
-                    for probe in function["probes"]
-                    if self._ranges[probe][0] <= position < self._ranges[probe][1]
-                ]
-                return {"function": index, "probe": max(around, key=self._ranges.__getitem__, default=None)}
+                spans = {probe: self._ranges[probe] for probe in function["probes"]}
+                around = [probe for probe, (start, end) in spans.items() if start <= position < end]
+                return {"function": index, "probe": max(around, key=spans.__getitem__, default=None)}
         return None
 
     def visit_FunctionDef(self, node: cst.FunctionDef) -> None:

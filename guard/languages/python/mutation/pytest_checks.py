@@ -7,39 +7,32 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from goldguard.guard.languages.python.mutation.pytest_server import PytestServer, Ran, Stopped, Suite
-from goldguard.guard.mutation.locked import criteria_by_test, locked_files
+from goldguard.core.filetypes import PYTHON
+from goldguard.guard.languages.python.mutation.pytest_server import PytestServer, Stopped, Suite, TestRun
 from goldguard.guard.mutation.mutant import Mutant
 from goldguard.guard.mutation.outcome import INVALID, KILLED, SURVIVED, Inconclusive, Outcome
-from goldguard.guard.mutation.tool import Lab
+from goldguard.guard.mutation.tool import Session
 from goldguard.guard.mutation.worker import Worker
-from goldguard.guard.suites import suite_commands
-from goldguard.guard.suites.builds import build_commands, failed_build
-
-_OTHER_RUNNER = re.compile(r"\b(?:go test|gotestsum|node|np[mx]|pnpm|yarn|vitest|jest|cargo|mvn|gradlew?)\b")
 
 
 @dataclass
 class PytestChecks:
-    """One suite's tests that count, in their order. `on_import` are the probes that ran before any.
+    """The tests of one suite that count, in their order."""
 
-    With `needs_build`, the tests reach the code only through what is built from it.
-    """
-
-    lab: Lab
+    session: Session
     suite: Suite
-    needs_build: bool = False
+    needs_build: bool = False  # The tests reach the code only through what is built from it.
     criteria: dict[str, list[str]] = field(default_factory=dict)
-    hits: dict[str, set[int]] = field(default_factory=dict)
-    on_import: set[int] = field(default_factory=set)
+    hits: dict[str, set[int]] = field(default_factory=dict)  # By test, the probes that it ran.
+    on_import: set[int] = field(default_factory=set)  # The probes that ran before any test.
     _seconds: dict[str, float] = field(default_factory=dict)
     _start_seconds: float = 0
     _servers: dict[Worker, PytestServer] = field(default_factory=dict)
     _passes_alone: dict[str, bool] = field(default_factory=dict)
 
-    def learn(self, worker: Worker, hits_file: Path) -> None:
-        """The baseline, on a worker whose code has probes."""
-        started, limit = time.monotonic(), self.lab.limits.package_seconds
+    def run_baseline(self, worker: Worker, hits_file: Path) -> None:
+        """Run the tests on the code with probes, to find what each one runs and how long it takes."""
+        started, limit = time.monotonic(), self.session.limits.package_seconds
         with closing(PytestServer(worker, self.suite, hits_file)) as server:
             try:
                 collected = server.collected(limit)
@@ -48,11 +41,12 @@ class PytestChecks:
             self._start_seconds = time.monotonic() - started
             if collected["errors"]:
                 raise Inconclusive(f"the tests do not load without any mutant: {collected['errors'][0]}")
-            self.criteria = criteria_by_test(self.lab.tests, collected["tests"])
+            self.criteria = self.session.suites.criteria_by_test(collected["tests"])
             ran = server.run(list(self.criteria), limit)
         if ran.outcome.status != SURVIVED:
             raise Inconclusive(f"{ran.outcome.by} fails without any mutant: {ran.message}")
-        if (skipped := self.criteria.keys() - ran.results.keys()) and (self.lab.tests or not ran.results):
+        skipped = self.criteria.keys() - ran.results.keys()
+        if skipped and (self.session.suites.locked or not ran.results):
             raise Inconclusive(f"{min(skipped)} is skipped without any mutant")
         self.on_import = set(collected["hits"])
         self.hits = {name: set(result["hits"]) for name, result in ran.results.items()}
@@ -65,14 +59,11 @@ class PytestChecks:
     def trial(
         self, worker: Worker, mutant: Mutant, tests: Sequence[str], function: tuple[str, int] | None
     ) -> Outcome:
-        """`function` is the one that can be swapped in a running pytest, by its name and line."""
+        """Run the tests on a mutant. `function` is its name and line, if a running pytest can swap it."""
         outcome = self._on_mutant(worker, mutant, tests, function)
         # A test that needs what an earlier one left behind fails in any selection, mutant or not.
-        if (
-            outcome.status == KILLED
-            and len(tests) < len(self.hits)
-            and not self._stands_alone(worker, outcome.by)
-        ):
+        is_selection = len(tests) < len(self.hits)
+        if outcome.status == KILLED and is_selection and not self._is_independent(worker, outcome.by):
             return self._on_mutant(worker, mutant, list(self.hits), function)
         return outcome
 
@@ -86,7 +77,7 @@ class PytestChecks:
                 )
 
     def stop(self, worker: Worker) -> None:
-        """What the tests wrote into the project goes with their pytest."""
+        """End the worker's pytest, which discards what the tests wrote into the project."""
         if worker in self._servers:
             self._servers[worker].close()
 
@@ -95,7 +86,7 @@ class PytestChecks:
     ) -> Outcome:
         server = self._server(worker)
         with worker.rewritten({mutant.file: mutant.mutated}):
-            if self.needs_build and failed_build(worker.project, {}, worker.run_build):
+            if self.needs_build and self.session.suites.build_fails(worker.run_build):
                 return Outcome(INVALID)
             if function and not self.needs_build:
                 ran = self._run(server, tests, (str(worker.root / mutant.file), *function))
@@ -103,32 +94,34 @@ class PytestChecks:
                     return ran.outcome
             with closing(PytestServer(worker, self.suite)) as fresh:
                 try:
-                    collected = fresh.collected(self.lab.limits.seconds_for(self._start_seconds))
+                    collected = fresh.collected(self.session.limits.seconds_for(self._start_seconds))
                 except Stopped as stop:
                     return Outcome(stop.status)
                 if gone := set(tests) - set(collected["tests"]):
                     return Outcome(KILLED, min(gone))
                 return self._run(fresh, tests).outcome
 
-    def _stands_alone(self, worker: Worker, test: str) -> bool:
+    def _is_independent(self, worker: Worker, test: str) -> bool:
         if test and test not in self._passes_alone:
             self._passes_alone[test] = self._run(self._server(worker), [test]).outcome.status == SURVIVED
         return self._passes_alone.get(test, True)
 
     def _run(
         self, server: PytestServer, tests: Sequence[str], swap: tuple[str, str, int] | None = None
-    ) -> Ran:
+    ) -> TestRun:
         # The slowest may be the one that paid for a fixture which these need too.
         seconds = sum(self._seconds[name] for name in tests) + max(self._seconds.values(), default=0)
-        return server.run(tests, self.lab.limits.seconds_for(seconds), swap)
+        return server.run(tests, self.session.limits.seconds_for(seconds), swap)
 
     def _server(self, worker: Worker) -> PytestServer:
-        """Call it while no mutant is on the worker."""
+        """The worker's pytest, started if need be. Call it while the worker's files hold no mutant."""
         if worker not in self._servers or not self._servers[worker].is_open:
             worker.reset()
-            self._servers[worker] = self.lab.cleanup.enter_context(closing(PytestServer(worker, self.suite)))
+            self._servers[worker] = self.session.cleanup.enter_context(
+                closing(PytestServer(worker, self.suite))
+            )
         try:
-            tests = self._servers[worker].collected(self.lab.limits.package_seconds)["tests"]
+            tests = self._servers[worker].collected(self.session.limits.package_seconds)["tests"]
         except Stopped as stop:
             raise Inconclusive(f"pytest no longer starts: {stop}") from None
         if gone := self.hits.keys() - set(tests):
@@ -136,25 +129,24 @@ class PytestChecks:
         return self._servers[worker]
 
 
-def learn_suites(lab: Lab, functions: Collection[str], hits_file: Path) -> list[PytestChecks]:
-    files = locked_files(lab.tests, (".py",))
-    if files is not None and not files:
+def suites_after_baseline(session: Session, functions: set[str], hits_file: Path) -> list[PytestChecks]:
+    """The suites that have tests which count. Call it while the first worker's files have probes."""
+    project_suites, worker = session.suites, session.workers[0]
+    files = {test.file for test in project_suites.locked_in(PYTHON).values()}
+    if not files and project_suites.locked is not None:
         return []
-    commands = [
-        line for line in suite_commands(lab.project) if "pytest" in line or not _OTHER_RUNNER.search(line)
-    ]
-    suites = [PytestChecks(lab, Suite(command, files, functions)) for command in commands]
+    # A command that names no runner, such as `make test`, may start pytest too.
+    other = re.compile(rf"\b(?:{'|'.join(session.other_runners)})\b")
+    commands = [line for line in project_suites.commands() if "pytest" in line or not other.search(line)]
+    lines = [project_suites.shell_line(command, worker.python) for command in commands]
+    suites = [PytestChecks(session, Suite(line, files, functions)) for line in lines]
     for checks in suites:
-        checks.learn(worker := lab.workers[0], hits_file)
-        is_blind = checks.hits and not (checks.on_import or any(checks.hits.values()))
-        if (
-            is_blind
-            and build_commands(lab.project, worker.root)
-            and not failed_build(lab.project, {}, worker.run_build)
-        ):
-            checks.learn(worker, hits_file)
+        checks.run_baseline(worker, hits_file)
+        ran_no_probe = checks.hits and not (checks.on_import or any(checks.hits.values()))
+        if ran_no_probe and project_suites.builds() and not project_suites.build_fails(worker.run_build):
+            checks.run_baseline(worker, hits_file)
             checks.needs_build = any(checks.hits.values())
     ran = {name.partition("::")[0] for checks in suites for name in checks.hits}
-    if missing := sorted(set(files or ()) - ran):
+    if missing := sorted(files - ran):
         raise Inconclusive(f"pytest ran no locked test of {missing[0]} under confinement")
     return [checks for checks in suites if checks.hits]

@@ -1,4 +1,4 @@
-"""Our end of a pytest that was started by the project's own test command, and runs tests on request."""
+"""Starting pytest by the project's own test command, and talking to the plugin that we inject into it."""
 
 import json
 import os
@@ -13,41 +13,42 @@ from collections.abc import Collection, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import cast
 
-from goldguard.core.artifacts import Record
 from goldguard.core.child import Launch, Limits
+from goldguard.core.process_tree import kill, process_tree, resident_mb
+from goldguard.guard.languages.python.mutation.messages import Message
 from goldguard.guard.mutation import resources
 from goldguard.guard.mutation.outcome import KILLED, OUT_OF_MEMORY, SURVIVED, TIMED_OUT, Outcome, Status
-from goldguard.guard.mutation.tool import gist
+from goldguard.guard.mutation.tool import error_summary
 from goldguard.guard.mutation.worker import Worker
 from goldguard.guard.suites.environment import pytest_options
-from goldguard.guard.suites.shell import shell_line
 
 _INJECTED = Path(__file__).with_name("injected")
-_LOOK_SECONDS = 0.1
+_CHECK_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
 class Suite:
-    """`files` are those to collect, or None for all. `functions` name those that may get a mutant."""
+    """How to start one suite's pytest."""
 
-    command: str
-    files: Collection[str] | None
-    functions: Collection[str]
+    shell_line: str
+    files: Collection[str]  # Those to collect. Empty for all.
+    functions: Collection[str]  # The names of those that may get a mutant.
 
 
 @dataclass
-class Ran:
-    """`results` has each test that passed. `unswapped` says that the mutant needs a fresh process."""
+class TestRun:
+    """The result of running some tests."""
 
     outcome: Outcome = field(default_factory=lambda: Outcome(SURVIVED))
     message: str = ""
-    results: dict[str, Record] = field(default_factory=dict)
-    unswapped: bool = False
+    results: dict[str, Message] = field(default_factory=dict)  # Of each test that passed.
+    unswapped: bool = False  # The mutant needs a fresh process.
 
 
 class Stopped(Exception):
-    """pytest ended, or hit a limit and was ended."""
+    """Raised when pytest has ended, or has hit a limit and was killed."""
 
     def __init__(self, status: Status, message: str):
         super().__init__(message)
@@ -55,13 +56,15 @@ class Stopped(Exception):
 
 
 class PytestServer:
+    """A pytest that collects once, and then runs tests on request."""
+
     def __init__(self, worker: Worker, suite: Suite, hits: Path | None = None):
         self.worker, self.is_open = worker, True
         self._folder = Path(tempfile.mkdtemp(dir=worker.scratch))
         self._socket = socket.socket(socket.AF_UNIX)
         self._socket.bind(str(self._folder / "s"))
         self._socket.listen()
-        self._collected: Record | None = None
+        self._collected: Message | None = None
         self._received = b""
         self._confined = ExitStack()
         self._process = self._start(suite, hits)
@@ -70,14 +73,14 @@ class PytestServer:
         worker, folder = self.worker, self._folder
         setup = {
             "root": str(worker.root),
-            "files": None if suite.files is None else [str(worker.root / file) for file in suite.files],
+            "files": [str(worker.root / file) for file in suite.files],
             "functions": dict.fromkeys(suite.functions),
             "hits": hits and str(hits),
             "socket": str(folder / "s"),
             "temp": str(folder / "tmp"),
         }
         (folder / "setup.json").write_text(json.dumps(setup))
-        (folder / "run.sh").write_text(shell_line(suite.command, worker.python), "utf-8")
+        (folder / "run.sh").write_text(suite.shell_line, "utf-8")
         env = worker.env | {
             "GOLDGUARD_MUTANTS": str(folder / "setup.json"),
             "GOLDGUARD_JUNIT": str(folder / "junit.xml"),
@@ -100,7 +103,7 @@ class PytestServer:
                 start_new_session=True,
             )
 
-    def collected(self, seconds: float) -> Record:
+    def collected(self, seconds: float) -> Message:
         """The tests, the errors, and the probes that ran on the way. Raises Stopped."""
         if self._collected is None:
             deadline = time.monotonic() + seconds
@@ -110,26 +113,26 @@ class PytestServer:
             self._collected = self._message(deadline)
         return self._collected
 
-    def run(self, tests: Sequence[str], seconds: float, swap: tuple[str, str, int] | None = None) -> Ran:
-        """Up to the first that fails. `swap` is the function to load anew: its path, name and line."""
-        ran, running, deadline = Ran(), "", time.monotonic() + seconds
+    def run(self, tests: Sequence[str], seconds: float, swap: tuple[str, str, int] | None = None) -> TestRun:
+        """Run tests up to the first that fails. `swap` is the path, name and line of a function to reload."""
+        ran, running, deadline = TestRun(), "", time.monotonic() + seconds
         try:
             with suppress(OSError):
                 self._socket.sendall(json.dumps({"tests": tests, "swap": swap}).encode() + b"\n")
             while "status" not in (message := self._message(deadline)):
                 ran.unswapped |= "unswapped" in message
                 if message.get("outcome") == "failed":
-                    ran.message = gist(message["message"])
+                    ran.message = error_summary(message["message"])
                     is_refused = "MemoryError" in message["message"]
                     ran.outcome = Outcome(OUT_OF_MEMORY if is_refused else KILLED, running)
                 elif message.get("outcome") == "passed":
                     ran.results[running] = message
                 running = message.get("test", "")
         except Stopped as stop:
-            return Ran(Outcome(stop.status, running), str(stop))
+            return TestRun(Outcome(stop.status, running), str(stop))
         if running:
             status = OUT_OF_MEMORY if message["status"] == signal.SIGKILL else KILLED
-            return Ran(Outcome(status, running), "it ended the process")
+            return TestRun(Outcome(status, running), "it ended the process")
         ran.unswapped |= not ran.results and ran.outcome.status == SURVIVED and swap is not None
         return ran
 
@@ -137,20 +140,20 @@ class PytestServer:
         if self.is_open:
             self.is_open = False
             if self._process.poll() is None:
-                resources.kill(resources.family(self._process.pid))
+                kill(process_tree(self._process.pid))
             self._process.wait()
             self._socket.close()
             self._confined.close()
             shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _message(self, deadline: float) -> Record:
+    def _message(self, deadline: float) -> Message:
         while True:
             line, end, rest = self._received.partition(b"\n")
             if end:
                 self._received = rest
                 # A fork that is killed may leave half a line.
                 with suppress(ValueError):
-                    return dict(json.loads(line))
+                    return cast(Message, json.loads(line))
                 continue
             self._wait(deadline)
             try:
@@ -162,22 +165,22 @@ class PytestServer:
             self._received += chunk
 
     def _wait(self, deadline: float) -> None:
-        while not select.select([self._socket], [], [], _LOOK_SECONDS)[0]:
+        while not select.select([self._socket], [], [], _CHECK_SECONDS)[0]:
             if self._process.poll() is not None:
                 raise self._ended()
             # A fork shares its pages with pytest, so their sum would count them twice.
-            sizes = sorted(map(resources.megabytes_of, resources.family(self._process.pid)))
+            sizes = sorted(map(resident_mb, process_tree(self._process.pid)))
             if sum(sizes) - sum(sizes[-2:-1]) > self.worker.limits.worker_mb:
                 raise self._stop(OUT_OF_MEMORY, f"it used more than {self.worker.limits.worker_mb} MB")
             if time.monotonic() > deadline:
                 raise self._stop(TIMED_OUT, "it timed out")
-            if self.worker.stopping.is_set():
+            if self.worker.supervisor.stopping.is_set():
                 raise KeyboardInterrupt
 
     def _ended(self) -> Stopped:
         output = (self._folder / "output").read_bytes()[-20_000:].decode(errors="replace")
         was_killed = self._process.poll() in (-signal.SIGKILL, 128 + signal.SIGKILL, -signal.SIGTERM)
-        return self._stop(OUT_OF_MEMORY if was_killed else KILLED, gist(output) or "pytest ended")
+        return self._stop(OUT_OF_MEMORY if was_killed else KILLED, error_summary(output) or "pytest ended")
 
     def _stop(self, status: Status, message: str) -> Stopped:
         self.close()

@@ -14,100 +14,97 @@ from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
-from goldguard.core.artifacts import Record
 from goldguard.core.child import Launch, Limits
 from goldguard.core.environment import child_environment
+from goldguard.core.filetypes import PYTHON
 from goldguard.core.project import Project
+from goldguard.core.values import digest_of
 from goldguard.guard.languages.python.mutation.injected.goldguard_hits import take_hits
-from goldguard.guard.languages.python.mutation.pytest_checks import PytestChecks, learn_suites
-from goldguard.guard.lock.model import digest_of
+from goldguard.guard.languages.python.mutation.messages import ExaminedFile, Place
+from goldguard.guard.languages.python.mutation.pytest_checks import PytestChecks, suites_after_baseline
 from goldguard.guard.mutation.mutant import Mutant
 from goldguard.guard.mutation.outcome import NOT_COVERED, SURVIVED, Inconclusive, Outcome
-from goldguard.guard.mutation.tool import Lab, Plan, Source, Survey, last_words
+from goldguard.guard.mutation.tool import Batch, ReadyMutant, Session, Source, why_failed
 from goldguard.guard.mutation.worker import Worker
 
 NAME = "mutmut"
-SUFFIXES: tuple[str, ...] = (".py",)
+SUFFIXES: tuple[str, ...] = PYTHON
+RUNNERS: tuple[str, ...] = ("pytest",)
 
 
 def obstacle(project: Project, file: str) -> str:
     if importlib.util.find_spec("mutmut") is None:
-        return (
-            "mutmut is missing from goldguard's environment: install goldguard again, with its dependencies"
-        )
+        remedy = "install goldguard again, with its dependencies"
+        return f"mutmut is missing from goldguard's environment: {remedy}"
     return ""
 
 
-def survey(lab: Lab, sources: Mapping[str, Source]) -> Survey:
-    worker = lab.workers[0]
+def prepare(session: Session, sources: Mapping[str, Source]) -> Batch:
+    worker = session.workers[0]
     hits_file = worker.scratch / "hits"
     files = _ask_mutmut(worker, sources, hits_file)
-    mutants = [
-        (Mutant(file, sources[file].text, *entry["edit"]), entry)
-        for file, found in files.items()
-        for entry in found["mutants"]
-    ]
-    mutants = [(mutant, entry) for mutant, entry in mutants if lab.takes(mutant.id)]
+    mutants: list[tuple[Mutant, Place]] = []
+    for file, found in files.items():
+        for entry in found["mutants"]:
+            if session.is_in_shard((mutant := Mutant(file, sources[file].text, *entry["edit"])).id):
+                mutants.append((mutant, entry))
     if not mutants:
-        return Survey()
+        return Batch()
     hits_file.write_bytes(bytes(sum(found["probes"] for found in files.values()) + 1))
     names = {function["name"] for found in files.values() for function in found["functions"]}
     with worker.rewritten({file: found["probed"] for file, found in files.items()}):
-        suites = learn_suites(lab, names, hits_file)
+        suites = suites_after_baseline(session, names, hits_file)
         take_hits(str(hits_file))
-        reach = _Reach(lab, files, suites, _vector_hits(lab, hits_file), *_digests(lab, sources, files))
-
-    def recheck(worker: Worker) -> None:
-        for checks in suites:
-            checks.recheck(worker)
-
-    def restart(worker: Worker) -> None:
-        for checks in suites:
-            checks.stop(worker)
-
-    return Survey([reach.plan(mutant, entry) for mutant, entry in mutants], recheck, restart)
+        vector_hits = {}
+        for name in session.vectors_of(session.vectors.by_target):
+            session.require_passing(name)
+            vector_hits[name] = set(take_hits(str(hits_file)))
+    coverage = _Coverage(session, files, suites, vector_hits, *_digests(session, sources, files))
+    return Batch([coverage.ready(mutant, place) for mutant, place in mutants], suites)
 
 
 @dataclass(frozen=True)
-class _Reach:
-    """`bodies` has, for each probe, a digest of its function's body. `outline` is one of all the rest."""
+class _Coverage:
+    """Which probes each test and vector ran in the baseline."""
 
-    lab: Lab
-    files: Record
+    session: Session
+    files: dict[str, ExaminedFile]
     suites: list[PytestChecks]
     vector_hits: dict[str, set[int]]
-    bodies: dict[int, str]
-    outline: str
+    bodies: dict[int, str]  # For each probe, a digest of its function.
+    outline: str  # A digest of all else that can decide a result.
 
-    def plan(self, mutant: Mutant, entry: Record) -> Plan:
+    def ready(self, mutant: Mutant, place: Place) -> ReadyMutant:
         functions = self.files[mutant.file]["functions"]
-        function = functions[entry["function"]]
-        probes = function["probes"] if entry["probe"] is None else [entry["probe"]]
+        function = functions[place["function"]]
+        probes = function["probes"] if place["probe"] is None else [place["probe"]]
         tests = [(checks, names) for checks in self.suites if (names := checks.reaching(probes))]
         vectors = self._vectors(probes)
         in_file = set(self._vectors([probe for other in functions for probe in other["probes"]]))
         # A default value, and whatever ran on import, has had its effect before a swap could come.
-        is_early = entry["probe"] is None or any(
-            checks.on_import & {*function["probes"]} for checks in self.suites
-        )
-        ran = set(probes).union(
+        on_import = {probe for checks in self.suites for probe in checks.on_import}
+        is_early = place["probe"] is None or not on_import.isdisjoint(function["probes"])
+        ran = on_import.union(
+            probes,
             *(self.vector_hits[name] for name in vectors),
             *(checks.hits[name] for checks, names in tests for name in names),
-            *(checks.on_import for checks in self.suites),
         )
-        return Plan(
+        bodies = sorted({self.bodies[probe] for probe in ran})
+        return ReadyMutant(
             mutant,
             partial(_trial, mutant, tests, None if is_early else (function["name"], function["line"])),
             [criterion for checks, names in tests for name in names for criterion in checks.criteria[name]],
             vectors,
-            [target for target, names in self.lab.vectors.by_target.items() if in_file.intersection(names)],
-            digest_of(
-                [self.outline, sorted({self.bodies[probe] for probe in ran}), [n for _, n in tests], vectors]
-            ),
+            [
+                target
+                for target, names in self.session.vectors.by_target.items()
+                if in_file.intersection(names)
+            ],
+            digest_of([self.outline, bodies, [names for _, names in tests], vectors]),
         )
 
     def _vectors(self, probes: Collection[int]) -> list[str]:
-        """Each costs a process, so one of every path through the code comes before a second of any."""
+        """The vectors that ran a probe: first one for each path through the code, as each costs a process."""
         by_path: dict[frozenset[int], list[str]] = defaultdict(list)
         for name, hits in self.vector_hits.items():
             if not hits.isdisjoint(probes):
@@ -129,7 +126,7 @@ def _trial(
     return Outcome(SURVIVED if tests else NOT_COVERED)
 
 
-def _ask_mutmut(worker: Worker, sources: Mapping[str, Source], hits_file: Path) -> Record:
+def _ask_mutmut(worker: Worker, sources: Mapping[str, Source], hits_file: Path) -> dict[str, ExaminedFile]:
     folder = worker.scratch / "mutmut"
     folder.mkdir()
     (folder / "setup.cfg").write_text("[mutmut]\nsource_paths = source\n")
@@ -143,21 +140,13 @@ def _ask_mutmut(worker: Worker, sources: Mapping[str, Source], hits_file: Path) 
     )
     finished = worker.supervisor.run(launch)
     if finished.status or finished.fault:
-        raise Inconclusive(f"mutmut failed: {last_words(finished)}")
+        raise Inconclusive(f"mutmut failed: {why_failed(finished)}")
     return dict(json.loads(finished.stdout.splitlines()[-1]))
 
 
-def _vector_hits(lab: Lab, hits_file: Path) -> dict[str, set[int]]:
-    hits = {}
-    for names in lab.vectors.by_target.values():
-        for name in names:
-            if failure := lab.vectors.baseline(lab.workers[0], name):
-                raise Inconclusive(f"the vector {name} fails without any mutant: {failure}")
-            hits[name] = set(take_hits(str(hits_file)))
-    return hits
-
-
-def _digests(lab: Lab, sources: Mapping[str, Source], files: Record) -> tuple[dict[int, str], str]:
+def _digests(
+    session: Session, sources: Mapping[str, Source], files: dict[str, ExaminedFile]
+) -> tuple[dict[int, str], str]:
     bodies: dict[int, str] = {}
     outlines = {}
     for file, found in files.items():
@@ -167,4 +156,4 @@ def _digests(lab: Lab, sources: Mapping[str, Source], files: Record) -> tuple[di
             bodies |= dict.fromkeys(function["probes"], digest_of([file, lines[function["line"] - 1 : last]]))
             del lines[max(first - 1, function["line"]) : last]
         outlines[file] = lines
-    return bodies, digest_of([lab.context(sources), outlines])
+    return bodies, digest_of([session.digest_without(sources), outlines])

@@ -24,6 +24,8 @@ from goldguard_hits import take_hits  # type: ignore[import-not-found]
 
 
 class Server:
+    """The plugin. `setup` is what goldguard wrote into the file that GOLDGUARD_MUTANTS names."""
+
     def __init__(self, setup: dict[str, Any]):
         self.setup = setup
         self.errors: list[str] = []
@@ -40,7 +42,7 @@ class Server:
     def pytest_make_collect_report(self, collector: Any) -> Any:
         path, wanted = _path(collector), self.setup["files"]
         is_module = isinstance(collector, pytest.Module) and not path.endswith("__init__.py")
-        if is_module and wanted is not None and path not in wanted:
+        if is_module and wanted and path not in wanted:
             collector.collect = list
         report = (yield).get_result()
         if report.failed:
@@ -126,7 +128,7 @@ class Server:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Any:
-        """What a fixture of a wider scope runs counts for every test that uses it."""
+        """Count what a fixture of a wider scope runs for every test that uses it."""
         self.result["hits"] += self.hits()
         yield
         hits = self.hits()

@@ -1,0 +1,46 @@
+"""Listing, measuring and killing running processes. One that has ended in the meantime counts for nothing.
+
+psutil is slow to load, so code on the start-up path imports this module late.
+"""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+
+import psutil
+
+
+def process_tree(pid: int) -> list[psutil.Process]:
+    """A process, followed by all its descendants."""
+    with suppress(psutil.Error):
+        leader = psutil.Process(pid)
+        return [leader, *leader.children(recursive=True)]
+    return []
+
+
+def resident_mb(process: psutil.Process) -> float:
+    with suppress(psutil.Error):
+        return process.memory_info().rss / 2**20
+    return 0
+
+
+def variable_of(process: psutil.Process, name: str) -> str:
+    with suppress(psutil.Error):
+        return process.environ().get(name, "")
+    return ""
+
+
+def started_with(name: str, value: str, besides: str | None = None) -> list[psutil.Process]:
+    """Our descendants that were started with this variable, and without the argument `besides`."""
+    found = []
+    for process in process_tree(os.getpid())[1:]:
+        with suppress(psutil.Error):
+            if variable_of(process, name) == value and besides not in process.cmdline():
+                found.append(process)
+    return found
+
+
+def kill(processes: Iterable[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.Error):
+            process.kill()
