@@ -1,4 +1,4 @@
-"""From a tool call to the hook's answer."""
+"""The decision on one tool call: deny it, or allow it and get ready to check it afterwards."""
 
 from __future__ import annotations
 
@@ -7,14 +7,14 @@ import os
 from goldguard.core import layout
 from goldguard.core.light import disk, store
 from goldguard.core.light.phase import MAIN, SPEC_REVIEWER
-from goldguard.guard.hook import roles, zones
+from goldguard.guard.hook import path_kinds, roles
 from goldguard.guard.hook.effects import UNDO, Effects, Write
+from goldguard.guard.hook.path_kinds import PathKinds
 from goldguard.guard.hook.payload import Call
-from goldguard.guard.hook.zones import Zones
 
 
 class Answer:
-    """A `reason` denies the call or, after it, reports it. `faults` are shown either way."""
+    """The hook's answer. A `reason` denies the call or, after it, reports it. `faults` are always shown."""
 
     def __init__(self, reason: str = "", faults: list[str] | None = None) -> None:
         self.reason = reason
@@ -27,21 +27,23 @@ def root_of(path: str) -> str | None:
 
 def session_roots(call: Call) -> list[str]:
     """The projects that the agent works in."""
-    roots = [root for folder in {call.cwd: 0, call.home: 0} if (root := root_of(folder))]
+    roots = [root for folder in dict.fromkeys([call.cwd, call.home]) if (root := root_of(folder))]
     if not roots and (start := os.environ.get("CLAUDE_PROJECT_DIR")) and (root := root_of(start)):
         return [root]
     return list(dict.fromkeys(roots))
 
 
 class Judge:
+    """Holds one call's writes against the rights of its role, in each project that they reach."""
+
     def __init__(self, call: Call) -> None:
         self.call = call
         self.roots = session_roots(call)
-        self._projects: dict[str, Zones] = {}
+        self._projects: dict[str, PathKinds] = {}
 
-    def project(self, root: str) -> Zones:
+    def project(self, root: str) -> PathKinds:
         if root not in self._projects:
-            self._projects[root] = Zones(root)
+            self._projects[root] = PathKinds(root)
         return self._projects[root]
 
     def answer(self, reason: str = "") -> Answer:
@@ -53,7 +55,7 @@ class Judge:
 
             return messages.for_a_person(effects.for_a_person[0])
         if effects.changes_history and self.roots and self.call.role(self.roots[0]) == SPEC_REVIEWER:
-            return self._denial("The repository", zones.CODE, SPEC_REVIEWER)
+            return self._denial("The repository", path_kinds.CODE, SPEC_REVIEWER)
         for write in effects.writes:
             if reason := self._objection_to(write, effects.writes):
                 return reason
@@ -61,14 +63,14 @@ class Judge:
 
     def _objection_to(self, write: Write, writes: list[Write]) -> str:
         nearest = layout.find_root(write.path)
-        if self.roots and zones.is_user_setting(write.path):
-            return self._denial(write.path, zones.SETTINGS, MAIN)
+        if self.roots and path_kinds.is_user_setting(write.path):
+            return self._denial(write.path, path_kinds.SETTINGS, MAIN)
         for root in self._roots_reached(write, nearest):
             project, role = self.project(root), self.call.role(root)
             # A project inside another answers for its own files, but cannot free what the outer one locked.
             outer = root != nearest and disk.is_within(write.path, root)
             if (name := roles.first_forbidden(project, role, write, writes, only_locked=outer)) is not None:
-                return self._denial(name, project.zone(name), role, write.tree)
+                return self._denial(name, project.kind(name), role, write.tree)
         return ""
 
     def _roots_reached(self, write: Write, nearest: str | None) -> list[str]:
@@ -80,23 +82,22 @@ class Judge:
             nearest = layout.find_root(os.path.dirname(nearest)) if nearest != "/" else None
         return list(dict.fromkeys(roots))
 
-    def _denial(self, name: str, zone: str, role: str, swept: bool = False) -> str:
+    def _denial(self, name: str, kind: str, role: str, swept: bool = False) -> str:
         from goldguard.guard.hook import messages
 
         by_phase = role not in (MAIN, self.call.subagent)
-        return messages.denial(name, zone, role, swept) + (messages.phase_note(role) if by_phase else "")
+        return messages.denial(name, kind, role, swept) + (messages.phase_note(role) if by_phase else "")
 
     def watch(self, effects: Effects) -> None:
         """Get ready for the check after an allowed shell call."""
         from goldguard.guard.hook import watch
 
         roots = list(dict.fromkeys(self.roots + [root for root in map(root_of, effects.folders) if root]))
+        # Only files that are sure to be written: the rest must still be as git or the lock has them.
+        paths = [w.path for w in effects.writes if not w.tree and w.reaches is None and w.how != UNDO]
+        note = {"allowances": sorted(effects.allowances), "paths": paths}
         for root in roots:
-            role = self.call.role(root)
-            # Only files that are sure to be written: the rest must still be as git or the lock has them.
-            writes = [w for w in effects.writes if not w.tree and w.reaches is None and w.how != UNDO]
-            note = {"licences": sorted(effects.licences), "paths": [write.path for write in writes]}
-            watch.begin(self.project(root), role, watch.key_of(self.call), roots, note)
+            watch.begin(self.project(root), self.call.role(root), watch.key_of(self.call), roots, note)
 
     def announce(self, effects: Effects) -> None:
         """Keep a file tool's allowed write from being blamed on a shell call that is running."""
@@ -105,22 +106,19 @@ class Judge:
         paths = [write.path for write in effects.writes]
         for root in filter(None, set(map(layout.find_root, paths))):
             if self.call.role(root) != MAIN:
-                store.discard(root, watch.RESERVED_LIST)
+                store.discard(root, watch.PATTERN_TESTS)
             if watch.calls_are_running(root):
-                watch.leave_note(root, watch.key_of(self.call), {"licences": [], "paths": paths})
+                watch.leave_note(root, watch.key_of(self.call), {"allowances": [], "paths": paths})
 
 
 def decide(call: Call) -> Answer:
     if call.after:
-        from goldguard.guard.hook.aftermath import report
+        from goldguard.guard.hook.watch import report
 
         return Answer(report(call, session_roots(call))) if call.command else Answer()
     judge = Judge(call)
-    effects = (
-        _effects(call)
-        if judge.roots or call.paths or "/" in call.command or "cd " in call.command
-        else Effects()
-    )
+    may_reach_a_project = judge.roots or call.paths or "/" in call.command or "cd " in call.command
+    effects = _effects(call) if may_reach_a_project else Effects()
     if reason := judge.objection(effects):
         return judge.answer(reason)
     try:

@@ -14,16 +14,14 @@ MERGE = "merge"  # from commits that git brings in
 UNDO = "undo"  # back to what git has recorded
 UNSTASH = "unstash"  # back to what was there before a stash
 
-# What a command may change in good faith, whatever the check after the call finds.
+# Allowances: what a command may change in good faith, whatever the check after the call finds.
 CHECKOUT = "checkout"  # files, to their state in git
-RECORDS = "records"  # lock.json and acceptance-tests.md
+LOCK_FILES = "lock files"  # lock.json and acceptance-tests.md
 SETUP = "setup"  # the settings
 
 
 class Write:
     """A write to an absolute path. With `tree`, to each file below it that `reaches` accepts."""
-
-    __slots__ = ("how", "path", "reaches", "tree")
 
     def __init__(
         self, path: str, tree: bool = False, reaches: Callable[[str], bool] | None = None, how: str = EDIT
@@ -35,10 +33,12 @@ class Write:
 
 
 class Effects:
+    """A call's writes, its actions that are for a person, and the folders that it works in."""
+
     def __init__(self) -> None:
         self.writes: list[Write] = []
         self.for_a_person: list[str] = []
-        self.licences: set[str] = set()
+        self.allowances: set[str] = set()
         self.folders: list[str] = []
         self.changes_history = False
 

@@ -21,11 +21,8 @@ def cautious_answer(raw: str, error: Exception) -> tuple[str, list[str]]:
     if payload := fastjson.read_object(raw):
         call = Call(payload)
         cwd, text = call.cwd, "" if call.after else call.command or "\n".join(call.paths)
-    words = (
-        call.paths
-        if call and call.paths
-        else list(dict.fromkeys(re.findall(r"[^\s'\"`;|&<>()=,\\\0]+", text)))
-    )
+    words = call.paths if call else []
+    words = words or list(dict.fromkeys(re.findall(r"[^\s'\"`;|&<>()=,\\\0]+", text)))
     paths = [os.path.realpath(os.path.join(cwd, word)) for word in words[:MAX_WORDS] if len(word) < 4096]
     roots = {root for root in map(layout.find_root, [cwd, *filter(os.path.lexists, paths)]) if root}
     if not roots:
@@ -34,20 +31,16 @@ def cautious_answer(raw: str, error: Exception) -> tuple[str, list[str]]:
     named = next((name for root in roots for name in _protected(root, paths)), "")
     if not named and (match := re.search(FOR_A_PERSON, text)):
         named = match[0]
-    return (
-        f"goldguard: this call names {named}, and cannot be checked now. Other work can go on."
-        if named
-        else "",
-        [fault],
-    )
+    reason = f"goldguard: this call names {named}, and cannot be checked now. Other work can go on."
+    return reason if named else "", [fault]
 
 
 def _protected(root: str, paths: list[str]) -> list[str]:
     names = [path[len(root) + 1 :] for path in paths if path.startswith(f"{root}/")]
     try:
-        from goldguard.guard.hook.zones import Zones
+        from goldguard.guard.hook.path_kinds import PathKinds
 
-        project = Zones(root)
+        project = PathKinds(root)
         listed, by_pattern = project.listed(), project.patterns_apply
     except Exception:  # the locks may be what is broken
         listed, by_pattern = [], True

@@ -1,7 +1,5 @@
 """What the features of a project have locked."""
 
-from __future__ import annotations
-
 import os
 
 from goldguard.core import layout
@@ -10,7 +8,7 @@ from goldguard.core.light.lock_summary import read_summary
 
 
 class Locks:
-    """Paths are from the project root."""
+    """The locked files of all features, by their paths from the project root."""
 
     def __init__(self, root: str) -> None:
         self.root = root
@@ -19,22 +17,20 @@ class Locks:
         self.files: dict[str, dict[str, str]] = {}
         self.retired: set[str] = set()
         self.some_unreadable = False
-        stated = self._stated_feature()
+        stated = self._stated = self._stated_feature()
         folders = layout.feature_folders(root) + self._locked_elsewhere()
         if stated and stated not in folders and disk.is_within(stated, root) and stated != root:
             folders.append(stated)
         self.features = [folder[len(root) :].lstrip("/") for folder in folders]
         for feature in self.features:
             self._read(feature)
-        self._stated = stated
 
     def patterns_apply(self) -> bool:
         """True while the current feature has no lock, or a lock's list of files cannot be had."""
         current = self._stated or layout.implied_feature(self.root)
         feature = current[len(self.root) :].lstrip("/") if current else ""
-        return self.some_unreadable or bool(
-            feature and feature not in self.files and feature not in self.retired
-        )
+        is_unlocked = bool(feature) and feature not in self.files and feature not in self.retired
+        return self.some_unreadable or is_unlocked
 
     def holders(self, name: str) -> list[str]:
         return [feature for feature, files in self.files.items() if name in files]
@@ -101,7 +97,6 @@ class Locks:
             )
             self.some_unreadable |= added is None
             # The commit may also have added the spec or the task list, which stay editable.
-            documents = {
-                name for name in added or [] if name.startswith(f"{feature}/") and name.endswith(".md")
-            }
-            self.files[feature] = {name: "" for name in added or [] if name not in documents}
+            own = f"{feature}/"
+            files = [name for name in added or [] if not (name.startswith(own) and name.endswith(".md"))]
+            self.files[feature] = dict.fromkeys(files, "")

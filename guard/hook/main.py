@@ -24,14 +24,14 @@ def respond(raw: str) -> tuple[int, str, str]:
         answer = decide.decide(call)
         reason, faults = answer.reason, answer.faults
     except Exception as error:
-        reason, faults = _despite(error, raw)
+        reason, faults = _after_failure(error, raw)
     if not reason and not faults:
         return 0, "", ""
     message = "\n".join(filter(None, [reason, *(f"goldguard: {fault}" for fault in faults)]))
     return DENY if reason else 0, _structured(agent, after, bool(reason), message), message + "\n"
 
 
-def _despite(error: Exception, raw: str) -> tuple[str, list[str]]:
+def _after_failure(error: Exception, raw: str) -> tuple[str, list[str]]:
     try:
         from goldguard.guard.hook.fallback import cautious_answer
 
@@ -47,20 +47,14 @@ def _structured(agent: str, after: bool, denied: bool, message: str) -> str:
     """The message again, for agents that would not show stderr."""
     if not denied:
         fields = {"systemMessage": message}
-    elif agent == "copilot":
-        fields = (
-            {"additionalContext": message}
-            if after
-            else {"permissionDecision": "deny", "permissionDecisionReason": message}
-        )
-    elif agent == "cursor":
-        fields = (
-            {"additional_context": message}
-            if after
-            else {"permission": "deny", "user_message": message, "agent_message": message}
-        )
-    else:
+    elif agent not in ("copilot", "cursor"):
         return ""
+    elif after:
+        fields = {"additionalContext" if agent == "copilot" else "additional_context": message}
+    elif agent == "copilot":
+        fields = {"permissionDecision": "deny", "permissionDecisionReason": message}
+    else:
+        fields = {"permission": "deny", "user_message": message, "agent_message": message}
     import json
 
     return json.dumps(fields) + "\n"

@@ -1,7 +1,7 @@
 """What the agent is told. Each message names the way forward."""
 
 from goldguard.core.light.phase import SPEC_REVIEWER, TEST_WRITER
-from goldguard.guard.hook import zones
+from goldguard.guard.hook import path_kinds as kinds
 
 MAX_NAMED = 10
 FIX_TEST = (
@@ -9,23 +9,23 @@ FIX_TEST = (
     " if you cannot, or two specs disagree, report the conflict to a person."
 )
 REASONS = {
-    zones.LOCKED: f"is locked with the acceptance tests. {FIX_TEST}",
-    zones.RESERVED: (
+    kinds.LOCKED: f"is locked with the acceptance tests. {FIX_TEST}",
+    kinds.LOCKED_BY_PATTERN: (
         "counts as a locked test, because the current feature has no usable lock yet. Run /speckit-tests to"
         " have its tests written and locked; after that, other tests can be edited again. If this one has"
         " to change first, report that to a person."
     ),
-    zones.TABLE: (
+    kinds.ACCEPTANCE_FILE: (
         "is kept by the test-writer. Run /speckit-tests to make it or /speckit-fix-test to amend it, or"
         " report the conflict to a person."
     ),
-    zones.RECORD: (
+    kinds.LOCK_FILE: (
         "is written only by goldguard's commands. To change a locked test, run /speckit-fix-test. To undo"
         " damage, run `goldguard restore`. Otherwise, report the conflict to a person."
     ),
-    zones.SETTINGS: "holds settings that the guard depends on. Tell a person what you need changed there.",
-    zones.STATE: "is goldguard's own state. Run the command that makes it, or tell a person.",
-    zones.ANSWER: "is written by the main agent. Give it your answer as your final message.",
+    kinds.SETTINGS: "holds settings that the guard depends on. Tell a person what you need changed there.",
+    kinds.STATE: "is goldguard's own state. Run the command that makes it, or tell a person.",
+    kinds.ANSWER: "is written by the main agent. Give it your answer as your final message.",
 }
 ROLE_REASONS = {
     TEST_WRITER: (
@@ -37,8 +37,8 @@ ROLE_REASONS = {
 SWEEP = " To run a formatter or a bulk edit, name only files and folders that you may change."
 
 
-def denial(name: str, zone: str, role: str, swept: bool = False) -> str:
-    reason = ROLE_REASONS[role] if role == SPEC_REVIEWER or zone not in REASONS else REASONS[zone]
+def denial(name: str, kind: str, role: str, swept: bool = False) -> str:
+    reason = ROLE_REASONS[role] if role == SPEC_REVIEWER or kind not in REASONS else REASONS[kind]
     return f"goldguard: {name} {reason}{SWEEP if swept else ''}"
 
 
@@ -54,7 +54,7 @@ def for_a_person(action: str) -> str:
 
 
 def changed(changes: dict[str, str], restorable: bool) -> str:
-    """`changes` maps each path to what happened to it."""
+    """The report of forbidden changes, given each path and what happened to it."""
     lines = [f"  {name} ({what})" for name, what in list(changes.items())[:MAX_NAMED]]
     lines += [f"  and {len(changes) - MAX_NAMED} more"] if len(changes) > MAX_NAMED else []
     undo = (

@@ -4,13 +4,13 @@ ENVELOPE_MARKERS = ("*** Add File:", "*** Update File:", "*** Delete File:", "**
 
 
 def envelope_paths(text: str) -> list[str]:
-    """For the `*** Begin Patch` format of the agents' `apply_patch` tool."""
+    """The paths in a patch of the `*** Begin Patch` format, which the agents' `apply_patch` tool takes."""
     lines = (line.strip() for line in text.split("\n"))
     return [line.partition(":")[2].strip() for line in lines if line.startswith(ENVELOPE_MARKERS)]
 
 
 def diff_paths(text: str, strip: int | None) -> list[str]:
-    """For a unified or context diff, less `strip` leading folders. None leaves the choice open."""
+    """The paths in a unified or context diff, less `strip` leading folders. None leaves the choice open."""
     named, renamed = [], []
     lines = text.replace("\r\n", "\n").split("\n")
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
@@ -30,7 +30,7 @@ def _header_path(line: str) -> str:
 
 
 def _unquoted(name: str) -> str:
-    """Git quotes a name that is not plain ASCII, and writes its bytes in octal."""
+    """The name without git's quoting, which writes bytes that are not ASCII in octal."""
     if not name.startswith('"'):
         return name
     escaped = name.strip('"').encode().decode("unicode_escape", "replace")

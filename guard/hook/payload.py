@@ -12,40 +12,10 @@ if TYPE_CHECKING:
     from typing import Any
 
 NAME_THEIR_SUBAGENTS = ("claude", "codex")
-SHELL_TOOLS = (
-    "bash",
-    "shell",
-    "monitor",
-    "run_shell_command",
-    "exec_command",
-    "local_shell",
-    "shell_command",
-    "powershell",
-)
+SHELL_TOOLS = "bash shell monitor run_shell_command exec_command local_shell shell_command powershell".split()
 # Tools are told by a verb in their name, so that those of file-system servers (MCP) count too.
-WRITING_VERBS = (
-    "write",
-    "edit",
-    "create",
-    "replace",
-    "patch",
-    "delete",
-    "remove",
-    "move",
-    "rename",
-    "insert",
-    "append",
-)
-PATH_KEYS = (
-    "file_path",
-    "filePath",
-    "path",
-    "notebook_path",
-    "target_file",
-    "relative_path",
-    "source",
-    "destination",
-)
+WRITING_VERBS = "write edit create replace patch delete remove move rename insert append".split()
+PATH_KEYS = "file_path filePath path notebook_path target_file relative_path source destination".split()
 PATCH_KEYS = ("command", "patchText", "patch", "input")
 
 
@@ -64,12 +34,8 @@ class Call:
         roots = payload.get("workspace_roots")
         start = _text(payload, "cwd") or (str(roots[0]) if isinstance(roots, list) and roots else "")
         self.home = os.path.abspath(start)
-        self.cwd = (
-            os.path.join(
-                self.home, _text(arguments, "dir_path", "workdir", "working_directory", "cwd")
-            ).rstrip("/")
-            or "/"
-        )
+        folder = _text(arguments, "dir_path", "workdir", "working_directory", "cwd")
+        self.cwd = os.path.join(self.home, folder).rstrip("/") or "/"
         tool = (_text(payload, "tool_name", "toolName") or _text(inner, "tool")).lower()
         self.command = _command(arguments) if tool in SHELL_TOOLS else ""
         self.paths = _written_paths(tool, arguments)
@@ -115,13 +81,9 @@ def _command(arguments: dict[str, Any]) -> str:
 
 
 def _written_paths(tool: str, arguments: dict[str, Any]) -> list[str]:
-    if (
-        not any(verb in tool.rpartition("__")[2] for verb in WRITING_VERBS)
-        or arguments.get("command") == "view"
-    ):
-        return []
+    writes = any(verb in tool.rpartition("__")[2] for verb in WRITING_VERBS)
     # A hosted service's tool names a repository, and its `path` is not a file here.
-    if "repo" in arguments:
+    if not writes or arguments.get("command") == "view" or "repo" in arguments:
         return []
     paths = [_text(arguments, key) for key in PATH_KEYS]
     if "*** " in (patch := _text(arguments, *PATCH_KEYS)):

@@ -1,41 +1,32 @@
 """The content of the watched files before a shell call, and what differs after it."""
 
-from __future__ import annotations
-
 import os
 
 from goldguard.core.light import disk, fastjson, store
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    # The names joined by NUL, a number for each that changes with the file, and their digests, joined.
-    Snapshot = tuple[str, list[int], bytes]
+# The names joined by NUL, their stamps, and their digests joined: flat, so that it loads quickly.
+Snapshot = tuple[str, list[int], bytes]
 
 SIZE = 32
 ABSENT = bytes(SIZE)
 MAX_HASHED_BYTES = 64 * 2**20
 # Claude Code stores the user's answer to a permission prompt there, in the middle of a call.
 PROMPTED_FILES = (".claude/settings.local.json", ".claude/settings.json")
-PROMPTED_KEYS = (
-    "permissions",
-    "enabledMcpjsonServers",
-    "disabledMcpjsonServers",
-    "enableAllProjectMcpServers",
-)
+PROMPTED_KEYS = "permissions enabledMcpjsonServers disabledMcpjsonServers enableAllProjectMcpServers".split()
 
 
-def _marks(root: str, names: list[str]) -> list[int]:
-    """The change time cannot be set back, so the same mark means the same content."""
-    marks = []
+def _stamps(root: str, names: list[str]) -> list[int]:
+    """A number for each file that changes whenever its content does, since a ctime cannot be set back."""
+    stamps = []
     stat, folder = os.stat, os.open(root, os.O_RDONLY)
     for name in names:
         try:
             status = stat(name, dir_fd=folder)
-            marks.append(status.st_ctime_ns + status.st_ino + (status.st_size << 20))
+            stamps.append(status.st_ctime_ns + status.st_ino + (status.st_size << 20))
         except (OSError, ValueError):
-            marks.append(0)
+            stamps.append(0)
     os.close(folder)
-    return marks
+    return stamps
 
 
 def digest(root: str, name: str) -> bytes:
@@ -51,27 +42,29 @@ def digest(root: str, name: str) -> bytes:
 
 
 def take(root: str, names: list[str], cache: str) -> Snapshot:
-    """Only files that changed since the last snapshot under this cache name are read."""
-    joined, marks = "\0".join(names), _marks(root, names)
-    last: Snapshot = store.load(root, cache) or ("", [], b"")
-    if last[:2] == (joined, marks):
-        return last
-    known = {key: at for at, key in enumerate(zip(last[0].split("\0"), last[1], strict=False))}
+    """A snapshot of the files. Only those that changed since the last one in this cache are read."""
+    joined, stamps = "\0".join(names), _stamps(root, names)
+    last_names, last_stamps, last_digests = store.load(root, cache) or ("", [], b"")
+    if (last_names, last_stamps) == (joined, stamps):
+        return joined, stamps, last_digests
+    known = {key: at for at, key in enumerate(zip(last_names.split("\0"), last_stamps, strict=False))}
     digests = []
-    for name, mark in zip(names, marks, strict=True):
-        at = known.get((name, mark))
-        digests.append(digest(root, name) if at is None else last[2][at * SIZE : (at + 1) * SIZE])
-    store.save(root, cache, current := (joined, marks, b"".join(digests)))
+    for name, stamp in zip(names, stamps, strict=True):
+        at = known.get((name, stamp))
+        digests.append(digest(root, name) if at is None else last_digests[at * SIZE : (at + 1) * SIZE])
+    store.save(root, cache, current := (joined, stamps, b"".join(digests)))
     return current
 
 
 def differences(root: str, before: Snapshot) -> dict[str, str]:
     """Each file whose content is not what it was, and what happened to it."""
-    names = before[0].split("\0")
-    marks = _marks(root, names)
+    joined, old_stamps, digests = before
+    names = joined.split("\0")
+    stamps = _stamps(root, names)
     found = {}
-    for at in range(len(names)) if marks != before[1] else ():
-        old = before[2][at * SIZE : (at + 1) * SIZE]
-        if marks[at] != before[1][at] and (new := digest(root, names[at])) != old:
-            found[names[at]] = "created" if old == ABSENT else "removed" if new == ABSENT else "changed"
+    for at in range(len(names)) if stamps != old_stamps else ():
+        old = digests[at * SIZE : (at + 1) * SIZE]
+        if stamps[at] != old_stamps[at] and (new := digest(root, names[at])) != old:
+            what = "removed" if new == ABSENT else "changed"
+            found[names[at]] = "created" if old == ABSENT else what
     return found

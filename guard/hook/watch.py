@@ -8,23 +8,34 @@ import time
 from goldguard.core import layout
 from goldguard.core.light import disk, store
 from goldguard.core.light.phase import MAIN
-from goldguard.guard.hook.roles import MAY_WRITE
+from goldguard.guard.hook.path_kinds import MAY_WRITE, PathKinds
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
 
     from goldguard.guard.hook.payload import Call
-    from goldguard.guard.hook.zones import Zones
+    from goldguard.guard.hook.snapshot import Snapshot
+
+    class Before(TypedDict):
+        """What is stored before a call. `note` has its `allowances`, and the `paths` that it may write."""
+
+        time: int
+        role: str
+        roots: list[str]
+        head: bytes | None
+        files: Snapshot
+        note: dict[str, list[str]]
+
 
 CALLS = "calls"
-RESERVED_LIST = "reserved"
+PATTERN_TESTS = "pattern-tests"
 # A call that the user refuses never ends, so the files of old calls are cleared away.
 MAX_KEPT = 64
 
 
 def key_of(call: Call) -> str:
-    """Names the call both before and after it, also for agents that give it no id."""
+    """The call's name in the store. It is the same before and after, also for agents that give no id."""
     import zlib
 
     identity = f"{call.session}\0{call.id or call.command or call.paths}".encode("utf-8", "replace")
@@ -36,43 +47,43 @@ def head_of(root: str) -> bytes | None:
     return disk.read_bytes(f"{folder}/HEAD") if folder else None
 
 
-def begin(zones: Zones, role: str, key: str, roots: list[str], note: dict[str, list[str]]) -> None:
-    """`note` has what the call may change in good faith: its `licences`, and the `paths` it was allowed."""
+def begin(project: PathKinds, role: str, key: str, roots: list[str], note: dict[str, list[str]]) -> None:
+    """Store the state of the protected files, for `report` to compare with."""
     from goldguard.guard.hook import snapshot
 
-    root, names = zones.root, zones.listed()
-    if role != MAIN or zones.patterns_apply:
-        names += _other_files(zones, role, names) if role != MAIN else _reserved_files(zones, names)
+    root, names = project.root, project.listed()
+    if role != MAIN:
+        store.discard(root, PATTERN_TESTS)
+        names += _other_files(project, role, names)
+    elif project.patterns_apply:
+        names += _pattern_tests(project, names)
     files = snapshot.take(root, names, f"snapshot-{role}")
     before = {"time": time.time_ns(), "role": role, "roots": roots, "head": head_of(root), "files": files}
-    store.save(root, f"{key}.before", before | note)
-    if role != MAIN:
-        store.discard(root, RESERVED_LIST)
-    if any(note.values()):
-        leave_note(root, key, note)
+    store.save(root, f"{key}.before", before | {"note": note})
+    leave_note(root, key, note)
     kept = disk.entries(folder := store.path_of(root, CALLS))
     if len(kept) > MAX_KEPT:
         for name in sorted(kept, key=lambda name: _modified(f"{folder}/{name}"))[: MAX_KEPT // 2]:
             store.discard(root, f"{CALLS}/{name}")
 
 
-def _reserved_files(zones: Zones, listed: list[str]) -> list[str]:
+def _pattern_tests(project: PathKinds, listed: list[str]) -> list[str]:
     """The tests that the patterns lock, listed again once git's index or the test-writer adds one."""
-    index = f"{layout.git_folder(zones.root)}/index"
-    key = (_modified(index), len(listed), zones.stated_pattern())
-    return store.remembered(zones.root, RESERVED_LIST, key, lambda: _other_files(zones, MAIN, listed))
+    index = f"{layout.git_folder(project.root)}/index"
+    key = (_modified(index), len(listed), project.stated_pattern())
+    return store.remembered(project.root, PATTERN_TESTS, key, lambda: _other_files(project, MAIN, listed))
 
 
-def _other_files(zones: Zones, role: str, listed: list[str]) -> list[str]:
+def _other_files(project: PathKinds, role: str, listed: list[str]) -> list[str]:
     """The files, besides those known by name, that the role may not change."""
     from goldguard.core.light import git
 
-    listing = git.ask(zones.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    every = listing.split("\0")[:-1] if listing is not None else disk.files_under(zones.root)
+    listing = git.ask(project.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    every = listing.split("\0")[:-1] if listing is not None else disk.files_under(project.root)
     names = sorted(set(every).difference(listed))
     if role == MAIN:
-        names = list(filter(zones.matches_pattern, names))
-    return [name for name in names if zones.zone(name) not in MAY_WRITE[role]]
+        names = list(filter(project.matches_pattern, names))
+    return [name for name in names if project.kind(name) not in MAY_WRITE[role]]
 
 
 def _modified(path: str) -> float:
@@ -84,18 +95,33 @@ def _modified(path: str) -> float:
 
 def leave_note(root: str, key: str, note: dict[str, list[str]]) -> None:
     """Tell the calls that run beside this one what it may change, so that they are not blamed."""
-    store.save(root, f"{key}.note", {"time": time.time_ns()} | note)
+    if any(note.values()):
+        store.save(root, f"{key}.note", {"time": time.time_ns()} | note)
 
 
 def calls_are_running(root: str) -> bool:
     return any(name.endswith(".before") for name in disk.entries(store.path_of(root, CALLS)))
 
 
-def finish(root: str, key: str) -> dict[str, Any] | None:
-    """What was stored before the call, if anything."""
-    before: dict[str, Any] | None = store.load(root, f"{key}.before")
-    if before:
+def report(call: Call, roots: list[str]) -> str:
+    """What to tell the agent after a shell call; empty unless it changed what its role may not change."""
+    from goldguard.guard.hook import snapshot
+
+    key, reports = key_of(call), []
+    # The call may have left the agent's shell in another project than the one it began in.
+    started_in = layout.find_root(os.path.realpath(os.environ.get("CLAUDE_PROJECT_DIR") or call.home))
+    pending, seen = [*roots, started_in or ""], {""}
+    while pending:
+        root = pending.pop()
+        before: Before | None = None if root in seen else store.load(root, f"{key}.before")
+        seen.add(root)
+        if not before:
+            continue
         store.discard(root, f"{key}.before")
-        if before["licences"] or before["paths"]:
-            leave_note(root, key, {"licences": before["licences"], "paths": before["paths"]})
-    return before
+        leave_note(root, key, before["note"])
+        pending += before["roots"]
+        if changes := snapshot.differences(root, before["files"]):
+            from goldguard.guard.hook import tampering
+
+            reports.append(tampering.describe(root, before, changes))
+    return "\n".join(filter(None, reports))

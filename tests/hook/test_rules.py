@@ -6,7 +6,7 @@ import pytest
 
 from goldguard.core.light.phase import close_phase, current_phase, open_phase
 from goldguard.core.light.reference import files_added, reference_in
-from goldguard.guard.hook import zones
+from goldguard.guard.hook import path_kinds
 from tests.support.tools import needs
 
 TEST = "tests/locked/test_tax.py"
@@ -62,7 +62,7 @@ def test_a_denial_names_the_file_and_the_ways_forward(template):
 
 
 def test_letter_case_is_ignored_where_the_file_system_ignores_it(template, monkeypatch):
-    monkeypatch.setattr(zones, "IGNORES_CASE", True)
+    monkeypatch.setattr(path_kinds, "IGNORES_CASE", True)
     assert template.denies(write=TEST.upper())
 
 

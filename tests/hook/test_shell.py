@@ -61,6 +61,40 @@ def test_a_formatter_that_is_set_to_skip_the_locked_files_may_run(project, call,
     assert not project.denies(call)
 
 
+@pytest.mark.parametrize(
+    ("folder", "patterns", "skipped"),
+    [
+        ("", "/tests", False),
+        ("", "tests", True),
+        ("", "/pkg/tests", True),
+        ("", "tests/a.ts", False),
+        ("", "*.ts\n!a.ts", False),
+        ("", "!", False),
+        ("pkg", "/tests", True),
+    ],
+)
+def test_an_ignore_file_is_read_as_git_reads_one(project, folder, patterns, skipped):
+    project.write({"pkg/tests/a.ts": "", f"./{folder}/.prettierignore": patterns})
+    project.lock(["pkg/tests/a.ts"])
+    assert project.denies(f"prettier -w {project.root}/pkg", cwd=folder) != skipped
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "fd -e py -E {} -x rm",
+        "rg -l assert -g '!{}' | xargs rm",
+        "rsync -a --exclude {} copy/ .",
+    ],
+)
+def test_a_leading_slash_anchors_an_exclusion(project, call):
+    project.write({"pkg/tests/a.py": "assert 1", "copy/pkg/tests/a.py": ""})
+    project.lock(["pkg/tests/a.py"])
+    assert project.denies(call.format("/tests"))
+    assert not project.denies(call.format("/pkg/tests"))
+    assert not project.denies(call.format("tests"))
+
+
 def test_judging_runs_nothing_of_the_command_or_the_repository(project):
     project.write(
         {".gitattributes": "* filter=spy diff=spy\n", "app/tax.py": "def rate():\n    return VAT_TABLE\n"}

@@ -5,7 +5,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from goldguard.core.project import Project
-from goldguard.guard.hook import zones
+from goldguard.guard.hook import path_kinds as zones
 from goldguard.setup import launcher, subagents
 from goldguard.setup.agents import AGENTS, CLAUDE, CODEX, CURSOR, GEMINI, detected_agents, named_agents
 from goldguard.setup.jsontext import read_json

@@ -1,4 +1,4 @@
-"""Bounded looks at the file system."""
+"""Reading files and walking folders, within limits."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def entries(folder: str) -> list[str]:
 
 
 def is_folder(path: str) -> bool:
-    """A real folder, not a link to one."""
+    """True for a real folder, and not for a link to one."""
     return os.path.isdir(path) and not os.path.islink(path)
 
 

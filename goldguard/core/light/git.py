@@ -1,4 +1,4 @@
-"""Read-only questions to git. Importing `subprocess` or `sh` would cost more than a whole hook call."""
+"""Read-only questions to git, beside `core.git`, whose `sh` takes longer to import than a hook call."""
 
 import os
 

@@ -1,6 +1,4 @@
-"""Roles for agents that do not tell the hook which subagent is calling: one role at a time."""
-
-from __future__ import annotations
+"""The agents' roles, and the phase: the role of an agent that does not say which subagent is calling."""
 
 import os
 

@@ -1,15 +1,14 @@
 """The regular expression by which a project says which of its paths are tests."""
 
-from __future__ import annotations
-
 from goldguard.core import layout
 from goldguard.core.light import disk, store
 
 LEGACY_SETTINGS = ".specify/speckit-guard.env"
+_POSIX_CLASSES = {"alnum": "A-Za-z0-9", "alpha": "A-Za-z", "digit": "0-9", "space": r"\s"}
 
 
 def stated_pattern(root: str) -> tuple[str, str]:
-    """The project's own regular expression, if it has a usable one, and what is wrong if not."""
+    """The project's own regular expression for tests, if it has a usable one, and else what is wrong."""
     settings = disk.read_text(f"{root}/{layout.SETTINGS}") or ""
     legacy = disk.read_text(f"{root}/{LEGACY_SETTINGS}") or ""
     if "test" not in settings.lower() and "TEST_RE" not in legacy:
@@ -29,12 +28,7 @@ def _read_pattern(root: str, legacy: str) -> tuple[str, str]:
         pattern = read_settings(Path(root, source)).stated.get("test_re")
         if not pattern:
             source, pattern = LEGACY_SETTINGS, _legacy_pattern(legacy)
-        for name, letters in (
-            ("alnum", "A-Za-z0-9"),
-            ("alpha", "A-Za-z"),
-            ("digit", "0-9"),
-            ("space", r"\s"),
-        ):
+        for name, letters in _POSIX_CLASSES.items():
             pattern = pattern.replace(f"[:{name}:]", letters)
         re.compile(pattern)
     except InputError as error:

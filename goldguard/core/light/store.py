@@ -1,4 +1,4 @@
-"""The hook's own files, under `.specify/goldguard/.hook/`. Any of them may be lost without harm."""
+"""The state and caches that the hook keeps in `.specify/goldguard/.hook/`. Losing any does no harm."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     Value = TypeVar("Value")
 
 # Raised whenever the shape of a stored value changes.
-FORMAT = b"goldguard-1\n"
+FORMAT = b"goldguard-2\n"
 
 
 def path_of(root: str, name: str) -> str:
@@ -33,8 +33,7 @@ def load(root: str, name: str) -> Any:
 
 def save(root: str, name: str, value: Any) -> None:
     path = path_of(root, name)
-    if not os.path.isdir(os.path.dirname(path)):
-        os.makedirs(os.path.dirname(path), exist_ok=True)
+    os.makedirs(os.path.dirname(path), exist_ok=True)
     if not os.path.exists(ignore := f"{root}/{layout.ARTIFACTS}/.gitignore"):
         with open(ignore, "wb") as file:
             file.write(b"*\n")

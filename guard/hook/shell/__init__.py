@@ -1,1 +1,1 @@
-"""Works out what a shell command would write, without running any of it."""
+"""Working out what a shell command would write, without running any of it."""

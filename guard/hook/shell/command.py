@@ -76,11 +76,16 @@ class Options:
     def value(self, names: str, default: str = "") -> str:
         return (self.values(names) or [default])[-1]
 
+    def number(self, names: str, default: int) -> int:
+        return int(value) if (value := self.value(names)).isdecimal() else default
+
 
 class Command:
+    """A program with its arguments, in its shell, and the ways to record what it does."""
+
     def __init__(self, shell: Shell, fields: list[str], stdin: Stream = unknown, globs: bool = False) -> None:
         self.shell = shell
-        self.effects = shell.world.effects
+        self.effects = shell.shared.effects
         self.stdin = stdin
         self.program = fields[0].translate(words.UNQUOTE)
         self.name = programs.plain_name(self.program)
@@ -97,7 +102,7 @@ class Command:
         return Options(self.args, valued, until_operand)
 
     def dispatch(self) -> Result:
-        self.shell.world.step()
+        self.shell.shared.step()
         if self.shell.depth > MAX_DEPTH:
             return Result()
         handler = programs.handler_for(self.program, self.name, self.program in self.shell.functions)
@@ -137,10 +142,8 @@ class Command:
         return os.path.lexists(self.shell.path(word) or "")
 
     def is_folder(self, word: str) -> bool:
-        path = self.shell.path(word)
-        return path is not None and (
-            os.path.isdir(path) or os.path.normpath(path) in self.shell.world.new_folders
-        )
+        path = self.shell.path(word) or ""
+        return os.path.isdir(path) or os.path.normpath(path) in self.shell.shared.new_folders
 
     def write(self, *names: str) -> None:
         for name in names:
@@ -153,8 +156,8 @@ class Command:
 
     def remove(self, word: str, recursive: bool = True) -> None:
         path = os.path.join(self.shell.cwd, word)
-        if os.path.normpath(path) in self.shell.world.links and not word.endswith("/"):
-            del self.shell.world.links[os.path.normpath(path)]
+        if os.path.normpath(path) in self.shell.shared.links and not word.endswith("/"):
+            del self.shell.shared.links[os.path.normpath(path)]
         elif self.exists(word):
             path = own_path(self.shell.path(word) or path)
             if recursive or not disk.is_folder(path):

@@ -1,4 +1,4 @@
-"""Loops and conditions. A loop runs once for each value; a condition that cannot be told goes both ways."""
+"""Following loops, once for each value, and conditions, both ways if they cannot be told."""
 
 from __future__ import annotations
 

@@ -59,17 +59,15 @@ def glob(cwd: str, pattern: str, hidden: bool = False) -> list[str]:
     *folders, last = pattern.split("/")
     found = [""]
     for part in folders:
-        found = [f"{base}{name}/" for base in found for name in _step(cwd, base, part, hidden)] + (
-            found if part == "**" else []
-        )
-        found = list(dict.fromkeys(found))[: disk.MAX_WALKED_ENTRIES]
+        deeper = [f"{base}{name}/" for base in found for name in _matching(cwd, base, part, hidden)]
+        found = list(dict.fromkeys(deeper + found if part == "**" else deeper))[: disk.MAX_WALKED_ENTRIES]
     if last == "**":
         return sorted(base + name for base in found for name in disk.files_under(os.path.join(cwd, base)))
-    paths = (base + name for base in found for name in _step(cwd, base, last, hidden))
+    paths = (base + name for base in found for name in _matching(cwd, base, last, hidden))
     return sorted(path for path in paths if path and os.path.lexists(os.path.join(cwd, path)))
 
 
-def _step(cwd: str, base: str, part: str, hidden: bool) -> list[str]:
+def _matching(cwd: str, base: str, part: str, hidden: bool) -> list[str]:
     folder = os.path.join(cwd, base)
     if part == "**":
         inner = {name.rpartition("/")[0] for name in disk.files_under(folder)}

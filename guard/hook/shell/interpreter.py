@@ -1,11 +1,11 @@
-"""Follows a script statement by statement, as a shell would, but only takes notes."""
+"""Following a script statement by statement, as a shell would, while only taking notes."""
 
 from __future__ import annotations
 
 from goldguard.guard.hook.effects import Effects
-from goldguard.guard.hook.shell import syntax, words
+from goldguard.guard.hook.shell import state, syntax, words
 from goldguard.guard.hook.shell.command import Command, Result
-from goldguard.guard.hook.shell.state import MAX_DEPTH, UNKNOWN, Shell, TooLongError, World, silent, unknown
+from goldguard.guard.hook.shell.state import MAX_DEPTH, UNKNOWN, Shell, TooLongError, silent, unknown
 from goldguard.guard.hook.shell.syntax import text
 
 TYPE_CHECKING = False
@@ -21,7 +21,7 @@ def effects_of(script: str, cwd: str) -> Effects:
     """What the script would do if it were run in the folder."""
     effects = Effects()
     try:
-        run_script(Shell(World(script, effects), cwd), script)
+        run_script(Shell(state.SharedState(script, effects), cwd), script)
     except TooLongError:
         return effects
     return effects
@@ -32,7 +32,7 @@ def run_script(shell: Shell, script: str, stdin: Stream = unknown) -> Result:
         return Result()
     try:
         # The parser stops at a NUL, so an unknown part goes in as a variable that is never set.
-        tree = syntax.parse(script.replace(UNKNOWN, "${__unknown}"), shell.world.heredocs)
+        tree = syntax.parse(script.replace(UNKNOWN, "${__unknown}"), shell.shared.heredocs)
     except syntax.TooBigError:
         if shell.depth == 0:
             raise
@@ -44,17 +44,17 @@ def run_block(shell: Shell, nodes: list[Node], stdin: Stream = unknown) -> Resul
     results = []
     for node in nodes:
         if node.is_named and node.type != "comment" and not shell.leaving:
-            results.append(_run_list(shell, syntax.steps(node), stdin))
+            results.append(_run_list(shell, syntax.flatten(node), stdin))
     return Result.joined(results)
 
 
-def _run_list(shell: Shell, steps: list[syntax.Step], stdin: Stream) -> Result:
-    pipelines: list[list[syntax.Step]] = []
-    for step in steps:
-        if pipelines and step.operator in ("|", "|&"):
-            pipelines[-1].append(step)
+def _run_list(shell: Shell, items: list[syntax.ListItem], stdin: Stream) -> Result:
+    pipelines: list[list[syntax.ListItem]] = []
+    for item in items:
+        if pipelines and item.operator in ("|", "|&"):
+            pipelines[-1].append(item)
         else:
-            pipelines.append([step])
+            pipelines.append([item])
     results = []
     status: bool | None = None
     for pipeline in pipelines:
@@ -69,16 +69,16 @@ def _run_list(shell: Shell, steps: list[syntax.Step], stdin: Stream) -> Result:
     return Result(Result.joined(results).output, status)
 
 
-def _run_pipeline(shell: Shell, pipeline: list[syntax.Step], stdin: Stream) -> Result:
+def _run_pipeline(shell: Shell, pipeline: list[syntax.ListItem], stdin: Stream) -> Result:
     result = Result(stdin)
-    for step in pipeline:
-        result = _run_step(shell.child() if len(pipeline) > 1 else shell, step, result.output)
+    for item in pipeline:
+        result = _run_item(shell.child() if len(pipeline) > 1 else shell, item, result.output)
     return result
 
 
-def _run_step(shell: Shell, step: syntax.Step, stdin: Stream) -> Result:
-    shell.world.step()
-    node, redirects = step.node, step.redirects
+def _run_item(shell: Shell, item: syntax.ListItem, stdin: Stream) -> Result:
+    shell.shared.step()
+    node, redirects = item.node, item.redirects
     if node is not None and node.type == "command":
         redirects = [child for child in node.children if child.type.endswith("_redirect")] + redirects
     arguments: list[Node] = []
@@ -113,8 +113,8 @@ def _input(shell: Shell, operator: str, target: list[Node]) -> Stream:
     number = word.removeprefix(syntax.HEREDOC_PATH)
     if operator.endswith("<<<"):
         return lambda: word + "\n"
-    if number != word and number.isdecimal() and int(number) < len(shell.world.heredocs):
-        body = words.heredoc_text(shell, shell.world.heredocs[int(number)])
+    if number != word and number.isdecimal() and int(number) < len(shell.shared.heredocs):
+        body = words.heredoc_text(shell, shell.shared.heredocs[int(number)])
         return lambda: body
     path = shell.path(word) or UNKNOWN
     return lambda: shell.read(path)

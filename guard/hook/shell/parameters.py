@@ -1,4 +1,4 @@
-"""`${name...}` expansions."""
+"""The values of `${name...}` expansions."""
 
 from __future__ import annotations
 

@@ -42,7 +42,7 @@ def bounded(value: str) -> str:
     return value if len(value) <= MAX_VALUE_LENGTH else UNKNOWN
 
 
-class World:
+class SharedState:
     """What all the shells of one command line share."""
 
     def __init__(self, text: str, effects: Effects) -> None:
@@ -70,8 +70,10 @@ class World:
 
 
 class Shell:
-    def __init__(self, world: World, cwd: str) -> None:
-        self.world = world
+    """One shell process. `leaving` names the `break`, `continue`, `return` or `exit` under way."""
+
+    def __init__(self, shared: SharedState, cwd: str) -> None:
+        self.shared = shared
         self.cwd = cwd
         self.variables: dict[str, list[str]] = {}
         self.arguments: list[str] = [UNKNOWN]
@@ -83,7 +85,7 @@ class Shell:
         self.leaving = ""
 
     def child(self, cwd: str | None = None) -> Shell:
-        child = Shell(self.world, cwd or self.cwd)
+        child = Shell(self.shared, cwd or self.cwd)
         child.variables = dict(self.variables)
         child.arguments = self.arguments
         child.functions = dict(self.functions)
@@ -104,7 +106,7 @@ class Shell:
 
     def assign(self, name: str, values: list[str]) -> None:
         if name == "TESTS_UNLOCKED" and values not in ([""], ["0"]):
-            self.world.effects.for_a_person.append("Setting TESTS_UNLOCKED")
+            self.shared.effects.for_a_person.append("Setting TESTS_UNLOCKED")
         self.variables[name] = [bounded(value) for value in values[:MAX_STEPS]]
 
     def path(self, word: str) -> str | None:
@@ -112,17 +114,17 @@ class Shell:
         path = os.path.join(self.cwd, word)
         if not word or UNKNOWN in path:
             return None
-        for link, target in self.world.links.items():
+        for link, target in self.shared.links.items():
             if disk.is_within(plain := os.path.normpath(path), link):
                 path = target + plain[len(link) :]
         return path
 
     def read(self, word: str) -> str:
         path = self.path(word)
-        return self.world.read(os.path.realpath(path)) if path else UNKNOWN
+        return self.shared.read(os.path.realpath(path)) if path else UNKNOWN
 
     def write(self, word: str, content: Stream = unknown) -> None:
         path = self.path(word)
         if path and not path.startswith(("/dev/null", "/dev/std", "/dev/fd/")) and not os.path.isdir(path):
-            self.world.effects.write_file(path)
-            self.world.contents[os.path.realpath(path)] = content
+            self.shared.effects.write_file(path)
+            self.shared.contents[os.path.realpath(path)] = content

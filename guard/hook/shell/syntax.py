@@ -1,4 +1,4 @@
-"""Shell text to a tree, by tree-sitter-bash, with its known misreadings put right."""
+"""Parsing shell text with tree-sitter-bash, and putting right what the grammar is known to misread."""
 
 from __future__ import annotations
 
@@ -39,12 +39,14 @@ class TooBigError(ValueError):
 
 
 class Heredoc:
+    """A here-document. It `expands` variables unless its end mark was quoted."""
+
     def __init__(self, body: str, expands: bool) -> None:
         self.body = body
         self.expands = expands
 
 
-class Step:
+class ListItem:
     """One command of a list or pipeline, with its redirects and the operator before it."""
 
     def __init__(self, node: Node | None, operator: str = "") -> None:
@@ -101,24 +103,24 @@ def _lift_heredocs(script: str, heredocs: list[Heredoc]) -> str:
     return "\n".join(kept)
 
 
-def steps(node: Node) -> list[Step]:
+def flatten(node: Node) -> list[ListItem]:
     """A list or pipeline laid flat. The grammar hangs a last command's redirects on the whole list."""
-    flat: list[Step] = []
+    flat: list[ListItem] = []
     pending, operator = [node], ""
     while pending:
         part = pending.pop()
         if part.type in ("list", "pipeline", "redirected_statement"):
             if part.type == "redirected_statement" and part.child_by_field_name("body") is None:
-                flat.append(Step(None, operator))
+                flat.append(ListItem(None, operator))
             pending += reversed(part.children)
         elif part.type in OPERATORS:
             operator = part.type
         elif part.type.endswith("_redirect"):
             if not flat:
-                flat.append(Step(None))
+                flat.append(ListItem(None))
             flat[-1].redirects.append(part)
         elif part.is_named and part.type != "comment":
-            flat.append(Step(part, operator))
+            flat.append(ListItem(part, operator))
     return flat
 
 

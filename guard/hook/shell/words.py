@@ -63,7 +63,7 @@ def heredoc_text(shell: Shell, heredoc: syntax.Heredoc) -> str:
     if not (small and heredoc.expands and ("$" in heredoc.body or "`" in heredoc.body)):
         return heredoc.body
     quote = "\U0010ff12"
-    tree = syntax.parse(': "' + heredoc.body.replace('"', quote) + '"', shell.world.heredocs)
+    tree = syntax.parse(': "' + heredoc.body.replace('"', quote) + '"', shell.shared.heredocs)
     if tree.has_error:
         return heredoc.body
     return value(shell, tree.children[0].children[1:]).replace(quote, '"')
@@ -81,7 +81,7 @@ def _expand(shell: Shell, nodes: list[Node], split: bool) -> str:
     pieces: list[str] = []
     for before, leaf in zip([None, *leaves], leaves, strict=False):
         if before is not None and before.type == "$" and leaf.type in ("word", "number"):
-            pieces[-1:] = [_stray_variable(shell, text(leaf))]
+            pieces[-1:] = [_split_variable(shell, text(leaf))]
         elif leaf.type in EXPANSIONS:
             result = _substitute(shell, leaf)
             pieces.append(_split(result) if split else result)
@@ -102,10 +102,9 @@ def _split(result: str) -> str:
     return FIELD_BREAK.join(f"{UNKNOWN}{inert_braces}{UNKNOWN}".split())[1:-1]
 
 
-def _stray_variable(shell: Shell, word: str) -> str:
-    length = next(
-        (at for at, letter in enumerate(word) if not (letter.isalnum() or letter == "_")), len(word)
-    )
+def _split_variable(shell: Shell, word: str) -> str:
+    """The value of a word that the grammar has split from its `$`."""
+    length = next((at for at, sign in enumerate(word) if not (sign.isalnum() or sign == "_")), len(word))
     return "".join(shell.values(word[:length])[:1]) + word[length:]
 
 
@@ -120,8 +119,8 @@ def _literal(shell: Shell, node: Node) -> str:
     if node.type == "process_substitution":
         from goldguard.guard.hook.shell.interpreter import run_block
 
-        path = f"/dev/substitution/{len(shell.world.contents)}"
-        shell.world.contents[path] = run_block(shell.child(), node.named_children).output
+        path = f"/dev/substitution/{len(shell.shared.contents)}"
+        shell.shared.contents[path] = run_block(shell.child(), node.named_children).output
         return path
     return _without_backslashes(source, None)
 

@@ -1,6 +1,6 @@
 """What is known about each program.
 
-To teach the hook a program, add its name to a row here, or add a row and its function. A row's key is
+To teach the hook a program, add its name to an entry here, or add an entry and its function. A key is
 `module.function` in this package. Modules are imported only when a command needs them. A program that is
 not listed is taken to write nothing, and the check after the call catches it if it does.
 """
@@ -64,14 +64,14 @@ HANDLERS = {
     "wrappers.environment": "uv poetry pipenv pdm hatch rye pixi pipx conda mamba micromamba bundle coverage",
     "wrappers.with_script": "script su",
     "wrappers.shell": "sh bash zsh dash ksh ash",
-    "runners.make": "make gmake",
-    "runners.package_script": "npm pnpm yarn",
-    "languages.python": "python pypy py",
-    "languages.node": "node nodejs tsx ts-node bun deno",
-    "languages.perl": "perl ruby php",
-    "ours.goldguard": "goldguard invoke inv",
-    "ours.nox": "nox",
-    "ours.installer": "specify claude pip",
+    "task_runners.make": "make gmake",
+    "task_runners.package_script": "npm pnpm yarn",
+    "interpreters.python": "python pypy py",
+    "interpreters.node": "node nodejs tsx ts-node bun deno",
+    "interpreters.perl": "perl ruby php",
+    "own_commands.goldguard": "goldguard invoke inv",
+    "own_commands.nox": "nox",
+    "own_commands.installer": "specify claude pip",
 }
 
 # Programs whose output can be told beforehand, for when it names files or is a script.
@@ -92,7 +92,7 @@ PRINTERS = {
 
 
 def plain_name(program: str) -> str:
-    """`/usr/bin/python3.12` is `python`, and `prettier@3` is `prettier`."""
+    """The name without folder or version: `python` for `/usr/bin/python3.12`, `prettier` for `prettier@3`."""
     name = program.rpartition("/")[2].partition("@")[0].partition("==")[0]
     return name.rstrip("0123456789.") if name.startswith(("python", "pypy", "pip")) else name
 
@@ -100,21 +100,21 @@ def plain_name(program: str) -> str:
 def handler_for(
     program: str, name: str, is_function: bool = False
 ) -> Callable[[Command], Result | None] | None:
-    row = "builtins.call_function" if is_function else _row(HANDLERS, name)
-    return _load(row or ("languages.executable" if "/" in program else ""))  # type: ignore[no-any-return]
+    key = "builtins.call_function" if is_function else _key(HANDLERS, name)
+    return _load(key or ("interpreters.executable" if "/" in program else ""))  # type: ignore[no-any-return]
 
 
 def printer_for(name: str) -> Callable[[Command], str] | None:
-    return _load(_row(PRINTERS, name))  # type: ignore[no-any-return]
+    return _load(_key(PRINTERS, name))  # type: ignore[no-any-return]
 
 
-def _row(table: dict[str, str], name: str) -> str:
-    return next((row for row, names in table.items() if name in names and name in names.split()), "")
+def _key(table: dict[str, str], name: str) -> str:
+    return next((key for key, names in table.items() if name in names and name in names.split()), "")
 
 
-def _load(row: str) -> Any:
-    if not row:
+def _load(key: str) -> Any:
+    if not key:
         return None
-    module, function = f"{__name__}.{row}".rsplit(".", 1)
+    module, function = f"{__name__}.{key}".rsplit(".", 1)
     __import__(module)
     return getattr(sys.modules[module], function)

@@ -3,7 +3,7 @@
 import os
 
 from goldguard.guard.hook.shell.command import Command, Options
-from goldguard.guard.hook.shell.programs.excludes import is_excluded
+from goldguard.guard.hook.shell.programs.excludes import matches_glob
 from goldguard.guard.hook.shell.state import UNKNOWN
 
 MAX_LISTED_BYTES = 32 * 2**20
@@ -31,9 +31,9 @@ def tar(command: Command) -> None:
         for name in options.operands if options.has("--remove-files") else []:
             command.remove(os.path.join(folder, name))
     elif options.has("-x --extract --get") and not options.has("-O --to-stdout -k --keep-old-files"):
-        strip = options.value("--strip-components")
+        strip = options.number("--strip-components", 0)
         for name in _chosen(_members(command, archive), options.operands, options.values("--exclude")):
-            command.write(os.path.join(folder, *name.split("/")[int(strip) if strip.isdecimal() else 0 :]))
+            command.write(os.path.join(folder, *name.split("/")[strip:]))
 
 
 def unzip(command: Command) -> None:
@@ -41,14 +41,13 @@ def unzip(command: Command) -> None:
     if options.operands and not options.has("-l -t -p -c -v -Z -n"):
         archive, *wanted = options.operands
         for name in _chosen(_members(command, archive), wanted, options.values("-x")):
-            command.write(
-                os.path.join(options.value("-d"), os.path.basename(name) if options.has("-j") else name)
-            )
+            target = os.path.basename(name) if options.has("-j") else name
+            command.write(os.path.join(options.value("-d"), target))
 
 
 def _chosen(members: list[str], wanted: list[str], skipped: list[str]) -> list[str]:
-    chosen = [name for name in members if not wanted or is_excluded(name, wanted)] if members else wanted
-    return [name for name in chosen if not is_excluded(name, skipped)]
+    chosen = [name for name in members if not wanted or matches_glob(name, wanted)] if members else wanted
+    return [name for name in chosen if not matches_glob(name, skipped)]
 
 
 def _members(command: Command, archive: str) -> list[str]:

@@ -67,9 +67,8 @@ def evaluate(command: Command) -> Result | None:
     before = shell.certain_only
     shell.certain_only |= command.name != "eval"
     shell.depth += 1
-    result = run_script(
-        shell, " ".join(args) if command.name == "eval" else shell.read(args[0]), command.stdin
-    )
+    script = " ".join(args) if command.name == "eval" else shell.read(args[0])
+    result = run_script(shell, script, command.stdin)
     shell.depth -= 1
     shell.certain_only, shell.leaving = before, ""
     return result

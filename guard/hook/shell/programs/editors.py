@@ -8,12 +8,13 @@ from goldguard.guard.hook.shell.state import UNKNOWN
 
 
 def edit_in_place(command: Command, names: list[str], scripts: list[str]) -> None:
-    """A sweep over the project, such as a rename, leaves alone the files that lack what it replaces."""
-    needles = [_replaced_text(part) for script in scripts for part in script.split(";") if part.strip()]
+    """Record the edits. A sweep, such as a rename, leaves alone the files that lack what it replaces."""
+    searched = [_replaced_text(part) for script in scripts for part in script.split(";") if part.strip()]
+    is_plain = bool(searched) and all(searched)
     for name in names:
         folder, base = os.path.split(os.path.normpath(name))
-        aimed_at = base in command.shell.world.text or folder in command.shell.world.text
-        if aimed_at or not needles or not all(needles) or any(n in command.shell.read(name) for n in needles):
+        aimed_at = base in command.shell.shared.text or folder in command.shell.shared.text
+        if aimed_at or not is_plain or any(text in command.shell.read(name) for text in searched):
             command.write(name)
 
 
@@ -45,11 +46,8 @@ def sed(command: Command) -> None:
         edit_in_place(command, names, [] if options.has("-n --quiet -f --file") else scripts)
     for script in scripts:
         before, found, name = script.rpartition("w ")
-        if (
-            found
-            and (before.rstrip("gp ")[-1:] in ("", "/", "$", ";") or before[-1:].isdigit())
-            and name[-1:] != "/"
-        ):
+        starts_command = before.rstrip("gp ")[-1:] in ("", "/", "$", ";") or before[-1:].isdigit()
+        if found and starts_command and not name.endswith("/"):
             command.write(name.strip())
 
 

@@ -19,7 +19,7 @@ def remove(command: Command) -> None:
 
 
 def make_folder(command: Command) -> None:
-    command.shell.world.new_folders.update(map(command.folder, command.options("-m").operands))
+    command.shell.shared.new_folders.update(map(command.folder, command.options("-m").operands))
 
 
 def touch(command: Command) -> None:
@@ -50,11 +50,10 @@ def place(command: Command, source: str, target: str, overwrites: bool = True) -
     """Record the files that a copy of the source, file or folder, lands on."""
     pairs = [(source, target)]
     if command.is_folder(source):
-        command.shell.world.new_folders.add(command.folder(target))
+        command.shell.shared.new_folders.add(command.folder(target))
         # A new folder lands on nothing, so a sample of its names is enough to judge it.
-        names = islice(
-            disk.files_under(command.folder(source)), None if command.exists(target) else MAX_NEW_FILES
-        )
+        most = None if command.exists(target) else MAX_NEW_FILES
+        names = islice(disk.files_under(command.folder(source)), most)
         pairs = [(f"{source}/{name}", f"{target}/{name}") for name in names]
     for origin, name in pairs:
         if overwrites or not command.exists(name):
@@ -85,11 +84,11 @@ def link(command: Command) -> None:
             command.write(name)
         from_link = options.has("-s --symbolic") and not options.has("-r --relative")
         leads_to = os.path.join(os.path.dirname(name), source) if from_link else source
-        command.shell.world.links[command.folder(name)] = command.folder(leads_to)
+        command.shell.shared.links[command.folder(name)] = command.folder(leads_to)
 
 
 def rsync(command: Command) -> None:
-    from goldguard.guard.hook.shell.programs.excludes import is_excluded
+    from goldguard.guard.hook.shell.programs.excludes import matches_glob
 
     options = command.options("-e --exclude --include --filter -f --exclude-from --files-from --chmod")
     if options.has("-n --dry-run --list-only --files-from") or len(options.operands) < 2:
@@ -97,24 +96,24 @@ def rsync(command: Command) -> None:
     *sources, target = options.operands
     skipped = options.values("--exclude")
     for source in sources:
+        inside = f"{target}/{os.path.basename(source)}"
         if not command.is_folder(source):
-            place(
-                command,
-                source,
-                f"{target}/{os.path.basename(source)}" if command.is_folder(target) else target,
-            )
+            place(command, source, inside if command.is_folder(target) else target)
             continue
-        folder = f"{target}/{os.path.basename(source)}"
         names = set(disk.files_under(command.folder(source)))
         if options.has("--remove-source-files"):
             command.remove(source)
         if any(option.startswith("--del") for option in options.given):
-            names.update(disk.files_under(command.folder(folder)))
-        command.write(*(f"{folder}/{name}" for name in sorted(names) if not is_excluded(name, skipped)))
+            names.update(disk.files_under(command.folder(inside)))
+        # Patterns start at the source's own name, unless a slash after it says to copy only what it holds.
+        top = "" if os.path.basename(source) in ("", ".") else f"{os.path.basename(source)}/"
+        command.write(
+            *(f"{inside}/{name}" for name in sorted(names) if not matches_glob(top + name, skipped))
+        )
 
 
 def rename(command: Command) -> None:
-    """Perl's `rename s/old/new/ FILES`, or util-linux's `rename OLD NEW FILES`."""
+    """Follow Perl's `rename s/old/new/ FILES`, or util-linux's `rename OLD NEW FILES`."""
     options = command.options()
     if options.has("-n --no-act --nono") or not options.operands:
         return

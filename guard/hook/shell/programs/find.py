@@ -1,4 +1,4 @@
-"""`find`: which files it selects, and what it does with them."""
+"""The files that `find` selects, and what it does with them."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import os
 from goldguard.core.light import disk
 from goldguard.guard.hook.shell import programs
 from goldguard.guard.hook.shell.command import Command
-from goldguard.guard.hook.shell.programs.find_tests import ALWAYS_TRUE, PRINTS, passes
+from goldguard.guard.hook.shell.programs.find_predicates import ALWAYS_TRUE, PRINTS, passes
 from goldguard.guard.hook.shell.state import UNKNOWN
 
 RUNS = ("-exec", "-execdir", "-ok", "-okdir")
@@ -19,14 +19,16 @@ MAX_NESTING = 20
 class Term:
     """A test or action with its arguments, or a bracket: alternatives, each of terms that must all hold."""
 
-    def __init__(self, name: str, negated: bool = False) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        self.negated = negated
+        self.negated = False
         self.args: list[str] = []
         self.alternatives: list[list[Term]] = [[]]
 
 
 class Search:
+    """One run of `find`. It follows `-exec` only if it `acts`, and not when only its output is wanted."""
+
     def __init__(self, command: Command, acts: bool) -> None:
         self.command = command
         self.acts = acts
@@ -49,11 +51,8 @@ class Search:
             elif word in SETTINGS and rest:
                 self.settings[word] = rest.pop()
             elif word not in ("-a", "-and"):
-                term = (
-                    self._bracket(rest, depth + 1)
-                    if word == "(" and depth < MAX_NESTING
-                    else _term(word, rest)
-                )
+                opens = word == "(" and depth < MAX_NESTING
+                term = self._bracket(rest, depth + 1) if opens else _term(word, rest)
                 term.negated, negated = negated, False
                 group.alternatives[-1].append(term)
         return group
@@ -66,11 +65,8 @@ class Search:
                 break
             name, depth = pending.pop()
             path, self.pruned = os.path.join(self.command.shell.cwd, name), False
-            if (
-                depth >= (int(low) if low.isdecimal() else 0)
-                and self._holds(self.expression, name, path)
-                and self.prints_all
-            ):
+            is_deep_enough = not low.isdecimal() or depth >= int(low)
+            if is_deep_enough and self._holds(self.expression, name, path) and self.prints_all:
                 self.printed.append(name)
             deeper = not self.pruned and not (high.isdecimal() and depth >= int(high))
             if deeper and disk.is_folder(path) and not disk.is_generated(path):
@@ -94,12 +90,10 @@ class Search:
         elif term.name == "-delete":
             self.command.remove(name, recursive=False)
         elif term.args[:1] == ["grep"]:
-            listed = self.command.run(
-                ["grep", "-l", *(name if word == "{}" else word for word in term.args[1:])]
-            ).output()
-            self.printed += (
-                [] if any(word[:1] == "-" and "q" in word for word in term.args) else listed.splitlines()
-            )
+            args = [name if word == "{}" else word for word in term.args[1:]]
+            listed = self.command.run(["grep", "-l", *args]).output()
+            if not any(word.startswith("-") and "q" in word for word in term.args):
+                self.printed += listed.splitlines()
             return bool(listed)
         elif self.acts:
             folder, own = os.path.split(name) if term.name.endswith("dir") else ("", name)
@@ -127,8 +121,6 @@ def find(command: Command) -> None:
 
 
 def find_output(command: Command) -> str:
-    return (
-        UNKNOWN
-        if "-printf" in command.args
-        else "".join(f"{name}\n" for name in Search(command, acts=False).run())
-    )
+    if "-printf" in command.args:
+        return UNKNOWN
+    return "".join(f"{name}\n" for name in Search(command, acts=False).run())

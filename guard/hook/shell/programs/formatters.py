@@ -2,13 +2,13 @@
 
 import os
 
-from goldguard.core import layout
+from goldguard.core import filetypes, layout
 from goldguard.guard.hook.shell.command import Command, Options
 from goldguard.guard.hook.shell.state import UNKNOWN
 
 PYTHON = ".py .pyi"
-SCRIPTS = ".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte"
-WEB = f"{SCRIPTS} .json .jsonc .css .scss .less .html .md .mdx .yml .yaml .graphql"
+JAVASCRIPT = " ".join([*filetypes.JAVASCRIPT, *filetypes.COMPONENTS])
+WEB = f"{JAVASCRIPT} .json .jsonc .css .scss .less .html .md .mdx .yml .yaml .graphql"
 ANY = ""
 EXCLUDES = "--exclude --extend-exclude --force-exclude --skip --extend-skip --skip-glob --ignore-pattern"
 VALUED = (
@@ -17,9 +17,9 @@ VALUED = (
 
 
 class Formatter:
-    """`needs`: it writes only with one of these options. `unless`: never with one of these.
+    """A tool that rewrites files: only with an option in `needs`, and never with one in `unless`.
 
-    `whole_tree`: given no path, it takes the current folder. `valued`: its options that take a value.
+    With `whole_tree`, it takes the current folder if given no path. Its `valued` options take a value.
     """
 
     def __init__(
@@ -32,7 +32,9 @@ class Formatter:
         self.valued = f"{VALUED} {valued}"
 
 
-BIOME = Formatter(f"{SCRIPTS} .json .css", "--write --fix --apply --apply-unsafe", "--staged --changed", True)
+BIOME = Formatter(
+    f"{JAVASCRIPT} .json .css", "--write --fix --apply --apply-unsafe", "--staged --changed", True
+)
 RUFF_CHECK = Formatter(PYTHON, "--fix --fix-only --add-noqa", "--diff --no-fix", True, "--output-format")
 FORMATTERS = {
     "black": Formatter(PYTHON, unless="--check --diff -c --code", valued="-l -t -c --include"),
@@ -51,10 +53,10 @@ FORMATTERS = {
         WEB, "-w --write", valued="--ignore-path --log-level --parser --tab-width --plugin"
     ),
     "eslint": Formatter(
-        SCRIPTS, "--fix", whole_tree=True, valued="-c --ext --rule -f --format --max-warnings"
+        JAVASCRIPT, "--fix", whole_tree=True, valued="-c --ext --rule -f --format --max-warnings"
     ),
-    "oxlint": Formatter(SCRIPTS, "--fix", whole_tree=True, valued="-c"),
-    "standard": Formatter(SCRIPTS, "--fix", whole_tree=True),
+    "oxlint": Formatter(JAVASCRIPT, "--fix", whole_tree=True, valued="-c"),
+    "standard": Formatter(JAVASCRIPT, "--fix", whole_tree=True),
     "stylelint": Formatter(".css .scss .less", "--fix"),
     "biome format": BIOME,
     "biome check": BIOME,
@@ -93,11 +95,8 @@ def formatter(command: Command) -> None:
     elif not (tool := FORMATTERS.get(command.name)):
         return
     options = Options(args, tool.valued)
-    if (
-        options.has(tool.unless)
-        or (tool.needs and not options.has(tool.needs))
-        or UNKNOWN in command.shell.cwd
-    ):
+    writes = not options.has(tool.unless) and (not tool.needs or options.has(tool.needs))
+    if not writes or UNKNOWN in command.shell.cwd:
         return
     skipped = [part for value in options.values(EXCLUDES) for part in value.split(",")]
     skipped += [word[1:] for word in options.operands if word.startswith("!")]
@@ -107,7 +106,7 @@ def formatter(command: Command) -> None:
 
 
 def _named(command: Command, word: str) -> list[str]:
-    """Many of these tools expand a quoted glob themselves."""
+    """The files that the word names. Many of these tools expand a quoted glob themselves."""
     if command.exists(word):
         return [word]
     if "*" not in word and "{" not in word:
@@ -120,9 +119,10 @@ def _named(command: Command, word: str) -> list[str]:
 def _format(command: Command, tool: Formatter, name: str, skipped: list[str]) -> None:
     cwd = os.path.realpath(command.shell.cwd)
     swept = command.is_folder(name)
-    configured: dict[str, list[str]] = {}
+    is_excluded = None
 
     def reaches(path: str) -> bool:
+        nonlocal is_excluded
         if swept and not path.endswith(tool.suffixes):
             return False
         if tool in _PLAIN_GOFMT and not {"-r", "-s"} & {word[:2] for word in command.args}:
@@ -130,19 +130,16 @@ def _format(command: Command, tool: Formatter, name: str, skipped: list[str]) ->
         # Python's tools format a file that is named outright, even if it is excluded.
         if not swept and command.name not in ("prettier", "eslint"):
             return True
-        from goldguard.guard.hook.shell.programs import excludes
+        from goldguard.guard.hook.shell.programs.excludes import formatter_exclusions
 
-        if cwd not in configured:
-            configured[cwd] = excludes.configured(command.name, cwd)
-        patterns = skipped + configured[cwd]
-        check = excludes.matches_expression if command.name == "black" else excludes.is_excluded
-        return not check(os.path.relpath(path, layout.find_root(cwd) or cwd), patterns)
+        is_excluded = is_excluded or formatter_exclusions(command.name, cwd, skipped)
+        return not is_excluded(path)
 
     command.write_tree(name, reaches)
 
 
 def _is_gofmt_clean(path: str) -> bool:
-    """Go's tests lie beside the source and gofmt has no exclusions, so a run that changes none must pass."""
+    """Whether gofmt would leave the file alone. Go's tests lie beside the source and cannot be excluded."""
     import shutil
     import subprocess
 

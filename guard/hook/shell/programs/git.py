@@ -3,11 +3,11 @@
 import os
 
 from goldguard.core import layout
-from goldguard.core.light import git as query
 from goldguard.guard.hook import patches
 from goldguard.guard.hook.effects import CHECKOUT
 from goldguard.guard.hook.shell.command import Command, Options
 from goldguard.guard.hook.shell.programs import git_commits
+from goldguard.guard.hook.shell.programs.git_commits import git_names, record
 from goldguard.guard.hook.shell.state import UNKNOWN
 
 MOVES_FILES = "checkout switch restore reset merge rebase pull stash cherry-pick revert bisect am"
@@ -15,7 +15,7 @@ ONLY_HISTORY = ("add", "commit", "push", "update-ref", "update-index")
 
 
 def subcommand(command: Command) -> Command | None:
-    """`git -C tests mv a b` as the command `mv a b`, in that folder."""
+    """The subcommand as a command of its own: `mv a b`, run in tests, for `git -C tests mv a b`."""
     options = command.options("-C -c --git-dir --work-tree --namespace", until_operand=True)
     folder = command.folder(os.path.join("", *options.values("-C")))
     if not options.operands or UNKNOWN in folder or options.has("--git-dir --work-tree"):
@@ -28,7 +28,7 @@ def git(outer: Command) -> None:
     if command is None or (command.name == "stash" and command.args[:1] in (["list"], ["show"])):
         return
     if command.name in MOVES_FILES.split():
-        command.effects.licences.add(CHECKOUT)
+        command.effects.allowances.add(CHECKOUT)
         command.effects.folders.append(command.shell.cwd)
     if command.name in MOVES_FILES.split() or command.name in ONLY_HISTORY:
         command.effects.changes_history = True
@@ -38,33 +38,30 @@ def git(outer: Command) -> None:
 
 def github(command: Command) -> None:
     if command.args[:2] in (["pr", "checkout"], ["pr", "merge"], ["repo", "sync"]):
-        command.effects.licences.add(CHECKOUT)
+        command.effects.allowances.add(CHECKOUT)
         command.effects.changes_history = True
 
 
 def _apply(command: Command) -> None:
     options = command.options("-p -C --directory --exclude --include --whitespace")
-    if options.has("--check --stat --numstat --summary --cached --abort --continue") and not options.has(
-        "--apply"
-    ):
+    only_looks = options.has("--check --stat --numstat --summary --cached --abort --continue")
+    if only_looks and not options.has("--apply"):
         return
-    from goldguard.guard.hook.shell.programs.excludes import is_excluded
+    from goldguard.guard.hook.shell.programs.excludes import matches_glob
 
-    strip, only = options.value("-p"), options.values("--include")
+    strip, only = options.number("-p", 1), options.values("--include")
     for source in options.operands or ["-"]:
         text = command.stdin() if source == "-" else command.shell.read(source)
-        names = patches.diff_paths(text, int(strip) if strip.isdecimal() else 1)
+        names = patches.diff_paths(text, strip)
         names = [os.path.join(options.value("--directory"), name) for name in names]
-        names = [name for name in names if not is_excluded(name, options.values("--exclude"))]
-        git_commits.record(command, [name for name in names if not only or is_excluded(name, only)])
+        names = [name for name in names if not matches_glob(name, options.values("--exclude"))]
+        record(command, [name for name in names if not only or matches_glob(name, only)])
 
 
 def _remove(command: Command) -> None:
     options = command.options()
     if options.operands and not options.has("-n --dry-run --cached"):
-        git_commits.record(
-            command, query.names(command.shell.cwd, "ls-files", "-z", "--full-name", "--", *options.operands)
-        )
+        record(command, git_names(command, "ls-files", "--full-name", "--", *options.operands))
 
 
 def _move(command: Command) -> None:
@@ -78,8 +75,8 @@ def _clean(command: Command) -> None:
         return
     which = [] if options.has("-x") else ["--exclude-standard", *(["--ignored"] if options.has("-X") else [])]
     kept = [f"--exclude={pattern}" for pattern in options.values("-e --exclude")]
-    for name in query.names(
-        command.shell.cwd, "ls-files", "-z", "--others", "--directory", *which, *kept, "--", *options.operands
+    for name in git_names(
+        command, "ls-files", "--others", "--directory", *which, *kept, "--", *options.operands
     ):
         # Our artifacts are made again when needed.
         if layout.ARTIFACTS not in name and (options.has("-d") or options.operands or not name.endswith("/")):

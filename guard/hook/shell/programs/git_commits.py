@@ -8,36 +8,39 @@ from goldguard.guard.hook.effects import EDIT, MERGE, UNDO, UNSTASH, Write
 from goldguard.guard.hook.shell.command import Command
 
 SHARED_BRANCHES = ("main", "master", "develop", "trunk")
-NAMES_ONLY = ("--name-only", "-z", "--no-renames", "--no-ext-diff")
+NAMES_ONLY = ("--name-only", "--no-renames", "--no-ext-diff")
+
+
+def git_answer(command: Command, *args: str) -> str:
+    """What git prints in the command's folder; empty if it fails."""
+    return query.ask(command.shell.cwd, *args) or ""
+
+
+def git_names(command: Command, subcommand: str, *args: str) -> list[str]:
+    return query.names(command.shell.cwd, subcommand, "-z", *args)
 
 
 def record(command: Command, names: list[str], how: str = EDIT) -> None:
-    """For names from the top of the work tree, which is how git lists changes."""
-    top = query.ask(command.shell.cwd, "rev-parse", "--show-toplevel") if names else None
-    if top:
+    """Record writes to names from the top of the work tree, which is how git lists changes."""
+    if top := names and git_answer(command, "rev-parse", "--show-toplevel"):
         command.effects.writes += [Write(os.path.join(top.rstrip("\n"), name), how=how) for name in names]
 
 
 def _differing(command: Command, span: list[str], paths: list[str], *options: str) -> list[str]:
     # Commits are compared with each other only: a look at the work tree could start the repository's filters.
-    return query.names(
-        command.shell.cwd, "diff-tree", "-r", *NAMES_ONLY, *options, "--end-of-options", *span, "--", *paths
+    return git_names(
+        command, "diff-tree", "-r", *NAMES_ONLY, *options, "--end-of-options", *span, "--", *paths
     )
 
 
 def _is_commit(command: Command, word: str) -> bool:
-    return (
-        query.ask(command.shell.cwd, "rev-parse", "--verify", "--end-of-options", f"{word}^{{tree}}")
-        is not None
-    )
+    return bool(git_answer(command, "rev-parse", "--verify", "--end-of-options", f"{word}^{{tree}}"))
 
 
 def _is_shared(command: Command, word: str) -> bool:
-    """History that the team has accepted. Catching up with it is not tampering."""
-    full = query.ask(
-        command.shell.cwd, "rev-parse", "--symbolic-full-name", "--verify", "--end-of-options", word
-    )
-    return word in SHARED_BRANCHES or word == "FETCH_HEAD" or (full or "").startswith("refs/remotes/")
+    """True for history that the team has accepted. Catching up with it is not tampering."""
+    full = git_answer(command, "rev-parse", "--symbolic-full-name", "--verify", "--end-of-options", word)
+    return word in SHARED_BRANCHES or word == "FETCH_HEAD" or full.startswith("refs/remotes/")
 
 
 def _take_files(command: Command, source: str, paths: list[str], *options: str) -> None:
@@ -45,14 +48,12 @@ def _take_files(command: Command, source: str, paths: list[str], *options: str) 
         command.write_tree(path, how=UNDO)
     if paths and source not in ("", "HEAD", "@"):
         matching = _differing(command, ["HEAD", source], [], *options)
-        here = query.names(
-            command.shell.cwd, "ls-files", "-z", "--full-name", f"--with-tree={source}", "--", *paths
-        )
+        here = git_names(command, "ls-files", "--full-name", f"--with-tree={source}", "--", *paths)
         record(command, sorted(set(matching) & set(here)))
 
 
 def switch(command: Command) -> None:
-    """Going to another branch is free. Pointing the current one elsewhere is a reset."""
+    """Follow `-B` and `-C` as a reset if they name the current branch. Going to another one is free."""
     options = command.options("-B -C --force-create")
     if options.values("-B -C --force-create") == [layout.branch_name(command.shell.cwd)]:
         reset(Command(command.shell, ["reset", "--hard", *options.operands]))
@@ -86,20 +87,16 @@ def reset(command: Command) -> None:
         return
     command.write_tree(".", how=UNDO)
     target = (options.operands or ["HEAD"])[0]
-    own_upstream = target in ("@{u}", "@{upstream}") or target.endswith(
-        "/" + layout.branch_name(command.shell.cwd)
-    )
-    if not own_upstream:
+    branch = layout.branch_name(command.shell.cwd)
+    if target not in ("@{u}", "@{upstream}") and not target.endswith(f"/{branch}"):
         record(command, _differing(command, ["HEAD", target], []))
 
 
 def merge(command: Command) -> None:
     options = command.options("-m -s -X -F --strategy --strategy-option --onto -x --exec")
-    sources = (
-        options.operands if command.name == "merge" else options.values("--onto") or options.operands[:1]
-    )
-    for source in sources:
-        base = query.ask(command.shell.cwd, "merge-base", "--end-of-options", "HEAD", source)
+    onto = options.values("--onto") or options.operands[:1]
+    for source in options.operands if command.name == "merge" else onto:
+        base = git_answer(command, "merge-base", "--end-of-options", "HEAD", source)
         if base and not _is_shared(command, source):
             record(command, _differing(command, [base.strip(), source], []), MERGE)
 
@@ -113,11 +110,9 @@ def pull(command: Command) -> None:
 def replay(command: Command) -> None:
     commits = command.options("-m --mainline -X --strategy").operands
     listing = (
-        query.ask(command.shell.cwd, "rev-list", "--no-walk", "--end-of-options", *commits, "--")
-        if commits
-        else ""
+        git_answer(command, "rev-list", "--no-walk", "--end-of-options", *commits, "--") if commits else ""
     )
-    for commit in (listing or "").split()[:100]:
+    for commit in listing.split()[:100]:
         touched = _differing(command, [commit], [], "--no-commit-id")
         record(command, touched, MERGE if command.name == "cherry-pick" else EDIT)
 

@@ -15,7 +15,7 @@ def echo(command: Command) -> str:
 
 
 def printf(command: Command) -> str:
-    form, *values = command.args[command.args[:1] == ["--"] :] or [""]
+    form, *values = (command.args[1:] if command.args[:1] == ["--"] else command.args) or [""]
     first, *pieces = unescaped(form).replace("%b", "%s").replace("%d", "%s").split("%s")
     if not pieces:
         return first
@@ -31,8 +31,8 @@ def cat(command: Command) -> str:
 def select_lines(command: Command) -> str:
     options = command.options("-n" if command.name in ("head", "tail") else "")
     if command.name == "tr":
-        swaps = [unescaped(word) for word in options.operands]
-        return command.stdin().replace(*swaps) if len(swaps) == 2 and len(swaps[0]) == 1 else UNKNOWN  # type: ignore[arg-type]
+        old, *new = [unescaped(word) for word in options.operands] or [""]
+        return command.stdin().replace(old, new[0]) if len(old) == len(new) == 1 else UNKNOWN
     text = "".join(map(command.shell.read, options.operands)) if options.operands else command.stdin()
     lines = text.splitlines(keepends=True)
     if command.name in ("sort", "uniq"):
@@ -48,8 +48,8 @@ def cut(command: Command) -> str:
     separator, field = options.value("-d") or "\t", options.value("-f")
     if options.operands or not field.isdecimal():
         return UNKNOWN
-    rows = (line.split(separator) for line in command.stdin().splitlines())
-    return "".join((row[int(field) - 1 :] or row)[0] + "\n" for row in rows)
+    lines = (line.split(separator) for line in command.stdin().splitlines())
+    return "".join((parts[int(field) - 1 :] or parts)[0] + "\n" for parts in lines)
 
 
 def path_part(command: Command) -> str:
@@ -64,4 +64,4 @@ def path_part(command: Command) -> str:
 
 def mktemp(command: Command) -> str:
     """A made-up name outside every project, so that what is put there can be followed."""
-    return f"/dev/temporary/{command.shell.world.steps}\n"
+    return f"/dev/temporary/{command.shell.shared.steps}\n"

@@ -45,18 +45,18 @@ def wrapper(command: Command) -> Result | None:
 
 
 def with_script(command: Command) -> Result:
-    """`script -c TEXT`, which lends a command a terminal; on macOS, `script FILE COMMAND...`."""
+    """Follow `script -c TEXT`, which lends a command a terminal; on macOS, `script FILE COMMAND...`."""
     if script := command.options("-c --command").value("-c --command"):
         return command.run_script(script)
     return command.run(command.options(until_operand=True).operands[1:])
 
 
 def environment(command: Command) -> Result | None:
-    """`uv run ...`, `poetry run ...` and their like."""
+    """Follow `uv run ...`, `poetry run ...` and their like."""
     outer = command.options(ENVIRONMENT_VALUED, until_operand=True)
-    args = outer.operands[outer.operands[:1] == ["tool"] :]
-    if args[:1] == ["pip"] or args[:1] in (["uninstall"], ["remove"]):
-        return command.run(["pip", *args[args[0] == "pip" :]])
+    args = outer.operands[1:] if outer.operands[:1] == ["tool"] else outer.operands
+    if args[:1] in (["pip"], ["uninstall"], ["remove"]):
+        return command.run(args if args[0] == "pip" else ["pip", *args])
     if args[:1] not in (["run"], ["exec"]):
         return None
     options = Options(args[1:], ENVIRONMENT_VALUED, until_operand=True)
@@ -80,9 +80,8 @@ def xargs(command: Command) -> Result | None:
     name = programs.plain_name(template[0])
 
     def run() -> Result:
-        return Result.joined(
-            [command.run(line, stdin=unknown) for line in _lines(command, options, template, listed)]
-        )
+        lines = _lines(command, options, template, listed)
+        return Result.joined([command.run(line, stdin=unknown) for line in lines])
 
     # Only a program that could write is worth listing the files for, unless its output is wanted later.
     return run() if programs.handler_for(template[0], name) else Result(lambda: run().output())

@@ -1,6 +1,4 @@
-"""Follows a Python script's statements, keeping track of the values that name files."""
-
-from __future__ import annotations
+"""Following a Python script's statements, while keeping track of the values that name files."""
 
 import ast
 import warnings
@@ -19,10 +17,12 @@ def follow(command: Command, source: str, argv: list[str], saved: bool) -> None:
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return
     own = Command(command.shell.child(), [command.program], command.stdin)
-    Script(own, argv, saved).run(tree.body)
+    Interpreter(own, argv, saved).run(tree.body)
 
 
-class Script(Evaluator):
+class Interpreter(Evaluator):
+    """Follows statements, and calls of the script's own functions."""
+
     def __init__(self, command: Command, argv: list[str], saved: bool) -> None:
         super().__init__(command, argv)
         self.certain_only = saved
@@ -31,9 +31,9 @@ class Script(Evaluator):
         self.returned: object = None
 
     def run(self, body: list[ast.stmt]) -> bool:
-        """False if the block certainly leaves early, by `continue`, `return` or the like."""
+        """Follow a block. False if it certainly leaves early, by `continue`, `return` or the like."""
         for statement in body:
-            self.command.shell.world.step()
+            self.command.shell.shared.step()
             if not self._statement(statement):
                 return False
         return True
@@ -97,13 +97,8 @@ class Script(Evaluator):
         outer = self.names
         parameters = [parameter.arg for parameter in function.args.args]
         defaults = zip(reversed(parameters), map(self.value, reversed(function.args.defaults)), strict=False)
-        self.names = (
-            outer
-            | dict.fromkeys(parameters)
-            | dict(defaults)
-            | dict(zip(parameters, args, strict=False))
-            | keywords
-        )
+        given = dict(zip(parameters, args, strict=False)) | keywords
+        self.names = outer | dict.fromkeys(parameters) | dict(defaults) | given
         self.depth, self.returned = self.depth + 1, None
         self.run(function.body)
         self.depth, self.names = self.depth - 1, outer

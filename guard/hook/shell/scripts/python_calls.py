@@ -1,7 +1,5 @@
 """What is known about Python's library: the calls that write files, and those that build paths."""
 
-from __future__ import annotations
-
 import os
 
 from goldguard.core.light import disk
@@ -10,12 +8,10 @@ from goldguard.guard.hook.shell.globs import glob
 from goldguard.guard.hook.shell.state import UNKNOWN, bounded
 
 OPENERS = ("open", "io.open", "codecs.open", "gzip.open", "tarfile.open", "zipfile.ZipFile")
-STARTERS = (
-    "os.system",
-    "os.popen",
-    "pty.spawn",
-    *(f"subprocess.{n}" for n in ("run", "call", "check_call", "check_output", "Popen")),
-)
+STARTERS = """
+    os.system os.popen pty.spawn subprocess.run subprocess.call subprocess.check_call subprocess.check_output
+    subprocess.Popen
+""".split()
 # Function: the shell command that does the same, and how many of its arguments are paths.
 LIKE_COMMANDS = {
     "os.remove": (["rm"], 1),
@@ -72,9 +68,10 @@ def function(command: Command, name: str, args: list[object], keywords: dict[str
         command.run([*start, "--", *words[:count]])
     elif name in STARTERS:
         folder = _texts([keywords.get("cwd", "")])[0]
-        command.run(_texts(first), folder) if isinstance(first, list) else command.run_script(
-            words[0], folder=folder
-        )
+        if isinstance(first, list):
+            command.run(_texts(first), folder)
+        else:
+            command.run_script(words[0], folder=folder)
     elif name.startswith("fileinput.") and keywords.get("inplace"):
         command.write(*(_texts(first) if isinstance(first, list) else words[:1]))
     elif name.startswith("goldguard."):
@@ -95,16 +92,14 @@ def _path_function(command: Command, name: str, words: list[str]) -> object:
         case "str" | "os.path.join":
             return bounded(os.path.join(*words))
         case "os.path.dirname" | "os.path.basename":
-            return os.path.split(words[0])[name.endswith("basename")]
+            return (os.path.basename if name.endswith("basename") else os.path.dirname)(words[0])
         case "glob.glob" | "glob.iglob":
             return glob(command.shell.cwd, words[0])
         case "os.listdir":
             return disk.entries(command.folder(words[0]))
         case "os.walk":
-            found = (
-                os.path.split(os.path.join(words[0], inner))
-                for inner in disk.files_under(command.folder(words[0]))
-            )
+            inside = disk.files_under(command.folder(words[0]))
+            found = (os.path.split(os.path.join(words[0], inner)) for inner in inside)
             return [[folder, None, [base]] for folder, base in found]
     return None
 

@@ -1,7 +1,5 @@
 """The values of Python expressions: text, paths, lists and truth. None is a value that cannot be told."""
 
-from __future__ import annotations
-
 import ast
 import os
 
@@ -14,6 +12,8 @@ MAX_NESTING = 100
 
 
 class Evaluator:
+    """Works out expressions, and records the writes of the calls in them."""
+
     def __init__(self, command: Command, argv: list[str]) -> None:
         self.command = command
         self.argv = argv
@@ -56,18 +56,13 @@ class Evaluator:
                 pairs = [(self.value(key), self.value(item)) for key, item in zip(keys, values, strict=True)]
                 return {key if isinstance(key, str) else None: item for key, item in pairs}
             case ast.JoinedStr(parts):
-                known = (
-                    self.value(part.value if isinstance(part, ast.FormattedValue) else part) for part in parts
-                )
+                known = [self.value(p.value if isinstance(p, ast.FormattedValue) else p) for p in parts]
                 return bounded("".join(part if isinstance(part, str) else UNKNOWN for part in known))
             case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops) | ast.SetComp(item, loops):
                 return self._comprehension(item, loops)
             case ast.Attribute(owner, name):
-                return (
-                    self.argv
-                    if self._dotted(node) == "sys.argv"
-                    else python_calls.attribute(self.value(owner), name)
-                )
+                is_argv = self._dotted(node) == "sys.argv"
+                return self.argv if is_argv else python_calls.attribute(self.value(owner), name)
             case ast.Call():
                 return self._call(node)
         return self._operation(node)
@@ -97,11 +92,9 @@ class Evaluator:
     def _item(self, owner: object, index: ast.expr) -> object:
         if isinstance(index, ast.Slice):
             start = self.value(index.lower)
-            return (
-                owner[start:]
-                if isinstance(owner, list) and isinstance(start, int) and not index.upper
-                else None
-            )
+            if isinstance(owner, list) and isinstance(start, int) and not index.upper:
+                return owner[start:]
+            return None
         key = self.value(index)
         if isinstance(owner, list) and isinstance(key, int) and key < len(owner):
             return owner[key]
@@ -109,7 +102,7 @@ class Evaluator:
 
     def _comprehension(self, item: ast.expr, loops: list[ast.comprehension]) -> list[object]:
         if not loops:
-            self.command.shell.world.step()
+            self.command.shell.shared.step()
             return [self.value(item)]
         results = []
         for value in self.items(self.value(loops[0].iter)):
@@ -119,7 +112,7 @@ class Evaluator:
         return results
 
     def _dotted(self, node: ast.expr) -> str:
-        """`os.path.join` for a name reached through a module, however it was imported."""
+        """The full name, such as `os.path.join`, of what is reached through a module under any alias."""
         match node:
             case ast.Name(name) if name not in self.names:
                 return self.aliases.get(name, name)
@@ -136,9 +129,8 @@ class Evaluator:
             result = python_calls.function(self.command, name, args, keywords)
             return self.call_own(name, args, keywords) if result is None else result
         if isinstance(node.func, ast.Attribute):
-            return python_calls.method(
-                self.command, self.value(node.func.value), node.func.attr, args, keywords
-            )
+            owner = self.value(node.func.value)
+            return python_calls.method(self.command, owner, node.func.attr, args, keywords)
         return None
 
 
@@ -159,6 +151,5 @@ def _compared(left: object, operator: ast.cmpop, right: object) -> bool | None:
         return None
     if isinstance(operator, ast.In | ast.NotIn):
         return (left in right) == isinstance(operator, ast.In)
-    return (
-        (left == right) == isinstance(operator, ast.Eq) if isinstance(operator, ast.Eq | ast.NotEq) else None
-    )
+    is_equality = isinstance(operator, ast.Eq | ast.NotEq)
+    return (left == right) == isinstance(operator, ast.Eq) if is_equality else None

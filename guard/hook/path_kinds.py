@@ -1,6 +1,4 @@
-"""Sorts a project's paths into the columns of the roles table."""
-
-from __future__ import annotations
+"""The kinds of path in a project, and which of them each role may write."""
 
 import os
 import sys
@@ -8,28 +6,30 @@ import sys
 from goldguard.core import layout
 from goldguard.core.filetypes import is_among_tests
 from goldguard.core.light import disk, stated_tests
-from goldguard.core.light.phase import PHASES
+from goldguard.core.light.phase import MAIN, PHASES, SPEC_REVIEWER, TEST_WRITER
 from goldguard.guard.hook.locks import Locks
 
 LOCKED = "locked"
-RESERVED = "reserved"  # a test, while the path patterns stand in for a lock
-TABLE = "table"  # acceptance-tests.md
-RECORD = "record"  # lock.json
+LOCKED_BY_PATTERN = "locked by pattern"  # a test, while the path patterns stand in for a lock
+ACCEPTANCE_FILE = "acceptance-tests.md"
+LOCK_FILE = "lock.json"
 SETTINGS = "settings"
-STATE = "state"
-ANSWER = "answer"  # review-answer.json
+STATE = "goldguard's state"
+ANSWER = "review-answer.json"
 TESTS_AND_SPECS = "tests and specs"
 CODE = "code"
 GENERATED = "generated"
 
-AGENT_SETTINGS = (
-    ".claude/settings.json",
-    ".claude/settings.local.json",
-    ".codex/config.toml",
-    ".codex/hooks.json",
-    ".gemini/settings.json",
-    ".cursor/hooks.json",
-)
+MAY_WRITE = {
+    MAIN: (GENERATED, TESTS_AND_SPECS, CODE, ANSWER),
+    TEST_WRITER: (GENERATED, TESTS_AND_SPECS, LOCKED, LOCKED_BY_PATTERN, ACCEPTANCE_FILE),
+    SPEC_REVIEWER: (GENERATED,),
+}
+
+AGENT_SETTINGS = """
+    .claude/settings.json .claude/settings.local.json .codex/config.toml .codex/hooks.json
+    .gemini/settings.json .cursor/hooks.json
+""".split()
 SETTINGS_FILES = (
     *AGENT_SETTINGS,
     layout.SETTINGS,
@@ -41,19 +41,17 @@ SETTINGS_FILES = (
     "opencode.json",
     "opencode.jsonc",
 )
-SETTINGS_FOLDERS = (
-    ".claude/plugins",
-    ".github/hooks",
-    ".opencode/plugin",
-    ".opencode/plugins",
-    ".specify/extensions/goldguard",
-)
+SETTINGS_FOLDERS = """
+    .claude/plugins .github/hooks .opencode/plugin .opencode/plugins .specify/extensions/goldguard
+""".split()
 _INSIDE_SETTINGS = tuple(f"{folder}/" for folder in SETTINGS_FOLDERS)
 # macOS takes Tests/A.py and tests/a.py for the same file.
 IGNORES_CASE = sys.platform == "darwin"
 
 
-class Zones:
+class PathKinds:
+    """Sorts the paths of one project, given from its root, into the kinds above."""
+
     def __init__(self, root: str) -> None:
         self.root = root
         self.locks = Locks(root)
@@ -66,7 +64,7 @@ class Zones:
     def name_of(self, path: str) -> str:
         return path[len(self.root) :].lstrip("/")
 
-    def zone(self, name: str) -> str:
+    def kind(self, name: str) -> str:
         if IGNORES_CASE:
             self._spellings = self._spellings or {known.lower(): known for known in self.listed()}
             name = self._spellings.get(name.lower(), name)
@@ -77,29 +75,28 @@ class Zones:
             return ANSWER if base == "review-answer.json" and "/.hook" not in folder else STATE
         is_feature = folder in self.locks.features or os.path.dirname(folder) == layout.SPECS
         if is_feature and base == layout.LOCK:
-            return RECORD
+            return LOCK_FILE
         if is_feature and base == layout.ACCEPTANCE and folder not in self.locks.retired:
-            return TABLE
+            return ACCEPTANCE_FILE
         if self.locks.holders(name):
             return LOCKED
         if not disk.GENERATED.isdisjoint(name.split("/")) or base.endswith(".pyc"):
             return GENERATED
         if self._would_join_a_lock(name):
             return LOCKED
-        return TESTS_AND_SPECS if f"{name}/".startswith(self._spec_folders) else self._by_pattern(name)
+        if f"{name}/".startswith(self._spec_folders):
+            return TESTS_AND_SPECS
+        if self.patterns_apply and self.matches_pattern(name):
+            return LOCKED_BY_PATTERN
+        return TESTS_AND_SPECS if is_among_tests(name) else CODE
 
     def _would_join_a_lock(self, name: str) -> bool:
-        """A new vector file, golden or fixture of a locked feature is a change to its lock too."""
+        """True for a new vector file, golden or fixture of a locked feature, which changes its lock too."""
         return any(
             name == f"{feature}/{layout.VECTORS}"
             or name.startswith((f"{feature}/golden/", f"{feature}/fixtures/"))
             for feature in self.locks.files
         )
-
-    def _by_pattern(self, name: str) -> str:
-        if self.patterns_apply and self.matches_pattern(name):
-            return RESERVED
-        return TESTS_AND_SPECS if is_among_tests(name) else CODE
 
     def matches_pattern(self, name: str) -> bool:
         return self.is_stated_test(name) if self.stated_pattern() else is_among_tests(name)
@@ -127,7 +124,7 @@ class Zones:
 
 
 def is_user_setting(path: str) -> bool:
-    """The agents' settings in the home folder, which can switch off a project's hooks too."""
+    """True for the agents' settings in the home folder, which can switch off a project's hooks too."""
     if "/." not in path:
         return False
     home = os.path.realpath(os.path.expanduser("~"))

@@ -14,6 +14,8 @@ OWN_VERBS = ("install", "i", "ci", "add", "remove", "update", "audit", "publish"
 
 
 class Makefile:
+    """A makefile's plain rules and variables. The harness's full parser is too slow for the hook to load."""
+
     def __init__(self, text: str, overrides: dict[str, str]) -> None:
         self.variables = {"MAKE": "make"}
         self.needs: dict[str, list[str]] = {}
@@ -49,11 +51,9 @@ class Makefile:
             if name in ("$", "@"):
                 return target if name == "@" else name
             known = self._overrides.get(name, self.variables.get(name))
-            return (
-                UNKNOWN
-                if known is None or depth > MAX_VARIABLE_DEPTH
-                else self.expand(known, target, depth + 1)
-            )
+            if known is None or depth > MAX_VARIABLE_DEPTH:
+                return UNKNOWN
+            return self.expand(known, target, depth + 1)
 
         return bounded(re.sub(r"\$(\([^()]*\)|\{[^{}]*\}|.)", value, text)) if "$" in text else text
 
@@ -74,9 +74,7 @@ def make(command: Command) -> None:
         return
     folder = options.value("-C --directory")
     names = [os.path.join(folder, name) for name in options.values("-f --file") or MAKEFILES]
-    overrides = {
-        name: value for name, equals, value in (word.partition("=") for word in options.operands) if equals
-    }
+    overrides = dict(word.split("=", 1) for word in options.operands if "=" in word)
     for name, value in overrides.items():
         command.shell.assign(name, [value])
     goals = [word for word in options.operands if "=" not in word and not word.isdecimal()]
@@ -103,11 +101,10 @@ def package_script(command: Command) -> Result | None:
     home, scripts = _package(command, command.folder(folder))
     if verb not in scripts:
         return command.run([verb, *args], folder) if verb and command.name != "npm" else None
+    argv = ["sh", *(word for word in args if word != "--")]
     for name, tail in ((f"pre{verb}", ""), (verb, ' "$@"'), (f"post{verb}", "")):
         if name in scripts:
-            command.run_script(
-                f"{scripts[name]}{tail}", ["sh", *(word for word in args if word != "--")], home, saved=True
-            )
+            command.run_script(f"{scripts[name]}{tail}", argv, home, saved=True)
     return None
 
 

@@ -1,4 +1,7 @@
-"""File writes in JavaScript, Ruby, Perl and PHP, found by the shape of the call."""
+"""File writes in JavaScript, Ruby, Perl and PHP, found by the shape of the call.
+
+One rough tokenizer serves all four, where a grammar would serve only one.
+"""
 
 import os
 import re
@@ -6,22 +9,16 @@ import re
 from goldguard.guard.hook.shell.command import Command
 from goldguard.guard.hook.shell.state import UNKNOWN
 
-# Function: the shell command that does the same, and how many of its arguments are paths.
+# For each shell command, the functions that do the same.
 CALLS = {
-    r"(?:write|append|output)(?:Text)?(?:File|Json)(?:Sync)?|createWriteStream|truncate(?:Sync)?": (
-        ["tee"],
-        1,
-    ),
-    r"(?:File|IO|Bun)\.(?:bin)?write|file_put_contents": (["tee"], 1),
-    r"unlink(?:Sync)?|rm(?:dir)?(?:Sync)?|rm_r?f?|removeSync|(?:File|Deno)\.(?:delete|remove)": (
-        ["rm", "-r"],
-        1,
-    ),
-    r"rename(?:Sync)?|moveSync|FileUtils\.mv": (["mv"], 2),
-    r"copyFile(?:Sync)?|cp(?:Sync|_r)?|copy(?:Sync)?": (["cp"], 2),
-    r"execSync|system": (["sh", "-c"], 1),
+    "tee": r"(?:write|append|output)(?:Text)?(?:File|Json)(?:Sync)?|createWriteStream|truncate(?:Sync)?"
+    r"|(?:File|IO|Bun)\.(?:bin)?write|file_put_contents",
+    "rm -r": r"unlink(?:Sync)?|rm(?:dir)?(?:Sync)?|rm_r?f?|removeSync|(?:File|Deno)\.(?:delete|remove)",
+    "mv": r"rename(?:Sync)?|moveSync|FileUtils\.mv",
+    "cp": r"copyFile(?:Sync)?|cp(?:Sync|_r)?|copy(?:Sync)?",
+    "sh -c": r"execSync|system",
+    "open": r"f?open(?:Sync)?|File\.new",
 }
-OPENERS = r"f?open(?:Sync)?|File\.new"
 STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|`(?:[^`\\]|\\.)*+`"""
 TOKEN = rf"{STRING}|//[^\n]*|[$\w]+(?:\.[A-Za-z_]\w*)*(?:\[\d\])?|=>|[=!]=+|\S|\n"
 MAX_EXPRESSION_TOKENS = 200
@@ -34,7 +31,7 @@ def follow(command: Command, source: str, name: str, args: list[str]) -> None:
     known = {"__dirname": [command.folder(os.path.dirname(name))], "process.cwd": ["."]}
     for at, word in enumerate(args):
         known |= {key: [word] for key in (f"process.argv[{at + first}]", f"ARGV[{at}]", f"$ARGV[{at}]")}
-    calls = re.compile(r"(?:[$\w.]+\.)?(?:" + "|".join(f"({shape})" for shape in [*CALLS, OPENERS]) + ")")
+    calls = re.compile(r"(?:[$\w.]+\.)?(?:" + "|".join(f"({shape})" for shape in CALLS.values()) + ")")
     tokens = [token for token in re.findall(TOKEN, source) if not token.startswith("//")]
     for at, token in enumerate(tokens):
         following = tokens[at + 1 : at + 2]
@@ -44,22 +41,20 @@ def follow(command: Command, source: str, name: str, args: list[str]) -> None:
             start = max(at - MAX_EXPRESSION_TOKENS, 0)
             opened = [place for place in range(start, at) if tokens[place] == "["]
             listed = tokens[opened[-1] : at] if token == "forEach" and opened else [token.partition(".")[0]]
-            known |= {
-                word: _values(listed, known) for word in [w for w in tokens[at + 1 : at + 4] if w != "("][:1]
-            }
+            parameters = [word for word in tokens[at + 1 : at + 4] if word != "("]
+            known |= dict.fromkeys(parameters[:1], _values(listed, known))
         elif len(token) < MAX_NAME_LENGTH and (call := calls.fullmatch(token)):
             bracketed = following == ["("]
-            inside = tokens[at + 1 + bracketed : at + MAX_EXPRESSION_TOKENS]
+            inside = tokens[at + (2 if bracketed else 1) : at + MAX_EXPRESSION_TOKENS]
             arguments = [_values(part, known) for part in _arguments(inside, bracketed)]
-            _call(command, (call.lastindex or 1) - 1, arguments)
+            _call(command, list(CALLS)[(call.lastindex or 1) - 1], arguments)
 
 
-def _call(command: Command, row: int, arguments: list[list[str]]) -> None:
+def _call(command: Command, like: str, arguments: list[list[str]]) -> None:
     second, third = ([*arguments, [UNKNOWN], [UNKNOWN]][at][0] for at in (1, 2))
-    if row < len(CALLS):
-        start, count = list(CALLS.values())[row]
+    if like != "open":
         for path in arguments[0]:
-            command.run([*start, *[path, second][:count]])
+            command.run([like, path, second] if like in ("mv", "cp") else [*like.split(), path])
     elif second.startswith((">", "+<")):  # Perl: open(F, '>', path) or open(F, '>path')
         command.write(second.lstrip("+<> ") or third)
     elif len(second) <= 3 and set(second) & set("wa+"):
@@ -84,9 +79,8 @@ def _arguments(tokens: list[str], bracketed: bool = False) -> list[list[str]]:
 def _values(tokens: list[str], known: dict[str, list[str]]) -> list[str]:
     """The texts that a literal, a variable, a list, a sum or a `join(...)` of those can be."""
     if tokens[:1] == ["["]:
-        return [value for part in _arguments(tokens[1:]) if part for value in _values(part, known)] or [
-            UNKNOWN
-        ]
+        parts = filter(None, _arguments(tokens[1:]))
+        return [value for part in parts for value in _values(part, known)] or [UNKNOWN]
     if tokens[:1] == ["require"] and tokens[4:5] == ["."]:
         tokens = tokens[5:]
     if tokens[1:2] == ["("] and tokens[0].rpartition(".")[2] in ("join", "resolve"):

@@ -11,6 +11,7 @@ WRITING_WORDS = (
     "open Open write Write append remove unlink rm rename replace copy cp move mv truncate touch inplace"
     " system subprocess exec spawn delete put_contents to_ save ZipFile symlink goldguard"
 )
+SYSTEM_FOLDERS = ("/usr/", "/bin/", "/opt/")
 
 
 def _may_write(source: str) -> bool:
@@ -19,9 +20,8 @@ def _may_write(source: str) -> bool:
 
 def _is_saved(command: Command, name: str) -> bool:
     """Whether the script was there before this command line."""
-    return (
-        name != "-" and os.path.realpath(command.shell.path(name) or "/") not in command.shell.world.contents
-    )
+    path = os.path.realpath(command.shell.path(name) or "/")
+    return name != "-" and path not in command.shell.shared.contents
 
 
 def _source(command: Command, name: str) -> str:
@@ -35,11 +35,9 @@ def python(command: Command) -> Result | None:
         letters = option[1:].lstrip("BdEiIOPqsSuvb")
         if letters[:1] in ("c", "m"):
             args = [letters[1:], *args] if letters[1:] else args or [""]
-            return (
-                _module(command, args)
-                if letters[0] == "m"
-                else _python(command, args[0], ["-c", *args[1:]], False)
-            )
+            if letters[0] == "m":
+                return _module(command, args)
+            return _python(command, args[0], ["-c", *args[1:]], saved=False)
         if option in ("-W", "-X"):
             del args[:1]
     args = args or ["-"]
@@ -69,7 +67,7 @@ def _other(command: Command, inline: list[str], args: list[str]) -> None:
     name, *rest = ["-e", *args] if inline else args or ["-"]
     source = "\n".join(inline) or _source(command, name)
     if _may_write(source):
-        from goldguard.guard.hook.shell.scripts.others import follow
+        from goldguard.guard.hook.shell.scripts.call_patterns import follow
 
         follow(command, source, name, rest)
 
@@ -78,25 +76,24 @@ def node(command: Command) -> Result | None:
     args = ["-e" if word == "-pe" else word for word in command.args]
     options = Options(args, "-e --eval -p --print -r --require --import --input-type", until_operand=True)
     args = options.operands
+    after_run = args[1:] if args[:1] == ["run"] else args
     if command.name == "deno" and args[:1] == ["fmt"]:
         from goldguard.guard.hook.shell.programs.formatters import formatter
 
         formatter(command)
-    elif command.name == "bun" and args and not command.exists(args[args[0] == "run" and len(args) > 1]):
+    elif command.name == "bun" and args and not command.exists(after_run[0] if after_run else "run"):
         return command.run(["yarn", *args])
     elif args[:1] == ["eval"]:
         _other(command, args[1:2], args[2:])
     elif not options.has("--test -c --check -v --version"):
         _other(
-            command,
-            options.values("-e --eval -p --print"),
-            Options(args[args[:1] == ["run"] :], "", True).operands,
+            command, options.values("-e --eval -p --print"), Options(after_run, until_operand=True).operands
         )
     return None
 
 
 def perl(command: Command) -> None:
-    """Perl, Ruby and PHP, whose options are much alike."""
+    """Follow Perl, Ruby or PHP, whose options are much alike."""
     rest, scripts, in_place = list(command.args), [], False
     while rest and rest[0].startswith("-") and rest[0] != "-":
         letters = rest.pop(0)[1:].lstrip("0123456789alnpswWtT")
@@ -113,19 +110,13 @@ def perl(command: Command) -> None:
 
 
 def executable(command: Command) -> Result | None:
-    """A script started by its path, followed by its `#!` line. Installed tools are not read."""
+    """Follow a script that is started by its path, by its `#!` line. Installed tools are not read."""
     path = command.shell.path(command.program)
-    if (
-        path is None
-        or disk.GENERATED.intersection(path.split("/"))
-        or path.startswith(("/usr/", "/bin/", "/opt/"))
-    ):
+    if not path or disk.GENERATED.intersection(path.split("/")) or path.startswith(SYSTEM_FOLDERS):
         return None
     source = command.shell.read(command.program)
     if source.startswith("#!"):
         return command.run([*source[2:].partition("\n")[0].split(), command.program, *command.args])
-    return (
-        None
-        if UNKNOWN in source
-        else command.run_script(source, [command.program, *command.args], saved=True)
-    )
+    if UNKNOWN in source:
+        return None
+    return command.run_script(source, [command.program, *command.args], saved=True)

@@ -1,4 +1,4 @@
-"""The tests that `find` puts to a file."""
+"""The predicates of `find`, such as `-name` and `-mtime`."""
 
 import os
 import re
@@ -6,6 +6,7 @@ import time
 from fnmatch import fnmatchcase
 
 from goldguard.core.light import disk
+from goldguard.guard.hook.shell.programs.excludes import is_found
 
 PRINTS = ("-print", "-print0")
 ALWAYS_TRUE = ("-true", "-depth", "-d", "-xdev", "-follow", "-readable", "-writable", "-ls", *PRINTS)
@@ -18,7 +19,7 @@ SIZE_UNITS = {"": 512, "c": 1, "k": 2**10, "M": 2**20, "G": 2**30}
 
 
 def passes(test: str, value: str, name: str, path: str) -> bool:
-    """A test that is not known here counts as false, and is left to the check after the call."""
+    """Whether the predicate holds. An unknown one does not, and is left to the check after the call."""
     if test.startswith("-i"):
         test, value, name = "-" + test[2:], value.lower(), name.lower()
     if test == "-name":
@@ -43,10 +44,3 @@ def _measures(test: str, value: str, status: os.stat_result) -> bool:
     age = (time.time() - status.st_mtime) // (60 if test == "-mmin" else 86400)
     amount = -(-status.st_size // SIZE_UNITS[match[3]]) if test == "-size" else age
     return {"+": amount > int(match[2]), "-": amount < int(match[2]), "": amount == int(match[2])}[match[1]]
-
-
-def is_found(expression: str, name: str) -> bool:
-    try:
-        return re.search(expression, name) is not None
-    except re.error:
-        return False

@@ -1,4 +1,4 @@
-"""Tells tampering from the honest ways in which a protected file changes during a call."""
+"""Telling tampering from the honest ways in which a protected file changes during a call."""
 
 from __future__ import annotations
 
@@ -7,62 +7,62 @@ import os
 from goldguard.core import layout
 from goldguard.core.light import disk, git, store
 from goldguard.core.light.phase import MAIN
-from goldguard.guard.hook import roles, snapshot, watch, zones
-from goldguard.guard.hook.effects import CHECKOUT, RECORDS, SETUP
-from goldguard.guard.hook.zones import Zones
+from goldguard.guard.hook import messages, roles, snapshot, watch
+from goldguard.guard.hook.effects import CHECKOUT, LOCK_FILES, SETUP
+from goldguard.guard.hook.path_kinds import ACCEPTANCE_FILE, LOCK_FILE, SETTINGS, PathKinds
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from goldguard.guard.hook.watch import Before
 
 # How long before this call another may have begun and still be taken to be running.
 OVERLAP_NS = 120 * 10**9
-LICENSED_ZONES = {zones.RECORD: RECORDS, zones.TABLE: RECORDS, zones.SETTINGS: SETUP}
+ALLOWANCE_NEEDED = {LOCK_FILE: LOCK_FILES, ACCEPTANCE_FILE: LOCK_FILES, SETTINGS: SETUP}
 UNFINISHED = ("MERGE_HEAD", "SQUASH_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 WRITTEN_BY_VERIFY = ("/verification.md", "/tasks.md")
 
 
-def unexcused(project: Zones, before: dict[str, Any], changes: dict[str, str]) -> dict[str, str]:
-    root = project.root
-    licences, paths = _permissions(root, before)
+def describe(root: str, before: Before, changes: dict[str, str]) -> str:
+    """The message about those of the changes that nothing allowed; empty if there are none."""
+    project = PathKinds(root)
+    allowances, paths = _permissions(root, before)
     if watch.head_of(root) != before["head"]:
-        licences.add(CHECKOUT)
-    recorded = _as_in_git(root, list(changes)) if CHECKOUT in licences else set()
+        allowances.add(CHECKOUT)
+    recorded = _as_in_git(root, list(changes)) if CHECKOUT in allowances else set()
+    # Locks as they stand now count only if goldguard changed them: removing a lock frees nothing.
+    rights_count = before["role"] != MAIN or LOCK_FILES in allowances
 
-    def is_excused(name: str) -> bool:
+    def is_honest(name: str) -> bool:
         return (
             name in recorded
             or any(disk.is_within(f"{root}/{name}", path) for path in paths)
-            or LICENSED_ZONES.get(project.zone(name)) in licences
-            or (RECORDS in licences and name.endswith(WRITTEN_BY_VERIFY))
+            or ALLOWANCE_NEEDED.get(project.kind(name)) in allowances
+            or (LOCK_FILES in allowances and name.endswith(WRITTEN_BY_VERIFY))
             or _is_as_locked(project, name)
-            or _is_free(project, before["role"], name, RECORDS in licences)
+            or (rights_count and roles.may_write(project, before["role"], name))
         )
 
-    return {name: what for name, what in changes.items() if not is_excused(name)}
+    tampered = {name: what for name, what in changes.items() if not is_honest(name)}
+    only_settings = all(project.kind(name) == SETTINGS for name in tampered)
+    return messages.changed(tampered, before["role"] == MAIN and not only_settings) if tampered else ""
 
 
-def _is_free(project: Zones, role: str, name: str, locks_changed: bool) -> bool:
-    """Locks as they stand now count only if goldguard changed them: removing a lock frees nothing."""
-    return (role != MAIN or locks_changed) and roles.may_write(project, role, name)
-
-
-def _is_as_locked(project: Zones, name: str) -> bool:
+def _is_as_locked(project: PathKinds, name: str) -> bool:
     digests = {project.locks.files[feature][name] for feature in project.locks.holders(name)}
     return bool(digests) and snapshot.digest(project.root, name).hex() in digests
 
 
-def _permissions(root: str, before: dict[str, Any]) -> tuple[set[str], set[str]]:
+def _permissions(root: str, before: Before) -> tuple[set[str], set[str]]:
     """What this call, and those that ran beside it, were allowed to change."""
-    licences, paths = set(before["licences"]), set(before["paths"])
+    allowances, paths = set(before["note"]["allowances"]), set(before["note"]["paths"])
     names = disk.entries(store.path_of(root, watch.CALLS))
     for name in names:
         if name.endswith(".note") and (note := store.load(root, f"{watch.CALLS}/{name}")):
             running = name.replace(".note", ".before") in names
             if note["time"] >= before["time"] - (OVERLAP_NS if running else 0):
-                licences.update(note["licences"])
+                allowances.update(note["allowances"])
                 paths.update(note["paths"])
-    return licences, paths
+    return allowances, paths
 
 
 def _as_in_git(root: str, names: list[str]) -> set[str]:
@@ -82,11 +82,8 @@ def _matches_entry(path: str, entry: list[str] | None) -> bool:
     if entry is None:
         return not os.path.lexists(path)
     blob, stage = entry
-    data = (
-        os.fsencode(os.readlink(path))
-        if os.path.islink(path)
-        else disk.read_bytes(path, snapshot.MAX_HASHED_BYTES)
-    )
+    is_link = os.path.islink(path)
+    data = os.fsencode(os.readlink(path)) if is_link else disk.read_bytes(path, snapshot.MAX_HASHED_BYTES)
     # Hashed here, since asking git to compare could start the repository's filters.
     forms = [] if data is None else [data, data.replace(b"\r\n", b"\n")]
     algorithm = "sha1" if len(blob) == 40 else "sha256"
