@@ -17,7 +17,7 @@ from benchmarks.corpus.rival import hypothesis_inputs
 from benchmarks.harness import report, scratch_project
 from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
 from goldguard.core.project import Project
-from goldguard.golden.generation.inputs import Brief, generate
+from goldguard.golden.generation.inputs import TargetInfo, generate
 from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.model.targets import Target
 from goldguard.golden.results.judge import judge
@@ -45,14 +45,14 @@ def measure(entry: Entry, seed: int, with_rival: bool) -> Counter[str]:
     ]
     files = {"specs/001-f/spec.md": "# F\n", "specs/001-f/golden/default.py": entry.golden}
     with scratch_project(files) as root, ConfinedSupervisor(confinement_of(Project(root))) as supervisor:
-        brief = Brief(Project(root).feature(""), target, examples)
-        made = generate(brief, INPUTS, [seed], supervisor)
-        referee, _ = brief.arena([], supervisor)
+        info = TargetInfo(Project(root).feature(""), target, examples)
+        made = generate(info, INPUTS, [seed], supervisor)
+        checker, _ = info.arena([], supervisor)
         # Hypothesis gets its 200 inputs too, of those that the golden takes, from up to five times as many.
         drawn = hypothesis_inputs(entry.examples, entry.spread, 5 * INPUTS, seed) if with_rival else []
-        taken = [trial for trial in referee.try_all(drawn) if not trial.rejection][:INPUTS]
+        taken = [trial for trial in checker.try_all(drawn) if not trial.rejection][:INPUTS]
     shown, rival = (
-        [(referee.vector(trial), trial.outcome) for trial in trials] for trials in (referee.examples, taken)
+        [(checker.vector(trial), trial.outcome) for trial in trials] for trials in (checker.examples, taken)
     )
     tally: Counter[str] = Counter()
     if made.shortfall or (alarm := first_failure(entry.compiled(entry.twin), [*shown, *made.cases], target)):

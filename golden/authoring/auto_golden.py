@@ -9,17 +9,17 @@ from goldguard.core.files import read_text, write_atomic
 from goldguard.core.project import Feature
 from goldguard.core.terminal import clipped
 from goldguard.core.values import spelled
-from goldguard.golden.authoring.authorship import is_as_the_model_wrote_it, is_vacant, marked
-from goldguard.golden.authoring.model import Model, prompt, record
+from goldguard.golden.authoring.holdout import Holdout, describe_target, golden_input, holdout_for, shape
+from goldguard.golden.authoring.model import Model, prompt, strict_object
 from goldguard.golden.authoring.trial import try_golden
-from goldguard.golden.authoring.withholding import Lesson, describe_target, golden_input, lesson_for, shape
 from goldguard.golden.comparison.expectations import describe_expected, describe_outcome
+from goldguard.golden.model.authorship import is_as_the_model_wrote_it, is_vacant, marked
 from goldguard.golden.model.goldens import golden_path
 from goldguard.golden.model.records import Outcome, Vector, is_pure
 from goldguard.golden.model.targets import Target
 from goldguard.golden.results.judge import asked_of_golden, describe_input, golden_objection
 
-_ANSWER = record(code={"type": "string"})
+_ANSWER = strict_object(code={"type": "string"})
 _FENCED = re.compile(r"\s*```\w*\n(.*?)```\s*", re.DOTALL)
 _LONGEST_EXAMPLE = 4000
 _NO_EXAMPLE = (
@@ -51,15 +51,15 @@ def obstacle(feature: Feature, target: Target, vectors: Sequence[Vector], again:
 
 def ask_for_golden(feature: Feature, target: Target, vectors: Sequence[Vector], model: Model) -> Candidate:
     """Raises ModelFailed."""
-    lesson = lesson_for(target, vectors, read_text(feature.spec), feature.spec)
-    about = "\n".join([*describe_target(target), *_examples(lesson, target)])
-    code = model.ask(prompt("golden", spec=lesson.spec, target=about), _ANSWER)["code"]
+    holdout = holdout_for(target, vectors, read_text(feature.spec), feature.spec)
+    about = "\n".join([*describe_target(target), *_examples(holdout, target)])
+    code = model.ask(prompt("golden", spec=holdout.spec, target=about), _ANSWER)["code"]
     code = re.sub(r"\r\n?", "\n", fenced[1] if (fenced := _FENCED.fullmatch(code)) else code)
     source = marked(code, model.endpoint.model)
     outcomes = try_golden(feature, target, source, vectors)
-    problems = [] if lesson.withheld else [_NO_EXAMPLE]
+    problems = [] if holdout.withheld else [_NO_EXAMPLE]
     problems += dict.fromkeys(map(model.without_key, _problems(target, vectors, outcomes)))
-    return Candidate(source, problems, len(vectors), len(lesson.shown))
+    return Candidate(source, problems, len(vectors), len(holdout.shown))
 
 
 def write_golden(feature: Feature, target: Target, candidate: Candidate) -> None:
@@ -69,12 +69,12 @@ def write_golden(feature: Feature, target: Target, candidate: Candidate) -> None
     write_atomic(path, candidate.source)
 
 
-def _examples(lesson: Lesson, target: Target) -> Iterator[str]:
-    for vector in lesson.shown:
+def _examples(holdout: Holdout, target: Target) -> Iterator[str]:
+    for vector in holdout.shown:
         expected = describe_expected(asked_of_golden(vector, target))
         yield clipped(f"Example: execute({spelled(golden_input(vector))}) gives {expected}", _LONGEST_EXAMPLE)
-    if lesson.withheld and not lesson.shown:
-        [only] = lesson.withheld
+    if holdout.withheld and not holdout.shown:
+        [only] = holdout.withheld
         yield f"An input has this form: {spelled(shape(golden_input(only)))}"
         yield from [f"An answer has this form: {spelled(shape(only['output']))}"] if "output" in only else []
 

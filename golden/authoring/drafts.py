@@ -13,9 +13,9 @@ from goldguard.core.terminal import clipped
 from goldguard.core.values import Json, canonical, is_too_deep, spelled
 from goldguard.core.yamlscalar import Schema
 from goldguard.golden.authoring.entry_edits import as_data, can_be_stored
-from goldguard.golden.authoring.model import Model, ModelFailed, prompt, record
-from goldguard.golden.authoring.waiting import check_entry
-from goldguard.golden.authoring.withholding import describe_target
+from goldguard.golden.authoring.holdout import describe_target
+from goldguard.golden.authoring.model import Model, ModelFailed, prompt, strict_object
+from goldguard.golden.authoring.pending import check_entry
 from goldguard.golden.comparison.expectations import expected_by
 from goldguard.golden.sandbox import kinds
 from goldguard.golden.stages.extract import Sources, read_sources
@@ -99,7 +99,7 @@ def _one_of(names: Sequence[str] | dict[str, tuple[str, ...]]) -> Schema:
 
 def _answer_schema(criterion: Schema, target: Schema, side_effect: Schema) -> Schema:
     """Values travel as JSON text, because a strict schema cannot say "any value"."""
-    vector = record(
+    vector = strict_object(
         name=_TEXT,
         covers={"type": "array", "items": criterion},
         target=target,
@@ -110,7 +110,7 @@ def _answer_schema(criterion: Schema, target: Schema, side_effect: Schema) -> Sc
         exit={"type": "integer"},
         side_effects={"type": "array", "items": side_effect},
     )
-    return record(vectors={"type": "array", "items": vector})
+    return strict_object(vectors={"type": "array", "items": vector})
 
 
 def _fields(item: Entry, sources: Sources) -> Entry:

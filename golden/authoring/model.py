@@ -22,7 +22,7 @@ MAX_ANSWER_CHARACTERS = 2**20
 _RETRIES = 2
 _FENCED = re.compile(r"```\w*\n(.*)```", re.DOTALL)
 # Fewer characters of a key than this tell nothing, and may well be an ordinary word.
-_TELLING = 8
+_SECRET_LENGTH = 8
 
 
 class ModelFailed(Exception):
@@ -41,7 +41,7 @@ def prompt(name: str, **parts: str) -> str:
     return Template((templates.FOLDER / "model" / f"{name}.md").read_text("utf-8")).substitute(parts)
 
 
-def record(**properties: Schema) -> Schema:
+def strict_object(**properties: Schema) -> Schema:
     """An object as the providers' strict mode wants it: every key required, and no others."""
     closed = {"required": list(properties), "additionalProperties": False}
     return {"type": "object", "properties": properties, **closed}
@@ -66,13 +66,13 @@ class Model:
 
     def refuse_key_in(self, value: object) -> None:
         key = self.endpoint.key
-        if len(key) >= _TELLING and canonical(key)[1:-1] in canonical(value):
+        if len(key) >= _SECRET_LENGTH and canonical(key)[1:-1] in canonical(value):
             raise ModelFailed("The answer repeats the API key, so it was thrown away.")
 
     def without_key(self, text: str) -> str:
         """Also takes out a part of the key, as a server may quote it."""
         key = self.endpoint.key
-        parts = {key[at : at + _TELLING] for at in range(max(len(key) - _TELLING, 0) + 1)} - {""}
+        parts = {key[at : at + _SECRET_LENGTH] for at in range(max(len(key) - _SECRET_LENGTH, 0) + 1)} - {""}
         return re.sub(r"\S+", lambda word: "[key]" if any(p in word[0] for p in parts) else word[0], text)
 
     def _quoted(self, text: object) -> str:

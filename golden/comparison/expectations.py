@@ -8,9 +8,9 @@ from goldguard.core.terminal import clipped
 from goldguard.core.values import Json, spelled
 from goldguard.golden.comparison.matchers import escaped, matcher_in
 from goldguard.golden.comparison.numbers import Tolerance
+from goldguard.golden.comparison.printed import bare_text
 from goldguard.golden.comparison.values import NOTHING, Comparison, compare
 from goldguard.golden.model.records import EXPECTATIONS, Difference, Outcome, Status, Vector
-from goldguard.golden.runners.printed import bare_text
 
 # The keys of records.EXPECTATIONS, and "fails": any exception or non-zero exit will do.
 Expected = dict[str, Any]

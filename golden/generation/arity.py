@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from goldguard.core.values import Json
+from goldguard.golden.generation.checker import InputChecker, Trial
 from goldguard.golden.generation.inferred import Path
-from goldguard.golden.generation.referee import Referee, Trial
 
 _Change = Callable[[list[Any]], list[Any]]
-_LONGEST_ROW = 8
+_LONGEST_TUPLE = 8
 
 
-def has_fixed_length(referee: Referee, examples: Sequence[Trial], path: Path, size: int) -> bool:
+def has_fixed_length(checker: InputChecker, examples: Sequence[Trial], path: Path, size: int) -> bool:
     """True if the golden refuses fewer items, and refuses or ignores more."""
-    if size > _LONGEST_ROW:
+    if size > _LONGEST_TUPLE:
         return False
     shorter: list[_Change] = [lambda _: []]
     shorter += [] if None in path else [lambda items: items[:-1], lambda items: items[1:]]
@@ -27,7 +27,7 @@ def has_fixed_length(referee: Referee, examples: Sequence[Trial], path: Path, si
         for place in places
         for change in shorter + longer
     ]
-    trials = referee.try_all(value for example, _, value in tries if value != example.value)
+    trials = checker.try_all(value for example, _, value in tries if value != example.value)
     for example, is_longer, value in tries:
         for trial in (trial for trial in trials if trial.value == value and _is_answered(trial)):
             if not is_longer or trial.answer["value"] != example.answer.get("value"):

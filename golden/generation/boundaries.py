@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from goldguard.core.values import Json
-from goldguard.golden.generation.dice import Dice
+from goldguard.golden.generation.checker import Trial
 from goldguard.golden.generation.instrument import WAYS
 from goldguard.golden.generation.leaves import leaves_of, with_leaf
-from goldguard.golden.generation.referee import Trial
-from goldguard.golden.generation.shape import in_turns
+from goldguard.golden.generation.randomness import RandomSource
+from goldguard.golden.generation.shape import interleaved
 
 _LEAVES = 5
 _DIGITS = re.compile("[0-9]{1,9}")
@@ -27,7 +27,7 @@ class Boundaries:
                 if site not in nearest or abs(gap) <= abs(nearest[site][0]):
                     nearest[site] = gap, trial.value
 
-    def attempts(self, marks: set[int], dice: Dice) -> Iterator[Json]:
+    def attempts(self, marks: set[int], rng: RandomSource) -> Iterator[Json]:
         open_sites = [site for site in self.closest if not marks >= {site * WAYS + way for way in range(3)}]
         starts = [
             nearest[site]
@@ -35,34 +35,32 @@ class Boundaries:
             for nearest in (self.closest, self.with_one)
             if site in nearest
         ]
-        return in_turns(
-            aim(*start, dice) for start in dice.shuffled(starts) for aim in (_shifted, _renumbered)
+        return interleaved(
+            aim(*start, rng) for start in rng.shuffled(starts) for aim in (_shifted, _renumbered)
         )
 
 
-def _shifted(gap: float, value: Json, dice: Dice) -> Iterator[Json]:
+def _shifted(gap: float, value: Json, rng: RandomSource) -> Iterator[Json]:
     """Move one number by the gap, or by the gap scaled by a factor that may lie between the two."""
     leaves = leaves_of(value)
     places = [at for at, leaf in enumerate(leaves) if type(leaf) in (int, float) and abs(leaf) < 1e18]
     factors = [
-        factor
-        for factor in [*(leaves[at] for at in places), *dice.hints.numbers]
-        if abs(factor) not in (0, 1)
+        factor for factor in [*(leaves[at] for at in places), *rng.hints.numbers] if abs(factor) not in (0, 1)
     ]
     steps = [gap, gap + 1, gap - 1, gap / 2]
-    for factor in dice.shuffled(factors)[:6]:
+    for factor in rng.shuffled(factors)[:6]:
         steps += [gap / factor, gap * factor]
     for step in steps:
-        for at in dice.shuffled(places)[:_LEAVES]:
+        for at in rng.shuffled(places)[:_LEAVES]:
             for moved in (leaves[at] - step, leaves[at] + step):
                 if abs(moved) < 1e18:
                     yield with_leaf(value, at, round(moved) if type(leaves[at]) is int else round(moved, 6))
 
 
-def _renumbered(gap: float, value: Json, dice: Dice) -> Iterator[Json]:
+def _renumbered(gap: float, value: Json, rng: RandomSource) -> Iterator[Json]:
     """Move a number that is written inside a text, such as the hour of a time."""
     texts = [(at, leaf) for at, leaf in enumerate(leaves_of(value)) if isinstance(leaf, str)]
-    runs = dice.shuffled([(at, run) for at, text in texts for run in _DIGITS.finditer(text)])
+    runs = rng.shuffled([(at, run) for at, text in texts for run in _DIGITS.finditer(text)])
     for step in (round(gap), round(gap) + 1, round(gap) - 1):
         for at, run in runs[:_LEAVES]:
             for moved in (number for number in (int(run[0]) - step, int(run[0]) + step) if number >= 0):

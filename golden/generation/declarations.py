@@ -25,9 +25,9 @@ def refuse_bad_declarations(feature: Feature, authored: VectorFile) -> None:
             key = "input_type" if target.input_schema is None else "input_schema"
             problem = f"{key} cannot be used: {error}."
             raise _error_at(feature, authored, name, key, problem, _REMEDIES[key]) from None
-        if target.errors and has_python_golden(feature, name) and (slip := _misspelt_error(feature, target)):
-            problem = f"The golden raises no '{slip[0]}', so the inputs that it refuses would go unchecked."
-            raise _error_at(feature, authored, name, "errors", problem, f"Did you mean '{slip[1]}'?")
+        if target.errors and has_python_golden(feature, name) and (typo := _misspelt_error(feature, target)):
+            problem = f"The golden raises no '{typo[0]}', so the inputs that it refuses would go unchecked."
+            raise _error_at(feature, authored, name, "errors", problem, f"Did you mean '{typo[1]}'?")
 
 
 def _misspelt_error(feature: Feature, target: Target) -> tuple[str, str] | None:

@@ -12,8 +12,8 @@ import fastjsonschema
 from goldguard.core.values import Json
 from goldguard.golden.comparison.expectations import has_failed
 from goldguard.golden.generation.arity import has_fixed_length
+from goldguard.golden.generation.checker import InputChecker
 from goldguard.golden.generation.inferred import Inference
-from goldguard.golden.generation.referee import Referee
 from goldguard.golden.generation.schemas import FORMATS, Schema, shape_of_schema
 from goldguard.golden.generation.shape import Shape, either
 from goldguard.golden.generation.type_names import schema_of_type
@@ -46,22 +46,22 @@ def check_declaration(target: Target) -> None:
 
 
 def domain_of(
-    referee: Referee, annotations: Sequence[str], more_examples: Sequence[Json] = ()
+    checker: InputChecker, annotations: Sequence[str], more_examples: Sequence[Json] = ()
 ) -> Domain | None:
     """`annotations` are the spec's `type:` notes. None if nothing says what an input looks like."""
     accepted = [
-        trial for trial in referee.examples if not has_failed(trial.outcome) and "invalid" not in trial.answer
+        trial for trial in checker.examples if not has_failed(trial.outcome) and "invalid" not in trial.answer
     ]
     examples = [*(trial.value for trial in accepted), *more_examples]
-    shape, admits = _declared(referee.target)
+    shape, admits = _declared(checker.target)
     shape = shape or _annotated(annotations, examples)
-    is_vague = referee.target.input_type and schema_of_type(referee.target.input_type) in _VAGUE
-    is_only_generated = shape is None and referee.defines == ["generate"]
+    is_vague = checker.target.input_type and schema_of_type(checker.target.input_type) in _VAGUE
+    is_only_generated = shape is None and checker.defines == ["generate"]
     # Refused examples may be of any kind at all, so they count only where there are no others.
-    known = examples or [trial.value for trial in referee.examples]
+    known = examples or [trial.value for trial in checker.examples]
     if known and (shape is None or (is_vague and all(map(shape.holds, known)))):
         inference = Inference(
-            referee.hints, referee.target.spread, partial(has_fixed_length, referee, accepted)
+            checker.hints, checker.target.spread, partial(has_fixed_length, checker, accepted)
         )
         shape = inference.shape(known)
     if shape is None:

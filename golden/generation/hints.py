@@ -21,7 +21,7 @@ class Hints:
     numbers: list[float] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     patterns: list[str] = field(default_factory=list)
-    # Texts and parameter names. A mapping with such keys is a record.
+    # Texts and parameter names. A mapping with such keys is a struct.
     names: set[str] = field(default_factory=set)
     # By variable: the keys read from it, and the default of each that may be absent.
     keys_read: dict[str, set[str]] = field(default_factory=dict)
@@ -48,7 +48,7 @@ def golden_hints(feature: Feature, target: Target) -> Hints:
 
 def read_hints(tree: ast.AST) -> Hints:
     hints = Hints()
-    for node in _telling_nodes(tree):
+    for node in _relevant_nodes(tree):
         number = _folded(node)
         if number is not None and abs(number) <= INT32:
             hints.numbers.append(number)
@@ -83,7 +83,7 @@ def _note_use(node: ast.AST, hints: Hints) -> None:
                 hints.defaults.setdefault(owner, {})[text] = default if is_plain else None  # type: ignore[assignment]
 
 
-def _telling_nodes(tree: ast.AST) -> Iterator[ast.AST]:
+def _relevant_nodes(tree: ast.AST) -> Iterator[ast.AST]:
     """Without docstrings, error messages and the text of f-strings, which say nothing of inputs."""
     pending = [tree]
     while pending:

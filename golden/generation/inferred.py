@@ -6,16 +6,16 @@ from typing import Any
 
 from goldguard.core.values import Json
 from goldguard.golden.generation.hints import Hints
-from goldguard.golden.generation.lists import List, Row
-from goldguard.golden.generation.mappings import Map, Record
+from goldguard.golden.generation.lists import List, Tuple
+from goldguard.golden.generation.mappings import Map, Struct
 from goldguard.golden.generation.numbers import Decimal, Integer
 from goldguard.golden.generation.shape import BOOLEAN, NULL, Either, Shape, either
 from goldguard.golden.generation.texts import Text
 
 # The keys and indexes that lead to a place; None stands for any.
 Path = tuple[str | int | None, ...]
-# The enclosing records, by the identity of each example object that they were made from.
-_Around = dict[int, Record]
+# The enclosing structs, by the identity of each example object that they were made from.
+_Enclosing = dict[int, Struct]
 
 
 def plain_values() -> Shape:
@@ -24,7 +24,7 @@ def plain_values() -> Shape:
 
 def open_list(least: int = 0, most: int = 100_000, unique: bool = False) -> Shape:
     """Nothing says what the items are. Each list keeps to one kind, and the golden rejects the wrong ones."""
-    items = [Integer(), Text(), List(Integer()), Row([Integer(), Integer()]), Decimal()]
+    items = [Integer(), Text(), List(Integer()), Tuple([Integer(), Integer()]), Decimal()]
     return Either([List(item, least, most, unique) for item in items])
 
 
@@ -39,73 +39,75 @@ class Inference:
     # Whether the lists at a place, which have this length in every example, can have no other.
     is_fixed: Callable[[Path, int], bool]
 
-    def shape(self, values: Sequence[Any], path: Path = (), around: _Around | None = None) -> Shape:
-        around = around or {}
+    def shape(self, values: Sequence[Any], path: Path = (), enclosing: _Enclosing | None = None) -> Shape:
+        enclosing = enclosing or {}
         kinds = set(map(type, values))
         options: list[Shape] = [NULL] if None in values else []
         options += [BOOLEAN] if bool in kinds else []
         options += [Decimal()] if float in kinds else [Integer()] if int in kinds else []
         options += [Text()] if str in kinds else []
         if list in kinds:
-            options.append(self._array([value for value in values if type(value) is list], path, around))
+            options.append(self._array([value for value in values if type(value) is list], path, enclosing))
         if dict in kinds:
-            options.append(self._object([value for value in values if type(value) is dict], path, around))
+            options.append(self._object([value for value in values if type(value) is dict], path, enclosing))
         for option in options:
             _widen(option, values)
         return either(options)
 
-    def _array(self, lists: list[list[Json]], path: Path, around: _Around) -> Shape:
+    def _array(self, lists: list[list[Json]], path: Path, enclosing: _Enclosing) -> Shape:
         sizes = sorted(set(map(len, lists)))
         if (self.spread and not path) or (len(sizes) == 1 and sizes[0] > 1 and self.is_fixed(path, sizes[0])):
             columns = [
-                self.shape([row[at] for row in lists if at < len(row)], (*path, at), around)
+                self.shape([row[at] for row in lists if at < len(row)], (*path, at), enclosing)
                 for at in range(sizes[-1])
             ]
-            return either([Row(columns[:size]) for size in sizes])
+            return either([Tuple(columns[:size]) for size in sizes])
         items = [item for row in lists for item in row]
         if not items:
             return self._open_list()
         plain = [item for item in _flattened(items) if not isinstance(item, list)]
         if {isinstance(item, list) for item in items if item is not None} == {True, False}:
-            nested = Either([self.shape(plain, (*path, None), around)])
+            nested = Either([self.shape(plain, (*path, None), enclosing)])
             nested.options.append(List(nested))
             return nested.options[-1]
-        return List(self.shape(items, (*path, None), around))
+        return List(self.shape(items, (*path, None), enclosing))
 
     def _open_list(self) -> Shape:
-        records = [
-            List(Record({key: Either([Integer(), Text()]) for key in sorted(keys)}))
+        structs = [
+            List(Struct({key: Either([Integer(), Text()]) for key in sorted(keys)}))
             for keys in self.hints.keys_read.values()
         ]
-        return Either([open_list(), *records])
+        return Either([open_list(), *structs])
 
-    def _object(self, objects: list[dict[str, Json]], path: Path, around: _Around) -> Shape:
+    def _object(self, objects: list[dict[str, Json]], path: Path, enclosing: _Enclosing) -> Shape:
         keys = list(dict.fromkeys(key for item in objects for key in item))
         items = [item for mapping in objects for item in mapping.values()]
         if not keys:
             return open_map()
-        if (outer := around.get(id(objects[0]))) and all(around.get(id(item)) is outer for item in objects):
+        if (outer := enclosing.get(id(objects[0]))) and all(
+            enclosing.get(id(item)) is outer for item in objects
+        ):
             return outer
-        if not self._is_record(objects, keys, path):
+        if not self._is_struct(objects, keys, path):
             is_numbered = all(key.isascii() and key.isdigit() and str(int(key)) == key for key in keys)
-            return Map(Integer(0) if is_numbered else Text(), self.shape(items, (*path, None), around))
+            return Map(Integer(0) if is_numbered else Text(), self.shape(items, (*path, None), enclosing))
         objects = _with_descendants(objects, set(keys))
-        record = Record(
+        struct = Struct(
             dict.fromkeys(keys, NULL), [key for key in keys if any(key not in item for item in objects)]
         )
-        around = around | dict.fromkeys(map(id, objects), record)
+        enclosing = enclosing | dict.fromkeys(map(id, objects), struct)
         for key in keys:
             present = [item[key] for item in objects if key in item]
-            record.fields[key] = self.shape(present, (*path, key), around)
+            struct.fields[key] = self.shape(present, (*path, key), enclosing)
         links = [
-            shape for shape in record.fields.values() if isinstance(shape, Either) and record in shape.options
+            shape for shape in struct.fields.values() if isinstance(shape, Either) and struct in shape.options
         ]
         # In a small example tree, one side is often empty throughout.
-        record.fields |= {key: links[0] for key, shape in record.fields.items() if shape is NULL and links}
-        self._add_defaults(record)
-        return record
+        struct.fields |= {key: links[0] for key, shape in struct.fields.items() if shape is NULL and links}
+        self._add_defaults(struct)
+        return struct
 
-    def _is_record(self, objects: list[dict[str, Json]], keys: list[str], path: Path) -> bool:
+    def _is_struct(self, objects: list[dict[str, Json]], keys: list[str], path: Path) -> bool:
         kinds = {
             float if type(item) is int else type(item) for mapping in objects for item in mapping.values()
         }
@@ -120,15 +122,15 @@ class Inference:
             return len(kinds - {type(None)}) > 1 and bool(always)
         return any(all(key in item for item in objects) for key in keys)
 
-    def _add_defaults(self, record: Record) -> None:
+    def _add_defaults(self, struct: Struct) -> None:
         """A field that the golden reads with a default is optional, whatever the examples show."""
         for owner, defaults in self.hints.defaults.items():
-            if self.hints.keys_read[owner].isdisjoint(record.fields):
+            if self.hints.keys_read[owner].isdisjoint(struct.fields):
                 continue
             for key, default in defaults.items():
                 if default is not None:
-                    record.fields.setdefault(key, self.shape([default]))
-                    record.optional.add(key)
+                    struct.fields.setdefault(key, self.shape([default]))
+                    struct.optional.add(key)
 
 
 def _widen(shape: Shape, values: Sequence[Any]) -> None:
@@ -146,7 +148,7 @@ def _flattened(items: list[Any]) -> list[Any]:
 
 
 def _with_descendants(objects: list[Any], keys: set[str]) -> list[dict[str, Json]]:
-    """The nodes of a tree are all examples of one record."""
+    """The nodes of a tree are all examples of one struct."""
     found = list(objects)
     for node in found:
         found += [

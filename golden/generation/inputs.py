@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.project import Feature
 from goldguard.core.terminal import counted
-from goldguard.golden.generation.dice import Dice
+from goldguard.golden.generation.checker import SLOW, InputChecker, Trial
 from goldguard.golden.generation.domain import Domain, domain_of
 from goldguard.golden.generation.nearby import near_examples
 from goldguard.golden.generation.probes import BrokenGolden, PythonProbe
-from goldguard.golden.generation.referee import SLOW, Referee, Trial
+from goldguard.golden.generation.randomness import RandomSource
 from goldguard.golden.generation.search import Search, generated_inputs
 from goldguard.golden.model.records import Coverage, GenerationSummary, Outcome, Vector, is_pure
 from goldguard.golden.model.targets import Target
@@ -26,7 +26,7 @@ _REMEDY = (
 
 
 @dataclass(frozen=True)
-class Brief:
+class TargetInfo:
     """What generation knows of a target: its own vectors, and the spec's `type:` notes."""
 
     feature: Feature
@@ -54,11 +54,15 @@ class Brief:
         given = (tuple(vector.get("args", ())) for vector in self.vectors if "input" in vector)
         return list(dict.fromkeys(given)) or [()]
 
-    def arena(self, args: Sequence[str], supervisor: ConfinedSupervisor) -> tuple[Referee, Domain | None]:
-        referee = Referee(self.feature, self.target, self.examples(args), supervisor)
-        generates = "generate" in referee.defines
-        samples = generated_inputs(referee, Dice(0, referee.hints), 20, Counter()) if generates else []
-        return referee, domain_of(referee, self.annotations, samples)
+    def arena(
+        self, args: Sequence[str], supervisor: ConfinedSupervisor
+    ) -> tuple[InputChecker, Domain | None]:
+        checker = InputChecker(self.feature, self.target, self.examples(args), supervisor)
+        generates = "generate" in checker.defines
+        samples = (
+            generated_inputs(checker, RandomSource(0, checker.hints), 20, Counter()) if generates else []
+        )
+        return checker, domain_of(checker, self.annotations, samples)
 
 
 @dataclass
@@ -92,41 +96,41 @@ class Generated:
         }
 
 
-def generate(brief: Brief, count: int, seeds: Sequence[int], supervisor: ConfinedSupervisor) -> Generated:
+def generate(info: TargetInfo, count: int, seeds: Sequence[int], supervisor: ConfinedSupervisor) -> Generated:
     """Up to `count` new inputs for each seed. The target must have a golden."""
-    made = Generated(skipped=brief.obstacle)
-    command_lines = [] if made.skipped or not count else brief.command_lines()
+    made = Generated(skipped=info.obstacle)
+    command_lines = [] if made.skipped or not count else info.command_lines()
     try:
         for at, args in enumerate(command_lines):
             share = (count + len(command_lines) - 1 - at) // len(command_lines)
-            _add_rounds(made, *brief.arena(args, supervisor), share, seeds)
+            _add_rounds(made, *info.arena(args, supervisor), share, seeds)
     except BrokenGolden as broken:
         made.shortfall = f"No inputs could be generated: the golden {broken}."
     return made
 
 
 def _add_rounds(
-    made: Generated, referee: Referee, domain: Domain | None, count: int, seeds: Sequence[int]
+    made: Generated, checker: InputChecker, domain: Domain | None, count: int, seeds: Sequence[int]
 ) -> None:
     if domain is None:
         made.shortfall = f"The target has a golden, but no vector or type to generate inputs from. {_REMEDY}"
         return
     kept: list[Trial] = []
     for seed in dict.fromkeys(seeds):
-        referee.pace.allow(referee.patience + count * _SECONDS_AN_INPUT[referee.probe.batch_size > 1])
-        search = Search(referee, domain, seed, (trial.spelling for trial in [*referee.examples, *kept]))
+        checker.budget.allow(checker.base_seconds + count * _SECONDS_AN_INPUT[checker.probe.batch_size > 1])
+        search = Search(checker, domain, seed, (trial.spelling for trial in [*checker.examples, *kept]))
         kept += search.run(count)
         made.discards += search.discards
-        made.is_cut_short |= referee.pace.is_over
+        made.is_cut_short |= checker.budget.is_over
     is_exhausted = False
     if len(kept) < count and SLOW in made.discards and not domain.is_only_generated:
-        referee.pace.allow(referee.patience)
-        near, is_exhausted = near_examples(referee, domain, kept, count - len(kept))
+        checker.budget.allow(checker.base_seconds)
+        near, is_exhausted = near_examples(checker, domain, kept, count - len(kept))
         kept += near
     made.trials += kept
-    made.vectors += map(referee.vector, kept)
-    if isinstance(referee.probe, PythonProbe):
-        made.branches = referee.probe.watched.branches
+    made.vectors += map(checker.vector, kept)
+    if isinstance(checker.probe, PythonProbe):
+        made.branches = checker.probe.traced.branches
     is_whole_domain = domain.shape.every() is not None and not made.is_cut_short and SLOW not in made.discards
     has_all = (is_whole_domain and (kept or domain.examples)) or (is_exhausted and kept)
     if len(kept) < min(count, _ENOUGH) and not has_all:

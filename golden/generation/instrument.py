@@ -22,7 +22,7 @@ class Instrumented:
 
 def instrumented(source: bytes, detailed: bool) -> Instrumented:
     """Without `detailed`, it only counts steps."""
-    rewriter = _Watcher() if detailed else _Counter()
+    rewriter = _Tracer() if detailed else _Counter()
     tree = ast.fix_missing_locations(rewriter.visit(ast.parse(source)))
     return Instrumented(ast.unparse(tree), rewriter.branches)
 
@@ -66,7 +66,7 @@ class _Counter(ast.NodeTransformer):
     visit_For = visit_While = visit_ExceptHandler = visit_match_case = visit_block
 
 
-class _Watcher(_Counter):
+class _Tracer(_Counter):
     def visit_If(self, node: Any) -> Any:
         site = self.site(node, (0, 1))
         self.generic_visit(node)

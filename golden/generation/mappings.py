@@ -1,18 +1,18 @@
-"""Objects: records, whose keys are known, and maps, whose keys are data."""
+"""Objects: structs, whose keys are known, and maps, whose keys are data."""
 
 from collections.abc import Collection, Iterator
 from typing import Any
 
 from goldguard.core.values import Json
-from goldguard.golden.generation.dice import Dice
 from goldguard.golden.generation.lists import combinations
-from goldguard.golden.generation.shape import Shape, in_turns
+from goldguard.golden.generation.randomness import RandomSource
+from goldguard.golden.generation.shape import Shape, interleaved
 from goldguard.golden.generation.texts import without_parts
 
 _ABSENT: Any = object()
 
 
-class Record(Shape):
+class Struct(Shape):
     def __init__(self, fields: dict[str, Shape], optional: Collection[str] = ()):
         self.fields, self.optional = fields, set(optional)
 
@@ -27,33 +27,33 @@ class Record(Shape):
         for key, item in value.items():
             self.fields[key].learn(item)
 
-    def fresh(self, dice: Dice, depth: int) -> Json:
+    def fresh(self, rng: RandomSource, depth: int) -> Json:
         return {
-            key: shape.fresh(dice, depth + 1)
+            key: shape.fresh(rng, depth + 1)
             for key, shape in self.fields.items()
-            if key not in self.optional or (depth < 4 and dice.roll() < 0.7)
+            if key not in self.optional or (depth < 4 and rng.random() < 0.7)
         }
 
-    def vary(self, value: Any, dice: Dice, depth: int) -> Json:
+    def vary(self, value: Any, rng: RandomSource, depth: int) -> Json:
         if not self.fields:
             return {}
-        key = dice.pick(list(self.fields))
+        key = rng.pick(list(self.fields))
         shape = self.fields[key]
         if key not in value:
-            return {**value, key: shape.fresh(dice, depth + 1)}
-        if key in self.optional and dice.roll() < 0.15:
+            return {**value, key: shape.fresh(rng, depth + 1)}
+        if key in self.optional and rng.random() < 0.15:
             return _without(value, key)
-        return {**value, key: shape.vary(value[key], dice, depth + 1)}
+        return {**value, key: shape.vary(value[key], rng, depth + 1)}
 
-    def edges(self, value: Any, dice: Dice) -> Iterator[Json]:
+    def edges(self, value: Any, rng: RandomSource) -> Iterator[Json]:
         def of_field(key: str) -> Iterator[Json]:
             if key not in value:
-                yield from ({**value, key: self.fields[key].fresh(dice, 2)} for _ in range(3))
+                yield from ({**value, key: self.fields[key].fresh(rng, 2)} for _ in range(3))
                 return
             yield from [_without(value, key)] if key in self.optional else []
-            yield from ({**value, key: edge} for edge in self.fields[key].edges(value[key], dice))
+            yield from ({**value, key: edge} for edge in self.fields[key].edges(value[key], rng))
 
-        return in_turns(map(of_field, self.fields))
+        return interleaved(map(of_field, self.fields))
 
     def simpler(self, value: Any) -> Iterator[Json]:
         yield from (_without(value, key) for key in value if key in self.optional)
@@ -91,39 +91,39 @@ class Map(Shape):
             self.key.learn(self._read(key))
             self.item.learn(item)
 
-    def fresh(self, dice: Dice, depth: int) -> Json:
+    def fresh(self, rng: RandomSource, depth: int) -> Json:
         # Two maps in one input, such as quantities and prices, tend to share their keys.
-        keys = [key for key in dice.texts[:8] if self.key.holds(key)] if dice.roll() < 0.5 else []
-        keys += [self._new_key(dice) for _ in range(dice.below(2) if keys else dice.length(depth + 1))]
-        return {key: self.item.fresh(dice, depth + 1) for key in keys}
+        keys = [key for key in rng.texts[:8] if self.key.holds(key)] if rng.random() < 0.5 else []
+        keys += [self._new_key(rng) for _ in range(rng.below(2) if keys else rng.length(depth + 1))]
+        return {key: self.item.fresh(rng, depth + 1) for key in keys}
 
-    def vary(self, value: Any, dice: Dice, depth: int) -> Json:
-        roll = dice.roll()
-        if not value or roll < 0.08:
-            return self.fresh(dice, depth)
-        key = dice.pick(list(value))
-        if roll < 0.55:
-            return {**value, key: self.item.vary(value[key], dice, depth + 1)}
-        if roll < 0.67:
+    def vary(self, value: Any, rng: RandomSource, depth: int) -> Json:
+        chance = rng.random()
+        if not value or chance < 0.08:
+            return self.fresh(rng, depth)
+        key = rng.pick(list(value))
+        if chance < 0.55:
+            return {**value, key: self.item.vary(value[key], rng, depth + 1)}
+        if chance < 0.67:
             return _without(value, key)
-        if roll < 0.75:
-            return dict(dice.shuffled(list(value.items())))
-        item = value[key] if roll < 0.85 else self.item.fresh(dice, depth + 1)
-        return {**value, self._new_key(dice): item}
+        if chance < 0.75:
+            return dict(rng.shuffled(list(value.items())))
+        item = value[key] if chance < 0.85 else self.item.fresh(rng, depth + 1)
+        return {**value, self._new_key(rng): item}
 
-    def edges(self, value: Any, dice: Dice) -> Iterator[Json]:
+    def edges(self, value: Any, rng: RandomSource) -> Iterator[Json]:
         yield {}
         for key, item in list(value.items())[-1:]:
             yield from ({key: item}, dict.fromkeys(value, item), dict(reversed(value.items())))
-            yield from ({**value, key: edge} for edge in self.item.edges(item, dice))
+            yield from ({**value, key: edge} for edge in self.item.edges(item, rng))
 
     def simpler(self, value: Any) -> Iterator[Json]:
         yield from map(dict, without_parts(list(value.items())))
         for key, item in value.items():
             yield from ({**value, key: step} for step in self.item.simpler(item))
 
-    def _new_key(self, dice: Dice) -> str:
-        return str(self.key.fresh(dice, 2))
+    def _new_key(self, rng: RandomSource) -> str:
+        return str(self.key.fresh(rng, 2))
 
     def _read(self, key: str) -> Json:
         is_number = key.isascii() and key.removeprefix("-").isdigit() and len(key) < 20

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from goldguard.core.values import Json
+from goldguard.golden.generation.checker import SLOW, InputChecker, Trial
 from goldguard.golden.generation.domain import Domain
 from goldguard.golden.generation.leaves import compact, leaves_of, with_leaf
-from goldguard.golden.generation.referee import SLOW, Referee, Trial
 
 _STEPS = (-1, 1, -2, 2)
 _AT_ONCE = 40
@@ -14,12 +14,12 @@ _MOST_SLOW = 40
 
 
 def near_examples(
-    referee: Referee, domain: Domain, kept: Sequence[Trial], count: int
+    checker: InputChecker, domain: Domain, kept: Sequence[Trial], count: int
 ) -> tuple[list[Trial], bool]:
     """Up to `count` further inputs, and whether they are all that lie before the golden turns slow."""
-    referee.pace.lift_ceilings()
+    checker.budget.lift_ceilings()
     reached = [*domain.examples, *(trial.value for trial in kept)]
-    seen = {trial.spelling for trial in [*referee.examples, *kept]}
+    seen = {trial.spelling for trial in [*checker.examples, *kept]}
     found: list[Trial] = []
     slow = 0
     while reached:
@@ -27,10 +27,10 @@ def near_examples(
         new = (step for step in steps if compact(step) not in seen)
         before = len(found)
         while values := list(islice(new, _AT_ONCE)):
-            trials = referee.try_all(values, seen, detailed=True)
+            trials = checker.try_all(values, seen, detailed=True)
             found += [trial for trial in trials if not trial.rejection]
             slow += sum(trial.rejection == SLOW for trial in trials)
-            if len(found) >= count or slow > _MOST_SLOW or referee.pace.is_over:
+            if len(found) >= count or slow > _MOST_SLOW or checker.budget.is_over:
                 return found[:count], False
         reached = [trial.value for trial in found[before:]]
     return found, slow > 0

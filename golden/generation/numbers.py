@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from goldguard.core.values import Json
-from goldguard.golden.generation.dice import CONSTANT, FAMILIAR, MIXED, SMALL, TINY, Dice
 from goldguard.golden.generation.hints import INT32
+from goldguard.golden.generation.randomness import CONSTANT, FAMILIAR, MIXED, SMALL, TINY, RandomSource
 from goldguard.golden.generation.shape import SMALL_DOMAIN, Shape
 
 _ROUND = (10, 100, 1000, 256, 1024, 10_000, 65_536, 1_000_000, 128, 60, 3600, 1_000_000_000)
@@ -26,27 +26,27 @@ class Integer(Shape):
         self.scale = min(max(self.scale if self.samples else 10, 2 * abs(value)), INT32)
         self.samples.append(value)
 
-    def fresh(self, dice: Dice, depth: int) -> Json:
-        number = self._echo(dice) if dice.numbers and dice.roll() < 0.2 else self._drawn(dice)
+    def fresh(self, rng: RandomSource, depth: int) -> Json:
+        number = self._like_earlier(rng) if rng.numbers and rng.random() < 0.2 else self._drawn(rng)
         if not self.least <= number <= self.most:
-            number = self.least + (self.most - self.least + 1) * dice.roll()
+            number = self.least + (self.most - self.least + 1) * rng.random()
         number = self._fitted(number)
-        dice.numbers.append(number)
+        rng.numbers.append(number)
         return number
 
-    def vary(self, value: Any, dice: Dice, depth: int) -> Json:
-        roll = dice.roll()
-        if roll < 0.5:
-            return self.fresh(dice, depth)
-        if roll < 0.75:
-            return self._fitted(value + dice.pick((1, -1, 1, -1, 2, -2)) * self.step)
-        offset = self._constant(dice)
+    def vary(self, value: Any, rng: RandomSource, depth: int) -> Json:
+        chance = rng.random()
+        if chance < 0.5:
+            return self.fresh(rng, depth)
+        if chance < 0.75:
+            return self._fitted(value + rng.pick((1, -1, 1, -1, 2, -2)) * self.step)
+        offset = self._constant(rng)
         return self._fitted(
-            dice.pick((-value, value * 2, value // 2, value * 10, value + offset, value - offset))
+            rng.pick((-value, value * 2, value // 2, value * 10, value + offset, value - offset))
         )
 
-    def edges(self, value: Any, dice: Dice) -> Iterator[Json]:
-        constants = dice.shuffled(dice.hints.numbers)[:40]
+    def edges(self, value: Any, rng: RandomSource) -> Iterator[Json]:
+        constants = rng.shuffled(rng.hints.numbers)[:40]
         numbers = [0, 1, -1, *(number for number in constants if abs(number) > 2), self.most, self.least, 2]
         numbers += [number + way * self._unit for number in constants for way in (1, -1)]
         numbers += [-value, *_ROUND[:3], self.most - self._unit, self.least + self._unit, *_ROUND[3:8]]
@@ -72,34 +72,34 @@ class Integer(Shape):
         number = self.least if number < self.least else self.most if number > self.most else number
         return int(number) if self.step == 1 else int(number // self.step * self.step)
 
-    def _echo(self, dice: Dice) -> float:
-        number, roll = dice.pick(dice.numbers), dice.roll()
-        if roll < 0.8:
-            return number + dice.pick(_NEAR)
-        return number + dice.pick(dice.numbers) if roll < 0.95 else number * 2
+    def _like_earlier(self, rng: RandomSource) -> float:
+        number, chance = rng.pick(rng.numbers), rng.random()
+        if chance < 0.8:
+            return number + rng.pick(_NEAR)
+        return number + rng.pick(rng.numbers) if chance < 0.95 else number * 2
 
-    def _drawn(self, dice: Dice) -> float:
-        roll = dice.roll
-        style = dice.below(MIXED) if dice.style == MIXED else dice.style
+    def _drawn(self, rng: RandomSource) -> float:
+        random = rng.random
+        style = rng.below(MIXED) if rng.style == MIXED else rng.style
         number: float
         if style == TINY:
-            number = int(roll() * 4)
+            number = int(random() * 4)
         elif style == SMALL:
-            number = int(roll() * 13)
+            number = int(random() * 13)
         elif style == FAMILIAR:
-            if self.samples and roll() < 0.3:
-                return dice.pick(self.samples) + dice.pick(_NEAR)
-            number = int(roll() * self.scale)
+            if self.samples and random() < 0.3:
+                return rng.pick(self.samples) + rng.pick(_NEAR)
+            number = int(random() * self.scale)
         elif style == CONSTANT:
-            number = self._constant(dice) * dice.pick((1, 1, 1, 1, 2, 3, 5, 19)) + dice.pick(_NEAR)
-        elif roll() < 0.3:
-            number = dice.pick(_ROUND) + dice.pick(_NEAR)
+            number = self._constant(rng) * rng.pick((1, 1, 1, 1, 2, 3, 5, 19)) + rng.pick(_NEAR)
+        elif random() < 0.3:
+            number = rng.pick(_ROUND) + rng.pick(_NEAR)
         else:
-            number = int(roll() * 10 ** dice.pick((2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 9)))
-        return -number if dice.negative_share and roll() < dice.negative_share else number
+            number = int(random() * 10 ** rng.pick((2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 9)))
+        return -number if rng.negative_share and random() < rng.negative_share else number
 
-    def _constant(self, dice: Dice) -> float:
-        return dice.pick(dice.hints.numbers if dice.hints.numbers and dice.roll() < 0.85 else _ROUND[:3])
+    def _constant(self, rng: RandomSource) -> float:
+        return rng.pick(rng.hints.numbers if rng.hints.numbers and rng.random() < 0.85 else _ROUND[:3])
 
 
 class Decimal(Integer):
@@ -112,9 +112,9 @@ class Decimal(Integer):
     def holds(self, value: Any) -> bool:
         return type(value) in (int, float) and (self.least <= value <= self.most or value in self.samples)
 
-    def edges(self, value: Any, dice: Dice) -> Iterator[Json]:
+    def edges(self, value: Any, rng: RandomSource) -> Iterator[Json]:
         yield from map(self._fitted, (0.5, -0.5, 2.5, 0.001))
-        yield from super().edges(value, dice)
+        yield from super().edges(value, rng)
 
     def simpler(self, value: Any) -> Iterator[Json]:
         yield from super().simpler(value)
@@ -134,10 +134,10 @@ class Decimal(Integer):
         number = round(number / self.step) * self.step if self.is_stepped else number
         return float(min(max(round(number, 6), self.least), self.most)) + 0.0
 
-    def _drawn(self, dice: Dice) -> float:
-        number = super()._drawn(dice)
-        if dice.style == CONSTANT:
-            return number + dice.pick(_NEAR) * self._unit
-        parts = dice.pick(_PARTS)
-        fraction = dice.below(parts) / parts
-        return fraction if self.scale <= 10 and dice.roll() < 0.2 else number + fraction
+    def _drawn(self, rng: RandomSource) -> float:
+        number = super()._drawn(rng)
+        if rng.style == CONSTANT:
+            return number + rng.pick(_NEAR) * self._unit
+        parts = rng.pick(_PARTS)
+        fraction = rng.below(parts) / parts
+        return fraction if self.scale <= 10 and rng.random() < 0.2 else number + fraction

@@ -34,8 +34,8 @@ class Probe(Protocol):
 
 def probe_for(feature: Feature, target: Target, args: list[str]) -> Probe:
     place = usual_place(feature.root, target)
-    hurried = dataclasses.replace(target, timeout=max(target.timeout / 4, min(target.timeout, 1)))
-    runner = golden_runner(feature, hurried if target.golden_cmd else target)
+    short = dataclasses.replace(target, timeout=max(target.timeout / 4, min(target.timeout, 1)))
+    runner = golden_runner(feature, short if target.golden_cmd else target)
     assert runner is not None
     return (
         PythonProbe(runner, place)
@@ -80,7 +80,7 @@ class PythonProbe:
         }
 
     @cached_property
-    def watched(self) -> Instrumented:
+    def traced(self) -> Instrumented:
         return self._instrumented(detailed=True)
 
     @cached_property
@@ -94,7 +94,7 @@ class PythonProbe:
             | self.budget
             | {
                 "max_depth": MAX_DEPTH,
-                "source": (self.watched if detailed else self.counted).source,
+                "source": (self.traced if detailed else self.counted).source,
                 "detailed": detailed,
                 "steps_a_byte": min(target.timeout, 10) * 40,
                 "answer_bytes": _ANSWER_BYTES,

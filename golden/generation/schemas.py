@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from goldguard.core.values import Json
-from goldguard.golden.generation.dice import Dice
 from goldguard.golden.generation.hints import INT32
 from goldguard.golden.generation.inferred import open_list, open_map, plain_values
-from goldguard.golden.generation.lists import List, Row
-from goldguard.golden.generation.mappings import Map, Record
+from goldguard.golden.generation.lists import List, Tuple
+from goldguard.golden.generation.mappings import Map, Struct
 from goldguard.golden.generation.numbers import Decimal, Integer
+from goldguard.golden.generation.randomness import RandomSource
 from goldguard.golden.generation.shape import BOOLEAN, NULL, Choice, Shape, either
 from goldguard.golden.generation.texts import Text
 
@@ -45,13 +45,13 @@ class _Reference(Shape):
     def holds(self, value: Any) -> bool:
         return self.shape.holds(value)
 
-    def fresh(self, dice: Dice, depth: int) -> Json:
-        return None if depth > _DEEPEST // 6 else self.shape.fresh(dice, depth + 1)
+    def fresh(self, rng: RandomSource, depth: int) -> Json:
+        return None if depth > _DEEPEST // 6 else self.shape.fresh(rng, depth + 1)
 
-    def vary(self, value: Any, dice: Dice, depth: int) -> Json:
-        return self.shape.vary(value, dice, depth + 1)
+    def vary(self, value: Any, rng: RandomSource, depth: int) -> Json:
+        return self.shape.vary(value, rng, depth + 1)
 
-    def edges(self, value: Any, dice: Dice) -> Iterator[Json]:
+    def edges(self, value: Any, rng: RandomSource) -> Iterator[Json]:
         return iter(())
 
     def simpler(self, value: Any) -> Iterator[Json]:
@@ -104,14 +104,14 @@ class _Reader:
     def _array(self, schema: Schema) -> Shape:
         items = schema.get("prefixItems", schema.get("items"))
         if isinstance(items, list):
-            return Row(list(map(self.shape, items)))
+            return Tuple(list(map(self.shape, items)))
         bounds = _least(schema, "minItems"), schema.get("maxItems", 100_000), schema.get("uniqueItems", False)
         return List(self.shape(items), *bounds) if items else open_list(*bounds)
 
     def _object(self, schema: Schema) -> Shape:
         required, others = schema.get("required", []), schema.get("additionalProperties")
         if fields := {key: {} for key in required} | schema.get("properties", {}):
-            return Record({key: self.shape(item) for key, item in fields.items()}, fields.keys() - required)
+            return Struct({key: self.shape(item) for key, item in fields.items()}, fields.keys() - required)
         for pattern, item in schema.get("patternProperties", {}).items():
             return Map(Text(pattern=pattern), self.shape(item))
         key = self.shape({"type": "string"} | schema.get("propertyNames", {}))

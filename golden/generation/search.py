@@ -6,17 +6,17 @@ from itertools import islice
 
 from goldguard.core.values import Json
 from goldguard.golden.generation.boundaries import Boundaries
-from goldguard.golden.generation.dice import Dice
+from goldguard.golden.generation.checker import InputChecker, Trial
 from goldguard.golden.generation.domain import Domain
 from goldguard.golden.generation.hints import is_sendable
 from goldguard.golden.generation.leaves import compact, leaves_of
 from goldguard.golden.generation.probes import PythonProbe
-from goldguard.golden.generation.referee import Referee, Trial
-from goldguard.golden.generation.shape import in_turns
+from goldguard.golden.generation.randomness import RandomSource
+from goldguard.golden.generation.shape import interleaved
 from goldguard.golden.generation.variety import most_varied
 
-_WAVES = 3
-_WAVE_SIZE = 350
+_PASSES = 3
+_PASS_SIZE = 350
 _EXPLORED_STEPS = 2_000_000
 _LONGEST_PARENT = 500
 _TRIES_AN_INPUT = 6
@@ -26,9 +26,9 @@ _Parent = tuple[Json, list[float], list[str]]
 
 
 class Search:
-    def __init__(self, referee: Referee, domain: Domain, seed: int, taken: Iterable[str]):
+    def __init__(self, checker: InputChecker, domain: Domain, seed: int, taken: Iterable[str]):
         """`taken` spells the inputs that are vectors already."""
-        self.referee, self.domain, self.dice = referee, domain, Dice(seed, referee.hints)
+        self.checker, self.domain, self.rng = checker, domain, RandomSource(seed, checker.hints)
         self.seen = set(taken)
         self.discards: Counter[str] = Counter()
         self.accepted: list[Trial] = []
@@ -36,38 +36,38 @@ class Search:
         self.steps = 0
         self.boundaries = Boundaries()
         self.examples = [value for value in domain.examples if len(compact(value)) <= 10 * _LONGEST_PARENT]
-        self.pioneers = list(map(_parent, self.examples))
+        self.novel = list(map(_parent, self.examples))
         self.others: list[_Parent] = []
-        self.is_watched = isinstance(referee.probe, PythonProbe)
-        self.generates = "generate" in referee.defines
-        self.invents = not domain.is_only_generated
+        self.is_traced = isinstance(checker.probe, PythonProbe)
+        self.generates = "generate" in checker.defines
+        self.draws_own = not domain.is_only_generated
 
     def run(self, count: int) -> list[Trial]:
-        if self.invents and (every := self.domain.shape.every()) is not None:
-            self._try(self.dice.shuffled(every)[: None if self.is_watched else count * 2], self.is_watched)
-            return most_varied(self.accepted, [], count, self.dice.hints.names)
-        edges = self._try(islice(self._edges(), 400 if self.is_watched else count // 2), self.is_watched)
-        for _ in range(_WAVES if self.is_watched else 0):
+        if self.draws_own and (every := self.domain.shape.every()) is not None:
+            self._try(self.rng.shuffled(every)[: None if self.is_traced else count * 2], self.is_traced)
+            return most_varied(self.accepted, [], count, self.rng.hints.names)
+        edges = self._try(islice(self._edges(), 400 if self.is_traced else count // 2), self.is_traced)
+        for _ in range(_PASSES if self.is_traced else 0):
             if self.steps < _EXPLORED_STEPS:
-                aimed = islice(self.boundaries.attempts(self.marks, self.dice), _WAVE_SIZE * self.invents)
-                self._try([*filter(self.domain.shape.holds, aimed), *self._candidates(_WAVE_SIZE)], True)
+                aimed = islice(self.boundaries.attempts(self.marks, self.rng), _PASS_SIZE * self.draws_own)
+                self._try([*filter(self.domain.shape.holds, aimed), *self._candidates(_PASS_SIZE)], True)
         self._fill(count)
-        if len(self.accepted) <= count or count > 4 * _WAVES * _WAVE_SIZE:
+        if len(self.accepted) <= count or count > 4 * _PASSES * _PASS_SIZE:
             return self.accepted[:count]
-        return most_varied(self.accepted, edges, count, self.dice.hints.names)
+        return most_varied(self.accepted, edges, count, self.rng.hints.names)
 
     def _fill(self, count: int) -> None:
-        left = count * _TRIES_AN_INPUT + (5000 if self.is_watched else 100)
+        left = count * _TRIES_AN_INPUT + (5000 if self.is_traced else 100)
         success = 0.9
-        while (missing := count - len(self.accepted)) > 0 and left > 0 and not self.referee.pace.is_over:
+        while (missing := count - len(self.accepted)) > 0 and left > 0 and not self.checker.budget.is_over:
             # A process for each input is too dear to waste, and a worker too cheap to start again.
-            size = min(left, int(missing / success) + (200 if self.is_watched else 0))
+            size = min(left, int(missing / success) + (200 if self.is_traced else 0))
             left -= size
             success = max(len(self._try(self._candidates(size), False)) / size, 0.1)
 
     def _try(self, values: Iterable[Json], detailed: bool) -> list[Trial]:
         admitted = filter(self.domain.admits, values) if self.domain.admits else values
-        trials = self.referee.try_all(admitted, self.seen, detailed)
+        trials = self.checker.try_all(admitted, self.seen, detailed)
         self.discards.update(trial.rejection for trial in trials if trial.rejection)
         kept = [trial for trial in trials if not trial.rejection]
         self.accepted += kept
@@ -82,40 +82,42 @@ class Search:
         if len(trial.spelling) <= _LONGEST_PARENT and self.domain.shape.holds(trial.value):
             self.boundaries.note(trial)
             if is_new:
-                self.pioneers.append(_parent(trial.value))
+                self.novel.append(_parent(trial.value))
             elif "value" in trial.answer:
                 self.others.append(_parent(trial.value))
 
     def _edges(self) -> Iterator[Json]:
-        if not self.invents:
+        if not self.draws_own:
             return iter(())
-        shape, dice = self.domain.shape, self.dice
-        bases = dice.shuffled(self.examples)[:3] or [shape.fresh(dice, 0) for _ in range(2)]
-        return in_turns(shape.edges(base, dice) for base in bases if shape.holds(base))
+        shape, rng = self.domain.shape, self.rng
+        bases = rng.shuffled(self.examples)[:3] or [shape.fresh(rng, 0) for _ in range(2)]
+        return interleaved(shape.edges(base, rng) for base in bases if shape.holds(base))
 
     def _candidates(self, count: int) -> Iterator[Json]:
         if self.generates:
-            own = count // 2 if self.invents else count
-            yield from generated_inputs(self.referee, self.dice, own, self.discards)
+            own = count // 2 if self.draws_own else count
+            yield from generated_inputs(self.checker, self.rng, own, self.discards)
             count -= own
-        shape, dice = self.domain.shape, self.dice
+        shape, rng = self.domain.shape, self.rng
         # The more the golden refuses, the closer the search stays to what it took.
         success = (len(self.accepted) + 1) / (len(self.accepted) + self.discards.total() + 1)
-        fresh_share = 0.1 + 0.45 * success if self.pioneers or self.others else 1
+        fresh_share = 0.1 + 0.45 * success if self.novel or self.others else 1
         for _ in range(count):
-            if dice.roll() < fresh_share:
-                dice.begin()
-                yield shape.fresh(dice, 0)
+            if rng.random() < fresh_share:
+                rng.begin()
+                yield shape.fresh(rng, 0)
                 continue
-            parents = self.pioneers if dice.roll() < 0.5 else self.others
-            value, numbers, texts = dice.pick(parents or self.pioneers or self.others)
-            dice.begin(numbers, texts)
-            value = shape.vary(value, dice, 0)
-            yield shape.vary(value, dice, 0) if dice.roll() < 0.4 and shape.holds(value) else value
+            parents = self.novel if rng.random() < 0.5 else self.others
+            value, numbers, texts = rng.pick(parents or self.novel or self.others)
+            rng.begin(numbers, texts)
+            value = shape.vary(value, rng, 0)
+            yield shape.vary(value, rng, 0) if rng.random() < 0.4 and shape.holds(value) else value
 
 
-def generated_inputs(referee: Referee, dice: Dice, count: int, discards: Counter[str]) -> list[Json]:
-    calls = referee.generated([dice.below(2**53) for _ in range(count)])
+def generated_inputs(
+    checker: InputChecker, rng: RandomSource, count: int, discards: Counter[str]
+) -> list[Json]:
+    calls = checker.generated([rng.below(2**53) for _ in range(count)])
     discards.update(f"generate: {call.rejection or 'raised'}" for call in calls if "value" not in call.answer)
     return [call.answer["value"] for call in calls if "value" in call.answer]
 

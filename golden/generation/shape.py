@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 from typing import Any, TypeVar
 
 from goldguard.core.values import Json, canonical
-from goldguard.golden.generation.dice import Dice
+from goldguard.golden.generation.randomness import RandomSource
 
 _Item = TypeVar("_Item")
 _END: Any = object()
@@ -22,18 +22,18 @@ class Shape(ABC):
     def holds(self, value: Any) -> bool: ...
 
     @abstractmethod
-    def fresh(self, dice: Dice, depth: int) -> Json: ...
+    def fresh(self, rng: RandomSource, depth: int) -> Json: ...
 
     @abstractmethod
-    def edges(self, value: Any, dice: Dice) -> Iterator[Json]:
+    def edges(self, value: Any, rng: RandomSource) -> Iterator[Json]:
         """The value with one part of it at an extreme, the most telling first."""
 
     @abstractmethod
     def simpler(self, value: Any) -> Iterator[Json]:
         """Steps toward the simplest value, the boldest first."""
 
-    def vary(self, value: Any, dice: Dice, depth: int) -> Json:
-        return self.fresh(dice, depth)
+    def vary(self, value: Any, rng: RandomSource, depth: int) -> Json:
+        return self.fresh(rng, depth)
 
     def learn(self, value: Any) -> None:  # noqa: B027
         """Take note of an example."""
@@ -51,13 +51,13 @@ class Choice(Shape):
     def holds(self, value: Any) -> bool:
         return value in self.values and canonical(value) in self._spellings
 
-    def fresh(self, dice: Dice, depth: int) -> Json:
-        value = dice.pick(self.values)
+    def fresh(self, rng: RandomSource, depth: int) -> Json:
+        value = rng.pick(self.values)
         if isinstance(value, str):
-            dice.texts.append(value)
+            rng.texts.append(value)
         return value
 
-    def edges(self, value: Any, dice: Dice) -> Iterator[Json]:
+    def edges(self, value: Any, rng: RandomSource) -> Iterator[Json]:
         return iter(self.values)
 
     def simpler(self, value: Any) -> Iterator[Json]:
@@ -80,21 +80,21 @@ class Either(Shape):
     def holds(self, value: Any) -> bool:
         return any(option.holds(value) for option in self.options)
 
-    def fresh(self, dice: Dice, depth: int) -> Json:
-        option = self.options[0] if depth > 3 else dice.pick(self.options)
+    def fresh(self, rng: RandomSource, depth: int) -> Json:
+        option = self.options[0] if depth > 3 else rng.pick(self.options)
         if option is NULL and depth <= 3:
-            option = dice.pick(self.options)
-        return option.fresh(dice, depth)
+            option = rng.pick(self.options)
+        return option.fresh(rng, depth)
 
-    def vary(self, value: Any, dice: Dice, depth: int) -> Json:
-        if value is None or dice.roll() < 0.15:
-            return self.fresh(dice, depth)
-        return self._option(value).vary(value, dice, depth)
+    def vary(self, value: Any, rng: RandomSource, depth: int) -> Json:
+        if value is None or rng.random() < 0.15:
+            return self.fresh(rng, depth)
+        return self._option(value).vary(value, rng, depth)
 
-    def edges(self, value: Any, dice: Dice) -> Iterator[Json]:
+    def edges(self, value: Any, rng: RandomSource) -> Iterator[Json]:
         own = self._option(value)
-        yield from (option.fresh(dice, 2) for option in self.options if option is not own)
-        yield from own.edges(value, dice)
+        yield from (option.fresh(rng, 2) for option in self.options if option is not own)
+        yield from own.edges(value, rng)
 
     def simpler(self, value: Any) -> Iterator[Json]:
         yield from [None] if value is not None and NULL in self.options else []
@@ -119,6 +119,6 @@ def either(options: Sequence[Shape]) -> Shape:
     return options[0] if len(options) == 1 else Either(sorted(options, key=lambda option: option is not NULL))
 
 
-def in_turns(sources: Iterable[Iterable[_Item]]) -> Iterator[_Item]:
+def interleaved(sources: Iterable[Iterable[_Item]]) -> Iterator[_Item]:
     """The first of each source, then the second of each, and so on."""
     return (item for item in chain.from_iterable(zip_longest(*sources, fillvalue=_END)) if item is not _END)

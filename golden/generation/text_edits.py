@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from goldguard.golden.generation.dates import DATE, moved_date
-from goldguard.golden.generation.dice import Dice
+from goldguard.golden.generation.randomness import RandomSource
 
 TOKEN = re.compile(r"[^\W\d_]+|[0-9]+|.", re.DOTALL)
 _DIGITS = re.compile(r"[0-9]{1,30}")
@@ -14,7 +14,7 @@ _WORD = re.compile(r"[^\W_]+")
 _SEPARATOR = re.compile(r"[\W_]")
 _FIELD_EDGES = (0, 0, 0, 1, 1, 2, 9, 10, 11, 12, 13, 23, 24, 28, 29, 30, 31, 59, 60, 99, 100, 255, 256)
 # Left out: characters whose case, or whose standing as a digit or a space, differs between languages.
-_FOREIGN = (*"   ..,,--__!?'\"/\\:;#&<+*(0019azAZ", "\t", "\n", "é", "é", "Ñ", "日", "😀")
+_UNUSUAL = (*"   ..,,--__!?'\"/\\:;#&<+*(0019azAZ", "\t", "\n", "é", "é", "Ñ", "日", "😀")
 _CLASSES = (string.ascii_lowercase, string.ascii_uppercase, string.digits, "()[]{}")
 
 
@@ -35,107 +35,107 @@ class Vocabulary:
             self.words = _WORD.findall(known) or self.words
             self.separators = "".join(_SEPARATOR.findall(self.letters)) or " "
 
-    def letter(self, dice: Dice) -> str:
-        roll = dice.roll()
-        if roll < 0.2 and dice.hints.texts:
-            return dice.pick(dice.pick(dice.hints.texts) or self.letters)
-        letter = dice.pick(self.letters)
-        return letter if roll < 0.75 else _sibling(letter, dice)
+    def letter(self, rng: RandomSource) -> str:
+        chance = rng.random()
+        if chance < 0.2 and rng.hints.texts:
+            return rng.pick(rng.pick(rng.hints.texts) or self.letters)
+        letter = rng.pick(self.letters)
+        return letter if chance < 0.75 else _of_same_class(letter, rng)
 
-    def word(self, dice: Dice) -> str:
-        roll = dice.roll()
-        if roll < 0.25 and dice.hints.texts:
-            return dice.pick(dice.hints.texts)
-        word = dice.pick(self.words)
+    def word(self, rng: RandomSource) -> str:
+        chance = rng.random()
+        if chance < 0.25 and rng.hints.texts:
+            return rng.pick(rng.hints.texts)
+        word = rng.pick(self.words)
         return (
             word
-            if roll < 0.7
-            else "".join(_sibling(dice.pick(word), dice) for _ in range(dice.between(1, 6)))
+            if chance < 0.7
+            else "".join(_of_same_class(rng.pick(word), rng) for _ in range(rng.between(1, 6)))
         )
 
 
-def edited(text: str, known: Vocabulary, dice: Dice) -> str:
-    if dice.roll() < 0.8 and (date := DATE.search(text)):
-        return text[: date.start()] + moved_date(date[0], dice) + text[date.end() :]
-    if dice.roll() < 0.45 and (runs := list(_DIGITS.finditer(text))):
-        run = dice.pick(runs)
-        return text[: run.start()] + _renumbered(run[0], dice) + text[run.end() :]
-    return dice.pick(_EDITS)(text, known, dice) if text else known.word(dice)
+def edited(text: str, known: Vocabulary, rng: RandomSource) -> str:
+    if rng.random() < 0.8 and (date := DATE.search(text)):
+        return text[: date.start()] + moved_date(date[0], rng) + text[date.end() :]
+    if rng.random() < 0.45 and (runs := list(_DIGITS.finditer(text))):
+        run = rng.pick(runs)
+        return text[: run.start()] + _renumbered(run[0], rng) + text[run.end() :]
+    return rng.pick(_EDITS)(text, known, rng) if text else known.word(rng)
 
 
-def _sibling(letter: str, dice: Dice) -> str:
-    kin = next((kin for kin in _CLASSES if letter in kin), letter)
-    return dice.pick((kin[0], kin[-1])) if dice.roll() < 0.15 else dice.pick(kin)
+def _of_same_class(letter: str, rng: RandomSource) -> str:
+    alphabet = next((alphabet for alphabet in _CLASSES if letter in alphabet), letter)
+    return rng.pick((alphabet[0], alphabet[-1])) if rng.random() < 0.15 else rng.pick(alphabet)
 
 
-def _renumbered(digits: str, dice: Dice) -> str:
-    roll = dice.roll()
-    if roll < 0.25 or len(digits) > 6:
-        at = dice.below(len(digits))
-        return digits[:at] + str(dice.below(10)) + digits[at + 1 :]
-    if roll < 0.45 and dice.hints.numbers:
-        number = int(dice.pick(dice.hints.numbers)) + dice.pick((0, 0, 1, -1))
-    elif roll < 0.6:
-        number = int(digits) + dice.pick((1, -1))
+def _renumbered(digits: str, rng: RandomSource) -> str:
+    chance = rng.random()
+    if chance < 0.25 or len(digits) > 6:
+        at = rng.below(len(digits))
+        return digits[:at] + str(rng.below(10)) + digits[at + 1 :]
+    if chance < 0.45 and rng.hints.numbers:
+        number = int(rng.pick(rng.hints.numbers)) + rng.pick((0, 0, 1, -1))
+    elif chance < 0.6:
+        number = int(digits) + rng.pick((1, -1))
     else:
-        number = dice.pick(_FIELD_EDGES) if roll < 0.85 else dice.below(10 ** len(digits))
-    return "-" * (dice.roll() < 0.05) + str(abs(number)).zfill(
-        len(digits) + (dice.roll() < 0.05) if dice.roll() < 0.7 else 0
+        number = rng.pick(_FIELD_EDGES) if chance < 0.85 else rng.below(10 ** len(digits))
+    return "-" * (rng.random() < 0.05) + str(abs(number)).zfill(
+        len(digits) + (rng.random() < 0.05) if rng.random() < 0.7 else 0
     )
 
 
-def _put(text: str, piece: str, dice: Dice) -> str:
-    at = dice.pick((0, len(text), dice.below(len(text)), dice.below(len(text))))
-    return text[:at] + piece + text[at + (dice.roll() < 0.4) :]
+def _put(text: str, piece: str, rng: RandomSource) -> str:
+    at = rng.pick((0, len(text), rng.below(len(text)), rng.below(len(text))))
+    return text[:at] + piece + text[at + (rng.random() < 0.4) :]
 
 
-def _change_letter(text: str, known: Vocabulary, dice: Dice) -> str:
-    at = dice.below(len(text))
+def _change_letter(text: str, known: Vocabulary, rng: RandomSource) -> str:
+    at = rng.below(len(text))
     letter, after = text[at], text[at + 1 : at + 2]
     pair = (
         after,
         after + letter,
         letter * 2 + after,
         letter.swapcase() + after,
-        _sibling(letter, dice) + after,
+        _of_same_class(letter, rng) + after,
     )
-    return text[:at] + dice.pick(pair) + text[at + 2 :]
+    return text[:at] + rng.pick(pair) + text[at + 2 :]
 
 
-def _change_token(text: str, known: Vocabulary, dice: Dice) -> str:
+def _change_token(text: str, known: Vocabulary, rng: RandomSource) -> str:
     tokens = TOKEN.findall(text)
-    at, other, roll = dice.below(len(tokens)), dice.below(len(tokens)), dice.roll()
-    if roll < 0.25:
+    at, other, chance = rng.below(len(tokens)), rng.below(len(tokens)), rng.random()
+    if chance < 0.25:
         tokens[at], tokens[other] = tokens[other], tokens[at]
-    elif roll < 0.5:
-        tokens[at : at + 2] = tokens[at : at + 2] * dice.pick((0, 2, 2, 3))
-    elif roll < 0.65:
-        tokens[at] = dice.pick((tokens[at].upper(), tokens[at].lower(), tokens[at].title(), tokens[at] * 2))
+    elif chance < 0.5:
+        tokens[at : at + 2] = tokens[at : at + 2] * rng.pick((0, 2, 2, 3))
+    elif chance < 0.65:
+        tokens[at] = rng.pick((tokens[at].upper(), tokens[at].lower(), tokens[at].title(), tokens[at] * 2))
     else:
-        tokens[at] = known.word(dice) if tokens[at].isalnum() else known.letter(dice)
+        tokens[at] = known.word(rng) if tokens[at].isalnum() else known.letter(rng)
     return "".join(tokens)
 
 
-def _change_parts(text: str, known: Vocabulary, dice: Dice) -> str:
-    separator = dice.pick(known.separators)
+def _change_parts(text: str, known: Vocabulary, rng: RandomSource) -> str:
+    separator = rng.pick(known.separators)
     parts = text.split(separator)
-    new = dice.pick((dice.pick(parts), dice.pick(parts), known.word(dice), known.word(dice), ""))
-    new = "0" if new.isdigit() and dice.roll() < 0.3 else new
-    at = min(dice.below(len(parts) + 2), len(parts))
-    parts[at : at + dice.below(2)] = [new] if dice.roll() < 0.8 else []
+    new = rng.pick((rng.pick(parts), rng.pick(parts), known.word(rng), known.word(rng), ""))
+    new = "0" if new.isdigit() and rng.random() < 0.3 else new
+    at = min(rng.below(len(parts) + 2), len(parts))
+    parts[at : at + rng.below(2)] = [new] if rng.random() < 0.8 else []
     return separator.join(parts)
 
 
-def _splice(text: str, known: Vocabulary, dice: Dice) -> str:
-    other = dice.pick(known.samples or [text])
-    at = dice.below(len(text) + 1)
-    return dice.pick(
+def _splice(text: str, known: Vocabulary, rng: RandomSource) -> str:
+    other = rng.pick(known.samples or [text])
+    at = rng.below(len(text) + 1)
+    return rng.pick(
         (text[:at] + other[at:], text + other, text[:at] + other + text[at:], text[:at], text[at:])
     )
 
 
-def _whole(text: str, known: Vocabulary, dice: Dice) -> str:
-    size = dice.length() if dice.roll() < 0.5 or not dice.sizes else dice.pick(dice.sizes) + dice.below(3) - 1
+def _whole(text: str, known: Vocabulary, rng: RandomSource) -> str:
+    size = rng.length() if rng.random() < 0.5 or not rng.sizes else rng.pick(rng.sizes) + rng.below(3) - 1
     cased = (text.upper(), text.lower(), text.title(), f" {text}", f"{text} ", text.replace(" ", "  "))
     built = (
         text[::-1],
@@ -146,15 +146,15 @@ def _whole(text: str, known: Vocabulary, dice: Dice) -> str:
         text[0] + text + text[-1],
     )
     sized = ((text * size)[:size], text[0] * size + text)
-    return dice.pick((*cased, *built, *sized, *sized, "".join(dice.shuffled(text[:200]))))
+    return rng.pick((*cased, *built, *sized, *sized, "".join(rng.shuffled(text[:200]))))
 
 
-_Edit = Callable[[str, Vocabulary, Dice], str]
+_Edit = Callable[[str, Vocabulary, RandomSource], str]
 _EDITS: tuple[_Edit, ...] = (
     *(_change_letter, _change_token, _change_parts, _whole) * 2,
     _splice,
-    lambda text, known, dice: _put(text, known.letter(dice), dice),
-    lambda text, known, dice: _put(text, dice.pick(dice.hints.texts or known.words), dice),
-    lambda text, known, dice: _put(text, dice.pick(_FOREIGN), dice),
-    lambda text, known, dice: _put(text, dice.pick(_FOREIGN), dice),
+    lambda text, known, rng: _put(text, known.letter(rng), rng),
+    lambda text, known, rng: _put(text, rng.pick(rng.hints.texts or known.words), rng),
+    lambda text, known, rng: _put(text, rng.pick(_UNUSUAL), rng),
+    lambda text, known, rng: _put(text, rng.pick(_UNUSUAL), rng),
 )

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 from goldguard.core.values import Json
 from goldguard.golden.generation.dates import DATE, moved_date
-from goldguard.golden.generation.dice import TINY, Dice
 from goldguard.golden.generation.patterns import matching_text
-from goldguard.golden.generation.shape import Shape, in_turns
+from goldguard.golden.generation.randomness import TINY, RandomSource
+from goldguard.golden.generation.shape import Shape, interleaved
 from goldguard.golden.generation.text_edits import Vocabulary, edited
 
 _Item = TypeVar("_Item")
@@ -28,19 +28,19 @@ class Text(Shape):
     def learn(self, value: Any) -> None:
         self.known.learn(value)
 
-    def fresh(self, dice: Dice, depth: int) -> str:
-        text = self._fitted(self._drawn(dice, depth))
-        dice.texts.append(text)
+    def fresh(self, rng: RandomSource, depth: int) -> str:
+        text = self._fitted(self._drawn(rng, depth))
+        rng.texts.append(text)
         return text
 
-    def vary(self, value: Any, dice: Dice, depth: int) -> str:
-        if dice.roll() < (0.6 if value in dice.hints.names else 0.3 if depth else 0.1):
-            return self.fresh(dice, depth)
-        return self._fitted(edited(value, self.known, dice))
+    def vary(self, value: Any, rng: RandomSource, depth: int) -> str:
+        if rng.random() < (0.6 if value in rng.hints.names else 0.3 if depth else 0.1):
+            return self.fresh(rng, depth)
+        return self._fitted(edited(value, self.known, rng))
 
-    def edges(self, value: Any, dice: Dice) -> Iterator[Json]:
+    def edges(self, value: Any, rng: RandomSource) -> Iterator[Json]:
         base = value or "ab"
-        sizes = [int(size) + step for size in dice.hints.numbers if 2 < size < 4000 for step in (0, 1, -1)]
+        sizes = [int(size) + step for size in rng.hints.numbers if 2 < size < 4000 for step in (0, 1, -1)]
         sizes += [bound for bound in (self.least, self.most) if 0 < bound < 4000]
         own = ["", base[0], base + "é", " ", base.upper(), f" {base} ", base + "😀", base.lower()]
         own += [
@@ -50,7 +50,7 @@ class Text(Shape):
             base.replace(" ", "\n"),
         ]
         sized = ((base * size)[:size] for size in sizes[:24])
-        return map(self._fitted, in_turns([own, dice.shuffled(dice.hints.texts)[:40], sized]))
+        return map(self._fitted, interleaved([own, rng.shuffled(rng.hints.texts)[:40], sized]))
 
     def simpler(self, value: Any) -> Iterator[Json]:
         shorter = map("".join, without_parts(value))
@@ -67,36 +67,36 @@ class Text(Shape):
     def _fitted(self, text: str) -> str:
         return text[: self.most].ljust(self.least, text[-1:] or "a")
 
-    def _drawn(self, dice: Dice, depth: int) -> str:
-        known, hints, roll = self.known, dice.hints, dice.roll()
-        if self.pattern and dice.roll() < 0.7:
-            return matching_text(self.pattern, dice)
-        sample = dice.pick(known.samples) if known.samples else known.word(dice)
-        if dice.roll() < 0.8 and DATE.fullmatch(sample):
-            return moved_date(sample, dice)
-        if hints.texts and dice.roll() < (0.6 if sample in hints.names else 0.08):
-            return dice.pick(hints.texts if dice.roll() < 0.7 else known.samples or hints.texts)
-        if dice.texts and dice.roll() < 0.35:
-            return self._echo(dice)
-        if hints.patterns and dice.roll() < 0.2:
-            return matching_text(dice.pick(hints.patterns), dice)
-        if roll < 0.15 or (dice.style == TINY and roll < 0.6):
-            letters = [known.letter(dice) for _ in range(dice.pick((2, 2, 3, 6)))]
-            return "".join(dice.pick(letters) for _ in range(dice.length(depth)))
-        if roll < 0.3:
-            return dice.pick(known.separators).join(known.word(dice) for _ in range(dice.length(depth + 1)))
-        for _ in range(dice.pick((0, 0, 0, 1, 1, 2) if depth else (1, 1, 2, 3))):
-            sample = edited(sample, known, dice)
+    def _drawn(self, rng: RandomSource, depth: int) -> str:
+        known, hints, chance = self.known, rng.hints, rng.random()
+        if self.pattern and rng.random() < 0.7:
+            return matching_text(self.pattern, rng)
+        sample = rng.pick(known.samples) if known.samples else known.word(rng)
+        if rng.random() < 0.8 and DATE.fullmatch(sample):
+            return moved_date(sample, rng)
+        if hints.texts and rng.random() < (0.6 if sample in hints.names else 0.08):
+            return rng.pick(hints.texts if rng.random() < 0.7 else known.samples or hints.texts)
+        if rng.texts and rng.random() < 0.35:
+            return self._like_earlier(rng)
+        if hints.patterns and rng.random() < 0.2:
+            return matching_text(rng.pick(hints.patterns), rng)
+        if chance < 0.15 or (rng.style == TINY and chance < 0.6):
+            letters = [known.letter(rng) for _ in range(rng.pick((2, 2, 3, 6)))]
+            return "".join(rng.pick(letters) for _ in range(rng.length(depth)))
+        if chance < 0.3:
+            return rng.pick(known.separators).join(known.word(rng) for _ in range(rng.length(depth + 1)))
+        for _ in range(rng.pick((0, 0, 0, 1, 1, 2) if depth else (1, 1, 2, 3))):
+            sample = edited(sample, known, rng)
         return sample
 
-    def _echo(self, dice: Dice) -> str:
-        other, roll = dice.pick(dice.texts), dice.roll()
-        if roll < 0.55:
+    def _like_earlier(self, rng: RandomSource) -> str:
+        other, chance = rng.pick(rng.texts), rng.random()
+        if chance < 0.55:
             return other
-        if roll < 0.7:
-            start = dice.pick((0, dice.below(len(other))))
-            return other[start : dice.pick((len(other), start + dice.between(1, 3)))]
-        return edited(other, self.known, dice)
+        if chance < 0.7:
+            start = rng.pick((0, rng.below(len(other))))
+            return other[start : rng.pick((len(other), start + rng.between(1, 3)))]
+        return edited(other, self.known, rng)
 
 
 def without_parts(items: Sequence[_Item]) -> Iterator[list[_Item]]:

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from itertools import chain
 
-from goldguard.golden.generation.referee import Trial
-from goldguard.golden.generation.shape import in_turns
+from goldguard.golden.generation.checker import Trial
+from goldguard.golden.generation.shape import interleaved
 
 _EDGE_SHARE = 0.35
-_PIONEER_SHARE = 0.55
+_NOVEL_SHARE = 0.55
 
 
 def most_varied(
@@ -17,12 +17,12 @@ def most_varied(
 ) -> list[Trial]:
     """First whatever reaches something new, and the edges; then every kind of behaviour takes its turn."""
     reached: set[int] = set()
-    pioneers = []
+    novel = []
     for trial in trials:
         if not reached.issuperset(trial.marks):
             reached.update(trial.marks)
-            pioneers.append(trial)
-    first = in_turns([edges[: math.ceil(count * _EDGE_SHARE)], pioneers[: math.ceil(count * _PIONEER_SHARE)]])
+            novel.append(trial)
+    first = interleaved([edges[: math.ceil(count * _EDGE_SHARE)], novel[: math.ceil(count * _NOVEL_SHARE)]])
     chosen = {trial.spelling: trial for trial in first}
     rest = [trial for trial in reversed(trials) if trial.spelling not in chosen]
     return list(chain(chosen.values(), _balanced(rest, words)))[:count]

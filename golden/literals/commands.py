@@ -6,7 +6,7 @@ import shlex
 from goldguard.core.spec.vocabulary import any_of
 from goldguard.core.values import Json
 from goldguard.golden.literals.grammar import NEGATION
-from goldguard.golden.literals.shape import LITERAL, SIGNS, Shape
+from goldguard.golden.literals.outline import LITERAL, SIGNS, Outline
 
 _RUNS = re.compile(
     any_of("""
@@ -40,7 +40,7 @@ _FAILURE = re.compile(
 )
 
 
-def command_arguments(action: Shape) -> list[str] | None:
+def command_arguments(action: Outline) -> list[str] | None:
     """The arguments of the command that the action runs, without the program's name."""
     if not _RUNS.search(action.words):
         return None
@@ -59,7 +59,7 @@ def command_arguments(action: Shape) -> list[str] | None:
     return None
 
 
-def expected_streams(outcome: Shape) -> dict[str, Json]:
+def expected_streams(outcome: Outline) -> dict[str, Json]:
     """The exit status and the message that the outcome names."""
     fields: dict[str, Json] = {}
     if match := _EXIT.search(outcome.words):
@@ -79,5 +79,5 @@ def expected_streams(outcome: Shape) -> dict[str, Json]:
     return fields
 
 
-def _is_denied(outcome: Shape, match: re.Match[str]) -> bool:
+def _is_denied(outcome: Outline, match: re.Match[str]) -> bool:
     return bool(NEGATION.search(outcome.words, max(match.start() - 12, 0), match.end()))

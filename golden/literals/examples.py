@@ -11,8 +11,8 @@ from goldguard.core.spec.vocabulary import any_of, fold
 from goldguard.core.values import Json
 from goldguard.golden.literals.grammar import DOUBT, EXPECTED, INPUT, NEGATION, OUTPUT
 from goldguard.golden.literals.input_types import annotations
+from goldguard.golden.literals.outline import outline_of
 from goldguard.golden.literals.pairs import Pair, casts_doubt, pairs_in_passage, pairs_in_table
-from goldguard.golden.literals.shape import shape_of
 
 _UNWANTED_SECTION = re.compile(
     any_of("""
@@ -61,18 +61,18 @@ def _wanted(blocks: list[Block]) -> Iterator[Block]:
 
 
 def _in_blocks(blocks: list[Block], input_type: str | None) -> Iterator[tuple[Pair, str | None]]:
-    disowned = False
+    is_excluded = False
     for block in _joined_fields(blocks):
-        if not disowned:
+        if not is_excluded:
             yield from _in_block(block, input_type)
         is_lead_in = block.text.rstrip("\x03 ").endswith((":", "：")) or block.text.endswith("\x03")
         if block.kind == "heading":
-            disowned = bool(_STATUS.search(fold(block.text)))
+            is_excluded = bool(_STATUS.search(fold(block.text)))
         else:
-            disowned = (
+            is_excluded = (
                 block.kind == "paragraph"
                 and (is_lead_in or block.text.endswith("e.g."))
-                and _disowns(block.text)
+                and _excludes(block.text)
             )
 
 
@@ -113,7 +113,7 @@ def _in_item(block: Block, input_type: str | None) -> Iterator[tuple[Pair, str |
     if pairs and children and any(_limits(part) for part in nested):
         return
     yield from ((pair, input_type) for pair in pairs)
-    if children and not _disowns(block.text) and (pairs or not is_given):
+    if children and not _excludes(block.text) and (pairs or not is_given):
         yield from _in_blocks(regroup(children), input_type)
 
 
@@ -144,7 +144,7 @@ def _continues(group: list[Block], block: Block) -> bool:
         return False
     if _INPUT_FIELD.match(fold(block.text[:30])):
         # A second input before any output: joined, they match nothing.
-        return len(shape_of(group[-1].text).pieces) == 1 and not _OUTPUT_FIELD.match(
+        return len(outline_of(group[-1].text).pieces) == 1 and not _OUTPUT_FIELD.match(
             fold(group[-1].text[:30])
         )
     return bool(_OUTPUT_FIELD.match(fold(block.text[:30])))
@@ -165,7 +165,7 @@ def _joined(blocks: list[Block]) -> str:
 
 
 def _limits(detail: Block) -> bool:
-    return not pairs_in_passage(detail.text, 0) and casts_doubt(shape_of(detail.text).words.strip())
+    return not pairs_in_passage(detail.text, 0) and casts_doubt(outline_of(detail.text).words.strip())
 
 
 def _type_in(text: str) -> str | None:
@@ -173,6 +173,6 @@ def _type_in(text: str) -> str | None:
     return types.pop() if len(types) == 1 else None
 
 
-def _disowns(lead_in: str) -> bool:
-    words = shape_of(lead_in).words
+def _excludes(lead_in: str) -> bool:
+    words = outline_of(lead_in).words
     return any(pattern.search(words) for pattern in (DOUBT, NEGATION, _UNWANTED_SECTION, _STATUS))

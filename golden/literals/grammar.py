@@ -7,7 +7,7 @@ Around the two literals only listed words may stand. So "returns `6` items", "at
 import re
 
 from goldguard.core.spec.vocabulary import GIVEN, RETURNS, SCENARIO, THEN, WHEN, any_of
-from goldguard.golden.literals.shape import LITERAL, NAME, SIGNS
+from goldguard.golden.literals.outline import LITERAL, NAME, SIGNS
 
 INPUT = any_of("inputs?, entrees?, entradas?, ingresso, eingaben?, [输輸]入值?, 入力値?, 입력값?")
 OUTPUT = any_of("""
@@ -115,7 +115,7 @@ OPENING = re.compile(f"{GIVEN}|{INPUT}")
 
 
 def match_pair(sentence: str) -> re.Match[str] | None:
-    """Match the folded shape of one sentence. The groups `input` and `output` are its two signs."""
+    """Match the folded outline of one sentence. The groups `input` and `output` are its two signs."""
     if len(sentence) > 400 or sentence.count(LITERAL) < 2:
         return None
     for form in _FORMS:

@@ -10,8 +10,8 @@ from goldguard.core.spec.vocabulary import RETURNS, THEN, WHEN, any_of
 from goldguard.core.values import Json
 from goldguard.golden.literals.commands import command_arguments, expected_streams
 from goldguard.golden.literals.grammar import NEGATION, OUTPUT, WEB_OR_SHELL
+from goldguard.golden.literals.outline import LITERAL, SIGNS, Outline, outline_of
 from goldguard.golden.literals.pairs import pairs_in_passage
-from goldguard.golden.literals.shape import LITERAL, SIGNS, Shape, shape_of
 from goldguard.golden.literals.values import read_literal
 
 # From more text than this, a guess is no better than none.
@@ -63,11 +63,11 @@ def _guess(wording: str) -> dict[str, Json]:
     text = _BACKTICKS.sub(lambda span: f"{CODE}{span[1] or span[2]}{END_CODE}", wording)
     if "~~" in text or any(pair.function is None for pair in pairs_in_passage(text, 0)):
         return {}
-    shape = shape_of(text)
-    turn = _THEN.search(shape.words) or _OUTCOME.search(shape.words)
+    outline = outline_of(text)
+    turn = _THEN.search(outline.words) or _OUTCOME.search(outline.words)
     if not turn:
         return {}
-    setup, outcome = shape.split(turn.start())
+    setup, outcome = outline.split(turn.start())
     action = setup.split(when.start())[1] if (when := _WHEN.search(setup.words)) else setup
     arguments = command_arguments(action)
     if arguments is not None:
@@ -81,7 +81,7 @@ def _guess(wording: str) -> dict[str, Json]:
     return {**given, **result} if given and result else {}
 
 
-def _inputs(setup: Shape) -> list[Json]:
+def _inputs(setup: Outline) -> list[Json]:
     for piece in setup.pieces:
         call = _CALL.fullmatch(piece.source)
         if call and (arguments := read_literal(f"[{call[1]}]")) and isinstance(arguments.json, list):
@@ -91,7 +91,7 @@ def _inputs(setup: Shape) -> list[Json]:
     return [piece.value.json for piece in setup.pieces if piece.value]
 
 
-def _exception(text: str, outcome: Shape) -> str | None:
+def _exception(text: str, outcome: Outline) -> str | None:
     """The last exception that the text names, if the outcome names it and does not deny it."""
     names: list[str] = _EXCEPTION.findall(text)
     if not names or NEGATION.search(outcome.words[:40]):
@@ -100,7 +100,7 @@ def _exception(text: str, outcome: Shape) -> str | None:
     return names[-1] if in_outcome else None
 
 
-def _result(setup: Shape, outcome: Shape) -> dict[str, Json]:
+def _result(setup: Outline, outcome: Outline) -> dict[str, Json]:
     match = _RESULT.search(outcome.words)
     if not match or any(words.search(outcome.words, 0, match.end()) for words in (NEGATION, _BOUND)):
         return {}

@@ -20,7 +20,7 @@ from goldguard.golden.literals.grammar import (
     match_pair,
 )
 from goldguard.golden.literals.input_types import without_annotations
-from goldguard.golden.literals.shape import LITERAL, NAME, SIGNS, Piece, shape_of
+from goldguard.golden.literals.outline import LITERAL, NAME, SIGNS, Piece, outline_of
 
 _SENTENCE_END = re.compile(rf"[.;](?=\s)|。|\n(?={OPENING.pattern})|{LITERAL}")
 _STEP_FOLLOWS = re.compile(rf"\s*(?:{THEN}|{OUTPUT}|{EXPECTED}|when)")
@@ -57,14 +57,14 @@ class Pair:
 
 def pairs_in_passage(text: str, line: int) -> list[Pair]:
     """The pairs of a paragraph, or none if another of its sentences casts doubt on them."""
-    shape = shape_of(without_annotations(text))
-    if shape.words.count(LITERAL) < 2:
+    outline = outline_of(without_annotations(text))
+    if outline.words.count(LITERAL) < 2:
         return []
     pairs = []
     first_piece = 0
-    for sentence in _sentences(shape.words):
+    for sentence in _sentences(outline.words):
         count = len(_SIGN.findall(sentence))
-        pieces = shape.pieces[first_piece : first_piece + count]
+        pieces = outline.pieces[first_piece : first_piece + count]
         first_piece += count
         words = " ".join(sentence.replace(HIDDEN_BREAK, "").split())
         if match := match_pair(words):
@@ -135,6 +135,6 @@ def pairs_in_table(table: Block) -> Iterator[Pair]:
 
 
 def _cell(text: str) -> Piece | None:
-    shape = shape_of(without_annotations(text))
+    outline = outline_of(without_annotations(text))
     # In a table, a bare "None" says that there is nothing to give or expect.
-    return shape.pieces[0] if shape.words.strip() == LITERAL and text.strip().lower() != "none" else None
+    return outline.pieces[0] if outline.words.strip() == LITERAL and text.strip().lower() != "none" else None

@@ -36,11 +36,11 @@ def golden_files(feature: Feature, targets: Collection[str]) -> list[Path]:
     return sorted(present | {golden_path(feature, target) for target in targets})
 
 
-def refuse_stray_goldens(feature: Feature, targets: Collection[str]) -> None:
+def refuse_misnamed_goldens(feature: Feature, targets: Collection[str]) -> None:
     """A golden under a misspelt name would leave its target without one, in silence."""
     for path in sorted(feature.goldens.glob("*.py")):
-        stray = path.stem not in targets and not path.stem.startswith("_")
-        if stray and b"def execute(" in path.read_bytes() and has_python_golden(feature, path.stem):
+        unexpected = path.stem not in targets and not path.stem.startswith("_")
+        if unexpected and b"def execute(" in path.read_bytes() and has_python_golden(feature, path.stem):
             remedy = f"{suggestion(path.stem, targets)} A helper module's name starts with an underscore."
             raise InputError(f"is a golden, but there is no target '{path.stem}'.", remedy, path)
 

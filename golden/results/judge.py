@@ -23,7 +23,7 @@ from goldguard.golden.comparison.expectations import (
 )
 from goldguard.golden.comparison.matchers import BadMatcher
 from goldguard.golden.comparison.numbers import Tolerance
-from goldguard.golden.generation.fairness import runs_on_python
+from goldguard.golden.generation.false_alarms import runs_on_python
 from goldguard.golden.model.records import Outcome, Result, Vector
 from goldguard.golden.model.targets import Target
 from goldguard.golden.sandbox.fixture import Fixture

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from goldguard.core.child import Finished, Launch
 from goldguard.core.values import MAX_DEPTH, Json
+from goldguard.golden.comparison.printed import TooDeep, printed_value
 from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.model.targets import INPUT_PLACEHOLDER, Target
-from goldguard.golden.runners.printed import TooDeep, printed_value
 from goldguard.golden.runners.runner import Place, Run, decoded, stopped, streams_of, with_refusals
 
 _ROOT_PLACEHOLDER = "{root}"

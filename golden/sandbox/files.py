@@ -27,7 +27,7 @@ class FileRules:
         self.expect_no_change = expected == {} and not self._absent
         self.matched = {path for path, entry in self._expected.items() if "matcher" in entry}
         named = [*self._expected, *filter(self.must_be_gone, seed)]
-        self._named = {step for path in named for step in _lineage(path)}
+        self._named = {step for path in named for step in _ancestry(path)}
 
     def must_be_gone(self, path: str) -> bool:
         return path not in self._expected and any(_covers(pattern, path) for pattern in self._absent)
@@ -45,7 +45,7 @@ class FileRules:
         kept = {
             path: entry
             for path, entry in _leaves(self._seed).items()
-            if not (self.must_be_gone(path) or self.ignores(path)) and replaced.isdisjoint(_lineage(path))
+            if not (self.must_be_gone(path) or self.ignores(path)) and replaced.isdisjoint(_ancestry(path))
         }
         return kept | self._expected
 
@@ -53,14 +53,14 @@ class FileRules:
 def compare_files(expected: Tree, actual: Tree, rules: FileRules, tolerance: Tolerance) -> Comparison:
     """As in git, a folder that nobody asked for counts only by what it holds."""
     wanted = {path: entry for path, entry in _leaves(expected).items() if "holds_skipped" not in entry}
-    stray = [
+    unexpected = [
         path
         for path, entry in actual.items()
         if path not in wanted and (entry["kind"] != "folder" or rules.must_be_gone(path))
     ]
     by_path = [
         list(_differences(f"fs/{path}", wanted.get(path), actual.get(path), tolerance))
-        for path in sorted([*wanted, *stray])
+        for path in sorted([*wanted, *unexpected])
     ]
     differing = sum(map(bool, by_path))
     found = [difference for differences in by_path for difference in differences]
@@ -69,7 +69,7 @@ def compare_files(expected: Tree, actual: Tree, rules: FileRules, tolerance: Tol
     )
 
 
-def _lineage(path: str) -> list[str]:
+def _ancestry(path: str) -> list[str]:
     return list(accumulate(path.split("/"), "{}/{}".format))
 
 
@@ -77,7 +77,7 @@ def _covers(pattern: str, path: str) -> bool:
     """Whether the pattern fits the path or a folder above it. `*` crosses slashes."""
     pattern = pattern.removeprefix("./").rstrip("/")
     forms = {pattern, pattern.replace("**/", "")}
-    return any(step == form or fnmatchcase(step, form) for step in _lineage(path) for form in forms)
+    return any(step == form or fnmatchcase(step, form) for step in _ancestry(path) for form in forms)
 
 
 def _names_a_step(pattern: str, path: str) -> bool:

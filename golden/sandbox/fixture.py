@@ -12,7 +12,13 @@ from goldguard.golden.sandbox.calls import ExpectedCalls, read_expected_calls
 from goldguard.golden.sandbox.files import FileRules
 from goldguard.golden.sandbox.routes import Route, read_routes
 from goldguard.golden.sandbox.rows import Tables, read_expected_rows, table_summaries
-from goldguard.golden.sandbox.seed import STAYS_INSIDE, copy_seed, is_litter, read_expected_files, read_seed
+from goldguard.golden.sandbox.seed import (
+    STAYS_INSIDE,
+    copy_seed,
+    is_os_metadata,
+    read_expected_files,
+    read_seed,
+)
 from goldguard.golden.sandbox.tree import Tree
 
 DATABASE_FILE = "database.sqlite"
@@ -89,7 +95,7 @@ def contents(folder: Path) -> dict[str, str]:
     """What is in a fixture, by path: "file", "folder" or a link's target. Hashes alone miss a new file."""
     found = {}
     for parent, folders, files in os.walk(folder):
-        for path in (os.path.join(parent, name) for name in folders + files if not is_litter(name)):
+        for path in (os.path.join(parent, name) for name in folders + files if not is_os_metadata(name)):
             kind = "folder" if os.path.isdir(path) else "file"
             found[os.path.relpath(path, folder)] = f"-> {os.readlink(path)}" if os.path.islink(path) else kind
     return dict(sorted(found.items()))
@@ -107,7 +113,7 @@ def _inside(folder: Path, name: str) -> Path:
 def _is_stranger(folder: Path, name: str) -> bool:
     """Something that may be meant as a seed or an expectation, and so must not be passed over."""
     is_note = name.lower().endswith(".md") or name.lower().startswith(("readme", "notes"))
-    if is_note or name.startswith((".", "#")) or name.endswith("~") or is_litter(name):
+    if is_note or name.startswith((".", "#")) or name.endswith("~") or is_os_metadata(name):
         return False
     if leftovers(folder, [name]):
         return False

@@ -20,7 +20,7 @@ from goldguard.core.removal import remove_tree
 from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.runners.command import CommandRunner
 from goldguard.golden.runners.runner import Place, Run, Runner
-from goldguard.golden.sandbox import kinds, surroundings
+from goldguard.golden.sandbox import environment, kinds
 from goldguard.golden.sandbox.fixture import DATABASE_FILE, Fixture
 from goldguard.golden.sandbox.network import (
     PORT,
@@ -108,19 +108,19 @@ class Sandboxes:
         self, folder: Path, fixture: Fixture, vector: Vector, runner: Runner, place: Place, run: Run
     ) -> Outcome:
         wanted, obstacle = fixture.kinds_for(vector), self._namespace_obstacle(run)
-        env = surroundings.without_real_services(place.env) | self._seed(folder, fixture, wanted)
+        env = environment.without_real_services(place.env) | self._seed(folder, fixture, wanted)
         cwd = folder / kinds.SEED if vector.get("cwd") == "sandbox" else place.cwd
         if cwd != place.cwd:
-            env |= surroundings.variables_away_from(place.cwd, cwd, env)
+            env |= environment.variables_away_from(place.cwd, cwd, env)
             if isinstance(runner, CommandRunner):
-                runner = dataclasses.replace(runner, command=surroundings.anchored(runner.command, place.cwd))
+                runner = dataclasses.replace(runner, command=environment.anchored(runner.command, place.cwd))
         server = None
         with ExitStack() as cleanup:
             network = (SharedNetwork if obstacle else Namespace)(folder, cleanup, kinds.HTTP in wanted)
-            env |= surroundings.proxy_variables(network.port) if network.port else {}
+            env |= environment.proxy_variables(network.port) if network.port else {}
             if kinds.HTTP in wanted:
                 server = cleanup.enter_context(self._server(fixture, network, folder / "ca.pem"))
-                env |= surroundings.server_variables(network.port, folder / "ca.pem", env)
+                env |= environment.server_variables(network.port, folder / "ca.pem", env)
             isolated = partial(self._isolated, partial(network.run, run), folder, network.port)
             [outcome] = runner.answer([vector], Place(cwd, env), isolated)
         outcome = _without_own_names(outcome, folder, network.port)

@@ -15,7 +15,7 @@ PLACEHOLDER = ".gitkeep"
 STAYS_INSIDE = "A fixture must hold all that it uses: put a copy there."
 
 
-def is_litter(path: str) -> bool:
+def is_os_metadata(path: str) -> bool:
     return os.path.basename(path) in (".DS_Store", "Thumbs.db")
 
 
@@ -32,7 +32,7 @@ def read_seed(top: Path) -> Tree:
         raise InputError(
             "must be a folder.", STAYS_INSIDE if top.is_symlink() else "Put the files in it.", top
         )
-    tree = list_tree(top, is_litter)
+    tree = list_tree(top, is_os_metadata)
     # The lock passes over these, so they must decide nothing.
     left = leftovers(top, tree)
     tree = {

@@ -5,10 +5,10 @@ from itertools import islice
 from typing import Any
 
 from goldguard.core.values import Json
+from goldguard.golden.generation.checker import SEED, InputChecker
 from goldguard.golden.generation.leaves import compact
-from goldguard.golden.generation.referee import SEED, Referee
-from goldguard.golden.generation.shape import in_turns
-from goldguard.golden.shrinking.steps import weight
+from goldguard.golden.generation.shape import interleaved
+from goldguard.golden.shrinking.candidates import weight
 
 _CHOICES_A_STEP = 200_000
 _MOST_PLANS = 3000
@@ -18,8 +18,8 @@ _LONGEST_ITEM = 8
 class Choices:
     """The choices behind a generated vector's input, and behind each smaller one that was found."""
 
-    def __init__(self, referee: Referee, vector: Mapping[str, Any]):
-        self.referee = referee
+    def __init__(self, checker: InputChecker, vector: Mapping[str, Any]):
+        self.checker = checker
         self._behind: dict[str, list[int]] = {}
         if SEED in vector:
             self._made([vector[SEED]])
@@ -27,12 +27,12 @@ class Choices:
     def smaller(self, value: Json) -> Iterator[Json]:
         """The smallest first."""
         choices, heaviest = self._behind.get(compact(value), []), weight(value)
-        plans = in_turns([_shortened(choices), _lowered(choices), _without_an_item(choices)])
+        plans = interleaved([_shortened(choices), _lowered(choices), _without_an_item(choices)])
         made = self._made(list(islice(plans, min(_MOST_PLANS, _CHOICES_A_STEP // (len(choices) + 1)))))
         return iter(sorted((step for step in made if weight(step) < heaviest), key=weight))
 
     def _made(self, sources: list[Any]) -> list[Json]:
-        answers = [call.answer for call in self.referee.generated(sources, True) if "value" in call.answer]
+        answers = [call.answer for call in self.checker.generated(sources, True) if "value" in call.answer]
         by_spelling = {compact(answer["value"]): answer for answer in answers}
         self._behind |= {spelling: answer["choices"] for spelling, answer in by_spelling.items()}
         return [answer["value"] for answer in by_spelling.values()]

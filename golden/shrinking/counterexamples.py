@@ -7,9 +7,9 @@ from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.secrets import holds_secret
 from goldguard.golden.comparison.expectations import check, describe_outcome, expected_like, has_failed
 from goldguard.golden.comparison.numbers import Tolerance
-from goldguard.golden.generation.fairness import runs_on_python
-from goldguard.golden.generation.inputs import Brief
-from goldguard.golden.generation.referee import ID_PREFIX
+from goldguard.golden.generation.checker import ID_PREFIX
+from goldguard.golden.generation.false_alarms import runs_on_python
+from goldguard.golden.generation.inputs import TargetInfo
 from goldguard.golden.model.records import Outcome, Result
 from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.choice import golden_runner, real_runner, usual_place
@@ -20,10 +20,10 @@ from goldguard.golden.vectors.edits import entry_yaml
 NONDETERMINISTIC = "nondeterministic"
 
 
-def counterexample(brief: Brief, failing: Case, supervisor: ConfinedSupervisor) -> tuple[Case, Result]:
+def counterexample(info: TargetInfo, failing: Case, supervisor: ConfinedSupervisor) -> tuple[Case, Result]:
     """The smallest case that fails alone, and its result under the id of the vector that led to it."""
-    feature, target = brief.feature, brief.target
-    shrinker = Shrinker(brief, failing.vector.get("args", []), supervisor)
+    feature, target = info.feature, info.target
+    shrinker = Shrinker(info, failing.vector.get("args", []), supervisor)
     runner, place = real_runner(feature, target), usual_place(feature.root, target)
 
     def alone(case: Case) -> Case:
@@ -31,22 +31,22 @@ def counterexample(brief: Brief, failing: Case, supervisor: ConfinedSupervisor) 
 
     if failing.kind.startswith(LIMIT):
         # Each try costs a whole time-out, so the search uses a short one, and only its result the full one.
-        hurried = dataclasses.replace(target, timeout=min(target.timeout, max(target.timeout / 10, 0.5)))
-        smallest = shrinker.shrink(failing, real_runner(feature, hurried), place)
+        short = dataclasses.replace(target, timeout=min(target.timeout, max(target.timeout / 10, 0.5)))
+        smallest = shrinker.shrink(failing, real_runner(feature, short), place)
         confirmed = alone(smallest)
         confirmed = confirmed if confirmed.kind == failing.kind or smallest is failing else alone(failing)
         if confirmed.kind != failing.kind:
-            return failing, _unsteady(failing, "code", failing.real, confirmed.real)
+            return failing, _nondeterministic(failing, "code", failing.real, confirmed.real)
     else:
         golden = golden_runner(feature, target)
         assert golden is not None
         if _differ(
             failing.golden, again := golden.answer([failing.vector], place, supervisor.run)[0], target
         ):
-            return failing, _unsteady(failing, "golden", failing.golden, again)
+            return failing, _nondeterministic(failing, "golden", failing.golden, again)
         for _ in range(2):
             if _differ(failing.real, (first := alone(failing)).real, target):
-                return failing, _unsteady(failing, "code", failing.real, first.real)
+                return failing, _nondeterministic(failing, "code", failing.real, first.real)
         smallest = shrinker.shrink(first, runner, place)
         confirmed = first if smallest is first else alone(smallest)
         confirmed = confirmed if confirmed.kind == first.kind else first
@@ -73,7 +73,7 @@ def _way_of_failing(outcome: Outcome) -> tuple[object, ...]:
     )
 
 
-def _unsteady(case: Case, side: str, before: Outcome, alone: Outcome) -> Result:
+def _nondeterministic(case: Case, side: str, before: Outcome, alone: Outcome) -> Result:
     first, second = (outcome.get("fault") or describe_outcome(outcome)[:80] for outcome in (before, alone))
     reason = (
         f"The {side} is nondeterministic: for this input it gave {first}, then {second} "

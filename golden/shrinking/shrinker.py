@@ -7,14 +7,14 @@ from itertools import islice
 
 from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.values import Json
-from goldguard.golden.generation.inputs import Brief
-from goldguard.golden.generation.referee import Trial
+from goldguard.golden.generation.checker import Trial
+from goldguard.golden.generation.inputs import TargetInfo
 from goldguard.golden.model.records import Outcome, Result, Vector
 from goldguard.golden.results.judge import judge
 from goldguard.golden.runners.runner import Place, Runner
+from goldguard.golden.shrinking.candidates import smaller
 from goldguard.golden.shrinking.choices import Choices
 from goldguard.golden.shrinking.kinds import failure_kind
-from goldguard.golden.shrinking.steps import smaller
 
 # Counts, so that the result is the same on any machine. The clock only ends what is very slow.
 _PROCESSES = 300
@@ -41,9 +41,9 @@ class Case:
 class Shrinker:
     """For the vectors of a target that have these `args`. Raises BrokenGolden if the golden does not load."""
 
-    def __init__(self, brief: Brief, args: Sequence[str], supervisor: ConfinedSupervisor):
-        self.target, self.supervisor = brief.target, supervisor
-        self.referee, self.domain = brief.arena(args, supervisor)
+    def __init__(self, info: TargetInfo, args: Sequence[str], supervisor: ConfinedSupervisor):
+        self.target, self.supervisor = info.target, supervisor
+        self.checker, self.domain = info.arena(args, supervisor)
         self._processes = self._limits_hit = 0
 
     def run_alone(self, vector: Vector, golden: Outcome, runner: Runner, place: Place) -> Case:
@@ -53,17 +53,17 @@ class Shrinker:
         """The smallest case found that fails as this one does. It may have shared its process with others."""
         if self.domain is None:
             return failing
-        self.referee.pace.allow(_SECONDS)
+        self.checker.budget.allow(_SECONDS)
         self._processes = self._limits_hit = 0
         seen: set[str] = set()
         at_once = _WARM_STEPS if runner.is_warm else _COLD_STEPS
-        at_once = at_once if self.referee.probe.batch_size > 1 else 4
+        at_once = at_once if self.checker.probe.batch_size > 1 else 4
         find_smaller: Callable[[Json], Iterator[Json]] = partial(smaller, domain=self.domain)
         if self.domain.is_only_generated:
-            find_smaller = Choices(self.referee, failing.vector).smaller
+            find_smaller = Choices(self.checker, failing.vector).smaller
         steps = find_smaller(failing.vector["input"])
         while self._has_budget and (values := list(islice(steps, at_once))):
-            trials = [trial for trial in self.referee.try_all(values) if not trial.rejection]
+            trials = [trial for trial in self.checker.try_all(values) if not trial.rejection]
             for case in self._cases(
                 [trial for trial in trials if trial.spelling not in seen], runner, place, seen
             ):
@@ -75,12 +75,14 @@ class Shrinker:
     @property
     def _has_budget(self) -> bool:
         return (
-            self._processes < _PROCESSES and self._limits_hit < _LIMITS_HIT and not self.referee.pace.is_over
+            self._processes < _PROCESSES
+            and self._limits_hit < _LIMITS_HIT
+            and not self.checker.budget.is_over
         )
 
     def _cases(self, trials: list[Trial], runner: Runner, place: Place, seen: set[str]) -> Iterator[Case]:
         while trials and self._has_budget:
-            vectors = [self.referee.vector(trial) for trial in trials]
+            vectors = [self.checker.vector(trial) for trial in trials]
             outcomes = runner.answer(vectors if runner.is_warm else vectors[:1], place, self.supervisor.run)
             self._processes += 3 if runner.is_warm else 1
             self._limits_hit += "limit" in outcomes[-1]

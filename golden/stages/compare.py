@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from goldguard.core.artifacts import JsonLines, Record, Workspace
-from goldguard.golden.authoring.authorship import model_written
-from goldguard.golden.authoring.snapshots import mark_pending
+from goldguard.golden.model.authorship import model_written
 from goldguard.golden.model.outputs import (
     COUNTEREXAMPLES,
     CRITERIA,
@@ -25,6 +24,7 @@ from goldguard.golden.shrinking.kinds import failure_kind
 from goldguard.golden.stages.extract import USUAL_SEEDS, targets_in
 from goldguard.golden.stages.run import read_vectors
 from goldguard.golden.stages.sandbox_up import read_fixtures
+from goldguard.golden.stages.snapshots import mark_pending
 
 
 def compare(workspace: Workspace) -> Drift:

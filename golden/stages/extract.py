@@ -12,16 +12,16 @@ from goldguard.core.errors import InputError, suggestion
 from goldguard.core.project import Feature
 from goldguard.core.shards import Shard
 from goldguard.core.spec import Criterion, find_criteria, read_document
-from goldguard.golden.authoring.snapshots import awaiting_snapshots
+from goldguard.golden.generation.checker import ID_PREFIX
 from goldguard.golden.generation.declarations import refuse_bad_declarations
-from goldguard.golden.generation.inputs import Brief, Generated, generate
-from goldguard.golden.generation.plan import brief_for
-from goldguard.golden.generation.referee import ID_PREFIX
-from goldguard.golden.model.goldens import golden_files, has_golden, refuse_stray_goldens
+from goldguard.golden.generation.inputs import Generated, TargetInfo, generate
+from goldguard.golden.generation.plan import target_info
+from goldguard.golden.model.goldens import golden_files, has_golden, refuse_misnamed_goldens
 from goldguard.golden.model.outputs import CRITERIA, VECTOR_LIST, VECTORS
 from goldguard.golden.model.records import Vector, is_made_up, is_pure
 from goldguard.golden.model.targets import Target
 from goldguard.golden.results.listing import vector_listing
+from goldguard.golden.stages.snapshots import awaiting_snapshots
 from goldguard.golden.vectors.file import VectorFile, read_vector_file
 from goldguard.golden.vectors.literal import read_literals
 
@@ -57,7 +57,7 @@ def read_sources(feature: Feature) -> Sources:
     criteria = find_criteria(spec)
     authored = read_vector_file(feature, criteria)
     literals = read_literals(feature, spec, criteria, authored)
-    refuse_stray_goldens(feature, authored.targets)
+    refuse_misnamed_goldens(feature, authored.targets)
     refuse_bad_declarations(feature, authored)
     return Sources(criteria, authored, literals.vectors + authored.vectors, literals.dismissed)
 
@@ -145,20 +145,20 @@ def _generated(
     if not (counts and _wants_generated(sources, selection)):
         return {}
     return {
-        target.name: _inputs_for(brief_for(feature, target, sources.vectors), count, seeds, jobs)
+        target.name: _inputs_for(target_info(feature, target, sources.vectors), count, seeds, jobs)
         for target, count in counts
     }
 
 
-def _inputs_for(brief: Brief, count: int, seeds: Sequence[int], jobs: int) -> Generated:
-    if brief.obstacle:
-        return Generated(skipped=brief.obstacle)
+def _inputs_for(info: TargetInfo, count: int, seeds: Sequence[int], jobs: int) -> Generated:
+    if info.obstacle:
+        return Generated(skipped=info.obstacle)
     try:
-        confinement = confinement_of(brief.feature.project)
+        confinement = confinement_of(info.feature.project)
     except Unconfinable as error:
         return Generated(shortfall=f"No input was generated, because {error.problem} {error.remedy}")
     with ConfinedSupervisor(confinement, jobs) as supervisor:
-        made = generate(brief, count, seeds, supervisor)
+        made = generate(info, count, seeds, supervisor)
     if made.shortfall and supervisor.refused:
         made.shortfall += f" {refusal_hint(supervisor.refused)}"
     return made

@@ -10,7 +10,6 @@ from goldguard.core.artifacts import Hashes, JsonLines, Record, Workspace
 from goldguard.core.confinement.confined import ConfinedSupervisor, Unconfinable, confinement_of
 from goldguard.core.supervisor import Supervisor
 from goldguard.core.terminal import Progress
-from goldguard.golden.authoring.snapshots import suggest_snapshots
 from goldguard.golden.model.goldens import golden_files
 from goldguard.golden.model.outputs import GOLDEN_RUNS, REAL_RUNS, SANDBOXES, SNAPSHOTS, VECTORS
 from goldguard.golden.model.records import Outcome, Vector
@@ -20,6 +19,7 @@ from goldguard.golden.runners.patience import Patience, limits_allowed
 from goldguard.golden.sandbox.sandboxes import Sandboxes
 from goldguard.golden.stages.extract import targets_in
 from goldguard.golden.stages.sandbox_up import read_fixtures
+from goldguard.golden.stages.snapshots import suggest_snapshots
 
 # Outcomes that shards have recorded, by vector id. Those vectors are not run again.
 Known = Mapping[str, Outcome]

@@ -5,15 +5,15 @@ from typing import cast
 
 from goldguard.core.artifacts import Record, Workspace
 from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
-from goldguard.golden.generation.plan import brief_for
+from goldguard.golden.generation.plan import target_info
 from goldguard.golden.generation.probes import BrokenGolden
 from goldguard.golden.model.outputs import COUNTEREXAMPLES, DRIFT, GOLDEN_RUNS, REAL_RUNS, VECTORS
 from goldguard.golden.model.records import Drift, Outcome, Result, Vector
 from goldguard.golden.results.report import alike_failures
+from goldguard.golden.shrinking.candidates import weight
 from goldguard.golden.shrinking.counterexamples import NONDETERMINISTIC, counterexample
 from goldguard.golden.shrinking.kinds import GOLDEN_FAULT, NOT_RUN
 from goldguard.golden.shrinking.shrinker import Case
-from goldguard.golden.shrinking.steps import weight
 from goldguard.golden.stages.compare import rerun_command, write_drift
 from goldguard.golden.stages.extract import read_sources, targets_in
 from goldguard.golden.stages.run import read_vectors
@@ -45,17 +45,17 @@ def _counterexamples(
     smallest = _smallest_cases(workspace, groups)
     with ConfinedSupervisor(confinement_of(feature.project), jobs) as supervisor:
         for group, failing in zip(groups, smallest, strict=True):
-            brief = brief_for(feature, targets[failing.vector["target"]], own_vectors)
+            info = target_info(feature, targets[failing.vector["target"]], own_vectors)
             try:
-                case, result = counterexample(brief, failing, supervisor)
+                case, result = counterexample(info, failing, supervisor)
             except BrokenGolden:
                 continue
-            is_unsteady = result["match"] == NONDETERMINISTIC
-            if is_unsteady:
+            is_flaky = result["match"] == NONDETERMINISTIC
+            if is_flaky:
                 failing.result["match"], failing.result["reason"] = result["match"], result["reason"]
             # What only fails after other inputs needs them again.
             rerun = rerun_command(
-                workspace, header, failing.vector["target"], "" if is_unsteady else result["id"]
+                workspace, header, failing.vector["target"], "" if is_flaky else result["id"]
             )
             yield case, {**result, "kind": failing.result["kind"], "alike": len(group), "rerun": rerun}
 

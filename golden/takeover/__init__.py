@@ -7,12 +7,12 @@ from goldguard.core.terminal import note
 FOLDER = ".specify/golden-demo"
 CONFIG, VECTOR_LIST = "config.json", "test-vectors.md"
 # In the feature's folder. It says what was carried over, and that this was done.
-RECORD = "golden-demo.md"
+REPORT = "golden-demo.md"
 
 
 def awaits_takeover(project: Project) -> bool:
     has_files = any((project.root / FOLDER / name).exists() for name in (CONFIG, VECTOR_LIST, "golden"))
-    return has_files and not any((feature.folder / RECORD).exists() for feature in project.features())
+    return has_files and not any((feature.folder / REPORT).exists() for feature in project.features())
 
 
 def point_to_takeover(project: Project) -> None:

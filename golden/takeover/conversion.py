@@ -9,9 +9,9 @@ from typing import Any
 from goldguard.core.settings import PROGRAM_KEYS
 from goldguard.core.spec import Criterion
 from goldguard.core.values import Json, canonical
-from goldguard.golden.authoring.authorship import MARK
 from goldguard.golden.authoring.entry_edits import as_data, can_be_stored
 from goldguard.golden.generation.domain import check_declaration
+from goldguard.golden.model.authorship import MARK
 from goldguard.golden.model.targets import DEFAULT, Target
 from goldguard.golden.takeover.originals import OldGolden, OldVector, is_placeholder, literal, read_golden
 from goldguard.golden.vectors.edits import Entry

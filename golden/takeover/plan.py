@@ -15,10 +15,10 @@ from goldguard.core.spec import find_criteria, read_criteria
 from goldguard.core.spec.document import parse_document
 from goldguard.core.terminal import counted
 from goldguard.core.yamlfile import parse_yaml
-from goldguard.golden.authoring.authorship import is_vacant
 from goldguard.golden.literals import find_examples
+from goldguard.golden.model.authorship import is_vacant
 from goldguard.golden.model.goldens import golden_path
-from goldguard.golden.takeover import CONFIG, FOLDER, RECORD, VECTOR_LIST
+from goldguard.golden.takeover import CONFIG, FOLDER, REPORT, VECTOR_LIST
 from goldguard.golden.takeover.config import read_config
 from goldguard.golden.takeover.conversion import Conversion, criteria_for
 from goldguard.golden.takeover.originals import OldVector, files_in, read_golden, read_vectors
@@ -31,7 +31,7 @@ _NEW_FEATURE = "001-golden-demo"
 
 @dataclass
 class Takeover:
-    """`files` are in the order to write them, the record last. `left` is what was not carried as it was."""
+    """`files` are in the order to write them, the report last. `left` is what was not carried as it was."""
 
     feature: Feature
     summary: str = ""
@@ -63,7 +63,7 @@ def plan_takeover(project: Project, has_locks: bool) -> Takeover:
         f"Carried {counted(len(conversion.carried), 'vector')}, {counted(len(conversion.goldens), 'golden')} "
         f"and {counted(len(settings), 'setting')} over from {FOLDER} to {project.relative(feature.folder)}"
     )
-    plan.files[feature.folder / RECORD] = _record(plan).encode()
+    plan.files[feature.folder / REPORT] = _report(plan).encode()
     return plan
 
 
@@ -170,7 +170,7 @@ def _block(keys: dict[str, Any], indent: str) -> str:
     return "".join(f"{indent}{key}: {flow_yaml(value)}\n" for key, value in keys.items())
 
 
-def _record(plan: Takeover) -> str:
+def _report(plan: Takeover) -> str:
     sections = ["# Taken over from Golden Demo", markdown.plain(plan.summary) + "."]
     sections += ["While this file is here, `goldguard init` does not convert that folder again."]
     if plan.left:

@@ -8,12 +8,12 @@ from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.project import Feature
 from goldguard.golden.comparison.expectations import expected_like, has_failed
 from goldguard.golden.generation.inputs import generate
-from goldguard.golden.generation.plan import brief_for
+from goldguard.golden.generation.plan import target_info
 from goldguard.golden.model.goldens import has_golden
 from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.model.targets import Target
 from goldguard.golden.results.judge import judge
-from goldguard.golden.shrinking.steps import weight
+from goldguard.golden.shrinking.candidates import weight
 from goldguard.golden.stages.extract import USUAL_SEEDS
 from goldguard.golden.vectors.edits import entry_yaml
 from goldguard.guard.mutation.mutant import Mutant
@@ -36,8 +36,8 @@ class Search:
         """The smallest inputs come first, since they make the best vectors."""
         for name, target in self._targets.items():
             if target.fuzz and has_golden(self._feature, target):
-                brief = brief_for(self._feature, target, self._vectors)
-                cases = generate(brief, _INPUTS, USUAL_SEEDS, supervisor).cases
+                info = target_info(self._feature, target, self._vectors)
+                cases = generate(info, _INPUTS, USUAL_SEEDS, supervisor).cases
                 self._cases[name] = sorted(cases, key=lambda case: weight(case[0]["input"]))
 
     def killer(self, worker: Worker, mutant: Mutant, name: str, seconds: float) -> str:

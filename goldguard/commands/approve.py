@@ -9,8 +9,8 @@ from goldguard.core.errors import CheckFailed, InputError
 from goldguard.core.files import write_atomic
 from goldguard.core.project import Feature
 from goldguard.core.terminal import counted, note, say
-from goldguard.golden.authoring.suggestions import WARNING, forget_snapshots
-from goldguard.golden.authoring.waiting import Offer, Waiting, waiting_in
+from goldguard.golden.authoring.pending import Offer, Pending, pending_in
+from goldguard.golden.stages.suggestions import WARNING, forget_snapshots
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.preconditions import require_no_operation
 from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions
@@ -39,10 +39,10 @@ def run_approve(
     for feature in features:
         try:
             with open_workspace(feature) as workspace:
-                waiting = waiting_in(workspace, with_drafts=not all_snapshots)
-                offered += len(waiting.offers)
-                problems += waiting.problems
-                _go_through(waiting, ledger, all_snapshots)
+                pending = pending_in(workspace, with_drafts=not all_snapshots)
+                offered += len(pending.offers)
+                problems += pending.problems
+                _go_through(pending, ledger, all_snapshots)
         except (InputError, CheckFailed) as error:
             # One feature's trouble must not keep the others waiting.
             if len(features) == 1 and isinstance(error, InputError):
@@ -68,8 +68,8 @@ def _features(wanted: str, commits: CommitOptions) -> tuple[list[Feature], Ledge
     return [feature for feature in with_vectors if not ledger.standing(feature).is_retired], ledger
 
 
-def _go_through(waiting: Waiting, ledger: Ledger, all_snapshots: bool) -> None:
-    feature, offers = waiting.workspace.feature, waiting.offers
+def _go_through(pending: Pending, ledger: Ledger, all_snapshots: bool) -> None:
+    feature, offers = pending.workspace.feature, pending.offers
     if not offers:
         return
     if not (all_snapshots or has_terminal()):
@@ -80,16 +80,16 @@ def _go_through(waiting: Waiting, ledger: Ledger, all_snapshots: bool) -> None:
     is_locked = bool(standing.lock or standing.fault) and not standing.is_retired
     if is_locked:
         require_no_operation(feature.root)
-        refuse_other_changes(waiting, offers, ledger)
+        refuse_other_changes(pending, offers, ledger)
     chosen = [offer for offer in offers if _is_accepted(offer, all_snapshots)]
     if not chosen:
         say(f"{feature.name}: nothing was approved.")
         return
     if is_locked:
-        amend_with(waiting, chosen, ledger, f"approved {_tally(chosen)}")
+        amend_with(pending, chosen, ledger, f"approved {_tally(chosen)}")
     else:
-        write_atomic(feature.vectors_file, waiting.text_with(chosen))
-    forget_snapshots(waiting.workspace, [offer.vector["id"] for offer in chosen])
+        write_atomic(feature.vectors_file, pending.text_with(chosen))
+    forget_snapshots(pending.workspace, [offer.vector["id"] for offer in chosen])
     say(f"{feature.name}: approved {_tally(chosen)}.", "green")
 
 
@@ -97,7 +97,7 @@ def _is_accepted(offer: Offer, without_asking: bool) -> bool:
     # What is asked about goes where the question goes, also when stdout is redirected.
     show = say if without_asking else note
     show(f"\n{offer.kind.capitalize()} {offer.vector['id']}  {offer.vector['source']}", "bold")
-    for label, text in offer.rows:
+    for label, text in offer.details:
         show(f"  {label:<12} {text}")
     if offer.kind == "snapshot":
         show(WARNING, "yellow")

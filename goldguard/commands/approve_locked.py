@@ -10,8 +10,8 @@ from goldguard.core.project import Feature
 from goldguard.core.terminal import clipped, say
 from goldguard.core.values import canonical
 from goldguard.core.yamlfile import parse_yaml
-from goldguard.golden.authoring.authorship import is_vacant
-from goldguard.golden.authoring.waiting import Offer, Waiting
+from goldguard.golden.authoring.pending import Offer, Pending
+from goldguard.golden.model.authorship import is_vacant
 from goldguard.golden.vectors.file import vector_ids
 from goldguard.golden.vectors.schema import VECTORS_SCHEMA
 from goldguard.guard.lock.amend import Request, amend
@@ -34,10 +34,10 @@ class _OneLock(Ledger):
         return [self.standing(self._only)]
 
 
-def amend_with(waiting: Waiting, chosen: list[Offer], ledger: Ledger, reason: str) -> None:
-    feature = waiting.workspace.feature
-    edited = waiting.text_with(chosen)
-    refuse_other_changes(waiting, chosen, _OneLock(ledger, feature))
+def amend_with(pending: Pending, chosen: list[Offer], ledger: Ledger, reason: str) -> None:
+    feature = pending.workspace.feature
+    edited = pending.text_with(chosen)
+    refuse_other_changes(pending, chosen, _OneLock(ledger, feature))
     names = clipped(", ".join(" ".join(offer.vector["id"].split()) for offer in chosen), 300)
     saved = content_of(feature.vectors_file)
     try:
@@ -58,16 +58,16 @@ def amend_with(waiting: Waiting, chosen: list[Offer], ledger: Ledger, reason: st
         say(f"Amended {feature.name} ({entry['link'][:SHORT]}). `verify` fails until that is accepted.")
 
 
-def refuse_other_changes(waiting: Waiting, offers: list[Offer], ledger: Ledger) -> None:
-    feature = waiting.workspace.feature
+def refuse_other_changes(pending: Pending, offers: list[Offer], ledger: Ledger) -> None:
+    feature = pending.workspace.feature
     standing = ledger.standing(feature)
     others = []
     for change in ledger.changes(standing):
         if change.kind != "file" or standing.lock is None:
             others.append(change.description)
         elif feature.root / change.path == feature.vectors_file:
-            others += _other_edits(waiting, {offer.vector["id"] for offer in offers}, standing.lock)
-        elif change.path in standing.lock.content.files or not _came_with_drafts(waiting, change.path):
+            others += _other_edits(pending, {offer.vector["id"] for offer in offers}, standing.lock)
+        elif change.path in standing.lock.content.files or not _came_with_drafts(pending, change.path):
             others.append(change.description)
     if others:
         raise CheckFailed(
@@ -77,9 +77,9 @@ def refuse_other_changes(waiting: Waiting, offers: list[Offer], ledger: Ledger) 
         )
 
 
-def _came_with_drafts(waiting: Waiting, added: str) -> bool:
+def _came_with_drafts(pending: Pending, added: str) -> bool:
     """What `scaffold` adds beside its drafts, and no locked vector uses: their fixtures, an empty golden."""
-    feature, authored = waiting.workspace.feature, waiting.sources.authored
+    feature, authored = pending.workspace.feature, pending.sources.authored
     path = feature.root / added
     if path.parent == feature.goldens:
         return path.stem in authored.targets and path.suffix == ".py" and is_vacant(path)
@@ -91,16 +91,16 @@ def _came_with_drafts(waiting: Waiting, added: str) -> bool:
     return bool(users) and all(vector in authored.drafts for vector in users)
 
 
-def _other_edits(waiting: Waiting, approved: set[str], lock: Lock) -> Iterator[str]:
+def _other_edits(pending: Pending, approved: set[str], lock: Lock) -> Iterator[str]:
     """How `vectors.yaml` differs from the locked one, but for these vectors and for drafts."""
-    feature = waiting.workspace.feature
+    feature = pending.workspace.feature
     name = feature.project.relative(feature.vectors_file)
     locked = _locked_text(feature, name, lock)
     if locked is None:
         yield f"{name} was changed, and this clone does not have its locked version"
         return
     before = parse_yaml(locked, feature.vectors_file, VECTORS_SCHEMA).data
-    now = waiting.sources.authored.file.data
+    now = pending.sources.authored.file.data
     for key in ("settings", "targets", "literals"):
         if canonical(before.get(key, {})) != canonical(now.get(key, {})):
             yield f"a change to `{key}:` in {name}"

@@ -1,6 +1,6 @@
 """`goldguard auto-golden`."""
 
-from goldguard.commands.models import keys_put_away, open_model
+from goldguard.commands.models import keys_hidden, open_model
 from goldguard.commands.person import confirms, has_terminal
 from goldguard.commands.scaffold import remind_of_lock
 from goldguard.core.artifacts import Record, Workspace, open_workspace
@@ -10,18 +10,18 @@ from goldguard.core.project import find_project
 from goldguard.core.terminal import counted, note, print_json, say
 from goldguard.golden.authoring.auto_golden import ask_for_golden, obstacle, write_golden
 from goldguard.golden.authoring.model import Model, ModelFailed
-from goldguard.golden.authoring.suggestions import note_golden
 from goldguard.golden.model.goldens import golden_path
 from goldguard.golden.model.outputs import SUGGESTIONS
 from goldguard.golden.model.records import Vector
 from goldguard.golden.model.targets import Target
 from goldguard.golden.stages.extract import Sources, read_sources
+from goldguard.golden.stages.suggestions import note_golden
 
 _PROBLEMS_SHOWN = 10
 
 
 def run_auto_golden(wanted: str, only: str, again: bool, as_json: bool) -> None:
-    with keys_put_away() as env, open_workspace(feature := find_project().feature(wanted)) as workspace:
+    with keys_hidden() as env, open_workspace(feature := find_project().feature(wanted)) as workspace:
         sources = read_sources(feature)
         results: dict[str, Record] = {}
         model = None

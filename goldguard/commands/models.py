@@ -16,7 +16,7 @@ from goldguard.golden.authoring.model import Model, require_sdk
 
 
 @contextmanager
-def keys_put_away() -> Iterator[dict[str, str]]:
+def keys_hidden() -> Iterator[dict[str, str]]:
     """Yields the environment as it was. Inside the block no child gets a key, not even git."""
     env = dict(os.environ)
     with without_variables(is_provider_key):

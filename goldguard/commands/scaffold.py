@@ -43,10 +43,10 @@ def _print_made(feature: Feature, made: Scaffolded, names: list[str]) -> None:
 
 
 def _scaffold_with_model(workspace: Workspace) -> Scaffolded:
-    from goldguard.commands.models import keys_put_away, open_model
+    from goldguard.commands.models import keys_hidden, open_model
     from goldguard.golden.authoring.drafts import propose_drafts
 
-    with keys_put_away() as env:
+    with keys_hidden() as env:
         # A mistake in these files is no reason to fall back, nor worth typing a key for.
         read_sources(workspace.feature)
         try:

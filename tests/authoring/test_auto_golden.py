@@ -8,7 +8,7 @@ import pytest
 
 from goldguard.commands.auto_golden import run_auto_golden
 from goldguard.core.errors import CheckFailed, InputError
-from goldguard.golden.authoring.withholding import lesson_for
+from goldguard.golden.authoring.holdout import holdout_for
 from goldguard.golden.model.goldens import TEMPLATE
 from goldguard.golden.stages.extract import read_sources
 from tests.authoring.support import GOLDEN, KEY, SUGGESTIONS, VECTORS, at_terminal, completion, failure
@@ -76,10 +76,10 @@ def test_a_table_of_all_that_the_prompt_shows_fails(adder, server, auto_golden, 
 def test_a_withheld_example_is_taken_out_of_the_spec_and_its_rule_stays(project, example):
     text = f"# Doubling\n\n{example}\n"
     sources = read_sources(demo(project, files={f"{FEATURE}/spec.md": text}).feature())
-    lesson = lesson_for(sources.authored.targets["default"], sources.vectors, text, Path("spec.md"))
-    assert len(lesson.withheld) == 1
-    assert "It doubles." in lesson.spec
-    assert not re.search("4711|9422", lesson.spec)
+    holdout = holdout_for(sources.authored.targets["default"], sources.vectors, text, Path("spec.md"))
+    assert len(holdout.withheld) == 1
+    assert "It doubles." in holdout.spec
+    assert not re.search("4711|9422", holdout.spec)
 
 
 @pytest.mark.parametrize(

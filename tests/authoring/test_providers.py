@@ -10,11 +10,11 @@ from goldguard.commands.scaffold import run_scaffold
 from goldguard.core.errors import InputError
 from goldguard.core.project import Project
 from goldguard.golden.authoring.endpoint import choose_endpoint
-from goldguard.golden.authoring.model import Model, ModelFailed, record
+from goldguard.golden.authoring.model import Model, ModelFailed, strict_object
 from tests.authoring.support import GOLDEN, KEY, Reply, at_terminal, completion, failure, files_holding
 from tests.support.oracle import demo, golden
 
-SCHEMA = record(code={"type": "string"})
+SCHEMA = strict_object(code={"type": "string"})
 GOOD = completion({"code": golden("sum(x)")})
 OTHER_KEY = "dummy-other-Hh44Jj55Kk66"
 

@@ -2,7 +2,7 @@ import pytest
 
 from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
 from goldguard.golden.generation.inputs import generate
-from goldguard.golden.generation.plan import brief_for
+from goldguard.golden.generation.plan import target_info
 from goldguard.golden.stages.extract import read_sources
 from tests.support.oracle import demo, golden
 from tests.support.tools import bare_python, empty_environment  # noqa: F401
@@ -29,9 +29,9 @@ def generated(function):
     def run(*description, count=200, seeds=(42,), jobs=0, **settings):
         feature = function(*description, **settings).feature()
         sources = read_sources(feature)
-        brief = brief_for(feature, sources.authored.targets["default"], sources.vectors)
+        info = target_info(feature, sources.authored.targets["default"], sources.vectors)
         with ConfinedSupervisor(confinement_of(feature.project), jobs) as supervisor:
-            return generate(brief, count, seeds, supervisor)
+            return generate(info, count, seeds, supervisor)
 
     return run
 

@@ -7,16 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goldguard.golden.generation.dice import Dice
 from goldguard.golden.generation.domain import Domain, check_declaration
 from goldguard.golden.generation.hints import Hints, is_sendable
 from goldguard.golden.generation.inferred import Inference
 from goldguard.golden.generation.leaves import compact, leaves_of
 from goldguard.golden.generation.patterns import matching_text
+from goldguard.golden.generation.randomness import RandomSource
 from goldguard.golden.generation.schemas import shape_of_schema
 from goldguard.golden.generation.type_names import schema_of_type
 from goldguard.golden.model.targets import Target
-from goldguard.golden.shrinking.steps import smaller, weight
+from goldguard.golden.shrinking.candidates import smaller, weight
 
 HINTS = Hints(numbers=[7, 2.5, -40, 300], texts=["", "car"], patterns=[r"[a-c]{2}\d+"], names={"a", "car"})
 TEXTS = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0\r"), max_size=8)
@@ -30,12 +30,12 @@ VALUES = st.recursive(
 
 
 def drawn(shape, count=150):
-    dice = Dice(1, HINTS)
+    rng = RandomSource(1, HINTS)
     for _ in range(count):
-        dice.begin()
-        value = shape.fresh(dice, 0)
+        rng.begin()
+        value = shape.fresh(rng, 0)
         yield value
-        yield shape.vary(value, dice, 0) if shape.holds(value) else value
+        yield shape.vary(value, rng, 0) if shape.holds(value) else value
 
 
 @settings(max_examples=120)
@@ -45,11 +45,11 @@ def test_any_examples_give_a_shape_that_holds_varies_and_shrinks_them(examples, 
     for example in examples:
         assert shape.holds(example)
         shape.learn(example)
-    dice = Dice(3, HINTS)
+    rng = RandomSource(3, HINTS)
     for example in examples:
         for value in [
-            shape.vary(example, dice, 0),
-            *islice(shape.edges(example, dice), 12),
+            shape.vary(example, rng, 0),
+            *islice(shape.edges(example, rng), 12),
             *drawn(shape, 4),
         ]:
             assert all(is_sendable(leaf) for leaf in leaves_of(value, keys=True) if isinstance(leaf, str))
@@ -87,8 +87,8 @@ def test_a_small_domain_is_listed_in_full():
 
 @pytest.mark.parametrize("pattern", [r"[A-Z]{3}-\d{4}", r"(ab|c)+\.?\w*", r"^[^@\s]?x{0,2}$"])
 def test_a_pattern_mostly_gives_texts_that_match_it(pattern):
-    dice = Dice(5, HINTS)
-    assert sum(bool(re.fullmatch(pattern, matching_text(pattern, dice))) for _ in range(100)) >= 85
+    rng = RandomSource(5, HINTS)
+    assert sum(bool(re.fullmatch(pattern, matching_text(pattern, rng))) for _ in range(100)) >= 85
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 
 from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
 from goldguard.golden.generation.inputs import generate
-from goldguard.golden.generation.plan import brief_for
+from goldguard.golden.generation.plan import target_info
 from goldguard.golden.results.report import failures_in
 from goldguard.golden.runners.choice import real_runner, usual_place
 from goldguard.golden.runners.runner import Place
@@ -93,10 +93,10 @@ def test_inputs_and_shrinking_serve_code_in_another_place(function, tmp_path):
     (tmp_path / "real.py").write_text("import sys\nprint(sys.argv[1])\n")
     sources = read_sources(feature)
     target = sources.authored.targets["default"]
-    brief = brief_for(feature, target, sources.vectors)
+    info = target_info(feature, target, sources.vectors)
     runner, place = real_runner(feature, target), Place(tmp_path, usual_place(feature.root, target).env)
     with ConfinedSupervisor(confinement_of(feature.project)) as supervisor:
-        vector, outcome = min(generate(brief, 30, [1], supervisor).cases, key=lambda case: case[0]["input"])
-        shrinker = Shrinker(brief, [], supervisor)
+        vector, outcome = min(generate(info, 30, [1], supervisor).cases, key=lambda case: case[0]["input"])
+        shrinker = Shrinker(info, [], supervisor)
         smallest = shrinker.shrink(shrinker.run_alone(vector, outcome, runner, place), runner, place)
     assert vector["input"] < smallest.vector["input"] == -1

@@ -10,7 +10,7 @@ from goldguard.golden.generation.leaves import leaves_of
 _LARGE = 10_000
 
 
-class Pace:
+class TimeBudget:
     def __init__(self, seconds: float):
         self.allow(seconds)
         self.answered: deque[Json] = deque(maxlen=400)

@@ -38,20 +38,20 @@ class Piece:
 
 
 @dataclass(frozen=True, slots=True)
-class Shape:
+class Outline:
     """`words` is folded and keeps one line break for each of the source's. Its nth sign is the nth piece."""
 
     words: str
     pieces: list[Piece]
 
-    def split(self, position: int) -> tuple["Shape", "Shape"]:
+    def split(self, position: int) -> tuple["Outline", "Outline"]:
         count = sum(self.words.count(sign, 0, position) for sign in SIGNS)
-        return Shape(self.words[:position], self.pieces[:count]), Shape(
+        return Outline(self.words[:position], self.pieces[:count]), Outline(
             self.words[position:], self.pieces[count:]
         )
 
 
-def shape_of(text: str) -> Shape:
+def outline_of(text: str) -> Outline:
     words: list[str] = []
     pieces: list[Piece] = []
     position = 0
@@ -70,7 +70,7 @@ def shape_of(text: str) -> Shape:
         )
         pieces.append(piece)
     words.append(text[position:])
-    return Shape(fold("".join(words).replace(STRONG, "").replace(END_STRONG, "")), pieces)
+    return Outline(fold("".join(words).replace(STRONG, "").replace(END_STRONG, "")), pieces)
 
 
 def _bracket_end(text: str, start: int) -> int:

@@ -8,7 +8,7 @@ from goldguard.core.values import Json
 from goldguard.golden.generation.domain import Domain
 from goldguard.golden.generation.leaves import compact, leaves_of, numbers_in, rewritten
 from goldguard.golden.generation.numbers import Integer
-from goldguard.golden.generation.shape import in_turns
+from goldguard.golden.generation.shape import interleaved
 from goldguard.golden.generation.texts import Text
 
 _FEW = 8
@@ -34,7 +34,7 @@ def smaller(value: Json, domain: Domain) -> Iterator[Json]:
         return iter(())
     heaviest = weight(value)
     own = domain.shape.simpler(value)
-    steps = in_turns([own, _equals_together(value), _parallel(value), _numbers_together(value)])
+    steps = interleaved([own, _equals_together(value), _parallel(value), _numbers_together(value)])
     return (step for step in steps if weight(step) < heaviest and domain.holds(step))
 
 

@@ -11,11 +11,11 @@ from goldguard.core.project import Feature
 from goldguard.core.values import Json
 from goldguard.golden.comparison.expectations import check, expected_like, has_failed, raised_one_of
 from goldguard.golden.comparison.numbers import Tolerance
-from goldguard.golden.generation.fairness import is_portable, nudged_inputs, runs_on_python
+from goldguard.golden.generation.budget import TimeBudget
+from goldguard.golden.generation.false_alarms import is_portable, nudged_inputs, runs_on_python
 from goldguard.golden.generation.hints import golden_hints
+from goldguard.golden.generation.inherited import InheritedMatchers
 from goldguard.golden.generation.leaves import compact
-from goldguard.golden.generation.likeness import Likeness
-from goldguard.golden.generation.pace import Pace
 from goldguard.golden.generation.probes import Answer, PythonProbe, probe_for
 from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.model.targets import Target
@@ -27,7 +27,7 @@ SLOW = "slow"
 SEED = "seed"
 
 _LARGEST_INPUT = 200_000
-_BATCHES_A_WAVE = 8
+_BATCHES_A_PASS = 8
 
 
 @dataclass(slots=True)
@@ -48,7 +48,7 @@ class Trial:
         return self.answer["trace"][0] if "trace" in self.answer else []
 
 
-class Referee:
+class InputChecker:
     """For the vectors of one target that share their `args`. Raises BrokenGolden if that does not load."""
 
     def __init__(
@@ -58,7 +58,7 @@ class Referee:
         self.args = examples[0].get("args", []) if examples else []
         self.probe = probe_for(feature, target, self.args)
         self.hints = golden_hints(feature, target)
-        self.pace = Pace(self.patience)
+        self.budget = TimeBudget(self.base_seconds)
         self._constants = frozenset(self.hints.numbers)
         self._needs_portable = not runs_on_python(target)
         by_argument = target.input_method in ("auto", "arg") and bool(target.real_cmd or target.golden_cmd)
@@ -67,9 +67,9 @@ class Referee:
         self._id_seed = compact([target.name, self.args])
         self.examples = self._try_examples([example["input"] for example in examples])
         answers = [trial.answer for trial in self.examples if "value" in trial.answer and not trial.rejection]
-        self.likeness = Likeness(examples, [answer for answer in answers if not answer.get("exit")])
+        self.inherited = InheritedMatchers(examples, [answer for answer in answers if not answer.get("exit")])
         self._needs_portable &= all(is_portable(answer["value"]) for answer in answers)
-        self._tolerance = Tolerance.of(self.likeness.tolerance or target.tolerance)
+        self._tolerance = Tolerance.of(self.inherited.tolerance or target.tolerance)
 
     @property
     def defines(self) -> list[str]:
@@ -77,7 +77,7 @@ class Referee:
         return self.probe.defines if isinstance(self.probe, PythonProbe) else []
 
     @property
-    def patience(self) -> float:
+    def base_seconds(self) -> float:
         """The seconds that a search may take, whatever its size."""
         return max(2 * self.target.timeout, 15)
 
@@ -114,7 +114,7 @@ class Referee:
             vector["args"] = self.args
         if trial.spelling in self._seeds:
             vector[SEED] = self._seeds[trial.spelling]
-        vector |= self.likeness.stated(trial.answer)
+        vector |= self.inherited.stated(trial.answer)
         return cast(Vector, vector)
 
     def _try_examples(self, values: list[Json]) -> list[Trial]:
@@ -135,17 +135,19 @@ class Referee:
 
         def ask(batch: list[Trial]) -> tuple[list[Trial], list[Answer]]:
             requests = [trial.spelling for trial in batch]
-            return batch, [] if self.pace.is_over else self.probe.ask(requests, detailed, self.supervisor.run)
+            return batch, [] if self.budget.is_over else self.probe.ask(
+                requests, detailed, self.supervisor.run
+            )
 
         def batches(again: list[Trial]) -> Iterator[list[Trial]]:
-            for _ in range(_BATCHES_A_WAVE):
+            for _ in range(_BATCHES_A_PASS):
                 batch, again[:] = again[: self.probe.batch_size], again[self.probe.batch_size :]
                 new = list(islice(trials, self.probe.batch_size - len(batch)))
                 tried.extend(new)
                 if batch := [trial for trial in batch + new if self._is_worth_asking(trial)]:
                     yield batch
 
-        while not self.pace.is_over:
+        while not self.budget.is_over:
             before, again, waiting = (len(tried), len(waiting)), waiting, []
             asked: list[Trial] = []
             for batch, answers in self.supervisor.map(ask, batches(again)):
@@ -154,9 +156,9 @@ class Referee:
                 asked += batch[: len(answers)]
                 waiting += batch[len(answers) :]
             waiting += again
-            self.pace.answered.extend(trial.value for trial in asked[-400:] if not trial.rejection)
+            self.budget.answered.extend(trial.value for trial in asked[-400:] if not trial.rejection)
             if slow := [trial.value for trial in asked if trial.rejection == SLOW]:
-                self.pace.note_slow(slow)
+                self.budget.note_slow(slow)
             if before == (len(tried), 0):
                 break
         return [trial for trial in tried if trial.answer or trial.rejection]
@@ -164,7 +166,7 @@ class Referee:
     def _is_worth_asking(self, trial: Trial) -> bool:
         if len(trial.spelling) > self._room and trial.value and len(encoded_input(trial.value)) > self._room:
             trial.rejection = "too big"
-        elif self.pace.ceilings and not self.pace.permits(trial.value):
+        elif self.budget.ceilings and not self.budget.permits(trial.value):
             trial.rejection = SLOW
         return not trial.rejection
 
@@ -195,7 +197,7 @@ class Referee:
             if not twin.answer and not twin.rejection:
                 trial.rejection = SLOW
             elif "value" in twin.answer and not has_failed(twin.outcome):
-                expected = expected_like(trial.outcome) | self.likeness.stated(trial.answer)
+                expected = expected_like(trial.outcome) | self.inherited.stated(trial.answer)
                 if check({"output": expected["output"]}, twin.outcome, self._tolerance).drift:
                     trial.rejection = "rounding"
 

@@ -1,4 +1,4 @@
-"""The source of chance, and the mood of the input being made."""
+"""The source of chance, and the chance of the input being made."""
 
 from collections.abc import Sequence
 from random import Random
@@ -14,11 +14,11 @@ _STYLES = (TINY, TINY, SMALL, SMALL, SMALL, FAMILIAR, FAMILIAR, FAMILIAR, CONSTA
 _LENGTHS = (0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 10, 13)
 
 
-class Dice:
+class RandomSource:
     """Draws only on `Random.random`, whose sequence Python promises to keep in every version."""
 
     def __init__(self, seed: int, hints: Hints):
-        self.roll = Random(seed).random
+        self.random = Random(seed).random
         self.hints = hints
         self.sizes = [int(size) for size in hints.numbers if 3 < size <= 64 and size == int(size)]
         self.begin()
@@ -26,30 +26,30 @@ class Dice:
     def begin(self, numbers: Sequence[float] = (), texts: Sequence[str] = ()) -> None:
         """Start an input. Its parts echo these numbers and texts, and each other."""
         self.numbers, self.texts = list(numbers), list(texts)
-        self.style = _STYLES[int(self.roll() * len(_STYLES))]
-        mood = self.roll()
-        self.negative_share = 0.0 if mood < 0.62 else 0.35 if mood < 0.93 else 1.0
+        self.style = _STYLES[int(self.random() * len(_STYLES))]
+        chance = self.random()
+        self.negative_share = 0.0 if chance < 0.62 else 0.35 if chance < 0.93 else 1.0
         self.last_length = -1
 
     def below(self, bound: int) -> int:
-        return int(self.roll() * bound)
+        return int(self.random() * bound)
 
     def between(self, least: int, most: int) -> int:
-        return min(most, least + int(self.roll() * (most - least + 1)))
+        return min(most, least + int(self.random() * (most - least + 1)))
 
     def pick(self, items: Sequence[_Item]) -> _Item:
-        return items[int(self.roll() * len(items))]
+        return items[int(self.random() * len(items))]
 
     def shuffled(self, items: Sequence[_Item]) -> list[_Item]:
-        return sorted(items, key=lambda _: self.roll())
+        return sorted(items, key=lambda _: self.random())
 
     def length(self, depth: int = 0) -> int:
-        roll = self.roll()
+        chance = self.random()
         if depth > 4:
             return 0
-        if roll < 0.3 and self.last_length >= 0:
+        if chance < 0.3 and self.last_length >= 0:
             return self.last_length
-        if roll > 0.92 and self.sizes and depth < 2:
+        if chance > 0.92 and self.sizes and depth < 2:
             return self.pick(self.sizes) + self.below(3) - 1
-        self.last_length = _LENGTHS[int(self.roll() * (len(_LENGTHS) - 4 * depth))]
+        self.last_length = _LENGTHS[int(self.random() * (len(_LENGTHS) - 4 * depth))]
         return self.last_length

@@ -9,26 +9,26 @@ from goldguard.core.files import read_exact
 from goldguard.core.values import spelled
 from goldguard.core.yamlfile import YamlFile
 from goldguard.golden.authoring.entry_edits import as_data, with_keys
-from goldguard.golden.authoring.snapshots import awaiting_snapshots, fingerprint, repeats, run_again
 from goldguard.golden.model.outputs import SNAPSHOTS
 from goldguard.golden.model.records import Vector
 from goldguard.golden.stages.extract import Sources, read_sources
+from goldguard.golden.stages.snapshots import awaiting_snapshots, fingerprint, repeats, run_again
 from goldguard.golden.vectors.edits import Entry, flow_yaml
 from goldguard.golden.vectors.file import checked_vectors, vector_ids
 
 
 @dataclass(frozen=True)
 class Offer:
-    """`keys` are what a yes sets in the vector. `rows` are all that the person needs to decide."""
+    """`keys` are what a yes sets in the vector. `details` are all that the person needs to decide."""
 
     kind: str
     vector: Vector
     keys: Entry
-    rows: list[tuple[str, str]]
+    details: list[tuple[str, str]]
 
 
 @dataclass
-class Waiting:
+class Pending:
     """`problems` say what waits too, but cannot be offered."""
 
     workspace: Workspace
@@ -83,36 +83,36 @@ class Waiting:
                 problem = f"{vector['source']}: the draft {vector['id']} cannot run. {error.problem}"
                 self.problems.append(f"{problem} {error.remedy}")
                 continue
-            self.offers.append(Offer("draft", vector, {"draft": False}, self._rows(vector)))
+            self.offers.append(Offer("draft", vector, {"draft": False}, self._details(vector)))
 
     def _snapshot(self, vector: Vector, suggestion: Entry) -> Offer:
         # An id that comes from the vector's content would change with it.
         named = {} if "id" in self._entry(vector) else {"id": vector["id"]}
         keys = named | {"output": as_data(suggestion["value"]), "snapshot": True}
         return Offer(
-            "snapshot", vector, keys, [*self._rows(vector), ("output", spelled(suggestion["value"]))]
+            "snapshot", vector, keys, [*self._details(vector), ("output", spelled(suggestion["value"]))]
         )
 
     def _entry(self, vector: Vector) -> Entry:
         return dict(self.sources.authored.file.data["vectors"][self._indexes[vector["id"]]])
 
-    def _rows(self, vector: Vector) -> list[tuple[str, str]]:
+    def _details(self, vector: Vector) -> list[tuple[str, str]]:
         covered = [self._criteria[name.strip().casefold()] for name in vector["covers"]]
-        rows = [("criterion", f"{item.id}  {' '.join(item.text.split())}") for item in covered]
+        details = [("criterion", f"{item.id}  {' '.join(item.text.split())}") for item in covered]
         entry = self._entry(vector)
-        return (rows or [("criterion", "none")]) + [
+        return (details or [("criterion", "none")]) + [
             (key, spelled(value) if key in ("input", "output") else flow_yaml(value))
             for key, value in entry.items()
             if key not in ("id", "draft", "covers")
         ]
 
 
-def waiting_in(workspace: Workspace, with_drafts: bool) -> Waiting:
-    waiting = Waiting(workspace, read_exact(workspace.feature.vectors_file), read_sources(workspace.feature))
-    waiting.add_snapshots()
+def pending_in(workspace: Workspace, with_drafts: bool) -> Pending:
+    pending = Pending(workspace, read_exact(workspace.feature.vectors_file), read_sources(workspace.feature))
+    pending.add_snapshots()
     if with_drafts:
-        waiting.add_drafts()
-    return waiting
+        pending.add_drafts()
+    return pending
 
 
 def check_entry(workspace: Workspace, sources: Sources, draft: Entry) -> None:

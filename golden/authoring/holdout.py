@@ -23,7 +23,7 @@ _SPELLINGS = {'"': "[\"'`]?", "[": r"[\[(]", "]": r"[\])]", "null": "(?:null|non
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Holdout:
     """`spec` is without the withheld examples."""
 
     spec: str
@@ -47,7 +47,7 @@ def describe_target(target: Target) -> list[str]:
     return [f"Target: {target.name}", *(fact for fact, holds in facts.items() if holds)]
 
 
-def lesson_for(target: Target, vectors: Sequence[Vector], spec: str, path: Path) -> Lesson:
+def holdout_for(target: Target, vectors: Sequence[Vector], spec: str, path: Path) -> Holdout:
     """Withhold half of the inputs. A snapshot comes from the code: it is neither shown nor proof."""
     examples = {
         canonical(golden_input(vector)): vector
@@ -62,7 +62,7 @@ def lesson_for(target: Target, vectors: Sequence[Vector], spec: str, path: Path)
     mixed = [vector for vector in chain.from_iterable(zip_longest(*by_answer.values())) if vector]
     half = (len(mixed) + 1) // 2
     withheld, shown = mixed[:half], mixed[half:][:_MOST_SHOWN]
-    return Lesson(_masked(spec, path, [golden_input(vector) for vector in withheld]), shown, withheld)
+    return Holdout(_masked(spec, path, [golden_input(vector) for vector in withheld]), shown, withheld)
 
 
 def shape(value: Json) -> Json:

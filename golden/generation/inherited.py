@@ -5,11 +5,11 @@ from typing import Any
 
 from goldguard.core.values import Json
 from goldguard.golden.comparison.matchers import escaped, has_matcher, matcher_in
+from goldguard.golden.comparison.printed import bare_text
 from goldguard.golden.model.records import Vector
-from goldguard.golden.runners.printed import bare_text
 
 
-class Likeness:
+class InheritedMatchers:
     def __init__(self, examples: Sequence[Vector], answers: Sequence[Mapping[str, Any]]):
         """`answers` are the golden's, to the examples."""
         self.outputs = [example["output"] for example in examples if "output" in example]

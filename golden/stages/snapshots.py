@@ -11,7 +11,6 @@ from goldguard.core.secrets import holds_secret
 from goldguard.core.supervisor import Supervisor
 from goldguard.core.values import spelled
 from goldguard.golden.authoring.entry_edits import as_data, can_be_stored
-from goldguard.golden.authoring.suggestions import write_suggestions
 from goldguard.golden.comparison.expectations import check, describe_outcome, expected_by, has_failed
 from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.model.goldens import has_golden
@@ -21,6 +20,7 @@ from goldguard.golden.model.targets import Target
 from goldguard.golden.results.judge import describe_input
 from goldguard.golden.runners.batches import Subject, run_vectors
 from goldguard.golden.runners.choice import real_runner, usual_place
+from goldguard.golden.stages.suggestions import write_suggestions
 from goldguard.golden.vectors.file import VectorFile, content_id
 
 MAX_CHARACTERS = 100_000
