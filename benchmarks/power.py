@@ -47,10 +47,10 @@ def measure(entry: Entry, seed: int, with_rival: bool) -> Counter[str]:
     with scratch_project(files) as root, ConfinedSupervisor(confinement_of(Project(root))) as supervisor:
         info = TargetInfo(Project(root).feature(""), target, examples)
         made = generate(info, INPUTS, [seed], supervisor)
-        checker, _ = info.arena([], supervisor)
         # Hypothesis gets its 200 inputs too, of those that the golden takes, from up to five times as many.
         drawn = hypothesis_inputs(entry.examples, entry.spread, 5 * INPUTS, seed) if with_rival else []
-        taken = [trial for trial in checker.try_all(drawn) if not trial.rejection][:INPUTS]
+        with info.explored([], supervisor) as (checker, _):
+            taken = [trial for trial in checker.try_all(drawn) if not trial.rejection][:INPUTS]
     shown, rival = (
         [(checker.vector(trial), trial.outcome) for trial in trials] for trials in (checker.examples, taken)
     )

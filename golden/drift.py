@@ -1,14 +1,16 @@
 """`drift`: the oracle's stages, one after the other."""
 
 import hashlib
+import tempfile
 from collections.abc import Sequence
+from pathlib import Path
 
 from goldguard.core.artifacts import Workspace
+from goldguard.core.removal import remove_tree
 from goldguard.core.shards import Shard
 from goldguard.core.values import canonical
-from goldguard.golden.model.outputs import COUNTEREXAMPLES, DRIFT, DRIFT_REPORT, GOLDEN_RUNS, REAL_RUNS
+from goldguard.golden.model.outputs import COUNTEREXAMPLES, DRIFT, DRIFT_REPORT
 from goldguard.golden.model.records import Drift
-from goldguard.golden.sandbox.keeping import Keeper
 from goldguard.golden.stages.compare import compare
 from goldguard.golden.stages.extract import EVERYTHING, USUAL_SEEDS, Selection, extract
 from goldguard.golden.stages.run import run_golden, run_real
@@ -27,19 +29,27 @@ def measure_drift(
     seeds: Sequence[int] = USUAL_SEEDS,
     recorded: Recorded | None = None,
 ) -> Drift:
-    """Each seed adds a round of `fuzz` generated inputs a target. None leaves the number to the target."""
+    """Run every stage. With `keep`, the sandboxes of the vectors that did not pass stay.
+
+    Each seed adds a round of `fuzz` generated inputs a target. None leaves the number to the target.
+    """
     if selection:
         workspace = workspace.aside("partial")
     # If a stage refuses, an earlier PASS must not be left to speak for this run.
     workspace.discard(DRIFT, DRIFT_REPORT, COUNTEREXAMPLES)
     extract(workspace, selection, jobs, fuzz=fuzz, seeds=seeds)
     sandbox_up(workspace)
-    known = (recorded or Recorded()).outcomes
-    with Keeper(keep) as keeper:
-        run_golden(workspace, jobs, keeper.folder, known[GOLDEN_RUNS])
-        run_real(workspace, jobs, keeper.folder, known[REAL_RUNS])
+    recorded = recorded or Recorded()
+    keep_in = Path(tempfile.mkdtemp(prefix="goldguard-kept-")).resolve() if keep else None
+    kept: set[str] = set()
+    try:
+        run_golden(workspace, jobs, keep_in, recorded.golden)
+        run_real(workspace, jobs, keep_in, recorded.real)
         drift = compare(workspace)
-        keeper.spare(drift["vectors"])
+        kept = {path for result in drift["vectors"] for path in result.get("kept", [])}
+    finally:
+        if keep_in:
+            _remove_all_but(keep_in, kept)
     return shrink(workspace, jobs, drift)
 
 
@@ -57,9 +67,15 @@ def measure_shard(
     sandbox_up(part)
     run_golden(part, jobs)
     run_real(part, jobs)
-    return write_shard(workspace, part, shard, {"fuzz": fuzz, "seeds": list(seeds)})
+    return write_shard(workspace, part, shard, fuzz, seeds)
 
 
 def seed_of_code(workspace: Workspace) -> int:
-    """For a round that repeats for the same code and changes with it, so that it cannot be memorised."""
+    """A seed that repeats for the same code and changes with it, so that its inputs cannot be memorised."""
     return int(hashlib.sha256(canonical(workspace.code_hashes()).encode()).hexdigest()[:8], 16)
+
+
+def _remove_all_but(folder: Path, kept: set[str]) -> None:
+    for path in list(folder.iterdir()) if kept else [folder]:
+        if str(path) not in kept:
+            remove_tree(path)

@@ -9,7 +9,7 @@ from goldguard.core.files import read_text, write_atomic
 from goldguard.core.project import Feature
 from goldguard.core.terminal import clipped
 from goldguard.core.values import spelled
-from goldguard.golden.authoring.holdout import Holdout, describe_target, golden_input, holdout_for, shape
+from goldguard.golden.authoring.holdout import Holdout, describe_target, holdout_for, shape
 from goldguard.golden.authoring.model import Model, prompt, strict_object
 from goldguard.golden.authoring.trial import try_golden
 from goldguard.golden.comparison.expectations import describe_expected, describe_outcome
@@ -18,6 +18,7 @@ from goldguard.golden.model.goldens import golden_path
 from goldguard.golden.model.records import Outcome, Vector, is_pure
 from goldguard.golden.model.targets import Target
 from goldguard.golden.results.judge import asked_of_golden, describe_input, golden_objection
+from goldguard.golden.runners.function import golden_input
 
 _ANSWER = strict_object(code={"type": "string"})
 _FENCED = re.compile(r"\s*```\w*\n(.*?)```\s*", re.DOTALL)
@@ -29,7 +30,7 @@ _NO_EXAMPLE = (
 
 @dataclass(frozen=True)
 class Candidate:
-    """It passed if it has no `problems`. `checked` counts its vectors, of which the model saw `shown`."""
+    """A model's golden, which passed if it has no `problems`. The model saw `shown` of `checked`."""
 
     source: str
     problems: list[str]
@@ -50,7 +51,7 @@ def obstacle(feature: Feature, target: Target, vectors: Sequence[Vector], again:
 
 
 def ask_for_golden(feature: Feature, target: Target, vectors: Sequence[Vector], model: Model) -> Candidate:
-    """Raises ModelFailed."""
+    """Ask the model, and try its golden. Raises ModelFailed."""
     holdout = holdout_for(target, vectors, read_text(feature.spec), feature.spec)
     about = "\n".join([*describe_target(target), *_examples(holdout, target)])
     code = model.ask(prompt("golden", spec=holdout.spec, target=about), _ANSWER)["code"]

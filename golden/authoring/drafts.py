@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from goldguard.core.artifacts import Workspace
@@ -12,14 +12,13 @@ from goldguard.core.spec import Criterion
 from goldguard.core.terminal import clipped
 from goldguard.core.values import Json, canonical, is_too_deep, spelled
 from goldguard.core.yamlscalar import Schema
-from goldguard.golden.authoring.entry_edits import as_data, can_be_stored
 from goldguard.golden.authoring.holdout import describe_target
 from goldguard.golden.authoring.model import Model, ModelFailed, prompt, strict_object
 from goldguard.golden.authoring.pending import check_entry
 from goldguard.golden.comparison.expectations import expected_by
-from goldguard.golden.sandbox import kinds
+from goldguard.golden.sandbox.registry import KINDS, kinds_named
 from goldguard.golden.stages.extract import Sources, read_sources
-from goldguard.golden.vectors.edits import Entry
+from goldguard.golden.vectors.entries import Entry, as_data, can_be_stored, claim_id
 
 _CRITERIA_A_CALL = 25
 _MOST_A_CALL = 10 * _CRITERIA_A_CALL
@@ -29,7 +28,7 @@ _TEXT: Schema = {"type": "string"}
 
 @dataclass
 class Proposals:
-    """`dropped` says what was wrong with the others, and `failure` why the model stopped answering."""
+    """The usable drafts, what was wrong with those `dropped`, and why the model stopped answering."""
 
     drafts: list[Entry] = field(default_factory=list)
     dropped: list[str] = field(default_factory=list)
@@ -39,8 +38,7 @@ class Proposals:
 def propose_drafts(workspace: Workspace, model: Model) -> Proposals:
     sources = read_sources(workspace.feature)
     existing = sources.vectors + sources.authored.drafts
-    covered = {name.casefold() for vector in existing for name in vector["covers"]}
-    wanted = [criterion for criterion in sources.criteria if criterion.id.casefold() not in covered]
+    wanted = sources.unchecked_criteria()
     fixtures = [path.name for path in workspace.feature.fixtures.glob("*")]
     taken = {*fixtures, *(vector["id"] for vector in existing)}
     proposals, seen = Proposals(), set()
@@ -66,8 +64,7 @@ def propose_drafts(workspace: Workspace, model: Model) -> Proposals:
 
 
 def _ask(workspace: Workspace, sources: Sources, criteria: Sequence[Criterion], model: Model) -> list[Entry]:
-    known = sources.authored.targets
-    targets = [target for target in known.values() if target.has_program] or list(known.values())
+    targets = sources.authored.targets_in_use
     stated = [vector for vector in sources.vectors if expected_by(vector) and not vector.get("snapshot")]
     described = []
     for target in targets:
@@ -84,21 +81,18 @@ def _ask(workspace: Workspace, sources: Sources, criteria: Sequence[Criterion], 
         targets="\n".join(described),
         criteria="\n".join(f"- {item.id}: {' '.join(item.text.split())}" for item in criteria),
     )
-    asked = _answer_schema(
-        _one_of([item.id for item in criteria]),
-        _one_of([each.name for each in targets]),
-        _one_of(kinds.PARTS),
-    )
+    ids, names = [item.id for item in criteria], [target.name for target in targets]
+    asked = _answer_schema(_one_of(ids), _one_of(names), _one_of(KINDS))
     # One wrong name costs its own vector, not the whole answer.
     return list(model.ask(question, asked, _answer_schema(_TEXT, _TEXT, _TEXT))["vectors"][:_MOST_A_CALL])
 
 
-def _one_of(names: Sequence[str] | dict[str, tuple[str, ...]]) -> Schema:
+def _one_of(names: Iterable[str]) -> Schema:
     return {**_TEXT, "enum": list(names)}
 
 
 def _answer_schema(criterion: Schema, target: Schema, side_effect: Schema) -> Schema:
-    """Values travel as JSON text, because a strict schema cannot say "any value"."""
+    """The form of the answer. Values are JSON text, because a strict schema cannot say "any value"."""
     vector = strict_object(
         name=_TEXT,
         covers={"type": "array", "items": criterion},
@@ -115,7 +109,7 @@ def _answer_schema(criterion: Schema, target: Schema, side_effect: Schema) -> Sc
 
 def _fields(item: Entry, sources: Sources) -> Entry:
     covers = sources.authored.criteria_named(item["covers"])
-    effects = kinds.kinds_named(item["side_effects"])
+    effects = kinds_named(item["side_effects"])
     fields: Entry = {"covers": covers, "target": item["target"] or sources.authored.usual_target}
     fields |= {"input": _value(item, "input_json")} if item["input_json"].strip() else {}
     fields |= {"output": as_data(_value(item, "output_json"))} if item["output_json"].strip() else {}
@@ -125,7 +119,7 @@ def _fields(item: Entry, sources: Sources) -> Entry:
         "It names no criterion.": not covers,
         "It expects nothing.": fields.keys().isdisjoint(["output", "raises", "exit", "side_effects"]),
         "Its exit status is not from 0 to 255.": not 0 <= item["exit"] <= 255,
-        "There is no sandbox for its side effect.": not set(effects) <= kinds.PARTS.keys(),
+        "There is no sandbox for its side effect.": not set(effects) <= KINDS.keys(),
         "vectors.yaml cannot hold its values.": not can_be_stored(fields),
     }
     if fault := next((fault for fault, holds in faults.items() if holds), None):
@@ -144,11 +138,6 @@ def _value(item: Entry, key: str) -> Json:
 
 
 def _draft(wanted_name: str, fields: Entry, taken: set[str], model: str) -> Entry:
-    stem = name = re.sub(r"[\W_]+", "-", wanted_name.lower())[:50].strip("-") or "draft"
-    number = 1
-    while name in taken:
-        number += 1
-        name = f"{stem}-{number}"
-    taken.add(name)
+    name = claim_id(re.sub(r"[\W_]+", "-", wanted_name.lower())[:50].strip("-") or "draft", taken)
     fixture = {"fixture": name} if "side_effects" in fields else {}
     return {"id": name, "draft": True, "description": f"Proposed by the model {model}."} | fields | fixture

@@ -23,6 +23,8 @@ _SERVERS_OWN_MODEL = "default"
 
 @dataclass(frozen=True)
 class Provider:
+    """A known provider's variables and defaults."""
+
     key_variable: str
     url_variable: str
     url: str
@@ -45,7 +47,7 @@ PROVIDERS = {
 
 @dataclass(frozen=True)
 class Endpoint:
-    """`provider` is empty for any other server."""
+    """The server, model and key to use. `provider` is empty for a server of no known provider."""
 
     provider: str
     url: str
@@ -61,7 +63,7 @@ class Endpoint:
 def choose_endpoint(
     settings: Settings, env: Mapping[str, str], ask: Callable[[], tuple[str, str] | None]
 ) -> Endpoint | None:
-    """`ask` gets a provider's name and key from a person. It is the last resort."""
+    """The endpoint to use, if any. As a last resort, `ask` gets a provider's name and key from a person."""
     env = {name: value.strip() for name, value in env.items()}
 
     def endpoint(provider: str, url: str, model: str, key: str) -> Endpoint:
@@ -87,7 +89,7 @@ def choose_endpoint(
 
 
 def _checked(url: str, source: str) -> str:
-    """The message leaves the address out, since a key may be in it."""
+    """The address of a server. An error leaves it out, since a key may be in it."""
     try:
         parts = urlsplit(url)
         is_plain = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 from pathlib import Path
-from typing import cast
 
 from goldguard.core.spec.document import parse_document
 from goldguard.core.values import Json, canonical, spelled
@@ -13,6 +12,7 @@ from goldguard.golden.literals import find_examples
 from goldguard.golden.model.records import Vector
 from goldguard.golden.model.targets import Target
 from goldguard.golden.results.judge import asked_of_golden
+from goldguard.golden.runners.function import golden_input
 from goldguard.golden.vectors.file import content_id
 
 WITHHELD = "(withheld)"
@@ -24,15 +24,11 @@ _SPELLINGS = {'"': "[\"'`]?", "[": r"[\[(]", "]": r"[\])]", "null": "(?:null|non
 
 @dataclass(frozen=True)
 class Holdout:
-    """`spec` is without the withheld examples."""
+    """The examples in two parts, and the spec without those that are withheld."""
 
     spec: str
     shown: list[Vector]
     withheld: list[Vector]
-
-
-def golden_input(vector: Vector) -> Json:
-    return vector["input"] if "input" in vector else cast(Json, vector.get("args", vector.get("stdin")))
 
 
 def describe_target(target: Target) -> list[str]:

@@ -49,10 +49,12 @@ def strict_object(**properties: Schema) -> Schema:
 
 @dataclass(frozen=True)
 class Model:
+    """A client of one endpoint."""
+
     endpoint: Endpoint
 
     def ask(self, question: str, schema: Schema, accepted: Schema | None = None) -> Any:
-        """`schema` is what the model is asked for. The answer is held to `accepted`, else to that."""
+        """The model's answer, which is asked to follow `schema` and held to `accepted`, or else to that."""
         text = self._text_of(self._reply(masked(question), schema)).strip()
         try:
             answer = json.loads(fenced[1] if (fenced := _FENCED.fullmatch(text)) else text)
@@ -70,7 +72,7 @@ class Model:
             raise ModelFailed("The answer repeats the API key, so it was thrown away.")
 
     def without_key(self, text: str) -> str:
-        """Also takes out a part of the key, as a server may quote it."""
+        """The text without the key or any part of it, which a server may quote."""
         key = self.endpoint.key
         parts = {key[at : at + _SECRET_LENGTH] for at in range(max(len(key) - _SECRET_LENGTH, 0) + 1)} - {""}
         return re.sub(r"\S+", lambda word: "[key]" if any(p in word[0] for p in parts) else word[0], text)
@@ -128,8 +130,8 @@ class Model:
         said = self._quoted(body.get("message", body) if isinstance(body, dict) else body or "no reason")
         if status == 429:
             return f"has a rate limit or quota that is used up (429): {said}"
-        remedy = f" Check the address, and the setting model ({self.endpoint.model})." * (status == 404)
-        return f"answered {status}: {said}{remedy}"
+        remedy = f" Check the address, and the setting model ({self.endpoint.model})."
+        return f"answered {status}: {said}{remedy if status == 404 else ''}"
 
     def _text_of(self, reply: bytes) -> str:
         try:

@@ -8,18 +8,19 @@ from goldguard.core.errors import InputError
 from goldguard.core.files import read_exact
 from goldguard.core.values import spelled
 from goldguard.core.yamlfile import YamlFile
-from goldguard.golden.authoring.entry_edits import as_data, with_keys
-from goldguard.golden.model.outputs import SNAPSHOTS
+from goldguard.golden.model.outputs import Suggestion
 from goldguard.golden.model.records import Vector
 from goldguard.golden.stages.extract import Sources, read_sources
 from goldguard.golden.stages.snapshots import awaiting_snapshots, fingerprint, repeats, run_again
-from goldguard.golden.vectors.edits import Entry, flow_yaml
+from goldguard.golden.stages.suggestions import read_suggestions
+from goldguard.golden.vectors.edits import with_keys
+from goldguard.golden.vectors.entries import Entry, as_data, flow_yaml
 from goldguard.golden.vectors.file import checked_vectors, vector_ids
 
 
 @dataclass(frozen=True)
 class Offer:
-    """`keys` are what a yes sets in the vector. `details` are all that the person needs to decide."""
+    """A snapshot or draft to accept. A yes sets `keys` in the vector, and `details` are shown with it."""
 
     kind: str
     vector: Vector
@@ -29,7 +30,7 @@ class Offer:
 
 @dataclass
 class Pending:
-    """`problems` say what waits too, but cannot be offered."""
+    """A feature's offers. `problems` say what waits too, but cannot be offered."""
 
     workspace: Workspace
     saved: str
@@ -50,11 +51,11 @@ class Pending:
 
     def add_snapshots(self) -> None:
         feature, targets = self.workspace.feature, self.sources.authored.targets
-        suggestions = (self.workspace.read_if_fresh(SNAPSHOTS) or {}).get("snapshots", {})
+        suggestions = read_suggestions(self.workspace)
         fresh, stale = [], []
         for vector in awaiting_snapshots(feature, self.sources.authored):
-            suggestion = suggestions.get(vector["id"], {})
-            if suggestion.get("run") != fingerprint(vector, targets[vector["target"]]):
+            suggestion = suggestions.get(vector["id"])
+            if suggestion is None or suggestion["run"] != fingerprint(vector, targets[vector["target"]]):
                 stale.append(vector["id"])
             elif "obstacle" in suggestion:
                 self.problems.append(f"{vector['id']} is not offered: {suggestion['obstacle']}.")
@@ -85,7 +86,7 @@ class Pending:
                 continue
             self.offers.append(Offer("draft", vector, {"draft": False}, self._details(vector)))
 
-    def _snapshot(self, vector: Vector, suggestion: Entry) -> Offer:
+    def _snapshot(self, vector: Vector, suggestion: Suggestion) -> Offer:
         # An id that comes from the vector's content would change with it.
         named = {} if "id" in self._entry(vector) else {"id": vector["id"]}
         keys = named | {"output": as_data(suggestion["value"]), "snapshot": True}
@@ -116,7 +117,7 @@ def pending_in(workspace: Workspace, with_drafts: bool) -> Pending:
 
 
 def check_entry(workspace: Workspace, sources: Sources, draft: Entry) -> None:
-    """Raises InputError if `vectors.yaml` would be refused once this is no longer a draft."""
+    """Raise InputError if `vectors.yaml` would be refused once this is no longer a draft."""
     file = sources.authored.file
     alone = YamlFile(file.path, file.data | {"vectors": [draft | {"draft": False}]})
     checked_vectors(workspace.feature, alone, sources.criteria)

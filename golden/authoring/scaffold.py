@@ -15,28 +15,34 @@ from goldguard.core.terminal import clipped
 from goldguard.golden.literals import NearExample, find_near_examples
 from goldguard.golden.model.goldens import TEMPLATE, golden_path
 from goldguard.golden.model.outputs import OFFERED_DRAFTS
-from goldguard.golden.sandbox import kinds
+from goldguard.golden.sandbox.files.kind import Files
+from goldguard.golden.sandbox.fixture import stays_inside
+from goldguard.golden.sandbox.registry import KINDS
 from goldguard.golden.sandbox.skeleton import write_skeleton
 from goldguard.golden.stages.extract import Sources, read_sources
-from goldguard.golden.vectors.edits import Entry, append_vectors
+from goldguard.golden.vectors.edits import append_vectors
+from goldguard.golden.vectors.entries import Entry, claim_id
 from goldguard.golden.vectors.file import content_id
 from goldguard.golden.vectors.schema import VECTORS_SCHEMA
 
 
 @dataclass(frozen=True)
 class Scaffolded:
+    """The new files and drafts."""
+
     created: list[Path]
     drafts: list[Entry]
 
 
 def scaffold(workspace: Workspace, proposed: Sequence[Entry] = ()) -> Scaffolded:
-    """`proposed` are a model's drafts. The patterns get the criteria that those leave."""
+    """Write what is missing. `proposed` are a model's drafts, and the patterns get what those leave."""
     feature = workspace.feature
     sources = read_sources(feature)
     is_new = not feature.vectors_file.exists()
     # A draft that the user deleted is not offered again, unless its scenario changes.
     offered = set() if is_new else set((workspace.read_if_fresh(OFFERED_DRAFTS) or {}).get("offered", []))
-    near = {content_id("near", item.criterion.text): item for item in _uncovered_near_examples(sources)}
+    found = find_near_examples(sources.unchecked_criteria())
+    near = {content_id("near", item.criterion.text): item for item in found}
     taken = {vector["id"] for vector in sources.vectors + sources.authored.drafts}
     taken |= {draft["id"] for draft in proposed}
     answered = {name for draft in proposed for name in draft["covers"]}
@@ -47,23 +53,11 @@ def scaffold(workspace: Workspace, proposed: Sequence[Entry] = ()) -> Scaffolded
     workspace.write(OFFERED_DRAFTS, {"offered": sorted({*offered, *near})}, {})
     sources = read_sources(feature) if proposed else sources
     created = _write_templates(feature, sources) + _write_fixtures(feature, sources)
-    return Scaffolded([feature.vectors_file] * is_new + created, drafts)
-
-
-def _uncovered_near_examples(sources: Sources) -> list[NearExample]:
-    covered = {
-        name.casefold() for vector in sources.vectors + sources.authored.drafts for name in vector["covers"]
-    }
-    return find_near_examples([item for item in sources.criteria if item.id.casefold() not in covered])
+    return Scaffolded([feature.vectors_file, *created] if is_new else created, drafts)
 
 
 def _draft(near: NearExample, taken: set[str]) -> Entry:
-    stem = name = re.sub(r"\W+", "-", near.criterion.id.lower())
-    for number in range(2, len(taken) + 2):
-        if name not in taken:
-            break
-        name = f"{stem}-{number}"
-    taken.add(name)
+    name = claim_id(re.sub(r"\W+", "-", near.criterion.id.lower()), taken)
     described = {"id": name, "draft": True, "description": clipped(near.criterion.text, 300)}
     return described | {"covers": [near.criterion.id]} | near.fields
 
@@ -79,19 +73,18 @@ def _write_fixtures(feature: Feature, sources: Sources) -> list[Path]:
     """A skeleton for each kind that a vector declares. A new fixture with none declared gets files."""
     wanted: dict[str, list[str]] = {}
     for vector in sources.vectors + sources.authored.drafts:
-        if "fixture" in vector and kinds.stays_inside(vector["fixture"]):
-            declared = [kind for kind in vector.get("side_effects", []) if kind in kinds.PARTS]
+        if "fixture" in vector and stays_inside(vector["fixture"]):
+            declared = [kind for kind in vector.get("side_effects", []) if kind in KINDS]
             wanted.setdefault(vector["fixture"], []).extend(declared)
     created = []
     for name, declared in wanted.items():
         if declared or not os.path.lexists(feature.fixtures / name):
-            created += write_skeleton(feature, name, declared or [kinds.FILES])
+            created += write_skeleton(feature, name, declared or [Files.name])
     return created
 
 
 def _write_templates(feature: Feature, sources: Sources) -> list[Path]:
-    targets = sources.authored.targets
-    wanted = [target for target in targets.values() if target.has_program] or list(targets.values())
+    wanted = sources.authored.targets_in_use
     paths = [golden_path(feature, target.name) for target in wanted if not target.golden_cmd]
     missing = [path for path in paths if not (path.exists() or path.is_symlink())]
     for path in missing:

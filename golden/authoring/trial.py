@@ -12,8 +12,7 @@ from goldguard.core.files import write_atomic
 from goldguard.core.project import Feature, Project
 from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.model.targets import Target
-from goldguard.golden.runners.choice import golden_file_runner, usual_place
-from goldguard.golden.runners.runner import Place
+from goldguard.golden.runners.choice import golden_file_runner
 
 # What an interpreter needs to start. Any other variable may be a secret.
 _NEEDED = re.compile(
@@ -25,21 +24,21 @@ _MOST_LIMITS = 2
 
 def try_golden(feature: Feature, target: Target, source: str, vectors: Sequence[Vector]) -> list[Outcome]:
     """The outcomes in order. They stop short once the golden has hit a limit twice."""
-    env = {
-        name: value
-        for name, value in usual_place(feature.root, target).env.items()
-        if _NEEDED.fullmatch(name)
-    }
     with tempfile.TemporaryDirectory(prefix="goldguard-") as name:
         folder = Path(name).resolve()
         path = folder / "golden" / f"{target.name}.py"
         write_atomic(path, source)
-        runner = golden_file_runner(feature, target, path, folder)
         confinement = dataclasses.replace(
             confinement_of(feature.project), project=Project(folder), top=folder, openings=Openings()
         )
         outcomes: list[Outcome] = []
-        with ConfinedSupervisor(confinement, 1) as supervisor:
+        with (
+            golden_file_runner(feature, target, path, folder) as golden,
+            ConfinedSupervisor(confinement, 1) as supervisor,
+        ):
+            runner = golden.moved(
+                folder, {key: text for key, text in golden.env.items() if _NEEDED.fullmatch(key)}
+            )
             while len(outcomes) < len(vectors) and sum("limit" in item for item in outcomes) < _MOST_LIMITS:
-                outcomes += runner.answer(vectors[len(outcomes) :], Place(folder, env), supervisor.run)
+                outcomes += runner.answer(vectors[len(outcomes) :], supervisor.run)
         return outcomes

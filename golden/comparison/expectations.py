@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any
 
 from goldguard.core.terminal import clipped
 from goldguard.core.values import Json, spelled
-from goldguard.golden.comparison.matchers import escaped, matcher_in
+from goldguard.golden.comparison.matchers import escaped, searches_text
 from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.comparison.printed import bare_text
 from goldguard.golden.comparison.values import NOTHING, Comparison, compare
@@ -27,16 +27,22 @@ NO_ORACLE = "Nothing says what is right: give the vector an expected value, or w
 
 @dataclass(frozen=True)
 class Finding:
+    """What one check of a run found."""
+
     status: Status
     drift: float
     match: str
     reason: str = ""
     differences: list[Difference] = field(default_factory=list)
 
+    @staticmethod
+    def of(comparison: Comparison, reason: str = "") -> "Finding":
+        status: Status = "FAIL" if comparison.drift else "PASS"
+        return Finding(status, comparison.drift, comparison.match, reason, comparison.differences)
+
 
 def expected_by(vector: Vector) -> Expected:
-    stated = cast(Expected, vector)
-    return {key: stated[key] for key in EXPECTATIONS if key in stated}
+    return {key: vector.get(key) for key in EXPECTATIONS if key in vector}
 
 
 def expected_like(golden: Outcome) -> Expected:
@@ -89,15 +95,11 @@ def raised_one_of(names: list[str], outcome: Outcome) -> bool:
 
 
 def describe_expected(expected: Expected) -> str:
-    words = {
-        "output": "",
-        "raises": "raises ",
-        "exit": "exit status ",
-        "stdout": "stdout ",
-        "stderr": "stderr ",
-    }
+    labels = {"output": "", "exit": "exit status "}
     parts = [
-        "an error" if key == "fails" else words[key] + (wanted if key == "raises" else spelled(wanted))
+        "an error"
+        if key == "fails"
+        else labels.get(key, f"{key} ") + (wanted if key == "raises" else spelled(wanted))
         for key, wanted in expected.items()
     ]
     return clipped(", ".join(parts), _SHOWN)
@@ -119,23 +121,18 @@ def _check_part(key: str, wanted: Any, outcome: Outcome, tolerance: Tolerance) -
     if key == "output" and "value" in outcome:
         return _check_value(wanted, outcome, tolerance)
     if key in ("stdout", "stderr"):
-        return _check_stream(key, wanted, cast(dict[str, str], outcome).get(key, ""))
-    holds = (
-        (key == "exit" and outcome.get("exit", 0) == wanted)
-        or (key == "raises" and raised_one_of([wanted], outcome))
-        or (key == "fails" and has_failed(outcome))
-    )
-    if holds:
-        return Comparison(0.0, "exact" if key == "exit" else "exception")
-    actual = (
-        f"exit status {outcome.get('exit', 0)}" if key == "exit" else clipped(describe_outcome(outcome), 200)
-    )
-    path, match = {"output": ("$", "type_mismatch"), "exit": ("exit", "exit_mismatch")}.get(
-        key, ("raises", "exception_mismatch")
-    )
-    return Comparison(
-        1.0, match, [{"path": path, "expected": describe_expected({key: wanted}), "actual": actual}]
-    )
+        return _check_stream(key, wanted, str(outcome.get(key, "")))
+    if key == "exit":
+        if (status := outcome.get("exit", 0)) == wanted:
+            return Comparison(0.0, "exact")
+        path, match, actual = "exit", "exit_mismatch", f"exit status {status}"
+    elif (key == "raises" and raised_one_of([wanted], outcome)) or (key == "fails" and has_failed(outcome)):
+        return Comparison(0.0, "exception")
+    else:
+        path, match = ("$", "type_mismatch") if key == "output" else ("raises", "exception_mismatch")
+        actual = clipped(describe_outcome(outcome), 200)
+    expected = describe_expected({key: wanted})
+    return Comparison(1.0, match, [{"path": path, "expected": expected, "actual": actual}])
 
 
 def _check_value(wanted: Json, outcome: Outcome, tolerance: Tolerance) -> Comparison:
@@ -148,10 +145,8 @@ def _check_value(wanted: Json, outcome: Outcome, tolerance: Tolerance) -> Compar
 
 
 def _may_match_text(wanted: Json, value: Json) -> bool:
-    """A text matcher gets the bare text of a number, but not the brackets and quotes of other values."""
-    name, operand = matcher_in(wanted) or ("", None)
-    searches_text = name in ("$contains", "$regex") and isinstance(operand, str)
-    return isinstance(wanted, str) or (searches_text and not isinstance(value, list | dict | str))
+    """Whether to try the printed text too. A matcher gets that of a number, but no brackets or quotes."""
+    return isinstance(wanted, str) or (searches_text(wanted) and not isinstance(value, list | dict | str))
 
 
 def _check_stream(name: str, wanted: Json, stream: str) -> Comparison:

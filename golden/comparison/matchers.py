@@ -16,6 +16,8 @@ _DATE_AND_TIME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[Tt ][0-9]{2}:[0-9]{2}")
 
 
 class BadMatcher(Exception):
+    """A matcher that cannot be used. `steps` lead to it in the expected value."""
+
     def __init__(self, problem: str, remedy: str, steps: tuple[str | int, ...] = ()):
         super().__init__(problem)
         self.problem, self.remedy, self.steps = problem, remedy, steps
@@ -51,6 +53,11 @@ def matcher_in(expected: Json) -> tuple[str, Any] | None:
     return None
 
 
+def searches_text(expected: Json) -> bool:
+    name, operand = matcher_in(expected) or ("", None)
+    return name in ("$contains", "$regex") and isinstance(operand, str)
+
+
 def has_matcher(expected: Json) -> bool:
     if isinstance(expected, dict):
         return matcher_in(expected) is not None or any(map(has_matcher, expected.values()))
@@ -63,7 +70,7 @@ def escaped(value: Json) -> Json:
 
 
 def regex_finds(pattern: str, text: str) -> bool:
-    """Raises BadMatcher if the search does not end, which `re` could not tell us."""
+    """Whether the pattern is found. Raises BadMatcher if the search does not end, which `re` cannot tell."""
     import regex
 
     try:

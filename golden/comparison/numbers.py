@@ -7,12 +7,14 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Tolerance:
+    """How far two numbers may be apart."""
+
     relative: float = 1e-9
     absolute: float = 1e-12
 
     @staticmethod
     def of(stated: Any) -> "Tolerance":
-        """From the `tolerance:` key: absent, an absolute bound, or a mapping."""
+        """The tolerance that the key `tolerance:` states: absent, an absolute bound, or a mapping."""
         if stated is None:
             return DEFAULT_TOLERANCE
         return Tolerance(**stated) if isinstance(stated, dict) else Tolerance(0, stated)

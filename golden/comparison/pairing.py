@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from itertools import chain
+from typing import Any
 
 from goldguard.core.values import Json, canonical
 from goldguard.golden.comparison.matchers import is_number
@@ -12,7 +13,7 @@ _ENOUGH_UNPAIRED = 20
 
 
 def unpaired(
-    expected: Sequence[Json], actual: Sequence[Json], fits: Callable[[Json, Json], bool]
+    expected: Sequence[Any], actual: Sequence[Any], fits: Callable[[Any, Any], bool]
 ) -> tuple[list[int], list[int]]:
     """The indexes, on each side, that the best one-to-one pairing leaves over."""
     pairing = _Pairing(expected, actual, fits)
@@ -28,7 +29,7 @@ def unpaired(
 
 
 class _Pairing:
-    def __init__(self, expected: Sequence[Json], actual: Sequence[Json], fits: Callable[[Json, Json], bool]):
+    def __init__(self, expected: Sequence[Any], actual: Sequence[Any], fits: Callable[[Any, Any], bool]):
         self.expected, self.actual, self.fits = expected, actual, fits
         self.partners: dict[int, int] = {}  # From an actual item to its expected one.
 

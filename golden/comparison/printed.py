@@ -14,7 +14,7 @@ _PYTHON_FLOATS = {"nan": math.nan, "inf": math.inf, "-inf": -math.inf}
 
 
 class TooDeep(Exception):
-    pass
+    """The printed value is nested past the limit."""
 
 
 def bare_text(stream: str) -> str:

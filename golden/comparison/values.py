@@ -22,7 +22,7 @@ _Place = tuple[Any, str | int] | str
 
 @dataclass(frozen=True)
 class Comparison:
-    """`drift` runs from 0 to 1, and is 0 only if nothing differs."""
+    """How two values differ. `drift` runs from 0 to 1, and is 0 only if nothing does."""
 
     drift: float
     match: str
@@ -30,23 +30,17 @@ class Comparison:
 
 
 def compare(
-    expected: Json,
-    actual: Json,
-    tolerance: Tolerance = DEFAULT_TOLERANCE,
-    *,
-    matchers: bool = True,
-    root: str = "$",
+    expected: Json, actual: Json, tolerance: Tolerance = DEFAULT_TOLERANCE, *, root: str = "$"
 ) -> Comparison:
-    """With `matchers=False` the expected value is data, such as a golden's answer."""
     walk = _Walk(tolerance, MAX_DIFFERENCES)
-    drift = walk.drift(expected, actual, root, matchers)
+    drift = walk.drift(expected, actual, root, True)
     if not walk.differences:
         return Comparison(0.0, walk.leniency)
-    return Comparison(max(drift, sys.float_info.min), _mismatch(expected, actual, matchers), walk.differences)
+    return Comparison(max(drift, sys.float_info.min), _mismatch(expected, actual), walk.differences)
 
 
-def _mismatch(expected: Json, actual: Json, matchers: bool) -> str:
-    if matchers and matcher_in(expected):
+def _mismatch(expected: Json, actual: Json) -> str:
+    if matcher_in(expected):
         return "matcher_mismatch"
     if type(expected) is not type(actual) and not (is_number(expected) and is_number(actual)):
         return "type_mismatch"

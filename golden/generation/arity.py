@@ -1,4 +1,4 @@
-"""Is `[3, 5]` a list or a pair? The examples cannot say, so the golden is asked."""
+"""Telling a list from a tuple. For `[3, 5]` the examples cannot say, so the golden is asked."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

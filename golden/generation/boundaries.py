@@ -15,6 +15,8 @@ _DIGITS = re.compile("[0-9]{1,9}")
 
 
 class Boundaries:
+    """For each comparison of the golden, the input that came closest to its boundary."""
+
     def __init__(self) -> None:
         self.closest: dict[int, tuple[float, Json]] = {}
         # Where one number is 1, a product of it with another can be steered to any value.
@@ -22,19 +24,15 @@ class Boundaries:
 
     def note(self, trial: Trial) -> None:
         has_one = 1 in leaves_of(trial.value)
-        for site, gap in trial.answer["trace"][1] if trial.marks else ():
+        for site, gap in trial.answer["trace"]["gaps"] if trial.marks else ():
             for nearest in (self.closest, self.with_one)[: 1 + has_one]:
                 if site not in nearest or abs(gap) <= abs(nearest[site][0]):
                     nearest[site] = gap, trial.value
 
     def attempts(self, marks: set[int], rng: RandomSource) -> Iterator[Json]:
         open_sites = [site for site in self.closest if not marks >= {site * WAYS + way for way in range(3)}]
-        starts = [
-            nearest[site]
-            for site in open_sites
-            for nearest in (self.closest, self.with_one)
-            if site in nearest
-        ]
+        both = (self.closest, self.with_one)
+        starts = [nearest[site] for site in open_sites for nearest in both if site in nearest]
         return interleaved(
             aim(*start, rng) for start in rng.shuffled(starts) for aim in (_shifted, _renumbered)
         )

@@ -11,6 +11,8 @@ _LARGE = 10_000
 
 
 class TimeBudget:
+    """A deadline, and ceilings on the sizes of inputs, learnt from those that were slow."""
+
     def __init__(self, seconds: float):
         self.allow(seconds)
         self.answered: deque[Json] = deque(maxlen=400)
@@ -29,7 +31,7 @@ class TimeBudget:
         return all(sizes[kind] <= ceiling for kind, ceiling in self.ceilings.items())
 
     def lift_ceilings(self) -> None:
-        """For a search that itself goes no further once an input is slow."""
+        """Drop the ceilings, for a search that itself goes no further once an input is slow."""
         self.ceilings, self.has_ceilings = {}, False
 
     def note_slow(self, values: list[Json]) -> None:

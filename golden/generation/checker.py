@@ -1,30 +1,27 @@
-"""The golden as the judge of which inputs are worth running on the real code."""
+"""The golden as the test of which inputs are worth running on the real code."""
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, cast
 
 from goldguard.core.confinement.confined import ConfinedSupervisor
-from goldguard.core.project import Feature
 from goldguard.core.values import Json
 from goldguard.golden.comparison.expectations import check, expected_like, has_failed, raised_one_of
 from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.generation.budget import TimeBudget
-from goldguard.golden.generation.false_alarms import is_portable, nudged_inputs, runs_on_python
-from goldguard.golden.generation.hints import golden_hints
+from goldguard.golden.generation.false_alarms import is_portable, nudged_inputs
+from goldguard.golden.generation.hints import Hints
 from goldguard.golden.generation.inherited import InheritedMatchers
 from goldguard.golden.generation.leaves import compact
-from goldguard.golden.generation.probes import Answer, PythonProbe, probe_for
+from goldguard.golden.generation.probes import Answer, Probe, PythonProbe
 from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.command import encoded_input
+from goldguard.golden.runners.python import runs_on_python
 
 ID_PREFIX = "gen-"
 SLOW = "slow"
-# The key of a generated vector that says with which seed the golden's `generate` made its input.
-SEED = "seed"
 
 _LARGEST_INPUT = 200_000
 _BATCHES_A_PASS = 8
@@ -41,50 +38,46 @@ class Trial:
 
     @property
     def outcome(self) -> Outcome:
-        return cast(Outcome, {key: item for key, item in self.answer.items() if key != "trace"})
+        outcome = self.answer.copy()
+        outcome.pop("trace", None)
+        return outcome
 
     @property
     def marks(self) -> list[int]:
-        return self.answer["trace"][0] if "trace" in self.answer else []
+        return self.answer["trace"]["marks"] if "trace" in self.answer else []
 
 
 class InputChecker:
-    """For the vectors of one target that share their `args`. Raises BrokenGolden if that does not load."""
+    """A golden as the test of which inputs are worth running. Raises BrokenGolden if it does not load."""
 
     def __init__(
-        self, feature: Feature, target: Target, examples: Sequence[Vector], supervisor: ConfinedSupervisor
+        self,
+        target: Target,
+        probe: Probe,
+        hints: Hints,
+        examples: Sequence[Vector],
+        supervisor: ConfinedSupervisor,
     ):
-        self.target, self.supervisor = target, supervisor
-        self.args = examples[0].get("args", []) if examples else []
-        self.probe = probe_for(feature, target, self.args)
-        self.hints = golden_hints(feature, target)
+        self.target, self.probe, self.hints, self.supervisor = target, probe, hints, supervisor
+        # What a search may take, whatever its size.
+        self.base_seconds = max(2 * target.timeout, 15)
         self.budget = TimeBudget(self.base_seconds)
         self._constants = frozenset(self.hints.numbers)
         self._needs_portable = not runs_on_python(target)
         by_argument = target.input_method in ("auto", "arg") and bool(target.real_cmd or target.golden_cmd)
         self._room = target.input_size_threshold_bytes if by_argument else _LARGEST_INPUT
         self._seeds: dict[str, int] = {}
-        self._id_seed = compact([target.name, self.args])
+        self._id_seed = compact([target.name, self.probe.args])
         self.examples = self._try_examples([example["input"] for example in examples])
         answers = [trial.answer for trial in self.examples if "value" in trial.answer and not trial.rejection]
         self.inherited = InheritedMatchers(examples, [answer for answer in answers if not answer.get("exit")])
         self._needs_portable &= all(is_portable(answer["value"]) for answer in answers)
         self._tolerance = Tolerance.of(self.inherited.tolerance or target.tolerance)
 
-    @property
-    def defines(self) -> list[str]:
-        """Which of `generate` and `valid` the golden has."""
-        return self.probe.defines if isinstance(self.probe, PythonProbe) else []
-
-    @property
-    def base_seconds(self) -> float:
-        """The seconds that a search may take, whatever its size."""
-        return max(2 * self.target.timeout, 15)
-
     def try_all(
         self, values: Iterable[Json], seen: set[str] | None = None, detailed: bool = False
     ) -> list[Trial]:
-        """Those not `seen` yet, in order. Some are left untried once the time is up."""
+        """Try the values that are not `seen` yet, in order. Some are left untried once the time is up."""
         trials = self._answered(_unseen(values, set() if seen is None else seen), detailed)
         self._reject_unstable([trial for trial in trials if not trial.rejection and "value" in trial.answer])
         return trials
@@ -103,33 +96,36 @@ class InputChecker:
 
     def vector(self, trial: Trial) -> Vector:
         digest = hashlib.sha256((self._id_seed + trial.spelling).encode()).hexdigest()
-        vector: dict[str, Any] = {
+        vector: Vector = {
             "id": ID_PREFIX + digest[:14],
             "target": self.target.name,
             "origin": "generated",
             "covers": [],
             "input": trial.value,
         }
-        if self.args:
-            vector["args"] = self.args
+        if self.probe.args:
+            vector["args"] = self.probe.args
         if trial.spelling in self._seeds:
-            vector[SEED] = self._seeds[trial.spelling]
-        vector |= self.inherited.stated(trial.answer)
-        return cast(Vector, vector)
+            vector["seed"] = self._seeds[trial.spelling]
+        if self.inherited.tolerance is not None:
+            vector["tolerance"] = self.inherited.tolerance
+        if (output := self.inherited.output(trial.answer)) is not None:
+            vector["output"] = output
+        return vector
 
     def _try_examples(self, values: list[Json]) -> list[Trial]:
         if isinstance(self.probe, PythonProbe) and not values:
             self.probe.ask([], True, self.supervisor.run)
         trials = self._answered(_unseen(values, set()), True)
         if isinstance(self.probe, PythonProbe):
-            steps = {trial.spelling: trial.answer["trace"][2] for trial in trials if trial.marks}
+            steps = {trial.spelling: trial.answer["trace"]["steps"] for trial in trials if trial.marks}
             self.probe.tighten(
                 min(steps, key=steps.__getitem__, default=None), max(steps.values(), default=0)
             )
         return trials
 
     def _answered(self, trials: Iterator[Trial], detailed: bool) -> list[Trial]:
-        """In waves of a fixed size, so that what a slow input teaches does not depend on the jobs."""
+        """Ask in passes of a fixed size, so that what a slow input teaches does not depend on the jobs."""
         tried: list[Trial] = []
         waiting: list[Trial] = []
 
@@ -152,7 +148,7 @@ class InputChecker:
             asked: list[Trial] = []
             for batch, answers in self.supervisor.map(ask, batches(again)):
                 for trial, answer in zip(batch, answers, strict=False):
-                    trial.answer, trial.rejection = answer, self._objection(answer)
+                    trial.answer, trial.rejection = answer, self._rejection(answer)
                 asked += batch[: len(answers)]
                 waiting += batch[len(answers) :]
             waiting += again
@@ -170,7 +166,7 @@ class InputChecker:
             trial.rejection = SLOW
         return not trial.rejection
 
-    def _objection(self, answer: Answer) -> str:
+    def _rejection(self, answer: Answer) -> str:
         if "value" in answer and not answer.get("exit"):
             return "unportable" if self._needs_portable and not is_portable(answer["value"]) else ""
         for word in (SLOW, "invalid"):
@@ -178,13 +174,11 @@ class InputChecker:
                 return word
         if "fault" in answer:
             return "no answer"
-        if raised_one_of(self.target.errors, cast(Outcome, answer)):
+        if raised_one_of(self.target.errors, answer):
             return ""
-        return (
-            f"raised {answer['raised']['types'][0]}"
-            if "raised" in answer
-            else f"exit status {answer['exit']}"
-        )
+        if "raised" in answer:
+            return f"raised {answer['raised']['types'][0]}"
+        return f"exit status {answer['exit']}"
 
     def _reject_unstable(self, trials: list[Trial]) -> None:
         pairs = [
@@ -192,13 +186,14 @@ class InputChecker:
             for trial in trials
             for value in nudged_inputs(trial.value, trial.spelling, trial.answer["value"], self._constants)
         ]
-        self._answered((twin for _, twin in pairs), False)
-        for trial, twin in pairs:
-            if not twin.answer and not twin.rejection:
+        self._answered((nudged for _, nudged in pairs), False)
+        for trial, nudged in pairs:
+            if not nudged.answer and not nudged.rejection:
                 trial.rejection = SLOW
-            elif "value" in twin.answer and not has_failed(twin.outcome):
-                expected = expected_like(trial.outcome) | self.inherited.stated(trial.answer)
-                if check({"output": expected["output"]}, twin.outcome, self._tolerance).drift:
+            elif "value" in nudged.answer and not has_failed(nudged.answer):
+                output = self.inherited.output(trial.answer)
+                expected = expected_like(trial.answer) if output is None else {"output": output}
+                if check(expected, nudged.answer, self._tolerance).drift:
                     trial.rejection = "rounding"
 
 

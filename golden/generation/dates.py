@@ -12,7 +12,7 @@ _SPANS = (0, 1, 1, 2, 6, 7, 28, 30, 31, 365, 366)
 
 
 def moved_date(text: str, rng: RandomSource) -> str:
-    """`text` matches DATE."""
+    """Another date in the form of `text`, which matches DATE."""
     others = [found[0] for other in rng.texts if (found := DATE.search(other))]
     try:
         start = datetime.fromisoformat(rng.pick(others) if others and rng.random() < 0.6 else text)

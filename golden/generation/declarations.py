@@ -45,7 +45,7 @@ def _misspelt_error(feature: Feature, target: Target) -> tuple[str, str] | None:
 def _error_at(
     feature: Feature, authored: VectorFile, target: str, key: str, problem: str, remedy: str
 ) -> InputError:
-    """In the file that states this key of the target."""
+    """An error in the file that states this key of the target."""
     if key in authored.file.data.get("targets", {}).get(target, {}):
         return authored.file.error(problem, remedy, "targets", target, key)
     if key in authored.file.data.get("settings", {}):

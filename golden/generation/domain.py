@@ -10,11 +10,12 @@ from typing import Any
 import fastjsonschema
 
 from goldguard.core.values import Json
+from goldguard.core.yamlscalar import Schema
 from goldguard.golden.comparison.expectations import has_failed
 from goldguard.golden.generation.arity import has_fixed_length
 from goldguard.golden.generation.checker import InputChecker
 from goldguard.golden.generation.inferred import Inference
-from goldguard.golden.generation.schemas import FORMATS, Schema, shape_of_schema
+from goldguard.golden.generation.schemas import FORMATS, shape_of_schema
 from goldguard.golden.generation.shape import Shape, either
 from goldguard.golden.generation.type_names import schema_of_type
 from goldguard.golden.model.targets import Target
@@ -24,7 +25,7 @@ _VAGUE: tuple[Schema, ...] = ({"type": "array"}, {"type": "object"}, {})
 
 @dataclass(frozen=True)
 class Domain:
-    """`admits` checks what a schema says beyond the shape. `examples` are those that lie in the domain.
+    """A shape and the `examples` that lie in it. `admits` checks what a schema says beyond the shape.
 
     It `is_only_generated` if nothing but the golden's `generate` says where it ends.
     """
@@ -39,7 +40,7 @@ class Domain:
 
 
 def check_declaration(target: Target) -> None:
-    """Raises ValueError if `input_type` or `input_schema` cannot be used."""
+    """Raise ValueError if `input_type` or `input_schema` cannot be used."""
     if target.input_type and target.input_schema is not None:
         raise ValueError("the target also has an input_type")
     _declared(target)
@@ -48,7 +49,7 @@ def check_declaration(target: Target) -> None:
 def domain_of(
     checker: InputChecker, annotations: Sequence[str], more_examples: Sequence[Json] = ()
 ) -> Domain | None:
-    """`annotations` are the spec's `type:` notes. None if nothing says what an input looks like."""
+    """The target's domain, or None if nothing says what it is. `annotations` are the spec's `type:` notes."""
     accepted = [
         trial for trial in checker.examples if not has_failed(trial.outcome) and "invalid" not in trial.answer
     ]
@@ -56,7 +57,7 @@ def domain_of(
     shape, admits = _declared(checker.target)
     shape = shape or _annotated(annotations, examples)
     is_vague = checker.target.input_type and schema_of_type(checker.target.input_type) in _VAGUE
-    is_only_generated = shape is None and checker.defines == ["generate"]
+    is_only_generated = shape is None and checker.probe.defines == ["generate"]
     # Refused examples may be of any kind at all, so they count only where there are no others.
     known = examples or [trial.value for trial in checker.examples]
     if known and (shape is None or (is_vague and all(map(shape.holds, known)))):
@@ -88,7 +89,7 @@ def _declared(target: Target) -> tuple[Shape | None, Callable[[Json], bool] | No
 
 
 def _annotated(annotations: Sequence[str], examples: Sequence[Json]) -> Shape | None:
-    """A spec may annotate other things than the input, so a type must fit an example, if there is one."""
+    """The shape that the spec's notes give. They may be about other things, so one must fit an example."""
     shapes = []
     for text in dict.fromkeys(annotations):
         try:
@@ -140,7 +141,7 @@ def _parts(schema: Any) -> Iterator[Schema]:
 
 
 def _without_ids(schema: Any) -> Any:
-    """An id would make references relative to its address, which the validator would then fetch."""
+    """The schema without ids, whose addresses the validator would fetch to resolve a reference."""
     if isinstance(schema, list):
         return list(map(_without_ids, schema))
     if not isinstance(schema, dict):

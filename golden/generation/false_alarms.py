@@ -1,6 +1,5 @@
 """Inputs on which a correct program could differ from the golden. They would only raise false alarms."""
 
-import os
 import re
 import zlib
 from collections.abc import Collection
@@ -8,21 +7,12 @@ from typing import Any
 
 from goldguard.core.values import Json
 from goldguard.golden.generation.leaves import numbers_in, rewritten
-from goldguard.golden.model.targets import Target
-from goldguard.golden.runners.function import JAVASCRIPT_SUFFIXES
 
 _EXACT_IN_JAVASCRIPT = 2**53
 # Some fifty times the rounding error of one operation.
 _NUDGE = 1e-14
 _LARGE = 10_000
 _FRACTION_OR_LARGE = re.compile(r"\d(?:\.\d|e-|\d{4})")
-
-
-def runs_on_python(target: Target) -> bool:
-    if target.call:
-        return not target.call.partition(":")[0].endswith(JAVASCRIPT_SUFFIXES)
-    words = map(os.path.basename, target.real_cmd or [])
-    return any(word.endswith(".py") or re.fullmatch(r"python[\d.]*", word) for word in words)
 
 
 def is_portable(value: Json) -> bool:

@@ -18,6 +18,8 @@ _SEARCHES = frozenset({"compile", "match", "fullmatch", "search", "findall", "fi
 
 @dataclass
 class Hints:
+    """The constants and names in a golden's source."""
+
     numbers: list[float] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     patterns: list[str] = field(default_factory=list)
@@ -29,18 +31,15 @@ class Hints:
 
 
 def is_sendable(text: str) -> bool:
-    """Arguments, pipes and text streams mangle NUL, CR and lone surrogates, through no fault of the code."""
+    """False for NUL, CR and lone surrogates, which arguments, pipes and text streams mangle."""
     return not _UNSENDABLE.search(text)
 
 
 def golden_hints(feature: Feature, target: Target) -> Hints:
-    paths = (
-        []
-        if target.golden_cmd
-        else [golden_path(feature, target.name), *sorted(feature.goldens.glob("_*.py"))]
-    )
+    if target.golden_cmd:
+        return Hints()
     statements = []
-    for path in paths:
+    for path in [golden_path(feature, target.name), *sorted(feature.goldens.glob("_*.py"))]:
         with suppress(OSError, SyntaxError, ValueError, RecursionError):
             statements += ast.parse(path.read_bytes()).body
     return read_hints(ast.Module(statements, []))
@@ -84,7 +83,7 @@ def _note_use(node: ast.AST, hints: Hints) -> None:
 
 
 def _relevant_nodes(tree: ast.AST) -> Iterator[ast.AST]:
-    """Without docstrings, error messages and the text of f-strings, which say nothing of inputs."""
+    """All nodes but docstrings, error messages and the text of f-strings, which say nothing of inputs."""
     pending = [tree]
     while pending:
         node = pending.pop()

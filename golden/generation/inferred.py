@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from goldguard.core.values import Json
+from goldguard.golden.comparison.matchers import is_number
 from goldguard.golden.generation.hints import Hints
 from goldguard.golden.generation.lists import List, Tuple
 from goldguard.golden.generation.mappings import Map, Struct
@@ -23,7 +24,7 @@ def plain_values() -> Shape:
 
 
 def open_list(least: int = 0, most: int = 100_000, unique: bool = False) -> Shape:
-    """Nothing says what the items are. Each list keeps to one kind, and the golden rejects the wrong ones."""
+    """Lists whose items are unknown. Each keeps to one kind, and the golden rejects the wrong ones."""
     items = [Integer(), Text(), List(Integer()), Tuple([Integer(), Integer()]), Decimal()]
     return Either([List(item, least, most, unique) for item in items])
 
@@ -34,6 +35,8 @@ def open_map() -> Shape:
 
 @dataclass
 class Inference:
+    """The guess of a shape from example values."""
+
     hints: Hints
     spread: bool
     # Whether the lists at a place, which have this length in every example, can have no other.
@@ -123,7 +126,7 @@ class Inference:
         return any(all(key in item for item in objects) for key in keys)
 
     def _add_defaults(self, struct: Struct) -> None:
-        """A field that the golden reads with a default is optional, whatever the examples show."""
+        """Make each field optional that the golden reads with a default, whatever the examples show."""
         for owner, defaults in self.hints.defaults.items():
             if self.hints.keys_read[owner].isdisjoint(struct.fields):
                 continue
@@ -134,13 +137,10 @@ class Inference:
 
 
 def _widen(shape: Shape, values: Sequence[Any]) -> None:
-    """An example past the usual bounds belongs to the shape, though nothing is drawn out there."""
+    """Let the shape hold examples past the usual bounds, though nothing is drawn out there."""
     if isinstance(shape, Integer):
-        shape.samples += [
-            value
-            for value in values
-            if type(value) in (int, float) and not shape.least <= value <= shape.most
-        ]
+        numbers = filter(is_number, values)
+        shape.samples += [number for number in numbers if not shape.least <= number <= shape.most]
 
 
 def _flattened(items: list[Any]) -> list[Any]:
@@ -148,7 +148,7 @@ def _flattened(items: list[Any]) -> list[Any]:
 
 
 def _with_descendants(objects: list[Any], keys: set[str]) -> list[dict[str, Json]]:
-    """The nodes of a tree are all examples of one struct."""
+    """The objects and the like ones inside them, since all nodes of a tree are examples of one struct."""
     found = list(objects)
     for node in found:
         found += [

@@ -1,23 +1,23 @@
 """What a target's own vectors leave open, a generated one leaves open too: an order, a random id."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from goldguard.core.values import Json
 from goldguard.golden.comparison.matchers import escaped, has_matcher, matcher_in
 from goldguard.golden.comparison.printed import bare_text
-from goldguard.golden.model.records import Vector
+from goldguard.golden.model.records import Outcome, Vector
 
 
 class InheritedMatchers:
-    def __init__(self, examples: Sequence[Vector], answers: Sequence[Mapping[str, Any]]):
-        """`answers` are the golden's, to the examples."""
+    """The matchers and the tolerance of a target's examples. `answers` are the golden's to those."""
+
+    def __init__(self, examples: Sequence[Vector], answers: Sequence[Outcome]):
         self.outputs = [example["output"] for example in examples if "output" in example]
         self.is_loose = any(map(has_matcher, self.outputs))
         tolerances = [example.get("tolerance") for example in examples if "output" in example]
-        self.tolerance = (
-            tolerances[0] if tolerances and all(each == tolerances[0] for each in tolerances) else None
-        )
+        is_shared = tolerances and all(each == tolerances[0] for each in tolerances)
+        self.tolerance = tolerances[0] if is_shared else None
         self.prints_text = bool(answers) and all(
             answer.get("printed") and answer["value"] == bare_text(answer["stdout"]) for answer in answers
         )
@@ -28,16 +28,15 @@ class InheritedMatchers:
             and all(answer.get("printed") and not answer["stdout"].startswith('"') for answer in answers)
         )
 
-    def stated(self, answer: Mapping[str, Any]) -> dict[str, Any]:
-        """The keys for a vector. Most need none, and are simply held to the golden."""
-        keys = {} if self.tolerance is None else {"tolerance": self.tolerance}
+    def output(self, answer: Outcome) -> Json:
+        """The expected value for a generated vector. Most get None, and are simply held to the golden."""
         if "value" not in answer or answer.get("exit"):
-            return keys
+            return None
         if self.prints_text and answer["value"] != bare_text(answer["stdout"]):
-            return keys | {"output": bare_text(answer["stdout"])}
+            return bare_text(answer["stdout"])
         if self.is_loose and not has_matcher(answer["value"]):
-            return keys | {"output": _loosened(answer["value"], self.outputs, is_whole=True)}
-        return keys
+            return _loosened(answer["value"], self.outputs, is_whole=True)
+        return None
 
 
 def _loosened(value: Json, outputs: list[Any], is_whole: bool = False) -> Json:

@@ -1,24 +1,27 @@
 """A target's generated vectors, with an account of how they came about."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.project import Feature
+from goldguard.core.spec import read_document
 from goldguard.core.terminal import counted
 from goldguard.golden.generation.checker import SLOW, InputChecker, Trial
 from goldguard.golden.generation.domain import Domain, domain_of
+from goldguard.golden.generation.hints import golden_hints
 from goldguard.golden.generation.nearby import near_examples
-from goldguard.golden.generation.probes import BrokenGolden, PythonProbe
+from goldguard.golden.generation.probes import BrokenGolden, open_probe
 from goldguard.golden.generation.randomness import RandomSource
 from goldguard.golden.generation.search import Search, generated_inputs
+from goldguard.golden.literals import find_input_types
 from goldguard.golden.model.records import Coverage, GenerationSummary, Outcome, Vector, is_pure
-from goldguard.golden.model.targets import Target
+from goldguard.golden.model.targets import DEFAULT, Target
 
 _ENOUGH = 10
 _MOST_EXAMPLES = 100
-_SECONDS_AN_INPUT = {True: 0.003, False: 0.2}
 _REMEDY = (
     "Describe the inputs with input_type, input_schema, more vectors or a generate(rng) in the golden. "
     "`fuzz: 0` on the target turns generation off."
@@ -50,23 +53,36 @@ class TargetInfo:
         return found[:: len(found) // _MOST_EXAMPLES + 1]
 
     def command_lines(self) -> list[tuple[str, ...]]:
-        """An input goes with the arguments that its examples came with."""
+        """The arguments that the examples came with, which generated inputs get too."""
         given = (tuple(vector.get("args", ())) for vector in self.vectors if "input" in vector)
         return list(dict.fromkeys(given)) or [()]
 
-    def arena(
+    @contextmanager
+    def explored(
         self, args: Sequence[str], supervisor: ConfinedSupervisor
-    ) -> tuple[InputChecker, Domain | None]:
-        checker = InputChecker(self.feature, self.target, self.examples(args), supervisor)
-        generates = "generate" in checker.defines
-        samples = (
-            generated_inputs(checker, RandomSource(0, checker.hints), 20, Counter()) if generates else []
-        )
-        return checker, domain_of(checker, self.annotations, samples)
+    ) -> Iterator[tuple[InputChecker, Domain | None]]:
+        """The started golden as a checker of inputs with these arguments, and the domain of those inputs."""
+        with open_probe(self.feature, self.target, list(args)) as probe:
+            hints = golden_hints(self.feature, self.target)
+            checker = InputChecker(self.target, probe, hints, self.examples(args), supervisor)
+            generates = "generate" in probe.defines
+            samples = generated_inputs(checker, RandomSource(0, hints), 20, Counter()) if generates else []
+            yield checker, domain_of(checker, self.annotations, samples)
+
+
+def target_info(feature: Feature, target: Target, vectors: Sequence[Vector]) -> TargetInfo:
+    """What the spec, and the feature's literal and authored `vectors`, say of the target."""
+    documents = [path for path in (feature.spec, feature.plan) if target.name == DEFAULT and path.is_file()]
+    noted = [path for path in documents if b"type:" in path.read_bytes().lower()]
+    annotations = [text for path in noted for _, text in find_input_types(read_document(path))]
+    own = [vector for vector in vectors if vector["target"] == target.name]
+    return TargetInfo(feature, target, own, annotations)
 
 
 @dataclass
 class Generated:
+    """The generated vectors of one target, and what came of the inputs that were tried."""
+
     vectors: list[Vector] = field(default_factory=list)
     trials: list[Trial] = field(default_factory=list)
     discards: Counter[str] = field(default_factory=Counter)
@@ -103,7 +119,8 @@ def generate(info: TargetInfo, count: int, seeds: Sequence[int], supervisor: Con
     try:
         for at, args in enumerate(command_lines):
             share = (count + len(command_lines) - 1 - at) // len(command_lines)
-            _add_rounds(made, *info.arena(args, supervisor), share, seeds)
+            with info.explored(args, supervisor) as (checker, domain):
+                _add_rounds(made, checker, domain, share, seeds)
     except BrokenGolden as broken:
         made.shortfall = f"No inputs could be generated: the golden {broken}."
     return made
@@ -116,8 +133,9 @@ def _add_rounds(
         made.shortfall = f"The target has a golden, but no vector or type to generate inputs from. {_REMEDY}"
         return
     kept: list[Trial] = []
+    seconds_an_input = 0.003 if checker.probe.batch_size > 1 else 0.2
     for seed in dict.fromkeys(seeds):
-        checker.budget.allow(checker.base_seconds + count * _SECONDS_AN_INPUT[checker.probe.batch_size > 1])
+        checker.budget.allow(checker.base_seconds + count * seconds_an_input)
         search = Search(checker, domain, seed, (trial.spelling for trial in [*checker.examples, *kept]))
         kept += search.run(count)
         made.discards += search.discards
@@ -129,8 +147,7 @@ def _add_rounds(
         kept += near
     made.trials += kept
     made.vectors += map(checker.vector, kept)
-    if isinstance(checker.probe, PythonProbe):
-        made.branches = checker.probe.traced.branches
+    made.branches = checker.probe.branches
     is_whole_domain = domain.shape.every() is not None and not made.is_cut_short and SLOW not in made.discards
     has_all = (is_whole_domain and (kept or domain.examples)) or (is_exhausted and kept)
     if len(kept) < min(count, _ENOUGH) and not has_all:

@@ -15,13 +15,15 @@ _ORDERED = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
 
 @dataclass
 class Instrumented:
+    """The rewritten source."""
+
     source: str
     # The line of each mark that stands for a branch.
     branches: dict[int, int] = field(default_factory=dict)
 
 
 def instrumented(source: bytes, detailed: bool) -> Instrumented:
-    """Without `detailed`, it only counts steps."""
+    """The source with calls that count steps and, if `detailed`, mark branches."""
     rewriter = _Tracer() if detailed else _Counter()
     tree = ast.fix_missing_locations(rewriter.visit(ast.parse(source)))
     return Instrumented(ast.unparse(tree), rewriter.branches)

@@ -30,7 +30,7 @@ def numbers_in(value: Json) -> list[float]:
 
 
 def rewritten(value: Json, change: Callable[[Any], Any], keys: bool = False) -> Json:
-    """`change` gets the leaves in the order of `leaves_of`."""
+    """The value with each leaf changed, in the order of `leaves_of`."""
     if isinstance(value, list):
         return [rewritten(item, change, keys) for item in value]
     if isinstance(value, dict):

@@ -1,4 +1,4 @@
-"""Lists of any length, and rows whose length is fixed."""
+"""Lists of any length, and tuples whose length is fixed."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -15,6 +15,8 @@ _FEW = 24
 
 
 class List(Shape):
+    """A list of any length within bounds."""
+
     def __init__(self, item: Shape, least: int = 0, most: int = 100_000, unique: bool = False):
         self.item, self.least, self.most, self.unique = item, least, most, unique
         self.samples: list[list[Json]] = []
@@ -87,7 +89,7 @@ class List(Shape):
             yield self._of_length(size, base, rng)
 
     def _of_length(self, size: int, base: list[Json], rng: RandomSource) -> list[Json]:
-        """Of short items, so that it fits into an argument."""
+        """A list of this size, with short items so that it fits into an argument."""
         rng.begin()
         rng.style, rng.negative_share = TINY, 0
         if self.unique and isinstance(self.item, Integer):

@@ -13,6 +13,8 @@ _ABSENT: Any = object()
 
 
 class Struct(Shape):
+    """An object with known keys."""
+
     def __init__(self, fields: dict[str, Shape], optional: Collection[str] = ()):
         self.fields, self.optional = fields, set(optional)
 
@@ -76,7 +78,7 @@ class Struct(Shape):
 
 
 class Map(Shape):
-    """A key that is not a string, such as a number, is spelled as JSON spells it."""
+    """An object whose keys are data. One that is a number is spelled as JSON spells it."""
 
     def __init__(self, key: Shape, item: Shape):
         self.key, self.item = key, item

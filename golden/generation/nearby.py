@@ -1,4 +1,4 @@
-"""For a golden that is slow on most inputs: those that it can answer, found in steps from its examples."""
+"""Inputs near the examples, for a golden that is slow on most others."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice

@@ -14,6 +14,8 @@ _PARTS = (1, 2, 2, 4, 10, 10, 100, 100, 100, 1000)
 
 
 class Integer(Shape):
+    """A whole number within bounds."""
+
     def __init__(self, least: float = -INT32, most: float = INT32 - 1, step: float = 1):
         self.least, self.most, self.step = least, most, step
         self.samples: list[float] = []

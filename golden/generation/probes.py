@@ -2,72 +2,94 @@
 
 import dataclasses
 import json
+import math
 import signal
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, Protocol, cast
+from pathlib import Path
+from typing import TypedDict, cast
 
-from goldguard.core.child import Launch, Limits
+from goldguard.core.child import Launch, Limits, Run
 from goldguard.core.project import Feature
-from goldguard.core.values import MAX_DEPTH
+from goldguard.core.values import MAX_DEPTH, Json
 from goldguard.golden.generation.instrument import Instrumented, instrumented
-from goldguard.golden.model.records import Vector
+from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.model.targets import Target
-from goldguard.golden.runners.choice import golden_runner, usual_place
+from goldguard.golden.runners.choice import golden_runner
 from goldguard.golden.runners.function import WORKERS, FunctionRunner, replies_of, unanswered
-from goldguard.golden.runners.runner import Place, Run, Runner
-
-# An outcome, or one with the key "slow" or "invalid". A detailed one also has "trace".
-Answer = dict[str, Any]
+from goldguard.golden.runners.runner import ProcessRunner
 
 _STEPS_A_SECOND = 10_000
 _FRAMES = 300
 _ANSWER_BYTES = 2**16
 
 
-class Probe(Protocol):
-    batch_size: int
+class Trace(TypedDict):
+    """Which way a golden went on one input."""
 
-    def ask(self, requests: Sequence[str], detailed: bool, run: Run) -> list[Answer]:
-        """Each request is an input in JSON. Gives the answers that one process got to: at least the first."""
-
-
-def probe_for(feature: Feature, target: Target, args: list[str]) -> Probe:
-    place = usual_place(feature.root, target)
-    short = dataclasses.replace(target, timeout=max(target.timeout / 4, min(target.timeout, 1)))
-    runner = golden_runner(feature, short if target.golden_cmd else target)
-    assert runner is not None
-    return (
-        PythonProbe(runner, place)
-        if isinstance(runner, FunctionRunner)
-        else CommandProbe(runner, place, args)
-    )
+    marks: list[int]
+    gaps: list[tuple[int, float]]  # By comparison: how close its sides came.
+    steps: int
 
 
-class CommandProbe:
-    def __init__(self, runner: Runner, place: Place, args: list[str]):
-        self.runner, self.place, self.args = runner, place, args
+class Answer(Outcome, total=False):
+    """A golden's outcome, or why it has none. A detailed one has `trace`, or the `choices` of `generate`."""
+
+    slow: bool
+    invalid: bool
+    trace: Trace
+    choices: list[int]
+
+
+class BrokenGolden(Exception):
+    """The golden does not load."""
+
+
+@contextmanager
+def open_probe(feature: Feature, target: Target, args: list[str]) -> Iterator["Probe"]:
+    if target.golden_cmd:
+        target = dataclasses.replace(target, timeout=max(target.timeout / 4, min(target.timeout, 1)))
+    with golden_runner(feature, target) as runner:
+        yield PythonProbe(runner, args) if isinstance(runner, FunctionRunner) else Probe(runner, args)
+
+
+class Probe:
+    """A way to ask any golden, which it sees only from outside."""
+
+    def __init__(self, runner: ProcessRunner, args: list[str]):
+        self.runner, self.args = runner, args
         self.batch_size = 500 if runner.is_warm else 1
-
-    def ask(self, requests: Sequence[str], detailed: bool, run: Run) -> list[Answer]:
-        vectors = [cast(Vector, {"args": self.args, "input": json.loads(request)}) for request in requests]
-        outcomes = self.runner.answer(vectors, self.place, run)
-        return [{"slow": True} if "limit" in outcome else dict(outcome) for outcome in outcomes]
-
-
-class PythonProbe:
-    batch_size = 5000
-
-    def __init__(self, runner: FunctionRunner, place: Place):
-        self.runner, self.place = runner, place
         # Which of `generate` and `valid` the golden has, once it was asked something.
         self.defines: list[str] = []
+
+    @property
+    def branches(self) -> dict[int, int]:
+        return {}
+
+    def ask(self, requests: Sequence[str], detailed: bool, run: Run) -> list[Answer]:
+        """The answers to as many of these JSON inputs as one process gets to: at least the first."""
+        vectors = [cast(Vector, {"args": self.args, "input": json.loads(request)}) for request in requests]
+        outcomes = self.runner.answer(vectors, run)
+        return [Answer(slow=True) if "limit" in outcome else cast(Answer, outcome) for outcome in outcomes]
+
+
+class PythonProbe(Probe):
+    """A probe of a Python golden, which it instruments to count steps and to see branches."""
+
+    def __init__(self, runner: FunctionRunner, args: list[str]):
+        super().__init__(runner, args)
+        self.setup, self.batch_size = runner.setup, 5000
         # Until the examples have shown what the golden needs, it has all the target's time.
         timeout = runner.target.timeout
-        self.budget: dict[str, Any] = {"steps": float("inf"), "cpu_seconds": timeout, "idle_seconds": timeout}
+        self.budget: dict[str, Json] = {"steps": math.inf, "cpu_seconds": timeout, "idle_seconds": timeout}
+
+    @property
+    def branches(self) -> dict[int, int]:
+        return self.traced.branches
 
     def tighten(self, example: str | None, example_steps: int) -> None:
-        """Steps are counted, so that a slow machine discards the same inputs. The clocks catch the rest."""
+        """Limit an input in steps, which are the same on any machine, and in time for the rest."""
         timeout = self.runner.target.timeout
         self.budget = {
             "steps": max(_STEPS_A_SECOND * min(max(timeout, 2), 100), 3 * example_steps),
@@ -89,51 +111,35 @@ class PythonProbe:
 
     def ask(self, requests: Sequence[str], detailed: bool, run: Run) -> list[Answer]:
         target = self.runner.target
-        setup = (
-            self.runner.setup
-            | self.budget
-            | {
-                "max_depth": MAX_DEPTH,
-                "source": (self.traced if detailed else self.counted).source,
-                "detailed": detailed,
-                "steps_a_byte": min(target.timeout, 10) * 40,
-                "answer_bytes": _ANSWER_BYTES,
-            }
-        )
-        finished = run(
-            Launch(
-                [self.runner.worker[0], str(WORKERS / "golden_probe.py")],
-                self.place.cwd,
-                # The order of a set of strings must not steer the search.
-                {**self.place.env, "PYTHONHASHSEED": "0"},
-                Limits(
-                    target.timeout,
-                    max(target.memory_mb // 4, min(target.memory_mb, 256)),
-                    target.output_limit_mb,
-                ),
-                "\n".join([json.dumps(setup), *requests]).encode(),
-                "pipe",
-            )
-        )
-        loading, *answers = cast(
-            list[Answer], replies_of(finished) or [unanswered(finished, " while it was being loaded")]
-        )
+        setup = {
+            **self.setup,
+            **self.budget,
+            "max_depth": MAX_DEPTH,
+            "source": (self.traced if detailed else self.counted).source,
+            "detailed": detailed,
+            "steps_a_byte": min(target.timeout, 10) * 40,
+            "answer_bytes": _ANSWER_BYTES,
+        }
+        worker = [self.runner.python or "python3", str(WORKERS / "golden_probe.py")]
+        # The order of a set of strings must not steer the search.
+        env = {**self.runner.env, "PYTHONHASHSEED": "0"}
+        memory_mb = max(target.memory_mb // 4, min(target.memory_mb, 256))
+        limits = Limits(target.timeout, memory_mb, target.output_limit_mb)
+        stdin = "\n".join([json.dumps(setup), *requests]).encode()
+        finished = run(Launch(worker, self.runner.cwd, env, limits, stdin, "pipe"))
+        loading, *answers = replies_of(finished)
         if "fault" in loading:
             raise BrokenGolden(loading["fault"])
         self.defines = loading["defines"]
         if answers and "paused" in answers[-1]:
             return answers[:-1]
         is_slow = finished.fault or finished.status == -signal.SIGPROF
-        return [*answers, {"slow": True} if is_slow else dict(unanswered(finished, ""))][: len(requests)]
+        answers.append({"slow": True} if is_slow else unanswered(finished))
+        return answers[: len(requests)]
 
     def _instrumented(self, detailed: bool) -> Instrumented:
         try:
-            with open(self.runner.setup["golden"], "rb") as file:
-                return instrumented(file.read(), detailed)
+            return instrumented(Path(str(self.setup["golden"])).read_bytes(), detailed)
         except (OSError, SyntaxError, ValueError, RecursionError):
             # The project's Python may be newer than ours. It then runs the file as it is.
             return Instrumented("")
-
-
-class BrokenGolden(Exception):
-    pass

@@ -1,4 +1,4 @@
-"""The source of chance, and the chance of the input being made."""
+"""The source of chance, and the style of the input that is being made."""
 
 from collections.abc import Sequence
 from random import Random
@@ -15,7 +15,7 @@ _LENGTHS = (0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 10, 13)
 
 
 class RandomSource:
-    """Draws only on `Random.random`, whose sequence Python promises to keep in every version."""
+    """Seeded random choices. It draws only on `Random.random`, whose sequence no Python version changes."""
 
     def __init__(self, seed: int, hints: Hints):
         self.random = Random(seed).random
@@ -24,7 +24,7 @@ class RandomSource:
         self.begin()
 
     def begin(self, numbers: Sequence[float] = (), texts: Sequence[str] = ()) -> None:
-        """Start an input. Its parts echo these numbers and texts, and each other."""
+        """Start an input. Its parts may repeat these numbers and texts, and each other."""
         self.numbers, self.texts = list(numbers), list(texts)
         self.style = _STYLES[int(self.random() * len(_STYLES))]
         chance = self.random()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from goldguard.core.values import Json
+from goldguard.core.yamlscalar import Schema
 from goldguard.golden.generation.hints import INT32
 from goldguard.golden.generation.inferred import open_list, open_map, plain_values
 from goldguard.golden.generation.lists import List, Tuple
@@ -13,8 +14,6 @@ from goldguard.golden.generation.numbers import Decimal, Integer
 from goldguard.golden.generation.randomness import RandomSource
 from goldguard.golden.generation.shape import BOOLEAN, NULL, Choice, Shape, either
 from goldguard.golden.generation.texts import Text
-
-Schema = dict[str, Any]
 
 FORMATS = {
     "date": "2024-02-28",
@@ -33,7 +32,7 @@ _DEEPEST = 60
 
 
 def shape_of_schema(schema: Schema) -> Shape:
-    """Raises ValueError with the reason."""
+    """The shape of the schema. Raises ValueError if it cannot be used."""
     return _Reader(schema).shape(schema)
 
 
@@ -75,12 +74,8 @@ class _Reader:
             rest = {key: value for key, value in schema.items() if key != keyword}
             if keyword == "allOf":
                 return self.shape(self._merged([rest, *schema[keyword]]))
-            return either(
-                [
-                    self.shape(self._merged([rest, part]) if "type" in rest else part)
-                    for part in schema[keyword]
-                ]
-            )
+            parts = (self._merged([rest, part]) if "type" in rest else part for part in schema[keyword])
+            return either(list(map(self.shape, parts)))
         kinds = schema.get("type") or [kind for word, kind in _TYPE_BY_KEYWORD.items() if word in schema]
         shapes = [self._typed(kind, schema) for kind in ([kinds] if isinstance(kinds, str) else kinds)]
         shape = either(shapes) if shapes else plain_values()
@@ -126,9 +121,8 @@ class _Reader:
     def _resolved(self, pointer: str) -> Any:
         found: Any = self.root
         for step in pointer.split("/")[1:]:
-            found = found[
-                int(step) if isinstance(found, list) else step.replace("~1", "/").replace("~0", "~")
-            ]
+            key = step.replace("~1", "/").replace("~0", "~")
+            found = found[int(key) if isinstance(found, list) else key]
         return found
 
     def _merged(self, parts: list[Any]) -> Schema:

@@ -26,8 +26,9 @@ _Parent = tuple[Json, list[float], list[str]]
 
 
 class Search:
+    """The search for one seed's inputs. `taken` spells those that are vectors already."""
+
     def __init__(self, checker: InputChecker, domain: Domain, seed: int, taken: Iterable[str]):
-        """`taken` spells the inputs that are vectors already."""
         self.checker, self.domain, self.rng = checker, domain, RandomSource(seed, checker.hints)
         self.seen = set(taken)
         self.discards: Counter[str] = Counter()
@@ -39,7 +40,7 @@ class Search:
         self.novel = list(map(_parent, self.examples))
         self.others: list[_Parent] = []
         self.is_traced = isinstance(checker.probe, PythonProbe)
-        self.generates = "generate" in checker.defines
+        self.generates = "generate" in checker.probe.defines
         self.draws_own = not domain.is_only_generated
 
     def run(self, count: int) -> list[Trial]:
@@ -78,7 +79,7 @@ class Search:
     def _learn(self, trial: Trial) -> None:
         is_new = not self.marks.issuperset(trial.marks)
         self.marks.update(trial.marks)
-        self.steps += trial.answer["trace"][2] if trial.marks else 0
+        self.steps += trial.answer["trace"]["steps"] if trial.marks else 0
         if len(trial.spelling) <= _LONGEST_PARENT and self.domain.shape.holds(trial.value):
             self.boundaries.note(trial)
             if is_new:

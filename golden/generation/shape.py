@@ -1,4 +1,4 @@
-"""A shape is a set of JSON values that can be drawn from, varied and made simpler."""
+"""Shapes: sets of JSON values that can be drawn from, varied and made simpler."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,7 +16,7 @@ SMALL_DOMAIN = 1000
 
 
 class Shape(ABC):
-    """The methods that take a value expect one that the shape holds, and never change it in place."""
+    """A set of JSON values. A method that takes a value expects one of the set, and never changes it."""
 
     @abstractmethod
     def holds(self, value: Any) -> bool: ...
@@ -44,6 +44,8 @@ class Shape(ABC):
 
 
 class Choice(Shape):
+    """One of a few listed values."""
+
     def __init__(self, values: Sequence[Json]):
         self.values = list(values)
         self._spellings = list(map(canonical, values))
@@ -72,7 +74,7 @@ BOOLEAN = Choice([False, True])
 
 
 class Either(Shape):
-    """Past a few levels only the first option is drawn, so a recursive shape puts its leaves first."""
+    """One of several shapes. Past a few levels only the first is drawn, so leaves must come first."""
 
     def __init__(self, options: Sequence[Shape]):
         self.options = list(options)

@@ -47,11 +47,9 @@ class Vocabulary:
         if chance < 0.25 and rng.hints.texts:
             return rng.pick(rng.hints.texts)
         word = rng.pick(self.words)
-        return (
-            word
-            if chance < 0.7
-            else "".join(_of_same_class(rng.pick(word), rng) for _ in range(rng.between(1, 6)))
-        )
+        if chance < 0.7:
+            return word
+        return "".join(_of_same_class(rng.pick(word), rng) for _ in range(rng.between(1, 6)))
 
 
 def edited(text: str, known: Vocabulary, rng: RandomSource) -> str:
@@ -79,9 +77,9 @@ def _renumbered(digits: str, rng: RandomSource) -> str:
         number = int(digits) + rng.pick((1, -1))
     else:
         number = rng.pick(_FIELD_EDGES) if chance < 0.85 else rng.below(10 ** len(digits))
-    return "-" * (rng.random() < 0.05) + str(abs(number)).zfill(
-        len(digits) + (rng.random() < 0.05) if rng.random() < 0.7 else 0
-    )
+    sign = "-" if rng.random() < 0.05 else ""
+    width = len(digits) + (rng.random() < 0.05) if rng.random() < 0.7 else 0
+    return sign + str(abs(number)).zfill(width)
 
 
 def _put(text: str, piece: str, rng: RandomSource) -> str:
@@ -92,13 +90,8 @@ def _put(text: str, piece: str, rng: RandomSource) -> str:
 def _change_letter(text: str, known: Vocabulary, rng: RandomSource) -> str:
     at = rng.below(len(text))
     letter, after = text[at], text[at + 1 : at + 2]
-    pair = (
-        after,
-        after + letter,
-        letter * 2 + after,
-        letter.swapcase() + after,
-        _of_same_class(letter, rng) + after,
-    )
+    other = _of_same_class(letter, rng)
+    pair = (after, after + letter, letter * 2 + after, letter.swapcase() + after, other + after)
     return text[:at] + rng.pick(pair) + text[at + 2 :]
 
 
@@ -137,16 +130,10 @@ def _splice(text: str, known: Vocabulary, rng: RandomSource) -> str:
 def _whole(text: str, known: Vocabulary, rng: RandomSource) -> str:
     size = rng.length() if rng.random() < 0.5 or not rng.sizes else rng.pick(rng.sizes) + rng.below(3) - 1
     cased = (text.upper(), text.lower(), text.title(), f" {text}", f"{text} ", text.replace(" ", "  "))
-    built = (
-        text[::-1],
-        text + text[::-1],
-        text + text[-2::-1],
-        text * 2,
-        text[1:] + text[0],
-        text[0] + text + text[-1],
-    )
+    mirrored = (text[::-1], text + text[::-1], text + text[-2::-1])
+    built = (text * 2, text[1:] + text[0], text[0] + text + text[-1])
     sized = ((text * size)[:size], text[0] * size + text)
-    return rng.pick((*cased, *built, *sized, *sized, "".join(rng.shuffled(text[:200]))))
+    return rng.pick((*cased, *mirrored, *built, *sized, *sized, "".join(rng.shuffled(text[:200]))))
 
 
 _Edit = Callable[[str, Vocabulary, RandomSource], str]

@@ -18,6 +18,8 @@ _FEW = 24
 
 
 class Text(Shape):
+    """A string, drawn to resemble the examples."""
+
     def __init__(self, least: int = 0, most: int = 100_000, pattern: str = ""):
         self.least, self.most, self.pattern = least, most, pattern
         self.known = Vocabulary()
@@ -43,12 +45,7 @@ class Text(Shape):
         sizes = [int(size) + step for size in rng.hints.numbers if 2 < size < 4000 for step in (0, 1, -1)]
         sizes += [bound for bound in (self.least, self.most) if 0 < bound < 4000]
         own = ["", base[0], base + "é", " ", base.upper(), f" {base} ", base + "😀", base.lower()]
-        own += [
-            (base * LONG)[:LONG],
-            base.replace(" ", "  "),
-            base.replace(" ", "\t"),
-            base.replace(" ", "\n"),
-        ]
+        own += [(base * LONG)[:LONG], *(base.replace(" ", gap) for gap in ("  ", "\t", "\n"))]
         sized = ((base * size)[:size] for size in sizes[:24])
         return map(self._fitted, interleaved([own, rng.shuffled(rng.hints.texts)[:40], sized]))
 

@@ -2,11 +2,11 @@
 
 import ast
 from types import EllipsisType
-from typing import Any
 
 from goldguard.core.errors import suggestion
+from goldguard.core.yamlscalar import Schema
 
-_PLAIN: dict[str, dict[str, Any]] = {
+_PLAIN: dict[str, Schema] = {
     **{name: {"type": "integer"} for name in ("int", "integer")},
     **{name: {"type": "number"} for name in ("float", "number")},
     **{name: {"type": "string"} for name in ("str", "string")},
@@ -22,8 +22,8 @@ _PLAIN: dict[str, dict[str, Any]] = {
 _LONGEST = 2000
 
 
-def schema_of_type(text: str) -> dict[str, Any]:
-    """Raises ValueError with the reason."""
+def schema_of_type(text: str) -> Schema:
+    """The schema of the type. Raises ValueError if it cannot be used."""
     text = text.strip().removeprefix("type:").strip()
     if len(text) > _LONGEST:
         raise ValueError(f"it is over {_LONGEST:,} characters long")
@@ -33,7 +33,7 @@ def schema_of_type(text: str) -> dict[str, Any]:
         raise ValueError("it is not written like a Python type") from None
 
 
-def _schema(node: ast.expr) -> dict[str, Any]:
+def _schema(node: ast.expr) -> Schema:
     match node:
         case ast.Constant(value=None):
             return _PLAIN["none"]
@@ -49,7 +49,7 @@ def _schema(node: ast.expr) -> dict[str, Any]:
     raise ValueError(f"'{ast.unparse(node)}' is not a type of JSON values")
 
 
-def _generic(name: str, arguments: list[ast.expr]) -> dict[str, Any] | None:
+def _generic(name: str, arguments: list[ast.expr]) -> Schema | None:
     match name, arguments:
         case "literal", [_, *_]:
             values = list(map(ast.literal_eval, arguments))
@@ -60,13 +60,8 @@ def _generic(name: str, arguments: list[ast.expr]) -> dict[str, Any] | None:
         case "tuple", [item, ast.Constant(value=EllipsisType())]:
             return {"type": "array", "items": _schema(item)}
         case "tuple", _:
-            size = len(arguments)
-            return {
-                "type": "array",
-                "items": list(map(_schema, arguments)),
-                "minItems": size,
-                "maxItems": size,
-            }
+            items = list(map(_schema, arguments))
+            return {"type": "array", "items": items, "minItems": len(items), "maxItems": len(items)}
         case "dict" | "mapping", [key, item]:
             return {"type": "object", "propertyNames": _schema(key), "additionalProperties": _schema(item)}
         case "optional", [item]:

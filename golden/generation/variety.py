@@ -15,7 +15,7 @@ _NOVEL_SHARE = 0.55
 def most_varied(
     trials: Sequence[Trial], edges: Sequence[Trial], count: int, words: Collection[str]
 ) -> list[Trial]:
-    """First whatever reaches something new, and the edges; then every kind of behaviour takes its turn."""
+    """The best trials: the edges and those that reach something new, then each kind of behaviour in turn."""
     reached: set[int] = set()
     novel = []
     for trial in trials:
@@ -29,17 +29,17 @@ def most_varied(
 
 
 def _balanced(trials: list[Trial], words: Collection[str]) -> list[Trial]:
-    """A kind of answer, and a route to it, get room by the square root of how common they are."""
+    """The trials in an order where a kind of answer, or a route to it, gets the square root of its share."""
     routes = [tuple(trial.marks) for trial in trials]
-    by_route = [
-        trial for _, trial in sorted(zip(_turns(routes), trials, strict=True), key=lambda pair: pair[0])
-    ]
+    by_route = _in_order(trials, _turns(routes))
     turns = _turns([_kind(trial, words) for trial in by_route])
     # Refusing is the easy part of most programs.
-    turns = [
-        turn * (1 if "value" in trial.answer else 2) for turn, trial in zip(turns, by_route, strict=True)
-    ]
-    return [trial for _, trial in sorted(zip(turns, by_route, strict=True), key=lambda pair: pair[0])]
+    turns = [turn if "value" in by_route[at].answer else 2 * turn for at, turn in enumerate(turns)]
+    return _in_order(by_route, turns)
+
+
+def _in_order(trials: list[Trial], turns: list[float]) -> list[Trial]:
+    return [trials[at] for at in sorted(range(len(trials)), key=turns.__getitem__)]
 
 
 def _turns(kinds: Sequence[Hashable]) -> list[float]:

@@ -10,7 +10,6 @@ from goldguard.core.spec.steps import gherkin_scenarios, opening_step
 from goldguard.core.spec.vocabulary import any_of, fold
 from goldguard.core.values import Json
 from goldguard.golden.literals.grammar import DOUBT, EXPECTED, INPUT, NEGATION, OUTPUT
-from goldguard.golden.literals.input_types import annotations
 from goldguard.golden.literals.outline import outline_of
 from goldguard.golden.literals.pairs import Pair, casts_doubt, pairs_in_passage, pairs_in_table
 
@@ -33,20 +32,19 @@ _STATUS = re.compile(any_of("(?:exit|status|return|response) (?:codes?|status(?:
 
 @dataclass(frozen=True)
 class Example:
+    """An input and its output, and the line that states them."""
+
     input: Json
     output: Json
     line: int
-    input_type: str | None = None
 
 
 def find_examples(document: Document) -> list[Example]:
-    found = list(_in_blocks(regroup(list(_wanted(document.blocks))), None))
+    found = list(_in_blocks(regroup(list(_wanted(document.blocks)))))
     # Examples all run on one target, so those of several named functions cannot all be meant for it.
-    one_function = len({pair.function for pair, _ in found} - {None}) < 2
+    one_function = len({pair.function for pair in found} - {None}) < 2
     return [
-        Example(pair.input, pair.output, pair.line, input_type)
-        for pair, input_type in found
-        if one_function or pair.function is None
+        Example(pair.input, pair.output, pair.line) for pair in found if one_function or not pair.function
     ]
 
 
@@ -60,61 +58,47 @@ def _wanted(blocks: list[Block]) -> Iterator[Block]:
             yield block
 
 
-def _in_blocks(blocks: list[Block], input_type: str | None) -> Iterator[tuple[Pair, str | None]]:
+def _in_blocks(blocks: list[Block]) -> Iterator[Pair]:
     is_excluded = False
     for block in _joined_fields(blocks):
         if not is_excluded:
-            yield from _in_block(block, input_type)
-        is_lead_in = block.text.rstrip("\x03 ").endswith((":", "：")) or block.text.endswith("\x03")
+            yield from _in_block(block)
+        is_lead_in = block.text.rstrip("\x03 ").endswith((":", "：")) or block.text.endswith(("\x03", "e.g."))
         if block.kind == "heading":
             is_excluded = bool(_STATUS.search(fold(block.text)))
         else:
-            is_excluded = (
-                block.kind == "paragraph"
-                and (is_lead_in or block.text.endswith("e.g."))
-                and _excludes(block.text)
-            )
+            is_excluded = block.kind == "paragraph" and is_lead_in and _excludes(block.text)
 
 
-def _in_block(block: Block, input_type: str | None) -> Iterator[tuple[Pair, str | None]]:
+def _in_block(block: Block) -> Iterator[Pair]:
     if block.kind == "list":
         for item in _joined_fields(block.children):
-            yield from _in_block(item, input_type)
+            yield from _in_block(item)
     elif block.kind == "table":
-        input_type = _type_in(" ".join(block.cells)) or input_type
-        types = {row.line: _type_in(" ".join(row.cells)) for row in block.children}
-        yield from ((pair, types[pair.line] or input_type) for pair in pairs_in_table(block))
+        yield from pairs_in_table(block)
     elif block.kind == "code":
         for scenario in gherkin_scenarios(block):
             if not scenario.children:
                 steps = re.sub(r"\A[^\n]*[:：][^\n]*\n", HIDDEN_BREAK, scenario.text)
                 steps = re.sub("`([^`\n]+)`", "\x04\\1\x05", steps)
-                yield from ((pair, input_type) for pair in pairs_in_passage(steps, scenario.line))
+                yield from pairs_in_passage(steps, scenario.line)
     elif block.kind != "heading":
-        yield from _in_item(block, input_type)
+        yield from _in_item(block)
 
 
-def _in_item(block: Block, input_type: str | None) -> Iterator[tuple[Pair, str | None]]:
+def _in_item(block: Block) -> Iterator[Pair]:
     nested = [part for part in walk(block.children) if part.kind != "list"]
     is_given = opening_step(block.text) == "given"
     if is_given and any(opening_step(part.text) in ("when", "then", "and") for part in nested):
         text, children = _joined([block, *nested]), []
     else:
         text, children = block.text, block.children
-    input_type = _type_in(text) or next(
-        (
-            t
-            for part in nested
-            if part.text.lstrip("\x04(").startswith("type:") and (t := _type_in(part.text))
-        ),
-        input_type,
-    )
     pairs = pairs_in_passage(text, block.line)
     if pairs and children and any(_limits(part) for part in nested):
         return
-    yield from ((pair, input_type) for pair in pairs)
+    yield from pairs
     if children and not _excludes(block.text) and (pairs or not is_given):
-        yield from _in_blocks(regroup(children), input_type)
+        yield from _in_blocks(regroup(children))
 
 
 def _joined_fields(blocks: list[Block]) -> Iterator[Block]:
@@ -131,12 +115,8 @@ def _joined_fields(blocks: list[Block]) -> Iterator[Block]:
 
 def _continues(group: list[Block], block: Block) -> bool:
     first = group[0]
-    if (
-        block.kind != first.kind
-        or block.kind not in ("item", "paragraph")
-        or first.children
-        or block.children
-    ):
+    is_alike = block.kind == first.kind and block.kind in ("item", "paragraph")
+    if not is_alike or first.children or block.children:
         return False
     if opening_step(first.text) == "given":
         return block.kind == "paragraph" and opening_step(block.text) in ("when", "then", "and")
@@ -144,18 +124,14 @@ def _continues(group: list[Block], block: Block) -> bool:
         return False
     if _INPUT_FIELD.match(fold(block.text[:30])):
         # A second input before any output: joined, they match nothing.
-        return len(outline_of(group[-1].text).pieces) == 1 and not _OUTPUT_FIELD.match(
-            fold(group[-1].text[:30])
-        )
+        last = group[-1].text
+        return len(outline_of(last).pieces) == 1 and not _OUTPUT_FIELD.match(fold(last[:30]))
     return bool(_OUTPUT_FIELD.match(fold(block.text[:30])))
 
 
 def _as_one(group: list[Block]) -> Block:
-    return (
-        group[0]
-        if len(group) == 1
-        else Block(group[0].kind, group[0].line, group[-1].end_line, _joined(group))
-    )
+    first = group[0]
+    return first if len(group) == 1 else Block(first.kind, first.line, group[-1].end_line, _joined(group))
 
 
 def _joined(blocks: list[Block]) -> str:
@@ -166,11 +142,6 @@ def _joined(blocks: list[Block]) -> str:
 
 def _limits(detail: Block) -> bool:
     return not pairs_in_passage(detail.text, 0) and casts_doubt(outline_of(detail.text).words.strip())
-
-
-def _type_in(text: str) -> str | None:
-    types = {name for _, name in annotations(text, 0)}
-    return types.pop() if len(types) == 1 else None
 
 
 def _excludes(lead_in: str) -> bool:

@@ -44,6 +44,8 @@ _EXCEPTION = re.compile(r"\b[A-Z][A-Za-z]{1,60}(?:Error|Exception)\b")
 
 @dataclass(frozen=True)
 class NearExample:
+    """A criterion, with the keys of a vector that it suggests."""
+
     criterion: Criterion
     fields: dict[str, Json]
 

@@ -33,13 +33,15 @@ _AMBIGUOUS_NUMBER = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 @dataclass(frozen=True, slots=True)
 class Piece:
+    """A literal or code span, and its value if it has one."""
+
     source: str
     value: Value | None
 
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    """`words` is folded and keeps one line break for each of the source's. Its nth sign is the nth piece."""
+    """A passage's folded `words`, with its line breaks. The nth sign in them stands for the nth piece."""
 
     words: str
     pieces: list[Piece]

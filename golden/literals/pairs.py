@@ -49,6 +49,8 @@ _HTTP_STATUSES = {status.value for status in HTTPStatus}
 
 @dataclass(frozen=True, slots=True)
 class Pair:
+    """An example, with the function that its sentence names, if any."""
+
     input: Json
     output: Json
     line: int

@@ -25,7 +25,7 @@ _PLACEHOLDER = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Value:
-    """A wrapper, so that `null` differs from no value."""
+    """A value that was read, so that `null` differs from no value."""
 
     json: Json
 

@@ -15,7 +15,7 @@ _SEAL = re.compile(rf"{MARK} (\w+)\n")
 
 
 def marked(code: str, model: str) -> str:
-    """The first line has a digest of the rest, which tells whether anyone has edited it."""
+    """The code under the mark, which has a digest that tells whether anyone has edited the rest."""
     rest = (
         "# Read it against the spec. Reports call it model-written for as long as the line above is there.\n"
         f"# Model: {model}\n\n{code.strip()}\n"
@@ -29,7 +29,7 @@ def model_written(feature: Feature, targets: Iterable[str]) -> list[str]:
 
 
 def is_vacant(path: Path) -> bool:
-    """No file, or our template without so much as a comment of the user's."""
+    """True for no file, or for our template without so much as a comment of the user's."""
     if not os.path.lexists(path):
         return True
     return not path.is_symlink() and read_text(path).split() in ([], read_text(TEMPLATE).split())

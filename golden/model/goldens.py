@@ -1,6 +1,7 @@
 """A target's Python golden: `golden/<target>.py`, unless it is still the empty template."""
 
 import ast
+import os
 from collections.abc import Collection
 from pathlib import Path
 
@@ -28,16 +29,21 @@ def has_golden(feature: Feature, target: Target) -> bool:
 
 def golden_files(feature: Feature, targets: Collection[str]) -> list[Path]:
     """All that a golden's answers depend on, with the goldens that are not written yet."""
-    present = {
-        path
-        for path in feature.goldens.rglob("*")
-        if path.is_file() and NOT_SOURCE.isdisjoint(path.relative_to(feature.goldens).parts)
-    }
+    present = {path for path in files_in(feature.goldens) if path.is_file()}
     return sorted(present | {golden_path(feature, target) for target in targets})
 
 
+def files_in(folder: Path) -> list[Path]:
+    """The files and links below the folder, without what is installed or generated. No link is followed."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name not in NOT_SOURCE]
+        found += [Path(parent, name) for name in [*names, *folders]]
+    return sorted(path for path in found if path.is_symlink() or path.is_file())
+
+
 def refuse_misnamed_goldens(feature: Feature, targets: Collection[str]) -> None:
-    """A golden under a misspelt name would leave its target without one, in silence."""
+    """Refuse a golden under a misspelt name, which would leave its target without one in silence."""
     for path in sorted(feature.goldens.glob("*.py")):
         unexpected = path.stem not in targets and not path.stem.startswith("_")
         if unexpected and b"def execute(" in path.read_bytes() and has_python_golden(feature, path.stem):

@@ -5,11 +5,16 @@ from typing import Any, Literal, NotRequired, TypedDict
 from goldguard.core.values import Json
 
 Status = Literal["PASS", "FAIL", "ERROR", "UNSUPPORTED", "SNAPSHOT_PENDING", "UNCHECKED"]
+Tree = dict[str, "FileEntry"]
+Row = dict[str, Json]
+Tables = dict[str, list[Row]]
 
 EXPECTATIONS = ("output", "raises", "exit", "stdout", "stderr")
 
 
 class Vector(TypedDict):
+    """One input to a target, and what is expected of it."""
+
     id: str
     target: str
     origin: Literal["literal", "authored", "generated"]
@@ -31,13 +36,49 @@ class Vector(TypedDict):
     side_effects: NotRequired[list[str]]
     snapshot: NotRequired[bool]
     confined: NotRequired[bool]
+    seed: NotRequired[int]  # From which the golden's own `generate` made the input.
 
 
 class Raised(TypedDict):
-    """`types` is the exception's class, then those it derives from."""
+    """An exception. `types` is its class, then those it derives from."""
 
     types: list[str]
     message: str
+
+
+class FileEntry(TypedDict, total=False):
+    """One path in a sandbox or a fixture."""
+
+    kind: Literal["file", "folder", "link", "unread"]
+    size: int
+    sha256: str
+    text: str
+    matcher: Json  # What an expected file says, if that is JSON with a matcher in it.
+    target: str
+    why: str  # Why it is unread.
+    holds_skipped: bool
+
+
+class Call(TypedDict):
+    """One HTTP request that a sandboxed run made. `path` includes the query."""
+
+    method: str
+    scheme: str
+    host: str
+    path: str
+    headers: dict[str, str]
+    body: str
+    routed: bool
+
+
+class State(TypedDict, total=False):
+    """What a run left in its sandbox. `complaints` say what could not be captured."""
+
+    files: Tree
+    tables: Tables
+    unreadable_database: str
+    calls: list[Call]
+    complaints: list[str]
 
 
 class Outcome(TypedDict, total=False):
@@ -55,14 +96,14 @@ class Outcome(TypedDict, total=False):
     not_run: bool
     unloaded: bool  # The fault came before the code was reached.
     unsupported: str
-    state: dict[str, Any]  # What a sandboxed run left: its files, tables and calls.
+    state: State
     isolation: str  # What kept a sandboxed run from the network.
     refused: list[str]  # What confinement kept its process from.
     kept: str  # The sandbox's folder, if it was not removed.
 
 
 class Difference(TypedDict):
-    """The two sides are spelled for people, and clipped."""
+    """One place where a value is not as expected. Both sides are spelled for people, and clipped."""
 
     path: str
     expected: str

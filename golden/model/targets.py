@@ -23,6 +23,8 @@ _SCRIPT_FLAG = re.compile(r"-[a-z]*c")
 
 @dataclass(frozen=True)
 class Target:
+    """One program or function under test, with its limits and what it says of its inputs."""
+
     name: str
     real_cmd: list[str] | None = None
     call: str | None = None
@@ -44,6 +46,11 @@ class Target:
     @property
     def has_program(self) -> bool:
         return bool(self.real_cmd or self.call)
+
+    @property
+    def module(self) -> str:
+        """The module or file that `call` names; empty for a program."""
+        return (self.call or "").partition(":")[0]
 
     @property
     def limits(self) -> Limits:

@@ -23,11 +23,11 @@ from goldguard.golden.comparison.expectations import (
 )
 from goldguard.golden.comparison.matchers import BadMatcher
 from goldguard.golden.comparison.numbers import Tolerance
-from goldguard.golden.generation.false_alarms import runs_on_python
-from goldguard.golden.model.records import Outcome, Result, Vector
+from goldguard.golden.model.records import Outcome, Result, State, Vector
 from goldguard.golden.model.targets import Target
+from goldguard.golden.runners.python import runs_on_python
 from goldguard.golden.sandbox.fixture import Fixture
-from goldguard.golden.sandbox.state import State, check_state, with_state
+from goldguard.golden.sandbox.state import check_state, with_state
 
 
 def judge(
@@ -37,13 +37,13 @@ def judge(
     real: Outcome,
     fixtures: Mapping[str, Fixture] | None = None,
 ) -> Result:
-    """`fixtures` are needed for a vector that ran in a sandbox."""
+    """The vector's result. `fixtures` are needed for one that ran in a sandbox."""
     fixture = (fixtures or {})[vector.get("fixture", "")] if "state" in real else None
     expected = expected_by(vector)
     shown, objection = real, None
     try:
         tolerance = Tolerance.of(vector.get("tolerance", target.tolerance))
-        objection = _golden_objection(vector, target, golden, tolerance)
+        objection = golden_objection(vector, target, golden)
         if fixture and not objection:
             objection = _objection_to_state(vector, fixture, golden, tolerance)
         if not objection and not _are_both_silent(golden, real):
@@ -51,7 +51,7 @@ def judge(
         finding = _check_real(expected, real, golden, tolerance)
         if fixture:
             left: State = {} if objection else golden.get("state", {})
-            finding = with_state(finding, check_state(vector, fixture, real, left, tolerance), real)
+            finding = with_state(finding, check_state(vector, fixture, real["state"], left, tolerance), real)
         if objection and finding.status in ("PASS", "UNCHECKED"):
             finding, shown = objection, golden
         elif objection:
@@ -81,16 +81,6 @@ def describe_input(vector: Vector) -> str:
     return clipped(", ".join(parts), 2000) or "none"
 
 
-def asked_of_golden(vector: Vector, target: Target) -> Expected:
-    """What the vector says that a Python golden must answer."""
-    return _binding_on_function(expected_by(vector), vector, target)
-
-
-def golden_objection(vector: Vector, target: Target, golden: Outcome) -> Finding | None:
-    """The golden's own fault on a pure vector, with no code to judge."""
-    return _golden_objection(vector, target, golden, Tolerance.of(vector.get("tolerance", target.tolerance)))
-
-
 def _check_real(expected: Expected, real: Outcome, golden: Outcome, tolerance: Tolerance) -> Finding:
     if "unsupported" in real:
         return Finding("UNSUPPORTED", 1.0, "none", real["unsupported"])
@@ -106,14 +96,12 @@ def _has_run(golden: Outcome) -> bool:
     return not golden.keys() <= {"id", "unsupported"}
 
 
-def _golden_objection(
-    vector: Vector, target: Target, golden: Outcome, tolerance: Tolerance
-) -> Finding | None:
+def golden_objection(vector: Vector, target: Target, golden: Outcome) -> Finding | None:
     """What is wrong with the golden on this vector: it cannot run, or it contradicts the vector."""
     if not _has_run(golden):
         return None
     stated = expected_by(vector)
-    binding = stated if golden.get("printed") else _binding_on_function(stated, vector, target)
+    binding = stated if golden.get("printed") else asked_of_golden(vector, target)
     if "fault" in golden:
         return Finding("ERROR", 1.0, "golden_error", f"The golden {golden['fault']}.")
     if not binding:
@@ -121,7 +109,7 @@ def _golden_objection(
         if unanswered and _leaves_value_open(stated) and (stated or not raised_one_of(target.errors, golden)):
             return Finding("ERROR", 1.0, "golden_error", f"The golden {describe_outcome(golden)}.")
         return None
-    finding = check(binding, golden, tolerance)
+    finding = check(binding, golden, Tolerance.of(vector.get("tolerance", target.tolerance)))
     if finding.status == "PASS":
         return None
     if finding.status == "ERROR":
@@ -139,7 +127,7 @@ def _objection_to_state(
     stated = expected_by(vector)
     if has_failed(golden) and stated and "raises" not in stated and stated.get("exit", 0) == 0:
         return Finding("ERROR", 1.0, "golden_error", f"The golden {describe_outcome(golden)}.")
-    finding = check_state(vector, fixture, golden, {}, tolerance)
+    finding = check_state(vector, fixture, golden["state"], {}, tolerance)
     if finding.status in ("PASS", "UNCHECKED"):
         return None
     if finding.status == "ERROR":
@@ -150,7 +138,7 @@ def _objection_to_state(
 
 
 def _are_both_silent(golden: Outcome, real: Outcome) -> bool:
-    """A function that works only by its side effects returns None, and such a program prints nothing."""
+    """True if both sides work only by side effects: a function returns None, and a program prints nothing."""
     return all(
         "state" in outcome
         and not has_failed(outcome)
@@ -159,8 +147,9 @@ def _are_both_silent(golden: Outcome, real: Outcome) -> bool:
     )
 
 
-def _binding_on_function(stated: Expected, vector: Vector, target: Target) -> Expected:
-    """A Python golden has no exit status or streams. It can only refuse an input, by one of `errors`."""
+def asked_of_golden(vector: Vector, target: Target) -> Expected:
+    """What the vector asks of a Python golden, which has no exit or streams, and refuses by `errors`."""
+    stated = expected_by(vector)
     binding: Expected = {key: stated[key] for key in ("output", "raises") if key in stated}
     if "raises" in binding and target.errors and not runs_on_python(target):
         return {"fails": True}  # Python has no RangeError.

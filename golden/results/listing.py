@@ -1,15 +1,15 @@
 """`test-vectors.md`: a feature's vectors, for people."""
 
 from goldguard.core import markdown
-from goldguard.core.artifacts import Record
 from goldguard.core.terminal import clipped
 from goldguard.golden.comparison.expectations import describe_expected, expected_by
+from goldguard.golden.model.outputs import VectorsHeader
 from goldguard.golden.model.records import Vector
 from goldguard.golden.results.judge import describe_input
 from goldguard.golden.results.report import generation_lines
 
 
-def vector_listing(header: Record, vectors: list[Vector], drafts: list[Vector]) -> str:
+def vector_listing(header: VectorsHeader, vectors: list[Vector], drafts: list[Vector]) -> str:
     vectors = [vector for vector in vectors if vector["origin"] != "generated"]
     sections = [
         f"# Vectors of {markdown.plain(header['feature'])}",
@@ -21,7 +21,7 @@ def vector_listing(header: Record, vectors: list[Vector], drafts: list[Vector]) 
     if drafts:
         sections += ["## Drafts, not run", _table(drafts)]
     if header["dismissed"]:
-        rows = ([markdown.plain(text) for text in literal.values()] for literal in header["dismissed"])
+        rows = ([markdown.plain(str(text)) for text in literal.values()] for literal in header["dismissed"])
         sections += ["## Dismissed literals", markdown.table(["Id", "From", "Reason"], rows)]
     return "\n\n".join(sections) + "\n"
 
@@ -34,7 +34,7 @@ def _table(vectors: list[Vector]) -> str:
             markdown.plain(vector["target"]),
             markdown.code_cell(clipped(describe_input(vector), 120)),
             markdown.code_cell(clipped(describe_expected(expected_by(vector)) or "as the golden", 120))
-            + " (snapshot)" * vector.get("snapshot", False),
+            + (" (snapshot)" if vector.get("snapshot") else ""),
             markdown.plain(vector.get("source", "")),
         ]
         for vector in vectors

@@ -89,7 +89,7 @@ def drift_markdown(drift: Drift) -> str:
 
 
 def failures_in(drift: Drift) -> list[Result]:
-    """Of generated inputs that fail alike, only one: the counterexample, once `shrink` has run."""
+    """The results that did not pass. Generated inputs that fail alike are one, shrunk if `shrink` has run."""
     shrunk = {(result["target"], result["kind"]): result for result in drift["counterexamples"]}
     own = [result for result in drift["vectors"] if result["status"] != "PASS" and "kind" not in result]
     return own + [
@@ -116,22 +116,22 @@ def alike_failures(drift: Drift) -> list[list[Result]]:
     return list(groups.values())
 
 
-def generation_lines(accounts: dict[str, GenerationSummary]) -> list[str]:
-    return [f"Generated for {target}: {_account(account)}." for target, account in accounts.items()]
+def generation_lines(summaries: dict[str, GenerationSummary]) -> list[str]:
+    return [f"Generated for {target}: {_generation_text(made)}." for target, made in summaries.items()]
 
 
-def _account(account: GenerationSummary) -> str:
-    if account["skipped"]:
-        return f"no inputs, as {account['skipped']}"
-    text = f"{counted(account['kept'], 'input')} kept, {account['discarded']:,} discarded"
-    if reasons := [f"{number:,} {reason}" for reason, number in account["discards"].items()]:
+def _generation_text(made: GenerationSummary) -> str:
+    if made["skipped"]:
+        return f"no inputs, as {made['skipped']}"
+    text = f"{counted(made['kept'], 'input')} kept, {made['discarded']:,} discarded"
+    if reasons := [f"{number:,} {reason}" for reason, number in made["discards"].items()]:
         text += f" ({', '.join(reasons[:4])})"
-    if coverage := account["coverage"]:
+    if coverage := made["coverage"]:
         branches = counted(coverage["branches"], "branch", "branches")
         text += f"; they reach {coverage['reached']} of the golden's {branches}"
         lines = coverage["missed_lines"]
         text += f" (gaps at line {clipped(', '.join(map(str, lines)), 60)})" if lines else ""
-    return text + ("; the golden is so slow that the search was cut short" if account["cut_short"] else "")
+    return text + ("; the golden is so slow that the search was cut short" if made["cut_short"] else "")
 
 
 def _details(drift: Drift, result: Result, criteria: dict[str, StoredCriterion], width: int) -> list[str]:
@@ -143,18 +143,18 @@ def _details(drift: Drift, result: Result, criteria: dict[str, StoredCriterion],
 
 def failure_details(result: Result, width: int) -> list[str]:
     problem, marker, refused = result["reason"].partition(REFUSAL)
-    rows = [("problem", problem.strip()), ("input", result["input"]), ("expected", result["expected"])]
-    rows += [("golden" if result["match"].startswith("golden") else "actual", result["actual"])]
-    rows += [
+    fields = [("problem", problem.strip()), ("input", result["input"]), ("expected", result["expected"])]
+    fields += [("golden" if result["match"].startswith("golden") else "actual", result["actual"])]
+    fields += [
         ("differs", f"at {difference['path']}: expected {difference['expected']}, got {difference['actual']}")
         for difference in result["differences"][: width // 60]
     ]
-    rows += [("stderr", line) for line in result["stderr"].splitlines()[-_STDERR_LINES:]]
-    rows += [("sandbox", folder) for folder in result.get("kept", [])]
-    rows += [("match", f"{_match(result)}, drift {_rounded(result['drift'])}")]
+    fields += [("stderr", line) for line in result["stderr"].splitlines()[-_STDERR_LINES:]]
+    fields += [("sandbox", folder) for folder in result.get("kept", [])]
+    fields += [("match", f"{_match(result)}, drift {_rounded(result['drift'])}")]
     if result.get("alike", 1) > 1:
-        rows += [("alike", f"{result['alike']:,} generated inputs are like this")]
-    lines = [f"{label:<10}{clipped(' '.join(text.splitlines()), width)}" for label, text in rows if text]
+        fields += [("alike", f"{result['alike']:,} generated inputs are like this")]
+    lines = [f"{label:<10}{clipped(' '.join(text.splitlines()), width)}" for label, text in fields if text]
     lines += [f"{'confined':<10}{marker}{refused}"] if marker else []
     lines += [f"{'rerun':<10}{result['rerun']}"]
     if "pin" in result and len(result["pin"]) > 20 * width:
@@ -166,7 +166,7 @@ def failure_details(result: Result, width: int) -> list[str]:
 
 
 def _match(result: Result) -> str:
-    return result["match"] + " (snapshot)" * result.get("snapshot", False)
+    return result["match"] + (" (snapshot)" if result.get("snapshot") else "")
 
 
 def _criteria_by_id(drift: Drift) -> dict[str, StoredCriterion]:
@@ -183,5 +183,5 @@ def _uncovered(drift: Drift) -> list[StoredCriterion]:
 
 
 def _rounded(drift: float) -> str:
-    """A drift that fails is never shown as zero."""
+    """The drift in two decimals. One that fails is never shown as zero."""
     return "<0.01" if 0 < drift < 0.005 else f"{drift:.2f}"

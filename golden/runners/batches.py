@@ -1,88 +1,96 @@
 """Spreading vectors over processes, in a way that does not depend on the number of jobs."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from goldguard.core.child import Run
 from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.supervisor import Supervisor
 from goldguard.golden.model.records import Outcome, Vector, is_made_up, is_pure
-from goldguard.golden.runners.patience import Patience
-from goldguard.golden.runners.runner import Place, Run, Runner
-from goldguard.golden.sandbox.sandboxes import Sandboxes
+from goldguard.golden.runners.runner import Runner
 
 BATCH_SIZE = 2500
+_SECONDS_AT_LIMITS = 15
 
 
-@dataclass(frozen=True)
+def limits_allowed(timeout: float) -> int:
+    return max(3, int(_SECONDS_AT_LIMITS / max(timeout, 1)))
+
+
+@dataclass
 class Subject:
-    """One side of one target: its real code or its golden.
+    """A started runner, with the rules for its vectors.
 
-    Made-up inputs are always confined. With `confines_all`, so is any vector without a sandbox.
+    Each limit that is hit costs a whole time-out, so after `most_limits` no generated input is run.
     """
 
     runner: Runner
-    place: Place
-    shares_process: Callable[[Vector], bool]
-    sandboxes: Sandboxes | None = None
-    patience: Patience | None = None
-    confines_all: bool = False
+    is_python_golden: bool = False
+    most_limits: int | None = None
+    limits_hit: int = 0
 
-    def run_for(self, vector: Vector, supervisor: Supervisor) -> Run:
-        if not isinstance(supervisor, ConfinedSupervisor):
-            assert not is_made_up(vector), "A made-up input never runs outside confinement."
-            return supervisor.run
-        return (
-            supervisor.run
-            if is_made_up(vector) or (self.confines_all and is_pure(vector))
-            else supervisor.run_unconfined
-        )
+    def shares_process(self, vector: Vector) -> bool:
+        """False for a vector that no earlier call may help or harm."""
+        may_share = self.is_python_golden or vector["origin"] == "generated"
+        return may_share and self.runner.is_warm and is_pure(vector)
 
-    def answer_all(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]:
-        """A crash or a hang costs the one vector; a new process takes the rest."""
-        if not is_pure(vectors[0]):
-            assert self.sandboxes is not None, "A vector with side effects never runs outside a sandbox."
-            return [self.sandboxes.answer(vector, self.runner, self.place, run) for vector in vectors]
+    def answer_all(self, vectors: Sequence[Vector], supervisor: Supervisor) -> list[Outcome]:
+        """Every vector's outcome. A crash or a hang costs the one vector; a new process takes the rest."""
+        run = self._run_for(vectors[0], supervisor)
         outcomes: list[Outcome] = []
-        patience, limits_hit, most = self.patience_for(vectors[0]), 0, len(vectors)
+        limits_hit, most = 0, len(vectors)
         while len(outcomes) < len(vectors):
-            if patience and (patience.is_over or limits_hit >= patience.allowed):
-                return outcomes + [patience.not_run()] * (len(vectors) - len(outcomes))
-            answered = self.runner.answer(vectors[len(outcomes) : len(outcomes) + most], self.place, run)
+            if skipped := self._skipped(vectors[0], max(limits_hit, self.limits_hit)):
+                return outcomes + [skipped] * (len(vectors) - len(outcomes))
+            answered = self.runner.answer(vectors[len(outcomes) : len(outcomes) + most], run)
             # Code that crashes often is not sent the whole rest each time.
             most = 20 + 10 * len(answered)
             limits_hit += "limit" in answered[-1]
             outcomes += answered
         return outcomes
 
-    def patience_for(self, vector: Vector) -> Patience | None:
-        return self.patience if vector["origin"] == "generated" else None
+    def counted(self, vector: Vector, outcome: Outcome) -> Outcome:
+        """The outcome that stands. Call this in the vectors' order, so that the jobs do not change it."""
+        if skipped := self._skipped(vector, self.limits_hit):
+            return skipped
+        self.limits_hit += vector["origin"] == "generated" and "limit" in outcome
+        return outcome
+
+    def _skipped(self, vector: Vector, limits_hit: int) -> Outcome | None:
+        if self.most_limits is None or limits_hit < self.most_limits or vector["origin"] != "generated":
+            return None
+        reason = f"was not run on this input, after it had hit a limit on {self.most_limits} others"
+        return {"fault": reason, "not_run": True}
+
+    def _run_for(self, vector: Vector, supervisor: Supervisor) -> Run:
+        assert is_pure(vector) or self.runner.has_sandboxes, "Side effects never happen outside a sandbox."
+        if not isinstance(supervisor, ConfinedSupervisor):
+            assert not is_made_up(vector), "A made-up input never runs outside confinement."
+            return supervisor.run
+        is_confined = is_made_up(vector) or (self.is_python_golden and is_pure(vector))
+        return supervisor.run if is_confined else supervisor.run_unconfined
 
 
 def run_vectors(
-    vectors: Iterable[Vector], subjects: Mapping[str, Subject | None], supervisor: Supervisor
+    vectors: Iterable[Vector], subjects: Mapping[str, Subject], supervisor: Supervisor
 ) -> Iterator[Outcome]:
     """One outcome a vector, in order. It is empty where the target has no subject."""
 
     def run_batch(batch: list[Vector]) -> tuple[list[Vector], list[Outcome]]:
-        subject = subjects[batch[0]["target"]]
-        if subject is None:
-            return batch, [Outcome() for _ in batch]
-        return batch, subject.answer_all(batch, subject.run_for(batch[0], supervisor))
+        subject = subjects.get(batch[0]["target"])
+        return batch, subject.answer_all(batch, supervisor) if subject else [Outcome() for _ in batch]
 
     for batch, outcomes in supervisor.map(run_batch, _batches(vectors, subjects)):
-        subject = subjects[batch[0]["target"]]
-        patience = subject and subject.patience_for(batch[0])
+        subject = subjects.get(batch[0]["target"])
         for vector, outcome in zip(batch, outcomes, strict=True):
-            yield {"id": vector["id"], **(patience.counted(outcome) if patience else outcome)}
+            yield {"id": vector["id"], **(subject.counted(vector, outcome) if subject else outcome)}
 
 
-def _batches(vectors: Iterable[Vector], subjects: Mapping[str, Subject | None]) -> Iterator[list[Vector]]:
+def _batches(vectors: Iterable[Vector], subjects: Mapping[str, Subject]) -> Iterator[list[Vector]]:
     batch: list[Vector] = []
     for vector in vectors:
-        subject = subjects[vector["target"]]
-        shares = subject is None or (
-            subject.runner.is_warm and is_pure(vector) and subject.shares_process(vector)
-        )
+        subject = subjects.get(vector["target"])
+        shares = subject is None or subject.shares_process(vector)
         if batch and (not shares or vector["target"] != batch[0]["target"] or len(batch) == BATCH_SIZE):
             yield batch
             batch = []

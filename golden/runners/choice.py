@@ -2,26 +2,23 @@
 
 import dataclasses
 import os
-from itertools import pairwise
 from pathlib import Path
 
-from goldguard.core.environment import project_python, with_python
+from goldguard.core.child import Run
 from goldguard.core.errors import InputError
-from goldguard.core.own_code import project_environment
+from goldguard.core.filetypes import GO
 from goldguard.core.project import Feature
 from goldguard.golden.model.goldens import golden_path, has_python_golden
 from goldguard.golden.model.targets import Target
-from goldguard.golden.runners.building import Unbuilt, obstacle_to_running, without_go_run
 from goldguard.golden.runners.command import CommandRunner
-from goldguard.golden.runners.function import JAVASCRIPT_SUFFIXES, WORKERS, FunctionRunner
-from goldguard.golden.runners.runner import Place, Run, Runner
+from goldguard.golden.runners.function import FunctionRunner
+from goldguard.golden.runners.python import entry_files
+from goldguard.golden.runners.runner import ProcessRunner
 
 
-def real_runner(feature: Feature, target: Target, run_build: Run | None = None) -> Runner:
-    if unbuilt := obstacle_to_running(feature.root, target, run_build):
-        return unbuilt
+def real_runner(feature: Feature, target: Target, run_build: Run | None = None) -> ProcessRunner:
     if target.real_cmd:
-        return _command_runner(feature.root, target, target.real_cmd, run_build)
+        return CommandRunner(feature.root, target, target.real_cmd, run_build=run_build)
     if not target.call:
         raise InputError(
             f"Vectors of {feature.name} run on the target '{target.name}', which has no program.",
@@ -30,43 +27,23 @@ def real_runner(feature: Feature, target: Target, run_build: Run | None = None) 
         )
     module, _, function = target.call.partition(":")
     setup = {"root": str(feature.root), "module": module, "function": function, "spread": target.spread}
-    if module.endswith(JAVASCRIPT_SUFFIXES):
-        return FunctionRunner(["node", str(WORKERS / "node_worker.mjs")], setup, target)
-    return FunctionRunner(_python_worker(feature.root, target), setup, target)
+    return FunctionRunner(feature.root, target, setup, run_build=run_build)
 
 
-def golden_runner(feature: Feature, target: Target) -> Runner | None:
+def golden_runner(feature: Feature, target: Target) -> ProcessRunner:
+    """The runner of a target that has a golden."""
     path = golden_path(feature, target.name)
-    has_file = has_python_golden(feature, target.name)
-    if target.golden_cmd and has_file:
+    if not target.golden_cmd:
+        return golden_file_runner(feature, target, path, feature.root)
+    if has_python_golden(feature, target.name):
         problem = f"is a second golden for the target '{target.name}', which has golden_cmd."
         raise InputError(problem, "Delete this file, or the golden_cmd.", path)
-    if target.golden_cmd:
-        return _command_runner(feature.root, target, target.golden_cmd)
-    if not has_file:
-        return None
-    return golden_file_runner(feature, target, path, feature.root)
+    return CommandRunner(feature.root, target, target.golden_cmd, is_golden=True)
 
 
-def golden_file_runner(feature: Feature, target: Target, path: Path, imports_from: Path) -> Runner:
+def golden_file_runner(feature: Feature, target: Target, path: Path, imports_from: Path) -> ProcessRunner:
     setup = {"root": str(imports_from), "golden": str(path), "under_test": entry_files(feature.root, target)}
-    return FunctionRunner(_python_worker(feature.root, target), setup, target)
-
-
-def usual_place(root: Path, target: Target) -> Place:
-    return Place(root, project_environment(root, project_python(root, target.python)))
-
-
-def entry_files(root: Path, target: Target) -> list[str]:
-    """The Python files that the target names. A golden that imports one would grade the code by itself."""
-    words = target.real_cmd or []
-    modules = [name for flag, name in pairwise(words) if flag == "-m"]
-    modules += [target.call.partition(":")[0]] if target.call else []
-    names = [word for word in [*words, *modules] if word.endswith(".py")]
-    for stem in (module.replace(".", "/") for module in modules):
-        names += [f"{stem}.py", f"{stem}/__init__.py" if target.call else f"{stem}/__main__.py"]
-    paths = (base / name.replace("{root}", str(root)) for name in names for base in (root, root / "src"))
-    return sorted({str(path.resolve()) for path in paths if path.is_file()})
+    return FunctionRunner(feature.root, target, setup, is_golden=True)
 
 
 def named_files(root: Path, target: Target) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -79,23 +56,11 @@ def named_files(root: Path, target: Target) -> tuple[tuple[str, ...], tuple[str,
 
 
 def _files_of(root: Path, target: Target) -> set[str]:
-    words = [*(target.real_cmd or ()), (target.call or "").partition(":")[0]]
-    paths = [root / word.replace("{root}", ".") for word in words] + list(
-        map(Path, entry_files(root, target))
-    )
+    words = [*(target.real_cmd or ()), target.module]
+    paths = [root / word.replace("{root}", ".") for word in words]
+    paths += map(Path, entry_files(root, target))
     folders = [path for path in paths if os.path.isdir(path) and os.path.normpath(path) != str(root)]
-    paths += [file for folder in folders for file in folder.glob("*.go")]
+    paths += [file for folder in folders for file in folder.glob("*") if file.suffix in GO]
     paths += [file for path in paths if path.name == "__main__.py" for file in path.parent.rglob("*.py")]
     names = {os.path.relpath(path, root) for path in paths if os.path.isfile(path)}
     return {name for name in names if not name.startswith("..")}
-
-
-def _command_runner(root: Path, target: Target, command: list[str], run_build: Run | None = None) -> Runner:
-    direct = without_go_run(root, command, target, run_build)
-    if isinstance(direct, Unbuilt):
-        return direct
-    return CommandRunner(with_python(direct, project_python(root, target.python)), target, root)
-
-
-def _python_worker(root: Path, target: Target) -> list[str]:
-    return [project_python(root, target.python) or "python3", str(WORKERS / "python_worker.py")]

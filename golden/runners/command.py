@@ -1,21 +1,29 @@
 """Running a program in any language. The input travels as one argument or on stdin, never through a shell."""
 
 import json
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
+from typing import Self
 
-from goldguard.core.child import Finished, Launch
+from goldguard.core.child import Finished, Launch, Run
+from goldguard.core.environment import with_python
+from goldguard.core.filetypes import GO, INTERPRETED, JAVASCRIPT, PYTHON
 from goldguard.core.values import MAX_DEPTH, Json
 from goldguard.golden.comparison.printed import TooDeep, printed_value
 from goldguard.golden.model.records import Outcome, Vector
-from goldguard.golden.model.targets import INPUT_PLACEHOLDER, Target
-from goldguard.golden.runners.runner import Place, Run, decoded, stopped, streams_of, with_refusals
+from goldguard.golden.model.targets import INPUT_PLACEHOLDER
+from goldguard.golden.runners import go
+from goldguard.golden.runners.building import build
+from goldguard.golden.runners.runner import ProcessRunner, decoded, stopped, streams_of, with_refusals
 
-_ROOT_PLACEHOLDER = "{root}"
-_GO_CRASH = re.compile(r"^(?:panic|fatal error): .*", re.MULTILINE)
+_INTERPRETER = re.compile(
+    r"(?:python|pypy)[\d.]*|node|deno|bun|tsx|ts-node|(?:ba|da|z|k)?sh|ruby|perl|php|java"
+)
+_RUNNABLE = (*PYTHON, *JAVASCRIPT, *GO, *INTERPRETED, ".pl", ".jar")
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
 
@@ -24,36 +32,45 @@ def encoded_input(value: Json) -> bytes:
     return _ENCODER.encode(value).encode("utf-8", "backslashreplace")
 
 
-@dataclass(frozen=True)
-class CommandRunner:
-    command: Sequence[str]
-    target: Target
-    root: Path
+@dataclass
+class CommandRunner(ProcessRunner):
+    """A runner of a `real_cmd` or a `golden_cmd`."""
 
-    @property
-    def is_warm(self) -> bool:
-        return self.target.input_method == "lines"
+    command: list[str]
 
-    def answer(self, vectors: Sequence[Vector], place: Place, run: Run) -> list[Outcome]:
-        if len(vectors) > 1 and "input" in vectors[0]:
-            return self._answer_lines(vectors, place, run)
-        return [self._answer_alone(vectors[0], place, run)]
+    def start(self) -> None:
+        super().start()
+        if not self.unbuilt and (split := go.split_go_run(self.root, self.command)):
+            build_command, self.command = split
+            self.unbuilt = build(self.root, build_command, self.target, self.run_build)
+        self.command = with_python(self.command, self.python)
+        self.is_warm = bool(self.unbuilt) or self.target.input_method == "lines"
 
-    def _answer_alone(self, vector: Vector, place: Place, run: Run) -> Outcome:
+    def moved(self, cwd: Path, env: Mapping[str, str]) -> Self:
+        runner = super().moved(cwd, env)
+        if cwd != self.root:
+            runner.command = _anchored(self.command, self.root)
+        return runner
+
+    def _answer(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]:
+        if self.is_warm and len(vectors) > 1 and "input" in vectors[0]:
+            return self._answer_lines(vectors, run)
+        return [self._answer_alone(vectors[0], run)]
+
+    def _answer_alone(self, vector: Vector, run: Run) -> Outcome:
         arguments, stdin = self._delivery(vector)
-        finished = run(Launch(arguments, place.cwd, place.env, self.target.limits, stdin))
+        finished = run(Launch(arguments, self.cwd, self.env, self.target.limits, stdin))
         return with_refusals([stopped(finished) or _exited(finished)], finished)[0]
 
-    def _answer_lines(self, vectors: Sequence[Vector], place: Place, run: Run) -> list[Outcome]:
+    def _answer_lines(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]:
         vectors = list(takewhile(lambda vector: vector.get("args") == vectors[0].get("args"), vectors))
         lines = b"".join(encoded_input(vector["input"]) + b"\n" for vector in vectors)
-        env = {**place.env, "PYTHONUNBUFFERED": "1"}
-        finished = run(
-            Launch(self._arguments(vectors[0], None), place.cwd, env, self.target.limits, lines, "stdout")
-        )
-        ending = stopped(finished) or (
-            {"fault": f"exited with status {finished.status}"} if finished.status else None
-        )
+        env = {**self.env, "PYTHONUNBUFFERED": "1"}
+        arguments = self._arguments(vectors[0], None)
+        finished = run(Launch(arguments, self.cwd, env, self.target.limits, lines, "stdout"))
+        ending = stopped(finished)
+        if ending is None and finished.status:
+            ending = {"fault": f"exited with status {finished.status}"}
         replies = finished.replies
         if ending is None and len(replies) == len(vectors):
             return with_refusals(list(map(_line_outcome, replies)), finished)
@@ -62,15 +79,13 @@ class CommandRunner:
         outcomes = list(map(_line_outcome, trusted))
         # A program that buffers got further than it shows: go on singly, up to the input that ends it.
         for vector in vectors[len(outcomes) :]:
-            outcomes.append(alone := self._answer_alone(vector, place, run))
+            outcomes.append(alone := self._answer_alone(vector, run))
             if "fault" in alone or (ending and alone["exit"]):
                 return outcomes
         if ending and "limit" not in ending:
             fault = f"{ending['fault']} after many lines of input, though each is answered alone"
-            outcomes[min(len(replies), len(vectors) - 1)] = streams_of(finished) | {
-                "fault": fault,
-                "stdout": "",
-            }
+            last = min(len(replies), len(vectors) - 1)
+            outcomes[last] = streams_of(finished) | {"fault": fault, "stdout": ""}
         return outcomes
 
     def _delivery(self, vector: Vector) -> tuple[list[str], bytes]:
@@ -83,10 +98,7 @@ class CommandRunner:
         return self._arguments(vector, None), payload + b"\n"
 
     def _arguments(self, vector: Vector, payload: str | None) -> list[str]:
-        words = [
-            word.replace(_ROOT_PLACEHOLDER, str(self.root))
-            for word in [*self.command, *vector.get("args", [])]
-        ]
+        words = [word.replace("{root}", str(self.root)) for word in [*self.command, *vector.get("args", [])]]
         if payload is None:
             return [word for word in words if INPUT_PLACEHOLDER not in word]
         if any(INPUT_PLACEHOLDER in word for word in words):
@@ -94,15 +106,26 @@ class CommandRunner:
         return [*words, payload]
 
 
+def _anchored(command: Sequence[str], root: Path) -> list[str]:
+    """The command with its own program or script named from the root. Other paths stay relative."""
+    interpreted = False
+    for at, word in enumerate(command):
+        is_program = at == 0 or command[0] == "env"
+        may_be_run = interpreted or word.endswith(_RUNNABLE) or (is_program and os.sep in word)
+        if may_be_run and os.path.isfile(found := os.path.join(root, word.replace("{root}", str(root)))):
+            command = [*command[:at], found, *command[at + 1 :]]
+            if not _INTERPRETER.fullmatch(os.path.basename(word)):
+                break
+        if interpreted and word in ("-m", "-c", "-e"):
+            break
+        interpreted = interpreted or bool(_INTERPRETER.fullmatch(os.path.basename(word)))
+    return list(command)
+
+
 def _exited(finished: Finished) -> Outcome:
     streams = streams_of(finished)
-    if (
-        finished.status == 2
-        and (crash := _GO_CRASH.search(streams["stderr"]))
-        and "\ngoroutine " in streams["stderr"]
-    ):
-        # Go gives a crash the status that many programs use to refuse an input.
-        return streams | {"fault": f"crashed with {crash[0][:200]}"}
+    if crash := go.crash_in(finished.status, streams["stderr"]):
+        return streams | {"fault": f"crashed with {crash}"}
     return _printed(streams["stdout"]) | streams | {"exit": finished.status}
 
 

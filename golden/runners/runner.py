@@ -1,31 +1,78 @@
-"""The seam between the stages and the ways to run code."""
+"""What every way of running code has in common: it is started, answers vectors, and is stopped."""
 
+import copy
 import signal
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Self
 
-from goldguard.core.child import Finished
-from goldguard.core.child import Run as Run
+from goldguard.core.builds import FailedBuild
+from goldguard.core.child import Finished, Run
+from goldguard.core.environment import project_python
+from goldguard.core.own_code import project_environment
 from goldguard.golden.model.records import Outcome, Vector
+from goldguard.golden.model.targets import Target
+from goldguard.golden.runners.building import obstacle_to_running
 
 
-@dataclass(frozen=True)
-class Place:
-    """Where a run starts, and with which variables."""
+class Runner(ABC):
+    """One side of one target: its real code or its golden. A `with` block starts and stops it."""
 
-    cwd: Path
-    env: Mapping[str, str]
+    is_warm = True  # Whether one process can answer many vectors.
+    has_sandboxes = False
+
+    @abstractmethod
+    def start(self) -> None:
+        """Do what all answers need, such as a build."""
+
+    @abstractmethod
+    def answer(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]:
+        """The outcomes of as many vectors as one process gets to: at least the first."""
+
+    def stop(self) -> None:  # noqa: B027
+        """Release what was held between answers. By now the processes that `run` started are gone."""
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
 
 
-class Runner(Protocol):
-    @property
-    def is_warm(self) -> bool:
-        """Whether one process can answer many vectors."""
+@dataclass
+class ProcessRunner(Runner):
+    """A runner that builds the code and starts processes of it. A mutant's builds go through `run_build`."""
 
-    def answer(self, vectors: Sequence[Vector], place: Place, run: Run) -> list[Outcome]:
-        """Start one process, and give the outcomes of the vectors that it got to: at least the first."""
+    root: Path
+    target: Target
+    is_golden: bool = field(default=False, kw_only=True)
+    run_build: Run | None = field(default=None, kw_only=True)
+
+    def start(self) -> None:
+        self.unbuilt: FailedBuild | None = None
+        if not self.is_golden:
+            self.unbuilt = obstacle_to_running(self.root, self.target, self.run_build)
+        # After the build, which may have made the environment.
+        self.python = project_python(self.root, self.target.python)
+        self.cwd = self.root
+        self.env: Mapping[str, str] = project_environment(self.root, self.python)
+
+    def moved(self, cwd: Path, env: Mapping[str, str]) -> Self:
+        """A copy of this started runner whose processes get another folder and other variables."""
+        runner = copy.copy(self)
+        runner.cwd, runner.env = cwd, env
+        return runner
+
+    def answer(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]:
+        if failed := self.unbuilt:
+            return [{"fault": failed.reason, "stderr": failed.output, "unloaded": True} for _ in vectors]
+        return self._answer(vectors, run)
+
+    @abstractmethod
+    def _answer(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]: ...
 
 
 def decoded(stream: bytes) -> str:

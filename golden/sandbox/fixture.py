@@ -2,93 +2,69 @@
 
 import os
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from goldguard.core.errors import InputError, closest
 from goldguard.core.ignored import leftovers
+from goldguard.golden.model.outputs import Fields
 from goldguard.golden.model.records import Vector
-from goldguard.golden.sandbox import kinds
-from goldguard.golden.sandbox.calls import ExpectedCalls, read_expected_calls
-from goldguard.golden.sandbox.files import FileRules
-from goldguard.golden.sandbox.routes import Route, read_routes
-from goldguard.golden.sandbox.rows import Tables, read_expected_rows, table_summaries
-from goldguard.golden.sandbox.seed import (
-    STAYS_INSIDE,
-    copy_seed,
-    is_os_metadata,
-    read_expected_files,
-    read_seed,
-)
-from goldguard.golden.sandbox.tree import Tree
-
-DATABASE_FILE = "database.sqlite"
-
-_PART_NAMES = [name for names in kinds.PARTS.values() for name in names]
+from goldguard.golden.sandbox.files.kind import Files
+from goldguard.golden.sandbox.files.seed import is_os_metadata
+from goldguard.golden.sandbox.protocol import STAYS_INSIDE, Kind
+from goldguard.golden.sandbox.registry import ENTRIES, KINDS
 
 
 @dataclass
 class Fixture:
-    """An expectation is None where the fixture states none."""
+    """A prepared fixture. It has a part for every kind, and `kinds` names those that its folder holds."""
 
     template: str = ""
     kinds: list[str] = field(default_factory=list)
-    strangers: list[str] = field(default_factory=list)
-    seed: Tree = field(default_factory=dict)
-    routes: list[Route] = field(default_factory=list)
-    expected_files: Tree | None = None
-    expected_rows: Tables | None = None
-    expected_calls: ExpectedCalls | None = None
-    seeded_tables: dict[str, str] = field(default_factory=dict)
-    free_tables: list[str] = field(default_factory=list)
+    unknown_entries: list[str] = field(default_factory=list)
+    parts: dict[str, Kind] = field(default_factory=lambda: {name: kind() for name, kind in KINDS.items()})
+
+    def stored(self) -> Fields:
+        own = {"template": self.template, "kinds": self.kinds, "strangers": self.unknown_entries}
+        return own | {key: value for part in self.parts.values() for key, value in vars(part).items()}
+
+    @staticmethod
+    def restored(stored: Fields) -> "Fixture":
+        fixture = Fixture(stored["template"], stored["kinds"], stored["strangers"])
+        for part in fixture.parts.values():
+            vars(part).update({key: stored[key] for key in vars(part)})
+        return fixture
 
     def kinds_for(self, vector: Vector) -> list[str]:
         named = [*self.kinds, *vector.get("side_effects", [])]
-        uses_files = not named or vector.get("cwd") == "sandbox" or "absent" in vector or "ignore" in vector
-        return list(dict.fromkeys([*named, *[kinds.FILES] * uses_files]))
-
-    def file_rules(self, vector: Vector) -> FileRules:
-        return FileRules(vector, self.seed, self.expected_files)
+        if not named or vector.get("cwd") == "sandbox" or "absent" in vector or "ignore" in vector:
+            named.append(Files.name)
+        return list(dict.fromkeys(named))
 
     def why_unsupported(self, vector: Vector) -> str:
-        known = f"A sandbox holds {', '.join(kinds.PARTS)}."
-        if unknown := [kind for kind in self.kinds_for(vector) if kind not in kinds.PARTS]:
+        known = f"A sandbox holds {', '.join(KINDS)}."
+        if unknown := [kind for kind in self.kinds_for(vector) if kind not in KINDS]:
             return f"There is no sandbox for the side effect '{unknown[0]}'. {known}"
-        if self.strangers:
-            return f"The fixture holds '{self.strangers[0]}', which belongs to no kind of sandbox. {known}"
+        if unknown := self.unknown_entries:
+            return f"The fixture holds '{unknown[0]}', which belongs to no kind of sandbox. {known}"
         return ""
 
 
 def build_fixture(folder: Path, template: Path) -> Fixture:
-    """Check everything in the folder, and write the seeded files and database into `template`."""
+    """Check everything in the folder, and write what each run starts from into `template`."""
     names = sorted(os.listdir(folder))
-    parts = {name: _inside(folder, name) for name in names if name in _PART_NAMES}
-    fixture = Fixture(
-        template.name,
-        [kind for kind, own in kinds.PARTS.items() if not parts.keys().isdisjoint(own)],
-        [name for name in names if name not in parts and _is_stranger(folder, name)],
-    )
-    if kinds.SEED in parts:
-        fixture.seed = read_seed(parts[kinds.SEED])
-        copy_seed(parts[kinds.SEED], fixture.seed, template / kinds.SEED)
-    if kinds.EXPECTED_FILES in parts:
-        fixture.expected_files = read_expected_files(parts[kinds.EXPECTED_FILES])
-    if kinds.ROUTES in parts:
-        fixture.routes = read_routes(parts[kinds.ROUTES])
-    if kinds.EXPECTED_CALLS in parts:
-        fixture.expected_calls = read_expected_calls(parts[kinds.EXPECTED_CALLS])
-    if kinds.EXPECTED_ROWS in parts:
-        rows, fixture.free_tables = read_expected_rows(parts[kinds.EXPECTED_ROWS])
-        fixture.expected_rows = rows or None
-    if scripts := [parts[name] for name in (kinds.SCHEMA, kinds.SEED_ROWS) if name in parts]:
-        from goldguard.golden.sandbox.database import Unreadable, build_database, read_tables
-
-        build_database(scripts, template / DATABASE_FILE)
-        try:
-            fixture.seeded_tables = table_summaries(read_tables(template / DATABASE_FILE, None))
-        except Unreadable as error:
-            problem = f"builds a database that cannot be read: {error}."
-            raise InputError(problem, "Seed it with fewer or plainer rows.", scripts[-1]) from None
+    entries = {name: _inside(folder, name) for name in names if name in ENTRIES}
+    kinds = [name for name, kind in KINDS.items() if not entries.keys().isdisjoint(kind.entries)]
+    unknown = [name for name in names if name not in entries and _may_be_meant(folder, name)]
+    fixture = Fixture(template.name, kinds, unknown)
+    for name in kinds:
+        fixture.parts[name].prepare(entries, template)
     return fixture
+
+
+def stays_inside(path: str) -> bool:
+    """Whether a path that a vector gives names something below the folder that it starts from."""
+    names = PurePosixPath(path).parts
+    return bool(names) and not path.startswith("/") and ".." not in names and "\0" not in path
 
 
 def contents(folder: Path) -> dict[str, str]:
@@ -110,14 +86,14 @@ def _inside(folder: Path, name: str) -> Path:
     return path
 
 
-def _is_stranger(folder: Path, name: str) -> bool:
-    """Something that may be meant as a seed or an expectation, and so must not be passed over."""
+def _may_be_meant(folder: Path, name: str) -> bool:
+    """True for an unknown entry that may be a seed or an expectation, and so must not be passed over."""
     is_note = name.lower().endswith(".md") or name.lower().startswith(("readme", "notes"))
     if is_note or name.startswith((".", "#")) or name.endswith("~") or is_os_metadata(name):
         return False
     if leftovers(folder, [name]):
         return False
-    if meant := closest(name, _PART_NAMES):
+    if meant := closest(name, ENTRIES):
         remedy = (
             f"Delete it: {meant} is there too." if (folder / meant).exists() else f"Rename it to {meant}."
         )

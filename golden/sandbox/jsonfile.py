@@ -14,19 +14,19 @@ from goldguard.core.values import MAX_DEPTH, is_too_deep, spelled
 from goldguard.core.yamlscalar import fold
 from goldguard.golden.comparison.matchers import BadMatcher, check_matchers
 
-Step = str | int
-
 _GAP = re.compile(r"[\s,:]*")
 _SYNTAX_REMEDY = "JSON has double quotes, no comments and no comma before a closing bracket."
 
 
 @dataclass(frozen=True)
-class JsonFile:
+class FixtureJson:
+    """A parsed file, which can point an error at one of its values."""
+
     path: Path
     text: str
     value: Any
 
-    def error(self, problem: str, remedy: str, *steps: Step) -> InputError:
+    def error(self, problem: str, remedy: str, *steps: str | int) -> InputError:
         at = _past_gap(self.text, 0)
         for step in steps:
             if (child := _child(self.text, at, step)) is None:
@@ -40,7 +40,7 @@ class JsonFile:
         except BadMatcher as error:
             raise self.error(error.problem, error.remedy, *error.steps) from None
 
-    def keyed(self, entry: Any, what: str, known: Collection[str], *steps: Step) -> dict[str, Any]:
+    def keyed(self, entry: Any, what: str, known: Collection[str], *steps: str | int) -> dict[str, Any]:
         """An object whose keys are among ours, in any letter case. `description` is for people."""
         if not isinstance(entry, dict):
             raise self.error(f"Each {what} must be an object.", f"Its keys: {', '.join(known)}.", *steps)
@@ -52,7 +52,7 @@ class JsonFile:
         return {fold(key): item for key, item in entry.items() if fold(key) != "description"}
 
 
-def read_json(path: Path) -> JsonFile:
+def read_json(path: Path) -> FixtureJson:
     text = read_text(path)
 
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -73,7 +73,7 @@ def read_json(path: Path) -> JsonFile:
         raise InputError(problem, _SYNTAX_REMEDY, path, getattr(error, "lineno", 1)) from None
     if is_too_deep(value):
         raise too_deep
-    return JsonFile(path, text, value)
+    return FixtureJson(path, text, value)
 
 
 def parsed_or(text: str, otherwise: Any) -> Any:
@@ -90,14 +90,14 @@ def _past_gap(text: str, at: int) -> int:
     return gap.end() if gap else at
 
 
-def _child(text: str, at: int, step: Step) -> int | None:
+def _child(text: str, at: int, step: str | int) -> int | None:
     """Where the value under `step` starts, in the list or object that starts at `at`."""
     if (bracket := text[at]) not in "[{":
         return None
     decode, index = json.JSONDecoder().raw_decode, 0
     at = _past_gap(text, at + 1)
     while text[at] not in "]}":
-        key: Step = index
+        key: str | int = index
         if bracket == "{":
             key, at = decode(text, at)
             at = _past_gap(text, at)

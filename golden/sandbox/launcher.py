@@ -1,7 +1,7 @@
-"""Enters a new network namespace, which has only loopback, and becomes the program.
+"""The start of a sandboxed run: it enters a network namespace with only loopback, and becomes the program.
 
 Its arguments: FOLDER PORT [PROGRAM ARGUMENT...]. Unless PORT is 0, it listens there and sends the
-listening socket to FOLDER/door, so that goldguard can serve inside the namespace from outside it.
+listening socket to FOLDER/handover, so that goldguard can serve inside the namespace from outside it.
 If it cannot go on, it says why in FOLDER/refusal. The program never runs outside the namespace.
 """
 
@@ -12,22 +12,22 @@ import sys
 
 from goldguard.core.confinement import namespaces
 
-DOOR = "door"
+HANDOVER = "handover"
 REFUSAL = "refusal"
 
 
-def door_address(folder_descriptor: int) -> str:
-    """A socket's path holds about 100 bytes, which a temporary folder's name can use up."""
-    return f"/proc/self/fd/{folder_descriptor}/{DOOR}"
+def handover_address(folder_descriptor: int) -> str:
+    """A short path to the socket. It may have about 100 bytes, which a temporary folder's name can use up."""
+    return f"/proc/self/fd/{folder_descriptor}/{HANDOVER}"
 
 
 def hand_over_listener(folder: str, port: int) -> None:
     with (
         socket.create_server(("127.0.0.1", port), backlog=socket.SOMAXCONN) as listener,
-        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as door,
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as handover,
     ):
-        door.connect(door_address(os.open(folder, os.O_RDONLY)))
-        socket.send_fds(door, [b"."], [listener.fileno()])
+        handover.connect(handover_address(os.open(folder, os.O_RDONLY)))
+        socket.send_fds(handover, [b"."], [listener.fileno()])
 
 
 def main() -> int:

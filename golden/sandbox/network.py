@@ -4,18 +4,17 @@ import dataclasses
 import os
 import socket
 import sys
+import tempfile
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from goldguard.core.child import Fault, Finished, Launch, Limits
+from goldguard.core.child import Fault, Finished, Launch, Limits, Run
 from goldguard.core.confinement.mechanisms import quick_start
 from goldguard.core.errors import InputError
-from goldguard.golden.runners.runner import Run
 from goldguard.golden.sandbox import launcher
-from goldguard.golden.sandbox.routes import OWN_HOST
 
 ISOLATION_VARIABLE = "GOLDGUARD_ISOLATION"
-
+OWN_HOST = "127.0.0.1"
 # Every port is free in a new namespace. This one is below those that the system hands out.
 PORT = 28473
 
@@ -27,13 +26,14 @@ def wants_only_proxy() -> bool:
     return wanted == "proxy"
 
 
-def namespace_obstacle(folder: Path, run: Run) -> str:
+def namespace_obstacle(parent: Path, run: Run) -> str:
     """Why runs get no network namespace here; empty if they do."""
     if wants_only_proxy():
         return f"{ISOLATION_VARIABLE} is proxy"
     if sys.platform != "linux":
         return "only Linux has network namespaces"
     with ExitStack() as cleanup:
+        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(dir=parent)))
         trial = Namespace(folder, cleanup, serves=True)
         finished = trial.run(run, Launch([], folder, os.environ, Limits(30)))
     if finished.status == 0:
@@ -41,21 +41,29 @@ def namespace_obstacle(folder: Path, run: Run) -> str:
     return f"goldguard {finished.fault.message}" if finished.fault else "a trial of the namespace failed"
 
 
+def proxy_variables(port: int) -> dict[str, str]:
+    names = ("http_proxy", "https_proxy", "all_proxy") if port else ()
+    return dict.fromkeys([*names, *map(str.upper, names)], f"http://{OWN_HOST}:{port}")
+
+
 class Namespace:
-    """The run gets a loopback of its own, with nothing on it but the fixture server."""
+    """A loopback for one run, with nothing on it but the fixture server.
+
+    Once `handover` can be read, `listener` gives the socket that listens inside the namespace.
+    """
 
     def __init__(self, folder: Path, cleanup: ExitStack, serves: bool):
         self.port = PORT if serves else 0
-        self.door = cleanup.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))
+        self.handover = cleanup.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))
         self._folder = folder
         if serves:
             descriptor = os.open(folder, os.O_RDONLY)
             cleanup.callback(os.close, descriptor)
-            self.door.bind(launcher.door_address(descriptor))
-            cleanup.callback(_remove_door, descriptor)
+            self.handover.bind(launcher.handover_address(descriptor))
+            cleanup.callback(_remove_handover, descriptor)
 
-    def listener_behind(self, door: socket.socket) -> socket.socket:
-        return socket.socket(fileno=socket.recv_fds(door, 1, 1)[1][0])
+    def listener(self) -> socket.socket:
+        return socket.socket(fileno=socket.recv_fds(self.handover, 1, 1)[1][0])
 
     def run(self, run: Run, launch: Launch) -> Finished:
         prefix = [*quick_start(launcher.__name__), str(self._folder), str(self.port)]
@@ -67,23 +75,26 @@ class Namespace:
         return finished
 
 
-def _remove_door(folder_descriptor: int) -> None:
+def _remove_handover(folder_descriptor: int) -> None:
     with suppress(OSError):
-        os.unlink(launcher.DOOR, dir_fd=folder_descriptor)
+        os.unlink(launcher.HANDOVER, dir_fd=folder_descriptor)
 
 
 class SharedNetwork:
     """The machine's own network. Without a server, the proxy is a port that refuses every connection."""
 
     def __init__(self, folder: Path, cleanup: ExitStack, serves: bool):
-        self.door = cleanup.enter_context(socket.socket())
-        self.door.bind((OWN_HOST, 0))
+        self.handover = cleanup.enter_context(socket.socket())
+        self.handover.bind((OWN_HOST, 0))
         if serves:
-            self.door.listen(socket.SOMAXCONN)
-        self.port: int = self.door.getsockname()[1]
+            self.handover.listen(socket.SOMAXCONN)
+        self.port: int = self.handover.getsockname()[1]
 
-    def listener_behind(self, door: socket.socket) -> socket.socket:
-        return door
+    def listener(self) -> socket.socket:
+        return self.handover
 
     def run(self, run: Run, launch: Launch) -> Finished:
         return run(launch)
+
+
+Network = Namespace | SharedNetwork

@@ -1,185 +1,154 @@
-"""Running one vector in a sandbox of its own, and recording what it left there."""
+"""Running one vector in a sandbox of its own, and capturing what it left there."""
 
 import dataclasses
 import json
 import os
+import re
 import shutil
 import tempfile
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
-from goldguard.core.child import Finished, Launch
+from goldguard.core.child import Finished, Launch, Run
 from goldguard.core.confinement.confined import has_network_filter, run_filtered
 from goldguard.core.confinement.openings import read_openings
 from goldguard.core.project import Project
 from goldguard.core.removal import remove_tree
-from goldguard.golden.model.records import Outcome, Vector
-from goldguard.golden.runners.command import CommandRunner
-from goldguard.golden.runners.runner import Place, Run, Runner
-from goldguard.golden.sandbox import environment, kinds
-from goldguard.golden.sandbox.fixture import DATABASE_FILE, Fixture
-from goldguard.golden.sandbox.network import (
-    PORT,
-    Namespace,
-    SharedNetwork,
-    namespace_obstacle,
-    wants_only_proxy,
+from goldguard.golden.model.records import Outcome, Vector, is_pure
+from goldguard.golden.runners.python import path_from_root
+from goldguard.golden.runners.runner import ProcessRunner, Runner
+from goldguard.golden.sandbox import network
+from goldguard.golden.sandbox.files.kind import SEED
+from goldguard.golden.sandbox.fixture import Fixture
+from goldguard.golden.sandbox.protocol import Sandbox
+
+# Variables that could lead a run to a real service.
+_NEVER_INHERITED = re.compile(
+    r"(?:\w+_)?DATABASE_URL|BASE_URL|GOLDEN_DEMO_FS_ROOT|\w+_PROXY|NPM_CONFIG_NOPROXY"
+    r"|NODE_TLS_REJECT_UNAUTHORIZED|PYTHONHTTPSVERIFY",
+    re.IGNORECASE,
 )
-from goldguard.golden.sandbox.routes import OWN_HOST
-from goldguard.golden.sandbox.seed import without_placeholders
-from goldguard.golden.sandbox.tree import list_tree
-
-if TYPE_CHECKING:
-    from goldguard.golden.sandbox.authority import Authority
-    from goldguard.golden.sandbox.server import FixtureServer
-
-# What a sandbox's own folder is called in an answer, so that two runs can give the same one.
-_SHOWN_FOLDER = "/sandbox"
 
 
+@dataclasses.dataclass
 class Sandboxes:
-    """The sandboxes of one side of a feature. Leave the `with` block only after its programs are gone.
+    """The sandboxes of one side of a feature. Close it only after its programs are gone.
 
     They lie outside the project. With `keep_in` they are made there, and not removed. If the runs
     are `confined`, as a mutant's are, that keeps them from the network too.
     """
 
-    def __init__(
-        self,
-        project: Project,
-        fixtures: Mapping[str, Fixture],
-        templates: Path,
-        side: str,
-        keep_in: Path | None,
-        confined: bool = False,
-    ):
-        self._project, self._confined = project, confined
-        self._fixtures, self._templates, self._side, self._keep_in = fixtures, templates, side, keep_in
-        self._lock = threading.RLock()
-        self._temporary: Path | None = None
-        self._obstacle: str | None = "it is confined" if confined else None
+    project: Project
+    fixtures: Mapping[str, Fixture]
+    templates: Path
+    side: str
+    keep_in: Path | None = None
+    confined: bool = False
 
-    def __enter__(self) -> "Sandboxes":
-        return self
+    def __post_init__(self) -> None:
+        self._lock, self._cleanup = threading.RLock(), ExitStack()
+        self._shared: dict[object, Any] = {}
+        self._obstacle = "it is confined" if self.confined else None
 
-    def __exit__(self, *_: object) -> None:
-        if self._temporary:
-            remove_tree(self._temporary)
+    def close(self) -> None:
+        self._cleanup.close()
 
-    def answer(self, vector: Vector, runner: Runner, place: Place, run: Run) -> Outcome:
-        fixture = self._fixtures[vector.get("fixture", "")]
+    def shared(self, make: Callable[[ExitStack], Any]) -> Any:
+        with self._lock:
+            if make not in self._shared:
+                self._shared[make] = make(self._cleanup)
+            return self._shared[make]
+
+    def answer(self, vector: Vector, runner: ProcessRunner, run: Run) -> Outcome:
+        fixture = self.fixtures[vector.get("fixture", "")]
         if reason := fixture.why_unsupported(vector):
             return {"unsupported": reason}
-        folder = Path(tempfile.mkdtemp(prefix=f"{self._side}-", dir=self._parent()))
-        outcome = self._run_in(folder, fixture, vector, runner, place, run)
-        outcome["state"] |= _left_in(folder, fixture, vector)
-        if self._keep_in:
+        parent = self.keep_in or self.shared(_temporary_folder)
+        with self._lock:
+            if self._obstacle is None:
+                self._obstacle = network.namespace_obstacle(parent, run)
+        folder = Path(tempfile.mkdtemp(prefix=f"{self.side}-", dir=parent))
+        outcome = self._run_in(folder, fixture, vector, runner, run)
+        fallback = "network filter" if self._is_filtered else "proxy only"
+        outcome["isolation"] = f"{fallback} ({self._obstacle})" if self._obstacle else "network namespace"
+        if self.keep_in:
             return outcome | {"kept": str(folder)}
         # A process that escaped may still be writing there. It is gone by the time the parent is removed.
         with suppress(OSError):
             remove_tree(folder)
         return outcome
 
-    @cached_property
-    def _authority(self) -> "Authority":
-        from goldguard.golden.sandbox.authority import Authority
-
-        return Authority()
-
-    def _parent(self) -> Path:
-        if self._keep_in:
-            return self._keep_in
-        with self._lock:
-            self._temporary = self._temporary or Path(tempfile.mkdtemp(prefix="goldguard-")).resolve()
-            return self._temporary
-
-    def _namespace_obstacle(self, run: Run) -> str:
-        with self._lock:
-            if self._obstacle is None:
-                with tempfile.TemporaryDirectory(dir=self._parent()) as folder:
-                    self._obstacle = namespace_obstacle(Path(folder), run)
-            return self._obstacle
-
     def _run_in(
-        self, folder: Path, fixture: Fixture, vector: Vector, runner: Runner, place: Place, run: Run
+        self, folder: Path, fixture: Fixture, vector: Vector, runner: ProcessRunner, run: Run
     ) -> Outcome:
-        wanted, obstacle = fixture.kinds_for(vector), self._namespace_obstacle(run)
-        env = environment.without_real_services(place.env) | self._seed(folder, fixture, wanted)
-        cwd = folder / kinds.SEED if vector.get("cwd") == "sandbox" else place.cwd
-        if cwd != place.cwd:
-            env |= environment.variables_away_from(place.cwd, cwd, env)
-            if isinstance(runner, CommandRunner):
-                runner = dataclasses.replace(runner, command=environment.anchored(runner.command, place.cwd))
-        server = None
+        if fixture.template and (template := self.templates / fixture.template).exists():
+            shutil.copytree(template, folder, symlinks=True, dirs_exist_ok=True)
+        parts = [fixture.parts[name] for name in fixture.kinds_for(vector)]
+        env = {name: value for name, value in runner.env.items() if not _NEVER_INHERITED.fullmatch(name)}
+        cwd = runner.cwd
+        if vector.get("cwd") == "sandbox":
+            cwd = folder / SEED
+            env |= {"PWD": str(cwd)} | path_from_root(runner.cwd, env)
         with ExitStack() as cleanup:
-            network = (SharedNetwork if obstacle else Namespace)(folder, cleanup, kinds.HTTP in wanted)
-            env |= environment.proxy_variables(network.port) if network.port else {}
-            if kinds.HTTP in wanted:
-                server = cleanup.enter_context(self._server(fixture, network, folder / "ca.pem"))
-                env |= environment.server_variables(network.port, folder / "ca.pem", env)
-            isolated = partial(self._isolated, partial(network.run, run), folder, network.port)
-            [outcome] = runner.answer([vector], Place(cwd, env), isolated)
-        outcome = _without_own_names(outcome, folder, network.port)
-        outcome["state"] = {"calls": server.calls, "complaints": server.complaints} if server else {}
-        without = "network filter" if self._is_filtered else "proxy only"
-        outcome["isolation"] = f"{without} ({obstacle})" if obstacle else "network namespace"
-        return outcome
+            open_network = network.SharedNetwork if self._obstacle else network.Namespace
+            own = open_network(folder, cleanup, any(part.listens for part in parts))
+            sandbox = Sandbox(folder, env | network.proxy_variables(own.port), own, cleanup, self.shared)
+            for part in parts:
+                part.start(sandbox)
+            [outcome] = runner.moved(cwd, sandbox.env).answer([vector], partial(self._isolated, sandbox, run))
+            if folder.is_symlink() or not os.access(folder, os.R_OK | os.X_OK):
+                sandbox.state["complaints"] = ["The sandbox's own folder was removed, replaced or locked."]
+            else:
+                for part in parts:
+                    part.capture(sandbox, vector)
+        return _normalised(outcome, sandbox) | {"state": sandbox.state}
 
     @cached_property
     def _is_filtered(self) -> bool:
-        """The filter stands in for a namespace, and covers what one leaves open: Unix sockets."""
-        return not (self._confined or wants_only_proxy()) and has_network_filter()
+        """Whether the network filter is on. It stands in for a namespace, and covers Unix sockets too."""
+        return not (self.confined or network.wants_only_proxy()) and has_network_filter()
 
-    def _isolated(self, run: Run, folder: Path, port: int, launch: Launch) -> Finished:
-        launch = dataclasses.replace(launch, own_folders=[folder], own_ports=[port] if port else [])
-        return run_filtered(read_openings(self._project), run, launch) if self._is_filtered else run(launch)
-
-    def _seed(self, folder: Path, fixture: Fixture, wanted: list[str]) -> dict[str, str]:
-        """Returns the variables that lead to the seeded files and database."""
-        if fixture.template and (template := self._templates / fixture.template).exists():
-            shutil.copytree(template, folder, symlinks=True, dirs_exist_ok=True)
-        env = {}
-        if kinds.FILES in wanted:
-            (folder / kinds.SEED).mkdir(exist_ok=True)
-            env["GOLDEN_DEMO_FS_ROOT"] = str(folder / kinds.SEED)
-        if kinds.DATABASE in wanted:
-            (folder / DATABASE_FILE).touch()
-            env["DATABASE_URL"] = f"sqlite:///{folder / DATABASE_FILE}"
-        return env
-
-    def _server(self, fixture: Fixture, network: Namespace | SharedNetwork, trust: Path) -> "FixtureServer":
-        with self._lock:
-            from goldguard.golden.sandbox.server import FixtureServer
-
-            authority = self._authority
-        trust.write_bytes(authority.certificate)
-        return FixtureServer(fixture.routes, authority, network.port, network.door, network.listener_behind)
+    def _isolated(self, sandbox: Sandbox, run: Run, launch: Launch) -> Finished:
+        port, run = sandbox.network.port, partial(sandbox.network.run, run)
+        launch = dataclasses.replace(launch, own_folders=[sandbox.folder], own_ports=[port] if port else [])
+        return run_filtered(read_openings(self.project), run, launch) if self._is_filtered else run(launch)
 
 
-def _without_own_names(outcome: Outcome, folder: Path, port: int) -> Outcome:
-    text = json.dumps(outcome).replace(json.dumps(str(folder))[1:-1], _SHOWN_FOLDER)
-    return cast(
-        Outcome, json.loads(text.replace(f"//{OWN_HOST}:{port}", f"//{OWN_HOST}:{PORT}") if port else text)
-    )
+@dataclasses.dataclass
+class SandboxedRunner(Runner):
+    """A runner that gives each vector with side effects a sandbox, and passes the others through."""
+
+    inner: ProcessRunner
+    sandboxes: Sandboxes
+    has_sandboxes = True
+
+    def start(self) -> None:
+        self.inner.start()
+        self.is_warm = self.inner.is_warm
+
+    def answer(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]:
+        if is_pure(vectors[0]):
+            return self.inner.answer(vectors, run)
+        return [self.sandboxes.answer(vectors[0], self.inner, run)]
+
+    def stop(self) -> None:
+        self.inner.stop()
+        self.sandboxes.close()
 
 
-def _left_in(folder: Path, fixture: Fixture, vector: Vector) -> dict[str, Any]:
-    wanted = fixture.kinds_for(vector)
-    if folder.is_symlink() or not os.access(folder, os.R_OK | os.X_OK):
-        return {"complaints": ["The sandbox's own folder was removed, replaced or locked."]}
-    state: dict[str, Any] = {}
-    if kinds.FILES in wanted:
-        rules = fixture.file_rules(vector)
-        state["files"] = without_placeholders(list_tree(folder / kinds.SEED, rules.ignores, rules.matched))
-    if kinds.DATABASE in wanted:
-        from goldguard.golden.sandbox.database import Unreadable, read_tables
+def _temporary_folder(cleanup: ExitStack) -> Path:
+    folder = Path(tempfile.mkdtemp(prefix="goldguard-")).resolve()
+    cleanup.callback(remove_tree, folder)
+    return folder
 
-        try:
-            state["tables"] = read_tables(folder / DATABASE_FILE, fixture.expected_rows)
-        except Unreadable as error:
-            state["unreadable_database"] = str(error)
-    return state
+
+def _normalised(outcome: Outcome, sandbox: Sandbox) -> Outcome:
+    """The outcome with fixed names for the sandbox's folder and port, so that two runs can be equal."""
+    text = json.dumps(outcome).replace(json.dumps(str(sandbox.folder))[1:-1], "/sandbox")
+    if port := sandbox.network.port:
+        text = text.replace(f"//{network.OWN_HOST}:{port}", f"//{network.OWN_HOST}:{network.PORT}")
+    return cast(Outcome, json.loads(text))

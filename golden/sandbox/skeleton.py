@@ -11,18 +11,10 @@ from goldguard import templates
 from goldguard.core.errors import InputError, suggestion
 from goldguard.core.files import write_atomic
 from goldguard.core.project import Feature
-from goldguard.golden.sandbox import kinds
-from goldguard.golden.sandbox.seed import PLACEHOLDER
+from goldguard.golden.sandbox.fixture import stays_inside
+from goldguard.golden.sandbox.registry import KINDS, kinds_named
 
 _TEMPLATES = templates.FOLDER / "fixture"
-_SEEDS = {
-    kinds.FILES: {f"{kinds.SEED}/{PLACEHOLDER}": "", f"{kinds.EXPECTED_FILES}/{PLACEHOLDER}": ""},
-    kinds.HTTP: {kinds.ROUTES: "[]\n"},
-    kinds.DATABASE: {
-        kinds.SCHEMA: "-- The tables, in SQLite's dialect.\n",
-        kinds.SEED_ROWS: "-- The rows that are there before the run.\n",
-    },
-}
 
 
 def write_skeleton(feature: Feature, name: str, wanted: Iterable[str]) -> list[Path]:
@@ -31,16 +23,16 @@ def write_skeleton(feature: Feature, name: str, wanted: Iterable[str]) -> list[P
     A kind that the fixture has already is left as it is.
     """
     folder = feature.fixtures / name
-    resolved = Path(os.path.realpath(folder)) if kinds.stays_inside(name) else None
+    resolved = Path(os.path.realpath(folder)) if stays_inside(name) else None
     if resolved is None or feature.folder.resolve() / feature.fixtures.name not in resolved.parents:
         raise InputError(f"'{name}' cannot name a fixture.", "Name a folder under fixtures/.")
     new_kinds = []
-    for kind in kinds.kinds_named(wanted):
-        if kind not in kinds.PARTS:
-            raise InputError(f"There is no sandbox for '{kind}'.", suggestion(kind, kinds.PARTS))
-        if not any(os.path.lexists(folder / part) for part in kinds.PARTS[kind]):
+    for kind in kinds_named(wanted):
+        if kind not in KINDS:
+            raise InputError(f"There is no sandbox for '{kind}'.", suggestion(kind, KINDS))
+        if not any(os.path.lexists(folder / part) for part in KINDS[kind].entries):
             new_kinds.append(kind)
-    files = {path: content for kind in new_kinds for path, content in _SEEDS[kind].items()}
+    files = {path: content for kind in new_kinds for path, content in KINDS[kind].skeleton.items()}
     if files and not os.path.lexists(folder / "README.md"):
         guides = [(_TEMPLATES / f"{kind}.md").read_text("utf-8") for kind in new_kinds]
         files["README.md"] = "\n".join([f"# Fixture {name}\n", *guides])

@@ -15,18 +15,13 @@ _FEW = 8
 
 
 def weight(value: Json) -> tuple[int, int, float, int, str]:
-    """Every step lowers this, so shrinking ends."""
+    """The size of an input. Every step lowers it, so shrinking ends."""
     spelling, numbers = compact(value), numbers_in(value)
     size = sum(len(leaf) + 1 if isinstance(leaf, str) else 1 for leaf in leaves_of(value, keys=True))
+    size += spelling.count("[") + spelling.count("{")
     decimals = sum(len(str(number).partition(".")[2].rstrip("0")) for number in numbers)
     total = sum(min(abs(number), 1e300) for number in numbers)
-    return (
-        size + spelling.count("[") + spelling.count("{"),
-        decimals,
-        total,
-        spelling.count("-"),
-        spelling.swapcase(),
-    )
+    return size, decimals, total, spelling.count("-"), spelling.swapcase()
 
 
 def smaller(value: Json, domain: Domain) -> Iterator[Json]:
@@ -39,7 +34,7 @@ def smaller(value: Json, domain: Domain) -> Iterator[Json]:
 
 
 def _equals_together(value: Json) -> Iterator[Json]:
-    """A tie, or a key that two maps share, only fails while all its places agree."""
+    """Simplify equal leaves at once: a tie, or a key that two maps share, only fails while they agree."""
     leaves = Counter((type(leaf), leaf) for leaf in leaves_of(value, keys=True))
     for (kind, leaf), times in leaves.most_common(_FEW):
         if times > 1 and kind in (int, float, str):
@@ -55,27 +50,23 @@ def _numbers_together(value: Json) -> Iterator[Json]:
         ranks = {number: rank for rank, number in enumerate(numbers)}
         nearest, largest = min(numbers, key=abs), max(numbers, key=abs)
         for change in (ranks.__getitem__, lambda number: number - nearest, lambda number: number // 2):
-            yield _replaced(
-                value, {(kind, old): kind(change(old)) for old in numbers for kind in (int, float)}
-            )
+            yield _renumbered(value, {old: change(old) for old in numbers})
         # A sum that must be reached can be gathered in one place.
         for other in (number for number in numbers[:_FEW] if number not in (0, largest)):
-            moves = {other: 0, largest: largest + other}
-            yield _replaced(
-                value, {(kind, old): kind(new) for old, new in moves.items() for kind in (int, float)}
-            )
+            yield _renumbered(value, {other: 0, largest: largest + other})
+
+
+def _renumbered(value: Json, moves: dict[float, float]) -> Json:
+    return _replaced(value, {(kind, old): kind(new) for old, new in moves.items() for kind in (int, float)})
 
 
 def _parallel(value: Json) -> Iterator[Json]:
-    """Lists or texts that must be equally long, such as the rows of a grid, lose a place together."""
+    """Cut the same place from lists or texts that must be equally long, such as the lines of a grid."""
     parts = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
     sizes = Counter(len(part) for part in parts if isinstance(part, list | str))
     for size in (size for size, times in sizes.items() if times > 1):
-        for start, end in [
-            (size // 2, size),
-            (0, size // 2),
-            *((at, at + 1) for at in range(min(size, _FEW))),
-        ]:
+        halves = [(size // 2, size), (0, size // 2)]
+        for start, end in halves + [(at, at + 1) for at in range(min(size, _FEW))]:
             cut: list[Any] = [
                 part[:start] + part[end:] if isinstance(part, list | str) and len(part) == size else part  # type: ignore[operator]
                 for part in parts

@@ -1,60 +1,63 @@
-"""From one of many like failures to a counterexample: confirmed, minimal, and ready to pin."""
+"""Making one of many like failures into a counterexample: confirmed, minimal, and ready to pin."""
 
-import dataclasses
-from typing import Any
+from dataclasses import replace
 
 from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.secrets import holds_secret
 from goldguard.golden.comparison.expectations import check, describe_outcome, expected_like, has_failed
 from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.generation.checker import ID_PREFIX
-from goldguard.golden.generation.false_alarms import runs_on_python
 from goldguard.golden.generation.inputs import TargetInfo
 from goldguard.golden.model.records import Outcome, Result
 from goldguard.golden.model.targets import Target
-from goldguard.golden.runners.choice import golden_runner, real_runner, usual_place
+from goldguard.golden.runners.choice import golden_runner, real_runner
+from goldguard.golden.runners.python import runs_on_python
+from goldguard.golden.runners.runner import Runner
 from goldguard.golden.shrinking.kinds import LIMIT
 from goldguard.golden.shrinking.shrinker import Case, Shrinker
-from goldguard.golden.vectors.edits import entry_yaml
+from goldguard.golden.vectors.entries import Entry, entry_yaml
 
 NONDETERMINISTIC = "nondeterministic"
 
 
-def counterexample(info: TargetInfo, failing: Case, supervisor: ConfinedSupervisor) -> tuple[Case, Result]:
-    """The smallest case that fails alone, and its result under the id of the vector that led to it."""
-    feature, target = info.feature, info.target
-    shrinker = Shrinker(info, failing.vector.get("args", []), supervisor)
-    runner, place = real_runner(feature, target), usual_place(feature.root, target)
-
-    def alone(case: Case) -> Case:
-        return shrinker.run_alone(case.vector, case.golden, runner, place)
-
-    if failing.kind.startswith(LIMIT):
-        # Each try costs a whole time-out, so the search uses a short one, and only its result the full one.
-        short = dataclasses.replace(target, timeout=min(target.timeout, max(target.timeout / 10, 0.5)))
-        smallest = shrinker.shrink(failing, real_runner(feature, short), place)
-        confirmed = alone(smallest)
-        confirmed = confirmed if confirmed.kind == failing.kind or smallest is failing else alone(failing)
-        if confirmed.kind != failing.kind:
-            return failing, _nondeterministic(failing, "code", failing.real, confirmed.real)
-    else:
-        golden = golden_runner(feature, target)
-        assert golden is not None
-        if _differ(
-            failing.golden, again := golden.answer([failing.vector], place, supervisor.run)[0], target
-        ):
-            return failing, _nondeterministic(failing, "golden", failing.golden, again)
-        for _ in range(2):
-            if _differ(failing.real, (first := alone(failing)).real, target):
-                return failing, _nondeterministic(failing, "code", failing.real, first.real)
-        smallest = shrinker.shrink(first, runner, place)
-        confirmed = first if smallest is first else alone(smallest)
-        confirmed = confirmed if confirmed.kind == first.kind else first
-    result: Result = {**confirmed.result, "id": failing.vector["id"]}
+def counterexample(info: TargetInfo, failing: Case, supervisor: ConfinedSupervisor) -> Case:
+    """The smallest case that fails alone. Its result has the id of the vector that led to it."""
+    with (
+        info.explored(failing.vector.get("args", []), supervisor) as (checker, domain),
+        real_runner(info.feature, info.target) as runner,
+    ):
+        shrink = _shrink_limit if failing.kind.startswith(LIMIT) else _shrink_answer
+        found = shrink(info, Shrinker(checker, domain), runner, failing)
+    result: Result = {**found.result, "id": failing.vector["id"]}
     # With its secret it must not be committed, and without, it would check something else.
-    if not holds_secret(pin := _pin(confirmed, target)):
+    if result["match"] != NONDETERMINISTIC and not holds_secret(pin := _pin(found, info.target)):
         result["pin"] = entry_yaml(pin)
-    return confirmed, result
+    return replace(found, result=result)
+
+
+def _shrink_limit(info: TargetInfo, shrinker: Shrinker, runner: Runner, failing: Case) -> Case:
+    """Search with a short time-out, since each try costs a whole one, and confirm with the full one."""
+    timeout = min(info.target.timeout, max(info.target.timeout / 10, 0.5))
+    with real_runner(info.feature, replace(info.target, timeout=timeout)) as short:
+        smallest = shrinker.shrink(failing, short)
+    for case in [smallest] if smallest is failing else [smallest, failing]:
+        if (alone := shrinker.run_alone(case.vector, case.golden, runner)).kind == failing.kind:
+            return alone
+    return _nondeterministic(failing, "code", failing.real, alone.real)
+
+
+def _shrink_answer(info: TargetInfo, shrinker: Shrinker, runner: Runner, failing: Case) -> Case:
+    with golden_runner(info.feature, info.target) as golden:
+        [again] = golden.answer([failing.vector], shrinker.checker.supervisor.run)
+    if _differ(failing.golden, again, info.target):
+        return _nondeterministic(failing, "golden", failing.golden, again)
+    for _ in range(2):
+        first = shrinker.run_alone(failing.vector, failing.golden, runner)
+        if _differ(failing.real, first.real, info.target):
+            return _nondeterministic(failing, "code", failing.real, first.real)
+    smallest = shrinker.shrink(first, runner)
+    alone = first if smallest is first else shrinker.run_alone(smallest.vector, smallest.golden, runner)
+    return alone if alone.kind == first.kind else first
 
 
 def _differ(one: Outcome, other: Outcome, target: Target) -> bool:
@@ -66,25 +69,22 @@ def _differ(one: Outcome, other: Outcome, target: Target) -> bool:
 
 
 def _way_of_failing(outcome: Outcome) -> tuple[object, ...]:
-    return (
-        "fault" in outcome,
-        outcome.get("exit", 0),
-        outcome["raised"]["types"] if "raised" in outcome else None,
-    )
+    raised = outcome["raised"]["types"] if "raised" in outcome else None
+    return "fault" in outcome, outcome.get("exit", 0), raised
 
 
-def _nondeterministic(case: Case, side: str, before: Outcome, alone: Outcome) -> Result:
+def _nondeterministic(case: Case, side: str, before: Outcome, alone: Outcome) -> Case:
     first, second = (outcome.get("fault") or describe_outcome(outcome)[:80] for outcome in (before, alone))
     reason = (
         f"The {side} is nondeterministic: for this input it gave {first}, then {second} "
         "in a process of its own. Look for chance, the clock, or state kept between calls."
     )
-    return {**case.result, "match": NONDETERMINISTIC, "reason": reason}
+    return replace(case, result={**case.result, "match": NONDETERMINISTIC, "reason": reason})
 
 
-def _pin(case: Case, target: Target) -> dict[str, Any]:
-    """A refusal is left to the golden, unless the code can raise the same exception."""
-    entry: dict[str, Any] = {"id": case.vector["id"].replace(ID_PREFIX, "pinned-")}
+def _pin(case: Case, target: Target) -> Entry:
+    """The case as a vector. A refusal is left to the golden, unless the code can raise the same exception."""
+    entry: Entry = {"id": case.vector["id"].replace(ID_PREFIX, "pinned-")}
     entry |= {
         key: item for key, item in case.vector.items() if key in ("target", "args", "input", "tolerance")
     }

@@ -13,11 +13,13 @@ _EXCEPTION = re.compile(r"^(?:[\w.]*\.)?(\w*(?:Error|Exception)|panic)\b", re.MU
 
 
 def failure_kind(result: Result, golden: Outcome, real: Outcome) -> str:
-    """Coarse on purpose: one bug gives many different wrong answers."""
+    """The way in which it failed. It is coarse on purpose: one bug gives many different wrong answers."""
     if result["match"].startswith("golden"):
         return GOLDEN_FAULT
+    if "not_run" in real:
+        return NOT_RUN
     if "fault" in real:
-        return NOT_RUN if "not_run" in real else LIMIT + real["limit"] if "limit" in real else "no answer"
+        return LIMIT + real["limit"] if "limit" in real else "no answer"
     if "raised" in real:
         return f"raised {real['raised']['types'][0]}"
     if has_failed(real):

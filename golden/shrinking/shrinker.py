@@ -1,17 +1,16 @@
 """Shrinking one failing input against the golden and any runner."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.values import Json
-from goldguard.golden.generation.checker import Trial
-from goldguard.golden.generation.inputs import TargetInfo
+from goldguard.golden.generation.checker import InputChecker, Trial
+from goldguard.golden.generation.domain import Domain
 from goldguard.golden.model.records import Outcome, Result, Vector
 from goldguard.golden.results.judge import judge
-from goldguard.golden.runners.runner import Place, Runner
+from goldguard.golden.runners.runner import Runner
 from goldguard.golden.shrinking.candidates import smaller
 from goldguard.golden.shrinking.choices import Choices
 from goldguard.golden.shrinking.kinds import failure_kind
@@ -34,22 +33,21 @@ class Case:
 
     @property
     def kind(self) -> str:
-        """Empty if it passed."""
+        """The kind of failure; empty if it passed."""
         return "" if self.result["status"] == "PASS" else failure_kind(self.result, self.golden, self.real)
 
 
 class Shrinker:
-    """For the vectors of a target that have these `args`. Raises BrokenGolden if the golden does not load."""
+    """The search for a smaller input, in a domain, on which the code fails in the same way."""
 
-    def __init__(self, info: TargetInfo, args: Sequence[str], supervisor: ConfinedSupervisor):
-        self.target, self.supervisor = info.target, supervisor
-        self.checker, self.domain = info.arena(args, supervisor)
+    def __init__(self, checker: InputChecker, domain: Domain | None):
+        self.checker, self.domain = checker, domain
         self._processes = self._limits_hit = 0
 
-    def run_alone(self, vector: Vector, golden: Outcome, runner: Runner, place: Place) -> Case:
-        return self._case(vector, golden, runner.answer([vector], place, self.supervisor.run)[0])
+    def run_alone(self, vector: Vector, golden: Outcome, runner: Runner) -> Case:
+        return self._case(vector, golden, runner.answer([vector], self.checker.supervisor.run)[0])
 
-    def shrink(self, failing: Case, runner: Runner, place: Place) -> Case:
+    def shrink(self, failing: Case, runner: Runner) -> Case:
         """The smallest case found that fails as this one does. It may have shared its process with others."""
         if self.domain is None:
             return failing
@@ -64,9 +62,7 @@ class Shrinker:
         steps = find_smaller(failing.vector["input"])
         while self._has_budget and (values := list(islice(steps, at_once))):
             trials = [trial for trial in self.checker.try_all(values) if not trial.rejection]
-            for case in self._cases(
-                [trial for trial in trials if trial.spelling not in seen], runner, place, seen
-            ):
+            for case in self._cases([trial for trial in trials if trial.spelling not in seen], runner, seen):
                 if case.kind == failing.kind:
                     failing, steps = case, find_smaller(case.vector["input"])
                     break
@@ -80,10 +76,10 @@ class Shrinker:
             and not self.checker.budget.is_over
         )
 
-    def _cases(self, trials: list[Trial], runner: Runner, place: Place, seen: set[str]) -> Iterator[Case]:
+    def _cases(self, trials: list[Trial], runner: Runner, seen: set[str]) -> Iterator[Case]:
         while trials and self._has_budget:
             vectors = [self.checker.vector(trial) for trial in trials]
-            outcomes = runner.answer(vectors if runner.is_warm else vectors[:1], place, self.supervisor.run)
+            outcomes = runner.answer(vectors, self.checker.supervisor.run)
             self._processes += 3 if runner.is_warm else 1
             self._limits_hit += "limit" in outcomes[-1]
             for trial, vector, real in zip(trials, vectors, outcomes, strict=False):
@@ -92,4 +88,4 @@ class Shrinker:
             trials = trials[len(outcomes) :]
 
     def _case(self, vector: Vector, golden: Outcome, real: Outcome) -> Case:
-        return Case(vector, golden, real, judge(vector, self.target, golden, real))
+        return Case(vector, golden, real, judge(vector, self.checker.target, golden, real))

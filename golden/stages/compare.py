@@ -4,9 +4,8 @@ import os
 import shlex
 from collections import Counter
 from collections.abc import Iterator
-from typing import cast
 
-from goldguard.core.artifacts import JsonLines, Record, Workspace
+from goldguard.core.artifacts import Workspace
 from goldguard.golden.model.authorship import model_written
 from goldguard.golden.model.outputs import (
     COUNTEREXAMPLES,
@@ -16,24 +15,25 @@ from goldguard.golden.model.outputs import (
     GOLDEN_RUNS,
     REAL_RUNS,
     VECTORS,
+    Runs,
+    VectorsHeader,
 )
 from goldguard.golden.model.records import Drift, Outcome, Result, Vector
 from goldguard.golden.results.judge import judge
 from goldguard.golden.results.report import drift_markdown
 from goldguard.golden.shrinking.kinds import failure_kind
 from goldguard.golden.stages.extract import USUAL_SEEDS, targets_in
-from goldguard.golden.stages.run import read_vectors
 from goldguard.golden.stages.sandbox_up import read_fixtures
 from goldguard.golden.stages.snapshots import mark_pending
 
 
 def compare(workspace: Workspace) -> Drift:
-    """Returns the content of `drift.json`."""
+    """Judge every vector, and write `drift.json` and its report."""
     workspace.discard(DRIFT, DRIFT_REPORT, COUNTEREXAMPLES)
     header, spec = workspace.read_header(VECTORS), workspace.read(CRITERIA)
     inputs = workspace.hashes(VECTORS, GOLDEN_RUNS, REAL_RUNS) | header["inputs"]
-    for runs in (GOLDEN_RUNS, REAL_RUNS):
-        inputs |= workspace.read_header(runs)["inputs"]
+    golden, real = workspace.read_header(GOLDEN_RUNS), workspace.read_header(REAL_RUNS)
+    inputs |= golden["inputs"] | real["inputs"]
     results = list(_results(workspace, header))
     if len(results) != header["count"]:
         raise workspace.unusable(VECTORS, "is damaged.")
@@ -51,8 +51,7 @@ def compare(workspace: Workspace) -> Drift:
         "dismissed": header["dismissed"],
         "partial": header["selection"] is not None,
         "isolation": sorted({result["isolation"] for result in results if "isolation" in result}),
-        "confinement": workspace.read_header(REAL_RUNS)["confinement"]
-        or workspace.read_header(GOLDEN_RUNS)["confinement"],
+        "confinement": real["confinement"] or golden["confinement"],
         "spec": spec["spec"],
         "criteria": spec["criteria"],
         "uncovered": [criterion["id"] for criterion in spec["criteria"] if criterion["id"] not in covered],
@@ -74,18 +73,18 @@ def write_drift(workspace: Workspace, drift: Drift) -> None:
     workspace.write_text(DRIFT_REPORT, drift_markdown(drift))
 
 
-def _results(workspace: Workspace, header: Record) -> Iterator[Result]:
+def _results(workspace: Workspace, header: VectorsHeader) -> Iterator[Result]:
     targets = targets_in(header)
-    fixtures, _ = read_fixtures(workspace)
+    fixtures = read_fixtures(workspace)
     runs = {artifact: workspace.read_records(artifact) for artifact in (GOLDEN_RUNS, REAL_RUNS)}
 
-    def outcome(artifact: JsonLines[Record, Record], vector: Vector) -> Outcome:
-        record: Record = next(runs[artifact], {})
-        if record.get("id") != vector["id"]:
+    def outcome(artifact: Runs, vector: Vector) -> Outcome:
+        run = next(runs[artifact], Outcome())
+        if run.get("id") != vector["id"]:
             raise workspace.unusable(artifact, f"has no outcome for the vector '{vector['id']}'.")
-        return cast(Outcome, record)
+        return run
 
-    for vector in read_vectors(workspace):
+    for vector in workspace.read_records(VECTORS):
         golden, real = outcome(GOLDEN_RUNS, vector), outcome(REAL_RUNS, vector)
         result = judge(vector, targets[vector["target"]], golden, real, fixtures)
         if result["status"] != "PASS":
@@ -98,10 +97,10 @@ def _results(workspace: Workspace, header: Record) -> Iterator[Result]:
         yield result
 
 
-def _shortfalls(workspace: Workspace, header: Record) -> Iterator[Result]:
-    """A golden that was not put to use must not look as if it had been."""
-    for target, account in header["generated"].items():
-        if account["shortfall"] and not (header["selection"] or {}).get("vector_ids"):
+def _shortfalls(workspace: Workspace, header: VectorsHeader) -> Iterator[Result]:
+    """A result for each target with too few generated inputs, whose golden must not look well used."""
+    for target, summary in header["generated"].items():
+        if summary["shortfall"] and not (header["selection"] or {}).get("vector_ids"):
             yield {
                 "id": f"generated-inputs:{target}",
                 "target": target,
@@ -110,7 +109,7 @@ def _shortfalls(workspace: Workspace, header: Record) -> Iterator[Result]:
                 "status": "UNCHECKED",
                 "drift": 1.0,
                 "match": "none",
-                "reason": account["shortfall"],
+                "reason": summary["shortfall"],
                 "input": "",
                 "expected": "",
                 "actual": "",
@@ -120,8 +119,8 @@ def _shortfalls(workspace: Workspace, header: Record) -> Iterator[Result]:
             }
 
 
-def rerun_command(workspace: Workspace, header: Record, generated_for: str, vector_id: str) -> str:
-    """`generated_for` names the target if its inputs must be generated again."""
+def rerun_command(workspace: Workspace, header: VectorsHeader, generated_for: str, vector_id: str) -> str:
+    """The command that runs one vector again. `generated_for` names its target, if it is generated."""
     words = ["goldguard", "drift", "--feature", workspace.feature.selector]
     if generated_for:
         words += ["--target", generated_for]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from goldguard.core.artifacts import Record, Workspace
+from goldguard.core.artifacts import Workspace
 from goldguard.core.confinement.confined import ConfinedSupervisor, Unconfinable, confinement_of
 from goldguard.core.confinement.openings import refusal_hint
 from goldguard.core.errors import InputError, suggestion
@@ -14,11 +14,10 @@ from goldguard.core.shards import Shard
 from goldguard.core.spec import Criterion, find_criteria, read_document
 from goldguard.golden.generation.checker import ID_PREFIX
 from goldguard.golden.generation.declarations import refuse_bad_declarations
-from goldguard.golden.generation.inputs import Generated, TargetInfo, generate
-from goldguard.golden.generation.plan import target_info
+from goldguard.golden.generation.inputs import Generated, TargetInfo, generate, target_info
 from goldguard.golden.model.goldens import golden_files, has_golden, refuse_misnamed_goldens
-from goldguard.golden.model.outputs import CRITERIA, VECTOR_LIST, VECTORS
-from goldguard.golden.model.records import Vector, is_made_up, is_pure
+from goldguard.golden.model.outputs import CRITERIA, VECTOR_LIST, VECTORS, Criteria, VectorsHeader
+from goldguard.golden.model.records import DismissedLiteral, StoredCriterion, Vector, is_made_up, is_pure
 from goldguard.golden.model.targets import Target
 from goldguard.golden.results.listing import vector_listing
 from goldguard.golden.stages.snapshots import awaiting_snapshots
@@ -28,7 +27,7 @@ from goldguard.golden.vectors.literal import read_literals
 
 @dataclass(frozen=True)
 class Selection:
-    """Narrows a run, or swaps its program. Such a run says nothing about the feature as a whole."""
+    """The options that narrow a run or swap its program. Such a run does not speak for the feature."""
 
     vector_ids: tuple[str, ...] = ()
     target: str = ""
@@ -49,17 +48,30 @@ class Sources:
     criteria: list[Criterion]
     authored: VectorFile
     vectors: list[Vector]
-    dismissed: list[dict[str, str]]
+    dismissed: list[DismissedLiteral]
+
+    def unchecked_criteria(self) -> list[Criterion]:
+        """Those that no vector or draft covers."""
+        covered = {
+            name.casefold() for vector in self.vectors + self.authored.drafts for name in vector["covers"]
+        }
+        return [criterion for criterion in self.criteria if criterion.id.casefold() not in covered]
+
+    def target(self, name: str) -> Target:
+        """The target that an option names."""
+        if name not in (known := self.authored.targets):
+            raise InputError(f"There is no target '{name}'.", suggestion(name, known))
+        return known[name]
 
 
 def read_sources(feature: Feature) -> Sources:
     spec = read_document(feature.spec)
     criteria = find_criteria(spec)
     authored = read_vector_file(feature, criteria)
-    literals = read_literals(feature, spec, criteria, authored)
+    literals, dismissed = read_literals(feature, spec, criteria, authored)
     refuse_misnamed_goldens(feature, authored.targets)
     refuse_bad_declarations(feature, authored)
-    return Sources(criteria, authored, literals.vectors + authored.vectors, literals.dismissed)
+    return Sources(criteria, authored, literals + authored.vectors, dismissed)
 
 
 def extract(
@@ -70,19 +82,24 @@ def extract(
     fuzz: int | None = None,
     seeds: Sequence[int] = USUAL_SEEDS,
     shard: Shard | None = None,
-) -> Record:
-    """Returns the header of `vectors.jsonl`. Each seed adds a round of `fuzz` generated inputs a target."""
+) -> VectorsHeader:
+    """Write the criteria and the vectors. Each seed adds a round of `fuzz` generated inputs a target."""
     feature = workspace.feature
     inputs = workspace.hashes(feature.spec, feature.plan, feature.vectors_file, feature.project.settings_file)
     sources = read_sources(feature)
     targets = _targets(feature, sources, selection)
-    generated = _generated(feature, sources, targets, selection, fuzz, seeds, jobs)
+    generated = {}
+    for target in targets if _wants_generated(sources, selection) else ():
+        if (count := target.fuzz if fuzz is None else fuzz) and has_golden(feature, target):
+            generated[target.name] = _inputs_for(
+                target_info(feature, target, sources.vectors), count, seeds, jobs
+            )
     inputs |= workspace.hashes(*golden_files(feature, generated)) if generated else {}
     fresh = [vector for made in generated.values() for vector in made.vectors]
     vectors = _selected(sources, [*sources.vectors, *fresh], selection)
     vectors = [vector for vector in vectors if shard is None or shard.takes(vector["id"])]
     used = {vector["target"] for vector in vectors}
-    header = {
+    header: VectorsHeader = {
         "feature": feature.name,
         "count": len(vectors),
         "sandboxed": sum(not is_pure(vector) for vector in vectors),
@@ -96,28 +113,26 @@ def extract(
         "seeds": list(seeds),
         "generated": {name: made.summary() for name, made in generated.items()},
     }
-    criteria = [dataclasses.asdict(criterion) for criterion in sources.criteria]
+    criteria = [cast(StoredCriterion, dataclasses.asdict(criterion)) for criterion in sources.criteria]
     spec = feature.project.relative(feature.spec)
-    workspace.write(CRITERIA, {"spec": spec, "criteria": criteria}, workspace.hashes(feature.spec))
-    workspace.write_records(VECTORS, header, cast(list[Record], vectors), inputs)
+    workspace.write(CRITERIA, Criteria(spec=spec, criteria=criteria), workspace.hashes(feature.spec))
+    workspace.write_records(VECTORS, header, vectors, inputs)
     workspace.write_text(VECTOR_LIST, vector_listing(header, vectors, sources.authored.drafts))
     return header
 
 
-def targets_in(header: Record) -> dict[str, Target]:
+def targets_in(header: VectorsHeader) -> dict[str, Target]:
     return {target["name"]: Target(**target) for target in header["targets"]}
 
 
 def _targets(feature: Feature, sources: Sources, selection: Selection) -> list[Target]:
-    """Those that the run is about, each with the program that it will run."""
-    known = sources.authored.targets
-    if selection.target and selection.target not in known:
-        raise InputError(f"There is no target '{selection.target}'.", suggestion(selection.target, known))
+    """The targets that the run is about, each with the program that it will run."""
+    known = [sources.target(selection.target)] if selection.target else sources.authored.targets.values()
     wanted = set(selection.vector_ids)
     names = {vector["target"] for vector in sources.vectors if not wanted or vector["id"] in wanted}
     if _wants_generated(sources, selection):
-        names |= {name for name, target in known.items() if has_golden(feature, target)}
-    targets = [target for name, target in known.items() if name in names and selection.target in ("", name)]
+        names |= {target.name for target in known if has_golden(feature, target)}
+    targets = [target for target in known if target.name in names]
     if not selection.real_cmd:
         return targets
     if len(targets) > 1:
@@ -129,25 +144,6 @@ def _targets(feature: Feature, sources: Sources, selection: Selection) -> list[T
 def _wants_generated(sources: Sources, selection: Selection) -> bool:
     unknown = set(selection.vector_ids) - {vector["id"] for vector in sources.vectors}
     return not selection.vector_ids or any(name.startswith(ID_PREFIX) for name in unknown)
-
-
-def _generated(
-    feature: Feature,
-    sources: Sources,
-    targets: list[Target],
-    selection: Selection,
-    fuzz: int | None,
-    seeds: Sequence[int],
-    jobs: int,
-) -> dict[str, Generated]:
-    counts = [(target, target.fuzz if fuzz is None else fuzz) for target in targets]
-    counts = [(target, count) for target, count in counts if count and has_golden(feature, target)]
-    if not (counts and _wants_generated(sources, selection)):
-        return {}
-    return {
-        target.name: _inputs_for(target_info(feature, target, sources.vectors), count, seeds, jobs)
-        for target, count in counts
-    }
 
 
 def _inputs_for(info: TargetInfo, count: int, seeds: Sequence[int], jobs: int) -> Generated:

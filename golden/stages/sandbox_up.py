@@ -2,17 +2,17 @@
 
 import os
 from pathlib import Path
-from typing import cast
 
-from goldguard.core.artifacts import Hashes, Record, Workspace
+from goldguard.core.artifacts import Hashes, Workspace
 from goldguard.core.errors import InputError, suggestion
 from goldguard.core.project import Feature
 from goldguard.core.removal import remove_tree
-from goldguard.golden.model.outputs import SANDBOXES, VECTORS
-from goldguard.golden.model.records import Vector, is_pure
-from goldguard.golden.sandbox import kinds
+from goldguard.golden.model.outputs import SANDBOXES, VECTORS, PreparedFixtures
+from goldguard.golden.model.records import Vector
 from goldguard.golden.sandbox.fixture import Fixture, build_fixture, contents
-from goldguard.golden.sandbox.seed import STAYS_INSIDE
+from goldguard.golden.sandbox.protocol import STAYS_INSIDE
+from goldguard.golden.sandbox.registry import ENTRIES
+from goldguard.golden.sandbox.sandboxes import Sandboxes
 
 # By name. A vector with side effects and no fixture gets the empty one, named "".
 Fixtures = dict[str, Fixture]
@@ -20,41 +20,43 @@ Fixtures = dict[str, Fixture]
 
 def sandbox_up(workspace: Workspace) -> Fixtures:
     feature, templates = workspace.feature, workspace.path(SANDBOXES).parent
-    vectors = _sandboxed_vectors(workspace)
+    has_sandboxed = workspace.read_header(VECTORS)["sandboxed"]
     remove_tree(templates)
     fixtures: Fixtures = {}
-    listings: Record = {}
+    listings = {}
     inputs = workspace.hashes(VECTORS)
-    for vector in vectors:
+    for vector in workspace.read_records(VECTORS) if has_sandboxed else ():
         if (name := vector.get("fixture", "")) and name not in fixtures:
             folder = _folder(feature, vector)
             fixtures[name] = build_fixture(folder, templates / str(len(fixtures)))
             listings[name] = contents(folder)
             inputs |= _hashes(workspace, folder, listings[name])
-        _refuse_contradiction(feature, vector, fixtures.get(name, Fixture()))
-    body = {"fixtures": {name: vars(fixture) for name, fixture in fixtures.items()}, "contents": listings}
-    workspace.write(SANDBOXES, body, inputs)
+        for part in fixtures[name].parts.values() if name else ():
+            if problem := part.contradiction(vector):
+                raise _error(feature, vector, problem, "Delete one of them.")
+    stored = {name: fixture.stored() for name, fixture in fixtures.items()}
+    workspace.write(SANDBOXES, PreparedFixtures(fixtures=stored, contents=listings), inputs)
     return fixtures
 
 
-def read_fixtures(workspace: Workspace) -> tuple[Fixtures, Hashes]:
-    """The fixtures, and the inputs of whatever is made from them. Pure vectors need no `sandbox-up`."""
+def read_fixtures(workspace: Workspace) -> Fixtures:
+    """The prepared fixtures. Pure vectors need no `sandbox-up`."""
     if not workspace.read_header(VECTORS)["sandboxed"]:
-        return {}, {}
+        return {}
     built = workspace.read(SANDBOXES)
     for name, listing in built["contents"].items():
         if contents(folder := workspace.feature.fixtures / name) != listing:
             place = workspace.feature.project.relative(folder)
             raise workspace.unusable(SANDBOXES, f"is stale: {place} has changed since.")
-    fixtures = {name: Fixture(**fields) for name, fields in built["fixtures"].items()}
-    return {"": Fixture(), **fixtures}, built["inputs"] | workspace.hashes(SANDBOXES)
+    fixtures = {name: Fixture.restored(fields) for name, fields in built["fixtures"].items()}
+    return {"": Fixture(), **fixtures}
 
 
-def _sandboxed_vectors(workspace: Workspace) -> list[Vector]:
-    if not workspace.read_header(VECTORS)["sandboxed"]:
-        return []
-    vectors = (cast(Vector, record) for record in workspace.read_records(VECTORS))
-    return [vector for vector in vectors if not is_pure(vector)]
+def open_sandboxes(
+    workspace: Workspace, side: str, keep_in: Path | None = None, confined: bool = False
+) -> Sandboxes:
+    templates = workspace.path(SANDBOXES).parent
+    return Sandboxes(workspace.feature.project, read_fixtures(workspace), templates, side, keep_in, confined)
 
 
 def _folder(feature: Feature, vector: Vector) -> Path:
@@ -72,15 +74,8 @@ def _folder(feature: Feature, vector: Vector) -> Path:
 
 def _hashes(workspace: Workspace, folder: Path, listing: dict[str, str]) -> Hashes:
     files = {path for path, kind in listing.items() if kind == "file"}
-    not_there_yet = {name for names in kinds.PARTS.values() for name in names} - listing.keys()
+    not_there_yet = set(ENTRIES) - listing.keys()
     return workspace.hashes(*(folder / path for path in sorted(files | not_there_yet)))
-
-
-def _refuse_contradiction(feature: Feature, vector: Vector, fixture: Fixture) -> None:
-    for path in vector.get("absent", []):
-        if path in (fixture.expected_files or {}):
-            problem = f"'{path}' must be absent, but it is in the fixture's {kinds.EXPECTED_FILES}/."
-            raise _error(feature, vector, problem, "Delete one of them.")
 
 
 def _error(feature: Feature, vector: Vector, problem: str, remedy: str) -> InputError:

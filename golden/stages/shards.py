@@ -1,32 +1,31 @@
 """`drift --shard`: a part of the vectors' outcomes, and all the parts together again."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from goldguard.core.artifacts import Artifact, Record, Workspace
+from goldguard.core.artifacts import Workspace
 from goldguard.core.secrets import holds_secret
 from goldguard.core.shards import Shard, discard_shards, shards_present
 from goldguard.golden.model.goldens import golden_files
-from goldguard.golden.model.outputs import GOLDEN_RUNS, OUTCOMES, REAL_RUNS, VECTORS
+from goldguard.golden.model.outputs import GOLDEN_RUNS, OUTCOMES, REAL_RUNS, VECTORS, Outcomes, ShardHeader
 from goldguard.golden.model.records import Outcome
 from goldguard.golden.stages.extract import targets_in
 
 
 @dataclass(frozen=True)
 class Recorded:
-    """Outcomes by side and vector id, and how their vectors were generated."""
+    """The outcomes that shards have recorded, by vector id, and how their vectors were generated."""
 
     fuzz: int | None = None
     seeds: tuple[int, ...] = ()
-    outcomes: dict[Artifact, dict[str, Outcome]] = field(
-        default_factory=lambda: {GOLDEN_RUNS: {}, REAL_RUNS: {}}
-    )
+    golden: dict[str, Outcome] = field(default_factory=dict)
+    real: dict[str, Outcome] = field(default_factory=dict)
 
 
-def write_shard(workspace: Workspace, part: Workspace, shard: Shard, asked: Record) -> int:
-    """Pack what was run in `part` into one file that another machine can read.
-
-    Returns its vectors' number.
-    """
+def write_shard(
+    workspace: Workspace, part: Workspace, shard: Shard, fuzz: int | None, seeds: Sequence[int]
+) -> int:
+    """Pack what was run in `part` into one file for another machine. Returns the number of vectors."""
     header = part.read_header(VECTORS)
     inputs = header["inputs"] | part.hashes(*golden_files(part.feature, targets_in(header)))
     for side in (GOLDEN_RUNS, REAL_RUNS):
@@ -36,16 +35,16 @@ def write_shard(workspace: Workspace, part: Workspace, shard: Shard, asked: Reco
     discard_shards(workspace, OUTCOMES, but=shard.total)
     workspace.write_records(
         shard.artifact(OUTCOMES),
-        asked | {"listing": part.listing()},
+        ShardHeader(fuzz=fuzz, seeds=list(seeds), listing=part.listing()),
         # Masked outcomes could not be compared, so the machine that merges runs those vectors again.
-        ({"golden": golden, "real": real} for golden, real in sides if not holds_secret([golden, real])),
+        (Outcomes(golden=golden, real=real) for golden, real in sides if not holds_secret([golden, real])),
         {name: digest for name, digest in inputs.items() if not name.startswith(own)},
     )
-    return int(header["count"])
+    return header["count"]
 
 
 def read_recorded(workspace: Workspace) -> Recorded | None:
-    """None if no shard is there. If one is, all must be, and be fresh."""
+    """What the shards ran, or None if there is none. If one is there, all must be, and be fresh."""
     parts = [shard.artifact(OUTCOMES) for shard in shards_present(workspace, OUTCOMES)]
     if not parts:
         return None
@@ -55,7 +54,7 @@ def read_recorded(workspace: Workspace) -> Recorded | None:
         header = workspace.read_header(part)
         if (header["fuzz"], header["seeds"]) != (first["fuzz"], first["seeds"]):
             raise workspace.unusable(part, "was run with another --fuzz or --seed than the first shard.")
-        for record in workspace.read_records(part):
-            recorded.outcomes[GOLDEN_RUNS][record["real"]["id"]] = record["golden"]
-            recorded.outcomes[REAL_RUNS][record["real"]["id"]] = record["real"]
+        for sides in workspace.read_records(part):
+            recorded.golden[sides["real"]["id"]] = sides["golden"]
+            recorded.real[sides["real"]["id"]] = sides["real"]
     return recorded

@@ -1,14 +1,21 @@
 """`shrink`: each distinct failure of a generated input, confirmed and made minimal."""
 
 from collections.abc import Iterator
-from typing import cast
 
-from goldguard.core.artifacts import Record, Workspace
+from goldguard.core.artifacts import Workspace
 from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
-from goldguard.golden.generation.plan import target_info
+from goldguard.golden.generation.inputs import target_info
 from goldguard.golden.generation.probes import BrokenGolden
-from goldguard.golden.model.outputs import COUNTEREXAMPLES, DRIFT, GOLDEN_RUNS, REAL_RUNS, VECTORS
-from goldguard.golden.model.records import Drift, Outcome, Result, Vector
+from goldguard.golden.model.outputs import (
+    COUNTEREXAMPLES,
+    DRIFT,
+    GOLDEN_RUNS,
+    REAL_RUNS,
+    VECTORS,
+    Counterexample,
+    VectorsHeader,
+)
+from goldguard.golden.model.records import Drift, Result
 from goldguard.golden.results.report import alike_failures
 from goldguard.golden.shrinking.candidates import weight
 from goldguard.golden.shrinking.counterexamples import NONDETERMINISTIC, counterexample
@@ -16,30 +23,30 @@ from goldguard.golden.shrinking.kinds import GOLDEN_FAULT, NOT_RUN
 from goldguard.golden.shrinking.shrinker import Case
 from goldguard.golden.stages.compare import rerun_command, write_drift
 from goldguard.golden.stages.extract import read_sources, targets_in
-from goldguard.golden.stages.run import read_vectors
 
 _MOST_KINDS = 12
 
 
 def shrink(workspace: Workspace, jobs: int = 0, drift: Drift | None = None) -> Drift:
-    """Returns the content of `drift.json`, which gains the counterexamples. No status changes."""
+    """Add the counterexamples to `drift.json`. No status changes."""
     drift = workspace.read(DRIFT) if drift is None else drift
     header = workspace.read_header(VECTORS)
     groups = [group for group in alike_failures(drift) if group[0]["kind"] not in (GOLDEN_FAULT, NOT_RUN)]
     found = list(_counterexamples(workspace, header, groups[:_MOST_KINDS], jobs)) if groups else []
     if found:
-        drift["counterexamples"] = [result for _, result in found]
+        drift["counterexamples"] = [case.result for case in found]
         write_drift(workspace, drift)
-    records = (
-        {**result, "vector": case.vector, "golden": case.golden, "real": case.real} for case, result in found
-    )
-    workspace.write_records(COUNTEREXAMPLES, {"count": len(found)}, records, drift["inputs"])
+    lines = [
+        Counterexample(**case.result, vector=case.vector, golden=case.golden, real=case.real)
+        for case in found
+    ]
+    workspace.write_records(COUNTEREXAMPLES, {"count": len(found)}, lines, drift["inputs"])
     return drift
 
 
 def _counterexamples(
-    workspace: Workspace, header: Record, groups: list[list[Result]], jobs: int
-) -> Iterator[tuple[Case, Result]]:
+    workspace: Workspace, header: VectorsHeader, groups: list[list[Result]], jobs: int
+) -> Iterator[Case]:
     feature, targets = workspace.feature, targets_in(header)
     own_vectors = read_sources(feature).vectors
     smallest = _smallest_cases(workspace, groups)
@@ -47,9 +54,10 @@ def _counterexamples(
         for group, failing in zip(groups, smallest, strict=True):
             info = target_info(feature, targets[failing.vector["target"]], own_vectors)
             try:
-                case, result = counterexample(info, failing, supervisor)
+                case = counterexample(info, failing, supervisor)
             except BrokenGolden:
                 continue
+            result = case.result
             is_flaky = result["match"] == NONDETERMINISTIC
             if is_flaky:
                 failing.result["match"], failing.result["reason"] = result["match"], result["reason"]
@@ -57,15 +65,15 @@ def _counterexamples(
             rerun = rerun_command(
                 workspace, header, failing.vector["target"], "" if is_flaky else result["id"]
             )
-            yield case, {**result, "kind": failing.result["kind"], "alike": len(group), "rerun": rerun}
+            result |= {"kind": failing.result["kind"], "alike": len(group), "rerun": rerun}
+            yield case
 
 
 def _smallest_cases(workspace: Workspace, groups: list[list[Result]]) -> list[Case]:
     members = {result["id"]: (at, result) for at, group in enumerate(groups) for result in group[:1000]}
     cases: list[list[Case]] = [[] for _ in groups]
-    runs = (cast(Iterator[Outcome], workspace.read_records(side)) for side in (GOLDEN_RUNS, REAL_RUNS))
-    vectors: Iterator[Vector] = read_vectors(workspace)
-    for vector, golden, real in zip(vectors, *runs, strict=True):
+    runs = workspace.read_records(GOLDEN_RUNS), workspace.read_records(REAL_RUNS)
+    for vector, golden, real in zip(workspace.read_records(VECTORS), *runs, strict=True):
         if vector["id"] in members and vector["origin"] == "generated":
             at, result = members[vector["id"]]
             cases[at].append(Case(vector, golden, real, result))

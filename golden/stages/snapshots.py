@@ -2,25 +2,25 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from typing import cast
+from contextlib import ExitStack
 
-from goldguard.core.artifacts import Record, Workspace
+from goldguard.core.artifacts import Workspace
 from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
 from goldguard.core.project import Feature
 from goldguard.core.secrets import holds_secret
 from goldguard.core.supervisor import Supervisor
 from goldguard.core.values import spelled
-from goldguard.golden.authoring.entry_edits import as_data, can_be_stored
 from goldguard.golden.comparison.expectations import check, describe_outcome, expected_by, has_failed
 from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.model.goldens import has_golden
-from goldguard.golden.model.outputs import REAL_RUNS, SNAPSHOTS, VECTORS
+from goldguard.golden.model.outputs import REAL_RUNS, SNAPSHOTS, VECTORS, Snapshots, Suggestion, VectorsHeader
 from goldguard.golden.model.records import Outcome, Result, Vector, is_made_up, is_pure
 from goldguard.golden.model.targets import Target
 from goldguard.golden.results.judge import describe_input
 from goldguard.golden.runners.batches import Subject, run_vectors
-from goldguard.golden.runners.choice import real_runner, usual_place
-from goldguard.golden.stages.suggestions import write_suggestions
+from goldguard.golden.runners.choice import real_runner
+from goldguard.golden.stages.suggestions import read_suggestions, write_suggestions
+from goldguard.golden.vectors.entries import as_data, can_be_stored
 from goldguard.golden.vectors.file import VectorFile, content_id
 
 MAX_CHARACTERS = 100_000
@@ -40,26 +40,25 @@ def awaiting_snapshots(feature: Feature, authored: VectorFile) -> list[Vector]:
 
 
 def suggest_snapshots(workspace: Workspace, targets: Mapping[str, Target], jobs: int) -> None:
-    """After `run-real`: run those vectors once more, and keep each output that came twice."""
-    if wanted := set(workspace.read_header(VECTORS).get("snapshots", [])):
+    """Run the vectors that await a snapshot once more, and keep each output that came twice."""
+    if wanted := set(workspace.read_header(VECTORS)["snapshots"]):
         runs = zip(workspace.read_records(VECTORS), workspace.read_records(REAL_RUNS), strict=True)
         answered = [
-            (cast(Vector, vector), cast(Outcome, first))
+            (vector, first)
             for vector, first in runs
-            if vector["id"] in wanted and "value" in first and not has_failed(cast(Outcome, first))
+            if vector["id"] in wanted and "value" in first and not has_failed(first)
         ]
         again = run_again(workspace.feature, [vector for vector, _ in answered], targets, jobs)
         found = {
             vector["id"]: _suggestion(vector, targets[vector["target"]], first, second)
             for (vector, first), second in zip(answered, again, strict=True)
         }
-        workspace.write(SNAPSHOTS, {"snapshots": found}, workspace.code_hashes())
+        workspace.write(SNAPSHOTS, Snapshots(snapshots=found), workspace.code_hashes())
     write_suggestions(workspace)
 
 
-def mark_pending(workspace: Workspace, header: Record, results: Sequence[Result]) -> None:
-    recorded = workspace.read_if_fresh(SNAPSHOTS) if header.get("snapshots") else None
-    suggestions = recorded["snapshots"] if recorded else {}
+def mark_pending(workspace: Workspace, header: VectorsHeader, results: Sequence[Result]) -> None:
+    suggestions = read_suggestions(workspace) if header["snapshots"] else {}
     for result in results:
         if result["status"] == "UNCHECKED" and (suggestion := suggestions.get(result["id"])):
             if obstacle := suggestion.get("obstacle"):
@@ -71,33 +70,30 @@ def mark_pending(workspace: Workspace, header: Record, results: Sequence[Result]
 def run_again(
     feature: Feature, vectors: Sequence[Vector], targets: Mapping[str, Target], jobs: int = 0
 ) -> list[Outcome]:
-    subjects = {
-        name: Subject(
-            real_runner(feature, targets[name]), usual_place(feature.root, targets[name]), lambda _: False
-        )
-        for name in {vector["target"] for vector in vectors}
-    }
     is_confined = any(map(is_made_up, vectors))
-    with (
-        ConfinedSupervisor(confinement_of(feature.project), jobs)
-        if is_confined
-        else Supervisor(jobs) as supervisor
-    ):
-        return list(run_vectors(vectors, subjects, supervisor))
+    with ExitStack() as stack:
+        subjects = {
+            name: Subject(stack.enter_context(real_runner(feature, targets[name])))
+            for name in {vector["target"] for vector in vectors}
+        }
+        supervisor = (
+            ConfinedSupervisor(confinement_of(feature.project), jobs) if is_confined else Supervisor(jobs)
+        )
+        return list(run_vectors(vectors, subjects, stack.enter_context(supervisor)))
 
 
-def repeats(suggestion: Record, vector: Vector, target: Target, outcome: Outcome) -> bool:
+def repeats(suggestion: Suggestion, vector: Vector, target: Target, outcome: Outcome) -> bool:
     tolerance = Tolerance.of(vector.get("tolerance", target.tolerance))
     return check({"output": as_data(suggestion["value"])}, outcome, tolerance).status == "PASS"
 
 
 def fingerprint(vector: Vector, target: Target) -> str:
-    """What was run. It leaves out the vector's line, so that an edit of another vector changes nothing."""
+    """A digest of what was run. It leaves out the vector's line, which an edit of another may move."""
     return content_id("run", [{**vector, "source": ""}, dataclasses.asdict(target)])
 
 
-def _suggestion(vector: Vector, target: Target, first: Outcome, second: Outcome) -> Record:
-    about = {"run": fingerprint(vector, target), "covers": vector["covers"], "input": describe_input(vector)}
+def _suggestion(vector: Vector, target: Target, first: Outcome, second: Outcome) -> Suggestion:
+    about = Suggestion(run=fingerprint(vector, target), covers=vector["covers"], input=describe_input(vector))
     if len(spelled(first["value"])) > MAX_CHARACTERS:
         return about | {"obstacle": f"it has over {MAX_CHARACTERS:,} characters"}
     if holds_secret(first["value"]):

@@ -1,15 +1,27 @@
 """`suggestions.md`: the snapshots that wait for a person, and the model's goldens that were not written."""
 
 from goldguard.core import markdown
-from goldguard.core.artifacts import Record, Workspace
+from goldguard.core.artifacts import Workspace
 from goldguard.core.values import spelled
-from goldguard.golden.model.outputs import SKIPPED_GOLDENS, SNAPSHOTS, SUGGESTIONS
+from goldguard.golden.model.outputs import (
+    SKIPPED_GOLDENS,
+    SNAPSHOTS,
+    SUGGESTIONS,
+    SkippedGolden,
+    Snapshots,
+    Suggestion,
+)
 
 WARNING = "A snapshot is what the code does now, which is not necessarily what is correct."
 
 
+def read_suggestions(workspace: Workspace) -> dict[str, Suggestion]:
+    content = workspace.read_if_fresh(SNAPSHOTS)
+    return content["snapshots"] if content else {}
+
+
 def write_suggestions(workspace: Workspace) -> None:
-    snapshots = (workspace.read_if_fresh(SNAPSHOTS) or {}).get("snapshots", {})
+    snapshots = read_suggestions(workspace)
     offered = {name: suggestion for name, suggestion in snapshots.items() if "value" in suggestion}
     sections = [f"{WARNING} Run `goldguard approve` to go through them."] if offered else []
     for name, suggestion in offered.items():
@@ -29,7 +41,7 @@ def write_suggestions(workspace: Workspace) -> None:
 
 def note_golden(workspace: Workspace, target: str, problems: list[str], code: str = "") -> None:
     """Say why the target's golden was skipped or, with no problems, that it no longer is."""
-    skipped = _skipped(workspace) | {target: {"problems": problems, "code": code}}
+    skipped = _skipped(workspace) | {target: SkippedGolden(problems=problems, code=code)}
     workspace.write(SKIPPED_GOLDENS, {"skipped": {k: v for k, v in skipped.items() if v["problems"]}}, {})
     write_suggestions(workspace)
 
@@ -37,9 +49,9 @@ def note_golden(workspace: Workspace, target: str, problems: list[str], code: st
 def forget_snapshots(workspace: Workspace, approved: list[str]) -> None:
     if content := workspace.read_if_fresh(SNAPSHOTS):
         left = {name: item for name, item in content["snapshots"].items() if name not in approved}
-        workspace.write(SNAPSHOTS, {"snapshots": left}, content["inputs"])
+        workspace.write(SNAPSHOTS, Snapshots(snapshots=left), content["inputs"])
     write_suggestions(workspace)
 
 
-def _skipped(workspace: Workspace) -> dict[str, Record]:
-    return dict((workspace.read_if_fresh(SKIPPED_GOLDENS) or {}).get("skipped", {}))
+def _skipped(workspace: Workspace) -> dict[str, SkippedGolden]:
+    return (workspace.read_if_fresh(SKIPPED_GOLDENS) or {}).get("skipped", {})

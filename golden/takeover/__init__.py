@@ -16,7 +16,7 @@ def awaits_takeover(project: Project) -> bool:
 
 
 def point_to_takeover(project: Project) -> None:
-    """A project that has nothing but Golden Demo's files would be checked against none of them."""
+    """Warn of Golden Demo's files, or refuse a project that has no others and so would go unchecked."""
     if not awaits_takeover(project):
         return
     remedy = "Run `goldguard init`, which converts them and leaves the originals."

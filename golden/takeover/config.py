@@ -10,14 +10,14 @@ from goldguard.core.errors import InputError
 from goldguard.core.files import read_text
 from goldguard.core.settings import SETTINGS_SCHEMA
 from goldguard.core.yamlfile import parse_yaml
-from goldguard.golden.vectors.edits import flow_yaml
+from goldguard.golden.vectors.entries import flow_yaml
 
 _KEYS = ("real_cmd", "input_method", "input_size_threshold_bytes", "snapshot_mode")
 _PLACEHOLDER = re.compile(r"""(?<!\S)(['"]?)\{input\}\1(?![^\s|;&)])""")
 
 
 def read_config(path: Path, left: list[str]) -> dict[str, Any]:
-    """What cannot be carried over is added to `left`."""
+    """The settings. What cannot be carried over is added to `left`."""
     try:
         stated = json.loads(read_text(path).strip() or "{}") if path.exists() else {}
     except (ValueError, RecursionError) as error:
@@ -38,7 +38,7 @@ def read_config(path: Path, left: list[str]) -> dict[str, Any]:
 
 
 def _command(line: str) -> str | list[str]:
-    """Golden Demo runs the line in a shell. Where it needs one, the input becomes that shell's argument."""
+    """The line as our command. Where it needs Golden Demo's shell, the input is that shell's argument."""
     try:
         split_command(line)
     except ValueError:

@@ -9,18 +9,17 @@ from typing import Any
 from goldguard.core.settings import PROGRAM_KEYS
 from goldguard.core.spec import Criterion
 from goldguard.core.values import Json, canonical
-from goldguard.golden.authoring.entry_edits import as_data, can_be_stored
 from goldguard.golden.generation.domain import check_declaration
 from goldguard.golden.model.authorship import MARK
 from goldguard.golden.model.targets import DEFAULT, Target
 from goldguard.golden.takeover.originals import OldGolden, OldVector, is_placeholder, literal, read_golden
-from goldguard.golden.vectors.edits import Entry
+from goldguard.golden.vectors.entries import Entry, as_data, can_be_stored
 from goldguard.golden.vectors.file import content_id
 
 
 @dataclass
 class Conversion:
-    """`literal_ids` are the spec's own pairs. `left` says what was not carried over as it was."""
+    """Our vectors, targets and goldens as they are collected. `literal_ids` are the spec's own pairs."""
 
     folder: Path
     settings: Mapping[str, Any]

@@ -2,7 +2,6 @@
 
 import ast
 import json
-import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,22 +10,23 @@ from typing import Literal
 
 from goldguard.core.errors import InputError
 from goldguard.core.files import read_text
-from goldguard.core.tree import NOT_SOURCE
 from goldguard.core.values import Json
-from goldguard.golden.sandbox import kinds
+from goldguard.golden.sandbox.database.kind import EXPECTED_ROWS
+from goldguard.golden.sandbox.http.kind import EXPECTED_CALLS
+from goldguard.golden.sandbox.registry import kinds_named
 
 _HEADING = re.compile(r"#+\s*vector\s+([\w.-]+)\s*", re.IGNORECASE)
 _FIELD = re.compile(r"\s*[-*+]\s*([A-Za-z ]+?)\s*:(.*)")
 # Values in the skeletons that it writes for a new fixture.
 _PLACEHOLDERS = {
-    kinds.EXPECTED_ROWS: {"example": [{"id": 1, "value": "expected_value"}]},
-    kinds.EXPECTED_CALLS: [{"method": "GET", "host": "api.example.com", "path": "/users", "body": ""}],
+    EXPECTED_ROWS: {"example": [{"id": 1, "value": "expected_value"}]},
+    EXPECTED_CALLS: [{"method": "GET", "host": "api.example.com", "path": "/users", "body": ""}],
 }
 
 
 @dataclass(frozen=True)
 class OldVector:
-    """`fields` are by their labels in lower case, such as "expected output"."""
+    """A vector of Golden Demo. Its `fields` are by their labels in lower case, such as "expected output"."""
 
     number: str
     fields: dict[str, str]
@@ -41,12 +41,12 @@ class OldVector:
 
     @property
     def side_effects(self) -> list[str]:
-        return kinds.kinds_named(filter(str.strip, self.get("side effects").split(",")))
+        return kinds_named(filter(str.strip, self.get("side effects").split(",")))
 
 
 @dataclass(frozen=True)
 class OldGolden:
-    """A "constant" or a "snapshot" returns `value` whatever its input. `code` is without comments."""
+    """A golden of Golden Demo. A "constant" or "snapshot" always returns `value`. `code` has no comments."""
 
     kind: Literal["none", "broken", "constant", "snapshot", "function"]
     source: str = ""
@@ -107,15 +107,6 @@ def read_golden(path: Path) -> OldGolden:
 def _does_nothing(statement: ast.stmt) -> bool:
     is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
     return is_text or isinstance(statement, ast.Pass)
-
-
-def files_in(folder: Path) -> list[Path]:
-    """Its files and links. No link is followed."""
-    found = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name not in NOT_SOURCE]
-        found += [Path(parent, name) for name in [*names, *folders] if name != ".DS_Store"]
-    return sorted(path for path in found if path.is_symlink() or path.is_file())
 
 
 def is_placeholder(fixture: Path) -> bool:

@@ -17,12 +17,12 @@ from goldguard.core.terminal import counted
 from goldguard.core.yamlfile import parse_yaml
 from goldguard.golden.literals import find_examples
 from goldguard.golden.model.authorship import is_vacant
-from goldguard.golden.model.goldens import golden_path
+from goldguard.golden.model.goldens import files_in, golden_path
 from goldguard.golden.takeover import CONFIG, FOLDER, REPORT, VECTOR_LIST
 from goldguard.golden.takeover.config import read_config
 from goldguard.golden.takeover.conversion import Conversion, criteria_for
-from goldguard.golden.takeover.originals import OldVector, files_in, read_golden, read_vectors
-from goldguard.golden.vectors.edits import entry_yaml, flow_yaml
+from goldguard.golden.takeover.originals import OldVector, read_golden, read_vectors
+from goldguard.golden.vectors.entries import entry_yaml, flow_yaml
 from goldguard.golden.vectors.file import content_id
 from goldguard.golden.vectors.schema import VECTORS_SCHEMA
 
@@ -31,7 +31,7 @@ _NEW_FEATURE = "001-golden-demo"
 
 @dataclass
 class Takeover:
-    """`files` are in the order to write them, the report last. `left` is what was not carried as it was."""
+    """The files in the order to write them, the report last, and what is `left` or was changed."""
 
     feature: Feature
     summary: str = ""
@@ -40,7 +40,7 @@ class Takeover:
 
 
 def plan_takeover(project: Project, has_locks: bool) -> Takeover:
-    """Locks hold the project's settings, so with any lock the new ones go into the feature's file."""
+    """What to write. Locks hold the project's settings, so with one the new go into the feature's file."""
     folder = project.root / FOLDER
     originals = read_vectors(folder / VECTOR_LIST)
     plan = Takeover(_home(project, originals))
@@ -68,7 +68,7 @@ def plan_takeover(project: Project, has_locks: bool) -> Takeover:
 
 
 def _home(project: Project, originals: Sequence[OldVector]) -> Feature:
-    """Golden Demo has one list for the project. It goes to the feature whose spec it quotes most."""
+    """The feature that gets Golden Demo's one list: that whose spec it quotes most."""
     features = [feature for feature in project.features() if feature.spec.is_file()]
     if not features:
         return Feature(project, project.root / layout.SPECS / _NEW_FEATURE)
@@ -85,7 +85,7 @@ def _home(project: Project, originals: Sequence[OldVector]) -> Feature:
 
 
 def _spec_and_plan(plan: Takeover, originals: Sequence[OldVector]) -> dict[Path, str]:
-    """A project with no feature gets one, from the spec that Golden Demo read in the project's root."""
+    """The feature's documents. A project with no feature gets them from its root, as Golden Demo did."""
     feature = plan.feature
     if feature.spec.exists():
         return {path: read_text(path) for path in (feature.spec, feature.plan) if path.is_file()}
@@ -101,13 +101,13 @@ def _spec_and_plan(plan: Takeover, originals: Sequence[OldVector]) -> dict[Path,
 
 
 def _add_settings(plan: Takeover, project: Project, settings: dict[str, Any]) -> bool:
-    """False if the project's own file cannot take them: it says something else, or cannot be added to."""
+    """Add them to the project's own file. False if that says something else, or cannot be added to."""
     path, stated = project.settings_file, project.settings.stated
     if "call" in stated or any(stated.get(key, value) != value for key, value in settings.items()):
         return False
     new = {key: value for key, value in settings.items() if key not in stated}
     saved = read_exact(path) if path.exists() else ""
-    addition = "\n" * bool(saved) + f"# From {FOLDER}/{CONFIG}.\n" + _block(new, "")
+    addition = ("\n" if saved else "") + f"# From {FOLDER}/{CONFIG}.\n" + _block(new, "")
     text = saved + addition.replace("\n", "\r\n" if "\r\n" in saved else "\n")
     try:
         is_read_back = parse_yaml(text.removeprefix("\ufeff"), path, SETTINGS_SCHEMA).data == stated | new
@@ -124,13 +124,13 @@ def _add_goldens_and_fixtures(plan: Takeover, conversion: Conversion) -> None:
         _add(plan, golden_path(feature, target), source.encode())
     fixtures = {vector["fixture"] for vector in conversion.vectors if "fixture" in vector}
     accounted = {f"{old.name}_golden.py" for old in conversion.carried}
-    for path in files_in(folder / "golden"):
+    for path in _own_files(folder / "golden"):
         is_empty = path.suffix == ".py" and not path.is_symlink() and read_golden(path).kind == "none"
         if path.name not in accounted and not is_empty and not any(path.name in line for line in plan.left):
             plan.left.append(
                 f"{path.relative_to(folder)}: it is the golden of no vector that was carried over."
             )
-    for path in files_in(folder / "fixtures"):
+    for path in _own_files(folder / "fixtures"):
         inside = path.relative_to(folder / "fixtures")
         if path.is_symlink():
             plan.left.append(f"fixtures/{inside}: it is a link.")
@@ -142,8 +142,12 @@ def _add_goldens_and_fixtures(plan: Takeover, conversion: Conversion) -> None:
             plan.left.append(line)
 
 
+def _own_files(folder: Path) -> list[Path]:
+    return [path for path in files_in(folder) if path.name != ".DS_Store"]
+
+
 def _add(plan: Takeover, path: Path, content: bytes) -> None:
-    """Only what `scaffold` left empty is replaced."""
+    """Plan one file. It replaces only what `scaffold` left empty."""
     feature = plan.feature
     if path == feature.vectors_file and path.is_file():
         lines = [line for line in read_text(path).splitlines(keepends=True) if line.strip() != "vectors:"]

@@ -9,12 +9,13 @@ from goldguard.core.errors import suggestion
 from goldguard.core.project import Feature
 from goldguard.core.settings import listed
 from goldguard.core.spec import Criterion
-from goldguard.core.values import canonical
+from goldguard.core.values import Json, canonical
 from goldguard.core.yamlfile import YamlFile, read_yaml
 from goldguard.golden.comparison.matchers import BadMatcher, check_matchers, matcher_in
 from goldguard.golden.model.records import Vector, is_pure
 from goldguard.golden.model.targets import DEFAULT, Target, read_targets
-from goldguard.golden.sandbox.kinds import kinds_named, stays_inside
+from goldguard.golden.sandbox.fixture import stays_inside
+from goldguard.golden.sandbox.registry import kinds_named
 from goldguard.golden.vectors.schema import VECTORS_SCHEMA
 
 _LISTS = ("covers", "ignore", "absent", "side_effects")
@@ -23,6 +24,8 @@ _EXCLUSIVE = [("output", "raises"), ("input", "stdin")]
 
 @dataclass
 class VectorFile:
+    """The checked content of `vectors.yaml`."""
+
     file: YamlFile
     targets: dict[str, Target]
     criterion_ids: dict[str, str]  # By their case-folded form.
@@ -34,6 +37,13 @@ class VectorFile:
         """The target of a vector that names none."""
         runnable = [name for name, target in self.targets.items() if target.has_program]
         return runnable[0] if len(runnable) == 1 else DEFAULT
+
+    @property
+    def targets_in_use(self) -> list[Target]:
+        """Those that have a program, or all if none has."""
+        return [target for target in self.targets.values() if target.has_program] or list(
+            self.targets.values()
+        )
 
     def target_named(self, name: str, *steps: str | int) -> str:
         if name not in self.targets:
@@ -95,11 +105,8 @@ def content_id(prefix: str, content: object) -> str:
 def _vector(entry: dict[str, Any], usual_target: str, source: str) -> Vector:
     stated = {key: value for key, value in entry.items() if key not in ("draft", "description")}
     stated |= {key: listed(stated[key]) for key in _LISTS if key in stated}
-    defaults: dict[str, Any] = {
-        "id": stated.get("id") or content_id("v", stated),
-        "target": usual_target,
-        "covers": [],
-    }
+    name = stated.get("id") or content_id("v", stated)
+    defaults: dict[str, Json] = {"id": name, "target": usual_target, "covers": []}
     if "side_effects" in stated:
         stated["side_effects"] = kinds_named(stated["side_effects"])
     return cast(Vector, defaults | stated | {"origin": "authored", "source": source})
@@ -135,7 +142,7 @@ def _check(vector: Vector, authored: VectorFile, *steps: str | int) -> None:
         problem = f"The target '{target.name}' spreads its input, which must be a list or a mapping."
         raise file.error(problem, "Put the value in brackets.", *steps, "input")
     for key in ("output", "stdout", "stderr"):
-        expected = cast(dict[str, Any], vector).get(key)
+        expected = cast(Json, vector.get(key))
         try:
             check_matchers(expected)
         except BadMatcher as error:

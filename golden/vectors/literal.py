@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from goldguard.core.errors import suggestion
 from goldguard.core.project import Feature
@@ -10,20 +9,15 @@ from goldguard.core.settings import listed
 from goldguard.core.spec import Criterion, Document, read_document
 from goldguard.golden.comparison.matchers import escaped
 from goldguard.golden.literals import find_examples
-from goldguard.golden.model.records import Vector
+from goldguard.golden.model.records import DismissedLiteral, Vector
 from goldguard.golden.model.targets import DEFAULT
 from goldguard.golden.vectors.file import VectorFile, content_id
 
 
-@dataclass(frozen=True)
-class Literals:
-    vectors: list[Vector]
-    dismissed: list[dict[str, str]]
-
-
 def read_literals(
     feature: Feature, spec: Document, criteria: Sequence[Criterion], authored: VectorFile
-) -> Literals:
+) -> tuple[list[Vector], list[DismissedLiteral]]:
+    """The pairs that run, and those that are dismissed."""
     found: dict[str, Vector] = {}
     _collect(found, spec, feature.project.relative(feature.spec), criteria)
     if feature.plan.is_file():
@@ -33,7 +27,7 @@ def read_literals(
             problem = f"'{entry['id']}' is the id of a literal pair in the spec."
             remedy = "To change how that pair runs, list it under `literals:`."
             raise authored.file.error(problem, remedy, "vectors", index, "id")
-    dismissed = []
+    dismissed: list[DismissedLiteral] = []
     for name, change in authored.file.data.get("literals", {}).items():
         steps = ("literals", name)
         if name not in found:
@@ -44,7 +38,7 @@ def read_literals(
             found[name]["covers"] = authored.criteria_named(listed(change["covers"]), *steps)
         if "dismiss" in change:
             dismissed.append({"id": name, "source": found.pop(name)["source"], "reason": change["dismiss"]})
-    return Literals(list(found.values()), dismissed)
+    return list(found.values()), dismissed
 
 
 def _collect(found: dict[str, Vector], document: Document, place: str, criteria: Sequence[Criterion]) -> None:

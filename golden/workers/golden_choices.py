@@ -10,7 +10,7 @@ _SPARE_ZEROS = 200
 
 
 class Recorder(Random):
-    """Draws what `Random(seed)` does, and lists each draw as a whole number."""
+    """A Random that draws what `Random(seed)` does, and lists each draw as a whole number."""
 
     def __init__(self, seed: int | None = None):
         super().__init__(seed)
@@ -26,7 +26,7 @@ class Recorder(Random):
 
 
 class Replay(Random):
-    """Draws the given choices, each cut to what the draw allows, and then zeros."""
+    """A Random that draws the given choices, each cut to what the draw allows, and then zeros."""
 
     def __init__(self, planned: tuple[int, ...] = ()):
         super().__init__(0)

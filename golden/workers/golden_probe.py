@@ -1,4 +1,4 @@
-"""Tries inputs on an instrumented golden, each within a budget. It talks as python_worker.py does."""
+"""The worker that tries inputs on an instrumented golden, each within a budget."""
 
 from __future__ import annotations
 
@@ -33,6 +33,8 @@ _ENDLESS_NUMBER = re.compile(r"(?<!\d)\d{4000}")
 
 
 class Prober:
+    """A loaded golden, with the clocks that stop it."""
+
     def __init__(self, setup: dict[str, Any]):
         self.setup, self.trace = setup, Trace()
         self.golden = worker.load_golden(setup["golden"], setup["source"], self.trace.hooks())
@@ -64,7 +66,11 @@ class Prober:
         if self._was_slow(outcome):
             return {"slow": True}
         if setup["detailed"]:
-            outcome["trace"] = [sorted(trace.marks), list(trace.gaps.items()), trace.steps]
+            outcome["trace"] = {
+                "marks": sorted(trace.marks),
+                "gaps": list(trace.gaps.items()),
+                "steps": trace.steps,
+            }
         return outcome
 
     def _was_slow(self, outcome: dict[str, Any]) -> bool:
@@ -88,7 +94,7 @@ class Prober:
             signal.setitimer(signal.ITIMER_REAL, self.setup["idle_seconds"], self.setup["idle_seconds"])
 
     def _wake(self, _number: int, frame: Any) -> None:
-        """Waiting is the golden's fault. Computing for long may be that of a busy machine."""
+        """Stop a golden that waits. One that computes for long may only be on a busy machine."""
         used = time.process_time() - self.cpu_when_armed
         self.cpu_when_armed += used
         while frame and frame.f_code is not worker.answer.__code__:
@@ -104,11 +110,8 @@ def serve(setup: dict[str, Any], requests: list[bytes], reply: worker.Reply) -> 
     except BaseException as error:
         reply(json.dumps(worker.not_loaded(error)))
         return
-    reply(
-        json.dumps(
-            {"defines": [name for name in ("generate", "valid") if callable(vars(prober.golden).get(name))]}
-        )
-    )
+    defines = [name for name in ("generate", "valid") if callable(vars(prober.golden).get(name))]
+    reply(json.dumps({"defines": defines}))
     watch = worker.ImportWatch(setup)
     started, slow = time.monotonic(), 0
     for request in requests:

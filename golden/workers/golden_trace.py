@@ -9,15 +9,17 @@ if TYPE_CHECKING:
     from typing import Any
 
 WAYS = 32
-_WATCHED_STEPS = 3000
+_TRACED_STEPS = 3000
 _NUMBERS = (int, float)
 
 
 class TooSlow(BaseException):
-    pass
+    """The golden has used up its steps or its time."""
 
 
 class Trace:
+    """What the golden did on one input."""
+
     def __init__(self) -> None:
         self.lefts: dict[int, Any] = {}
         self.start(float("inf"))
@@ -35,7 +37,7 @@ class Trace:
 
     def step(self, site: int) -> bool:
         self.steps += 1
-        if self.steps < _WATCHED_STEPS:
+        if self.steps < _TRACED_STEPS:
             visits = self.visits[site] = self.visits.get(site, 0) + 1
             if visits < 5:
                 self.marks.add(site * WAYS + visits - 1)
@@ -54,13 +56,13 @@ class Trace:
     def right(self, site: int, value: Any) -> Any:
         # In a chain, this side is also the left one of the next comparison.
         self.lefts[site + 1] = value
-        if self.steps < _WATCHED_STEPS:
+        if self.steps < _TRACED_STEPS:
             self._compared(site, self.lefts[site], value)
         return value
 
     def divisor(self, site: int, value: Any) -> Any:
         left = self.lefts[site]
-        if self.steps < _WATCHED_STEPS and type(left) is type(value) is int and value:
+        if self.steps < _TRACED_STEPS and type(left) is type(value) is int and value:
             rest = left % value
             way = 0 if rest == 0 else 1 if 2 * rest == value else 2 if rest == 1 else 3 + (rest == value - 1)
             self.marks.add(site * WAYS + (way if left >= 0 else 5 + bool(rest)))
@@ -68,7 +70,7 @@ class Trace:
 
     def among(self, site: int, members: Any) -> Any:
         kind, left = type(members), self.lefts[site]
-        if self.steps < _WATCHED_STEPS and kind in (str, list, tuple, dict, set) and len(members) <= WAYS:
+        if self.steps < _TRACED_STEPS and kind in (str, list, tuple, dict, set) and len(members) <= WAYS:
             if kind in (dict, set):
                 self.key(site, left if type(left) in (str, int) and left in members else None)
             elif (type(left) is str or (kind is not str and type(left) in (int, list))) and left in members:
@@ -76,7 +78,7 @@ class Trace:
         return members
 
     def key(self, site: int, value: Any) -> Any:
-        """Each entry of a table is a case of its own."""
+        """Mark each entry of a table as a case of its own."""
         if type(value) in (str, int):
             self.marks.add(site * WAYS + (sum(map(ord, value[:20])) if type(value) is str else value) % WAYS)
         return value

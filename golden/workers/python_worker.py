@@ -1,4 +1,4 @@
-"""Calls a function or a golden. Runs in the project's Python, 3.8 or later, on its stdlib alone.
+"""The worker that calls a function or a golden, in the project's Python 3.8 or later, on its stdlib.
 
 stdin holds the set-up, then one request a line. Replies go to a pipe of their own, so the code may print.
 """
@@ -23,7 +23,7 @@ _PLAIN = (str, int, float, bool, type(None))
 
 
 class NotJson(Exception):
-    pass
+    """The answer has no JSON form."""
 
 
 def as_json(value: Any, depth_left: int) -> Any:
@@ -163,7 +163,7 @@ def show_traceback(error: BaseException) -> None:
 
 
 class ImportWatch:
-    """A golden that imports the code under test would grade that code by itself."""
+    """A check that a golden does not import the code under test, which would then grade itself."""
 
     def __init__(self, setup: dict[str, Any]):
         self.files, self.root = setup.get("under_test"), setup["root"]

@@ -1,21 +1,20 @@
 """Looking among a golden's generated inputs for one that tells a mutant from the code."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from itertools import filterfalse
 
-from goldguard.bridge.mutated_program import Program
+from goldguard.bridge.mutated_program import Program, started
 from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.project import Feature
 from goldguard.golden.comparison.expectations import expected_like, has_failed
-from goldguard.golden.generation.inputs import generate
-from goldguard.golden.generation.plan import target_info
+from goldguard.golden.generation.inputs import generate, target_info
 from goldguard.golden.model.goldens import has_golden
 from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.model.targets import Target
 from goldguard.golden.results.judge import judge
 from goldguard.golden.shrinking.candidates import weight
 from goldguard.golden.stages.extract import USUAL_SEEDS
-from goldguard.golden.vectors.edits import entry_yaml
+from goldguard.golden.vectors.entries import Entry, entry_yaml
 from goldguard.guard.mutation.mutant import Mutant
 from goldguard.guard.mutation.worker import Worker
 
@@ -28,12 +27,14 @@ _Case = tuple[Vector, Outcome]
 
 
 class Search:
+    """The search for an input that kills a surviving mutant."""
+
     def __init__(self, feature: Feature, targets: Mapping[str, Target], vectors: Sequence[Vector]):
         self._feature, self._targets, self._vectors = feature, targets, vectors
         self._cases: dict[str, list[_Case]] = {}
 
     def prepare(self, supervisor: ConfinedSupervisor) -> None:
-        """The smallest inputs come first, since they make the best vectors."""
+        """Generate the inputs. The smallest come first, since they make the best vectors."""
         for name, target in self._targets.items():
             if target.fuzz and has_golden(self._feature, target):
                 info = target_info(self._feature, target, self._vectors)
@@ -46,18 +47,15 @@ class Search:
             return ""
         target = self._targets[name]
 
-        def program() -> Program:
-            """A new one for each state of the code, which it may have to build."""
-            return Program(self._feature, target, worker, seconds)
-
         def passes_alone(case: _Case) -> bool:
-            return _passes(case, target, program().answer([case[0]])[0])
+            with started(self._feature, target, worker, seconds) as program:
+                return _passes(case, target, program.answer([case[0]])[0])
 
-        with worker.rewritten({mutant.file: mutant.mutated}):
-            found = next(
-                (case for case in _failing(program(), target, self._cases[name]) if not passes_alone(case)),
-                None,
-            )
+        with (
+            worker.rewritten({mutant.file: mutant.mutated}),
+            started(self._feature, target, worker, seconds) as mutated,
+        ):
+            found = next(filterfalse(passes_alone, _failing(mutated, target, self._cases[name])), None)
         if found is None or not passes_alone(found):
             return ""
         entry = entry_yaml(_entry(mutant, *found))
@@ -82,8 +80,8 @@ def _passes(case: _Case, target: Target, real: Outcome) -> bool:
     return judge(case[0], target, case[1], real)["status"] == "PASS"
 
 
-def _entry(mutant: Mutant, vector: Vector, golden: Outcome) -> dict[str, Any]:
-    """A refusal is left to the golden."""
+def _entry(mutant: Mutant, vector: Vector, golden: Outcome) -> Entry:
+    """The input as a vector. A refusal is left to the golden."""
     given = {key: value for key, value in vector.items() if key in ("target", "args", "input")}
     expected = {} if has_failed(golden) else expected_like(golden)
     return {"id": f"kills-{mutant.id}", **given, **expected, "confined": True}

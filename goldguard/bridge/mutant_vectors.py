@@ -3,24 +3,21 @@
 import time
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, field
-from typing import cast
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
 
 from goldguard.bridge.killing_inputs import Search
-from goldguard.bridge.mutated_program import Program
+from goldguard.bridge.mutated_program import started
 from goldguard.core.artifacts import Workspace
 from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
 from goldguard.core.confinement.mechanisms import OFF
-from goldguard.golden.model.outputs import GOLDEN_RUNS, SANDBOXES
+from goldguard.golden.model.outputs import GOLDEN_RUNS, VECTORS
 from goldguard.golden.model.records import Outcome as Answer
 from goldguard.golden.model.records import Result, Vector, is_pure
 from goldguard.golden.results.judge import judge
-from goldguard.golden.runners.building import Unbuilt
-from goldguard.golden.sandbox.sandboxes import Sandboxes
 from goldguard.golden.stages.extract import extract, targets_in
-from goldguard.golden.stages.run import read_vectors, run_golden
-from goldguard.golden.stages.sandbox_up import read_fixtures, sandbox_up
+from goldguard.golden.stages.run import run_golden
+from goldguard.golden.stages.sandbox_up import open_sandboxes, sandbox_up
 from goldguard.guard.mutation.mutant import Mutant
 from goldguard.guard.mutation.outcome import INVALID, KILLED, SURVIVED, Outcome, Status
 from goldguard.guard.mutation.worker import Worker
@@ -30,28 +27,21 @@ from goldguard.guard.mutation.worker import Worker
 class _Case:
     vector: Vector
     golden: Answer
-    seconds: float = field(default=float("inf"))
+    seconds: float = float("inf")
 
 
 class FeatureVectors:
-    """Generated inputs kill nothing: they are not locked, and no criterion rests on them."""
+    """The feature's own vectors. Generated inputs kill nothing, since they are not locked."""
 
     def __init__(self, workspace: Workspace, cleanup: ExitStack):
         self._feature, own = workspace.feature, workspace.aside("mutation")
         self._targets = targets_in(extract(own, fuzz=0))
         sandbox_up(own)
         run_golden(own)
-        goldens = (cast(Answer, record) for record in own.read_records(GOLDEN_RUNS))
-        self._cases = {
-            vector["id"]: _Case(vector, golden)
-            for vector, golden in zip(read_vectors(own), goldens, strict=True)
-        }
-        self._fixtures, _ = read_fixtures(own)
-        project = self._feature.project
-        confined = confinement_of(project).mechanism is not OFF
-        self._sandboxes = cleanup.enter_context(
-            Sandboxes(project, self._fixtures, own.path(SANDBOXES).parent, "real", None, confined)
-        )
+        runs = zip(own.read_records(VECTORS), own.read_records(GOLDEN_RUNS), strict=True)
+        self._cases = {vector["id"]: _Case(vector, golden) for vector, golden in runs}
+        confined = confinement_of(self._feature.project).mechanism is not OFF
+        self._sandboxes = cleanup.enter_context(closing(open_sandboxes(own, "real", confined=confined)))
         self.by_target: dict[str, list[str]] = defaultdict(list)
         for name, case in self._cases.items():
             self.by_target[case.vector["target"]].append(name)
@@ -61,9 +51,9 @@ class FeatureVectors:
         return self._cases[name].vector["covers"]
 
     def baseline(self, worker: Worker, name: str) -> str:
-        case, started = self._cases[name], time.monotonic()
+        case, began = self._cases[name], time.monotonic()
         result, _ = self._judge(worker, case, worker.limits.package_seconds)
-        case.seconds = time.monotonic() - started
+        case.seconds = time.monotonic() - began
         if result["status"] == "PASS":
             return ""
         return result.get("reason") or f"expected {result['expected']}, got {result['actual']}"
@@ -89,10 +79,10 @@ class FeatureVectors:
 
     def _judge(self, worker: Worker, case: _Case, seconds: float) -> tuple[Result, Status | None]:
         vector, target = case.vector, self._targets[case.vector["target"]]
-        program = Program(self._feature, target, worker, seconds)
-        if is_pure(vector):
-            [real] = program.answer([vector])
-        else:
-            real = self._sandboxes.answer(vector, program.runner, program.place, program.run)
-        status = INVALID if isinstance(program.runner, Unbuilt) else program.limit
-        return judge(vector, target, case.golden, real, self._fixtures), status
+        with started(self._feature, target, worker, seconds) as program:
+            if is_pure(vector):
+                [real] = program.answer([vector])
+            else:
+                real = self._sandboxes.answer(vector, program.runner, program.run)
+        status = INVALID if program.runner.unbuilt else program.limit
+        return judge(vector, target, case.golden, real, self._sandboxes.fixtures), status

@@ -102,7 +102,7 @@ def _is_accepted(offer: Offer, without_asking: bool) -> bool:
     if offer.kind == "snapshot":
         show(WARNING, "yellow")
         return without_asking or confirms("Accept this output as the expected value?")
-    show("A draft is a guess." + " Fill in its fixture too." * ("fixture" in offer.vector), "yellow")
+    show("A draft is a guess." + (" Fill in its fixture too." if "fixture" in offer.vector else ""), "yellow")
     return confirms("Does the spec say this? Accept the draft?")
 
 

@@ -24,7 +24,7 @@ from goldguard.guard.lock.undo import content_of, undo_write
 
 
 class _OneLock(Ledger):
-    """`amend` updates every lock in force. Through this it sees one, and leaves the others' changes alone."""
+    """A ledger with one lock in force, so that `amend` leaves the others' changes alone."""
 
     def __init__(self, ledger: Ledger, feature: Feature):
         super().__init__(ledger.project, ledger.oracle, [feature], ledger.commits)
@@ -120,7 +120,7 @@ def _other_edits(pending: Pending, approved: set[str], lock: Lock) -> Iterator[s
 
 
 def _locked_text(feature: Feature, name: str, lock: Lock) -> str | None:
-    """None if history does not have it."""
+    """The file as it was locked, or None if history does not have it."""
     if name not in lock.content.files:
         return ""
     history = revisions(feature.root, ["HEAD"], literal([name]))

@@ -1,11 +1,13 @@
 """`goldguard auto-golden`."""
 
+from typing import Literal, NotRequired, TypedDict
+
 from goldguard.commands.models import keys_hidden, open_model
 from goldguard.commands.person import confirms, has_terminal
 from goldguard.commands.scaffold import remind_of_lock
-from goldguard.core.artifacts import Record, Workspace, open_workspace
+from goldguard.core.artifacts import Workspace, open_workspace
 from goldguard.core.confinement.confined import confinement_of
-from goldguard.core.errors import CheckFailed, InputError, shown_path, suggestion
+from goldguard.core.errors import CheckFailed, shown_path
 from goldguard.core.project import find_project
 from goldguard.core.terminal import counted, note, print_json, say
 from goldguard.golden.authoring.auto_golden import ask_for_golden, obstacle, write_golden
@@ -14,21 +16,27 @@ from goldguard.golden.model.goldens import golden_path
 from goldguard.golden.model.outputs import SUGGESTIONS
 from goldguard.golden.model.records import Vector
 from goldguard.golden.model.targets import Target
-from goldguard.golden.stages.extract import Sources, read_sources
+from goldguard.golden.stages.extract import read_sources
 from goldguard.golden.stages.suggestions import note_golden
 
 _PROBLEMS_SHOWN = 10
 
 
+class _Report(TypedDict):
+    status: Literal["LEFT", "SKIPPED", "WRITTEN"]
+    detail: str
+    problems: NotRequired[list[str]]
+
+
 def run_auto_golden(wanted: str, only: str, again: bool, as_json: bool) -> None:
     with keys_hidden() as env, open_workspace(feature := find_project().feature(wanted)) as workspace:
         sources = read_sources(feature)
-        results: dict[str, Record] = {}
+        results: dict[str, _Report] = {}
         model = None
-        for target in _targets(sources, only):
+        for target in [sources.target(only)] if only else sources.authored.targets_in_use:
             vectors = [vector for vector in sources.vectors if vector["target"] == target.name]
             if reason := obstacle(feature, target, vectors, again):
-                result = {"status": "LEFT", "detail": reason}
+                result = _Report(status="LEFT", detail=reason)
             else:
                 confinement_of(feature.project)  # Before the model is paid for a golden that cannot be tried.
                 model = model or open_model(feature.project, env)
@@ -44,15 +52,7 @@ def run_auto_golden(wanted: str, only: str, again: bool, as_json: bool) -> None:
         raise CheckFailed
 
 
-def _targets(sources: Sources, only: str) -> list[Target]:
-    known = sources.authored.targets
-    if only and only not in known:
-        raise InputError(f"There is no target '{only}'.", suggestion(only, known))
-    in_use = [target for target in known.values() if target.has_program] or list(known.values())
-    return [known[only]] if only else in_use
-
-
-def _author(workspace: Workspace, target: Target, vectors: list[Vector], model: Model) -> Record:
+def _author(workspace: Workspace, target: Target, vectors: list[Vector], model: Model) -> _Report:
     feature = workspace.feature
     try:
         candidate = ask_for_golden(feature, target, vectors, model)
@@ -73,7 +73,5 @@ def _author(workspace: Workspace, target: Target, vectors: list[Vector], model: 
     passed = f"passed {counted(candidate.checked, 'vector')}, {candidate.shown} of them shown to the model"
     outcome = "did not pass, and you accepted it" if problems else passed
     path = shown_path(golden_path(feature, target.name))
-    return {
-        "status": "WRITTEN",
-        "detail": f"{path} {outcome}. It is model-written: read it against the spec.",
-    }
+    detail = f"{path} {outcome}. It is model-written: read it against the spec."
+    return {"status": "WRITTEN", "detail": detail}

@@ -1,16 +1,17 @@
 """`goldguard drift`, `goldguard compare` and `goldguard shrink`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from goldguard.commands.results import Chosen, on_github_actions, over_features, refuse_both
-from goldguard.core.artifacts import Record, open_workspace
+from goldguard.core.artifacts import open_workspace
 from goldguard.core.errors import CheckFailed, InputError
 from goldguard.core.project import Feature, find_project
 from goldguard.core.shards import Shard, discard_shards
 from goldguard.core.terminal import counted, note, print_json, say
 from goldguard.golden.drift import measure_drift, measure_shard
 from goldguard.golden.model.outputs import OUTCOMES
+from goldguard.golden.model.records import Drift
 from goldguard.golden.results.report import print_drift
 from goldguard.golden.stages.compare import compare
 from goldguard.golden.stages.extract import USUAL_SEEDS
@@ -73,7 +74,7 @@ def run_drift(features: Features, how: Running, strict: bool, as_json: bool) -> 
 
 
 def run_shard(features: Features, how: Running, shard: Shard, as_json: bool) -> None:
-    """A shard has no verdict: `compare` or `verify` gives it, once all the shards are there."""
+    """Run one shard. `compare` or `verify` gives the verdict, once all the shards are there."""
     refuse_both(features.are_several, features.wanted)
     if how.selection or how.keep:
         raise InputError(
@@ -107,7 +108,7 @@ def run_shrink(wanted: str, jobs: int, strict: bool, as_json: bool) -> None:
     _conclude(_shown(drift, feature, as_json), strict, as_json)
 
 
-def _shown(drift: Record, feature: Feature, as_json: bool) -> Record:
+def _shown(drift: Drift, feature: Feature, as_json: bool) -> Drift:
     if not as_json:
         print_drift(drift)
     if on_github_actions():
@@ -118,7 +119,7 @@ def _shown(drift: Record, feature: Feature, as_json: bool) -> Record:
     return drift
 
 
-def _conclude(result: Record, strict: bool, as_json: bool) -> None:
+def _conclude(result: Mapping[str, object], strict: bool, as_json: bool) -> None:
     if as_json:
         print_json(result)
     if result["verdict"] == "PASS":

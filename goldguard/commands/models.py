@@ -17,7 +17,7 @@ from goldguard.golden.authoring.model import Model, require_sdk
 
 @contextmanager
 def keys_hidden() -> Iterator[dict[str, str]]:
-    """Yields the environment as it was. Inside the block no child gets a key, not even git."""
+    """Hide the providers' keys from every child, even git. Yields the environment as it was."""
     env = dict(os.environ)
     with without_variables(is_provider_key):
         yield env

@@ -16,6 +16,8 @@ from goldguard.golden.stages.run import run_golden, run_real
 
 @dataclass(frozen=True)
 class Side:
+    """The stage that runs the goldens, or the one that runs the code."""
+
     name: str
     run: Callable[[Workspace, int], int]
     artifact: Artifact

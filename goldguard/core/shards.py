@@ -18,7 +18,7 @@ _Kind = TypeVar("_Kind", bound=Artifact)
 
 @dataclass(frozen=True)
 class Shard:
-    """`index` counts from 1."""
+    """One of `total` parts. `index` counts from 1."""
 
     index: int
     total: int
@@ -27,7 +27,7 @@ class Shard:
         return f"{self.index}/{self.total}"
 
     def takes(self, key: str) -> bool:
-        """Every key belongs to exactly one shard, the same on every machine."""
+        """Whether the key is this shard's. It belongs to exactly one, the same on every machine."""
         digest = hashlib.sha256(key.encode("utf-8", "surrogatepass")).digest()
         return int.from_bytes(digest[:8]) % self.total == self.index - 1
 
@@ -38,7 +38,7 @@ class Shard:
 
 
 def parse_shard(text: str) -> Shard | None:
-    """None if the option was not given."""
+    """The shard that the option names, or None if it was not given."""
     if not text:
         return None
     found = re.fullmatch(r"\s*([0-9]{1,3})\s*/\s*([0-9]{1,3})\s*", text)
@@ -68,7 +68,7 @@ def shards_present(workspace: Workspace, whole: Artifact) -> list[Shard]:
 
 
 def discard_shards(workspace: Workspace, whole: Artifact, but: int = 0) -> None:
-    """A whole run, or a split into another number, makes the earlier shards obsolete."""
+    """Delete the shards that a whole run, or a split into another number, makes obsolete."""
     for path, total in _files(workspace, whole).items():
         if total != but:
             path.unlink()

@@ -33,6 +33,8 @@ _SYNTAX_REMEDY = "Check the indentation (spaces, not tabs), and put quotes aroun
 
 @dataclass(frozen=True)
 class YamlFile:
+    """A parsed file, which can point an error at one of its values."""
+
     path: Path
     data: dict[str, Any]
     root: Node | None = None
@@ -59,7 +61,7 @@ class YamlFile:
 
 
 def read_yaml(path: Path, schema: Schema) -> YamlFile:
-    """A missing or empty file reads as an empty mapping."""
+    """Read and check the file. A missing or empty one reads as an empty mapping."""
     if not path.exists():
         _refuse_misnamed(path)
         return YamlFile(path, {})
@@ -176,7 +178,7 @@ class _Reader:
 
 
 def _expanded_size(node: Node, path: Path, sizes: dict[int, int]) -> int:
-    """Refuses a small file whose aliases stand for a huge value. A loop fails later, on its depth."""
+    """The size with aliases expanded; a huge one is refused. A loop fails later, on its depth."""
     if isinstance(node, ScalarNode):
         return 1 + len(node.value)
     if id(node) not in sizes:
@@ -190,7 +192,7 @@ def _expanded_size(node: Node, path: Path, sizes: dict[int, int]) -> int:
 
 
 def _syntax_remedy(text: str) -> str:
-    """Text that was pasted from a page or a chat brings faults that do not show."""
+    """The remedy for bad syntax. Text that was pasted from a page or a chat has faults that do not show."""
     if re.search(r"^\s*```", text, re.MULTILINE):
         return "Delete the ``` lines of the Markdown fence."
     return "Replace its non-breaking spaces (U+00A0) with plain ones." if "\u00a0" in text else _SYNTAX_REMEDY
@@ -201,7 +203,7 @@ def _too_deep(path: Path, line: int) -> InputError:
 
 
 def _refuse_misnamed(path: Path) -> None:
-    """A file that was meant for us must not be passed over in silence."""
+    """Refuse a file under nearly this name, which must not be passed over in silence."""
     meant = {path.stem + ".yml", path.stem + ".yaml"}
     for sibling in path.parent.glob("*"):
         if sibling.name.lower() in meant:

@@ -40,7 +40,7 @@ def scalar_text(node: ScalarNode) -> str:
 
 
 def scalar_value(node: ScalarNode, schema: Schema) -> Json:
-    """Raises ValueError if the spelling could be meant in two ways."""
+    """The scalar's value. Raises ValueError if the spelling could be meant in two ways."""
     text = scalar_text(node)
     types = types_of(schema)
     if "enum" in schema:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from goldguard.core.errors import InputError
 from goldguard.core.values import canonical
 from goldguard.core.yamlfile import parse_yaml
-from goldguard.golden.authoring.entry_edits import with_keys
+from goldguard.golden.vectors.edits import with_keys
 from goldguard.golden.vectors.schema import VECTORS_SCHEMA
 from tests.support.strategies import json_values
 

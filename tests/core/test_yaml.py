@@ -9,7 +9,7 @@ from goldguard.core.errors import InputError
 from goldguard.core.settings import SETTINGS_SCHEMA, read_settings
 from goldguard.core.values import canonical
 from goldguard.core.yamlfile import parse_yaml
-from goldguard.golden.vectors.edits import flow_yaml
+from goldguard.golden.vectors.entries import flow_yaml
 from goldguard.golden.vectors.schema import VECTORS_SCHEMA
 from tests.support.strategies import json_values
 

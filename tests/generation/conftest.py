@@ -1,8 +1,7 @@
 import pytest
 
 from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
-from goldguard.golden.generation.inputs import generate
-from goldguard.golden.generation.plan import target_info
+from goldguard.golden.generation.inputs import generate, target_info
 from goldguard.golden.stages.extract import read_sources
 from tests.support.oracle import demo, golden
 from tests.support.tools import bare_python, empty_environment  # noqa: F401

@@ -4,14 +4,12 @@ import shlex
 import pytest
 
 from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
-from goldguard.golden.generation.inputs import generate
-from goldguard.golden.generation.plan import target_info
+from goldguard.golden.generation.inputs import generate, target_info
 from goldguard.golden.results.report import failures_in
-from goldguard.golden.runners.choice import real_runner, usual_place
-from goldguard.golden.runners.runner import Place
+from goldguard.golden.runners.choice import real_runner
 from goldguard.golden.shrinking.shrinker import Shrinker
 from goldguard.golden.stages.extract import read_sources
-from goldguard.golden.vectors.edits import flow_yaml
+from goldguard.golden.vectors.entries import flow_yaml
 from tests.support.oracle import ARTIFACTS, drift_of, golden
 from tests.support.scratch import FEATURE
 
@@ -94,9 +92,13 @@ def test_inputs_and_shrinking_serve_code_in_another_place(function, tmp_path):
     sources = read_sources(feature)
     target = sources.authored.targets["default"]
     info = target_info(feature, target, sources.vectors)
-    runner, place = real_runner(feature, target), Place(tmp_path, usual_place(feature.root, target).env)
-    with ConfinedSupervisor(confinement_of(feature.project)) as supervisor:
+    with (
+        real_runner(feature, target) as runner,
+        ConfinedSupervisor(confinement_of(feature.project)) as supervisor,
+    ):
+        runner.cwd = tmp_path
         vector, outcome = min(generate(info, 30, [1], supervisor).cases, key=lambda case: case[0]["input"])
-        shrinker = Shrinker(info, [], supervisor)
-        smallest = shrinker.shrink(shrinker.run_alone(vector, outcome, runner, place), runner, place)
+        with info.explored([], supervisor) as (checker, domain):
+            shrinker = Shrinker(checker, domain)
+            smallest = shrinker.shrink(shrinker.run_alone(vector, outcome, runner), runner)
     assert vector["input"] < smallest.vector["input"] == -1

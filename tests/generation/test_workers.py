@@ -5,8 +5,7 @@ import pytest
 from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
 from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.batches import Subject, run_vectors
-from goldguard.golden.runners.choice import real_runner, usual_place
-from goldguard.golden.runners.patience import Patience
+from goldguard.golden.runners.choice import real_runner
 from tests.support.oracle import demo, drift_of
 from tests.support.tools import needs
 
@@ -34,14 +33,14 @@ out.flush()
 def outcomes(project, files, count=9, jobs=2, allowed=9, **keys):
     feature = demo(project, files=files).feature()
     target = Target("default", **{"timeout": 1, **keys})
-    subject = Subject(
-        real_runner(feature, target), usual_place(feature.root, target), bool, patience=Patience(allowed)
-    )
     vectors = [
         {"id": str(at), "target": "default", "origin": "generated", "input": at} for at in range(count)
     ]
-    with ConfinedSupervisor(confinement_of(feature.project), jobs) as supervisor:
-        return list(run_vectors(vectors, {"default": subject}, supervisor))
+    with (
+        real_runner(feature, target) as runner,
+        ConfinedSupervisor(confinement_of(feature.project), jobs) as supervisor,
+    ):
+        return list(run_vectors(vectors, {"default": Subject(runner, most_limits=allowed)}, supervisor))
 
 
 def answers(outcomes):
@@ -80,7 +79,7 @@ def test_each_line_goes_to_its_own_vector(project, script, expected):
     )
 
 
-def test_where_patience_ends_does_not_depend_on_the_jobs(project):
+def test_where_the_limits_end_a_run_does_not_depend_on_the_jobs(project):
     keys = {"count": 60, "allowed": 2, "real_cmd": ["sh", "f.sh"], "timeout": 0.7}
     files = {"f.sh": "[ $(($1 % 3)) = 2 ] && exec sleep 600; echo $1"}
     alone, together = (outcomes(project, files, jobs=jobs, **keys) for jobs in (1, 4))
@@ -90,7 +89,7 @@ def test_where_patience_ends_does_not_depend_on_the_jobs(project):
 
 
 def test_inputs_that_were_not_run_never_pass(function, monkeypatch):
-    monkeypatch.setattr("goldguard.golden.runners.patience._SECONDS", 0)
+    monkeypatch.setattr("goldguard.golden.runners.batches._SECONDS_AT_LIMITS", 0)
     drift = drift_of(
         function(
             "x",

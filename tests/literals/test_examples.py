@@ -189,16 +189,12 @@ def test_each_pair_of_a_paragraph_has_its_own_line():
     assert [example.line for example in find_examples(document(body))] == [3, 6, 6, 8]
 
 
-def test_a_type_annotation_goes_to_the_example_of_its_item():
+def test_a_type_annotation_is_found_and_spoils_no_example():
     found = document(
         f"- {PAIR} (type:list[int])\n- {PAIR}\n- {PAIR}\n  - `type:dict[str, list[int]]`\n\n"
         "<!-- type:int -->\nLabel it type:bug, with type: string."
     )
-    assert find_examples(found) == [
-        Example([1, 2], 3, 3, "list[int]"),
-        Example([1, 2], 3, 4, None),
-        Example([1, 2], 3, 5, "dict[str, list[int]]"),
-    ]
+    assert find_examples(found) == [Example([1, 2], 3, 3), Example([1, 2], 3, 4), Example([1, 2], 3, 5)]
     assert find_input_types(found) == [(3, "list[int]"), (6, "dict[str, list[int]]")]
 
 

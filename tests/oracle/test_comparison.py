@@ -93,7 +93,7 @@ def test_a_stated_tolerance_is_for_floats_only():
 
 
 def test_a_goldens_answer_is_never_a_matcher():
-    assert compare({"$any": "string"}, "x", matchers=False).drift == 1
+    assert compare({"$literal": {"$any": "string"}}, "x").drift == 1
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goldguard.golden.comparison.numbers import DEFAULT_TOLERANCE
-from goldguard.golden.sandbox import database
-from goldguard.golden.sandbox.rows import compare_tables
+from goldguard.golden.sandbox.database import sqlite
+from goldguard.golden.sandbox.database.rows import compare_tables
 from tests.sandbox.fixtures import TABLE, judged, paths, sql
 
 SEEDED = {"schema.sql": TABLE, "seed.sql": "begin; insert into t values (1, 'x;y'); -- left open;"}
@@ -60,7 +60,7 @@ def test_a_ruined_database_fails(project, harm):
 
 
 def test_an_endless_view_is_cut_short(project, monkeypatch):
-    monkeypatch.setattr(database, "_SECONDS", 0.2)
+    monkeypatch.setattr(sqlite, "_SECONDS", 0.2)
     view = (
         "create view v as with recursive n(i) as (select 1 union all select i from n) select max(i) from n;"
     )

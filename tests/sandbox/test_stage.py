@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from goldguard.core.errors import InputError
-from goldguard.golden.sandbox import database
+from goldguard.golden.sandbox.database import sqlite
 from goldguard.golden.sandbox.skeleton import write_skeleton
 from goldguard.golden.stages.compare import compare
 from goldguard.golden.stages.run import run_real
@@ -65,7 +65,7 @@ MALFORMED = [
 def test_a_malformed_fixture_is_refused_before_anything_runs(
     project, monkeypatch, name, content, line, words
 ):
-    monkeypatch.setattr(database, "_SECONDS", 0.2)
+    monkeypatch.setattr(sqlite, "_SECONDS", 0.2)
     monkeypatch.chdir(project.root)
     error = refusal(sandboxed(project, MARKS_ITS_RUN, {name: content}))
     assert (error.path, error.line) == (project.root / FIXTURE / name, line)

@@ -6,22 +6,25 @@ import os
 import re
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from goldguard.core.files import MAX_TEXT_BYTES
 from goldguard.core.values import canonical
 from goldguard.golden.comparison.matchers import BadMatcher, check_matchers
-from goldguard.golden.sandbox.calls import Call, checked_call, compare_call, parameters, plain_host, split_url
-from goldguard.golden.sandbox.jsonfile import JsonFile, read_json
-from goldguard.golden.sandbox.kinds import RESPONSES
-from goldguard.golden.sandbox.seed import STAYS_INSIDE
+from goldguard.golden.model.records import Call
+from goldguard.golden.sandbox.http.calls import (
+    Wanted,
+    checked_call,
+    compare_call,
+    parameters,
+    plain_host,
+    split_url,
+)
+from goldguard.golden.sandbox.jsonfile import FixtureJson, read_json
+from goldguard.golden.sandbox.network import OWN_HOST
+from goldguard.golden.sandbox.protocol import STAYS_INSIDE
 
-# A call must fit "scheme", "host" and "when". The reply is "status", "headers" and "body" (in base64).
-Route = dict[str, Any]
-
-# The host of a call to BASE_URL, until a route gives it one.
-OWN_HOST = "127.0.0.1"
-
+RESPONSES = "responses"
 _CONDITIONS = {key: key for key in ("method", "url", "host", "path", "query")}
 _CONDITIONS |= {"request_headers": "headers", "request_body": "body"}
 _KEYS = (*_CONDITIONS, "status", "headers", "response", "response_file")
@@ -29,16 +32,32 @@ _SHAPE = 'Write [{"method": "GET", "url": "https://api.shop.test/users", "status
 _HEADER = re.compile(r"[\w!#$%&'*+.^`|~-]+: [\t\x20-\x7e\x80-\xff]*", re.ASCII)
 
 
+class Reply(TypedDict):
+    """What the server sends. `body` is in base64."""
+
+    status: int
+    headers: list[tuple[str, str]]
+    body: str
+
+
+class Route(Reply):
+    """A reply, with what a call must be to get it."""
+
+    scheme: str | None
+    host: str | None
+    when: Wanted
+
+
 def read_routes(path: Path) -> list[Route]:
     file = read_json(path)
     if not isinstance(file.value, list):
         raise file.error("must be a list of routes.", _SHAPE)
     entries = (file.keyed(entry, "route", _KEYS, at) for at, entry in enumerate(file.value))
-    return [_request(file, entry, at) | _reply(file, entry, at) for at, entry in enumerate(entries)]
+    return [_route(file, entry, at) for at, entry in enumerate(entries)]
 
 
 class Router:
-    """Routes with the same conditions answer in turn, and the last one repeats."""
+    """The choice of each call's route. Those with equal conditions answer in turn, and the last repeats."""
 
     def __init__(self, routes: list[Route]):
         turns: dict[str, list[Route]] = {}
@@ -65,7 +84,7 @@ def _fits(route: Route, call: Call) -> bool:
     return not compare_call(route["when"], call)
 
 
-def _request(file: JsonFile, entry: dict[str, Any], at: int) -> Route:
+def _route(file: FixtureJson, entry: dict[str, Any], at: int) -> Route:
     stated = {name: entry[key] for key, name in _CONDITIONS.items() if key in entry}
     try:
         check_matchers(stated)
@@ -86,10 +105,10 @@ def _request(file: JsonFile, entry: dict[str, Any], at: int) -> Route:
         when["query"] = parameters(query) | when.get("query", {})
     if isinstance(when.get("method"), str):
         when["method"] = when["method"].upper()
-    return {"scheme": scheme, "host": host and plain_host(host), "when": when}
+    return {"scheme": scheme, "host": host and plain_host(host), "when": when, **_reply(file, entry, at)}
 
 
-def _reply(file: JsonFile, entry: dict[str, Any], at: int) -> Route:
+def _reply(file: FixtureJson, entry: dict[str, Any], at: int) -> Reply:
     status = entry.get("status", 200)
     if not re.fullmatch(r"[2-5][0-9][0-9]", str(status)):
         raise file.error(f"The status cannot be {status!r}.", "Give a number from 200 to 599.", at, "status")
@@ -106,7 +125,7 @@ def _reply(file: JsonFile, entry: dict[str, Any], at: int) -> Route:
     return {"status": int(status), "headers": headers, "body": base64.b64encode(body).decode()}
 
 
-def _headers(file: JsonFile, stated: Any, at: int) -> list[tuple[str, str]]:
+def _headers(file: FixtureJson, stated: Any, at: int) -> list[tuple[str, str]]:
     remedy = 'Write {"Retry-After": "1"}: one line of Latin-1 text each, or a list of them.'
     if not isinstance(stated, dict):
         raise file.error("'headers' must be an object.", remedy, at, "headers")
@@ -117,14 +136,11 @@ def _headers(file: JsonFile, stated: Any, at: int) -> list[tuple[str, str]]:
                 raise file.error(f"The header '{name}' cannot be sent.", remedy, at, "headers", name)
             headers.append((name, str(value)))
     # The server frames the reply itself.
-    return [
-        pair
-        for pair in headers
-        if pair[0].lower() not in ("content-length", "transfer-encoding", "connection")
-    ]
+    framing = ("content-length", "transfer-encoding", "connection")
+    return [(name, value) for name, value in headers if name.lower() not in framing]
 
 
-def _response_file(file: JsonFile, entry: dict[str, Any], at: int) -> bytes:
+def _response_file(file: FixtureJson, entry: dict[str, Any], at: int) -> bytes:
     name, steps = str(entry["response_file"]), (at, "response_file")
     if "response" in entry:
         raise file.error("A route has either response or response_file.", "Delete one of them.", *steps)

@@ -2,7 +2,7 @@
 
 import ssl
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import trustme
 
@@ -12,6 +12,8 @@ _MAX_HOSTS = 1000
 
 
 class Authority:
+    """The issuer of the fixture server's certificates."""
+
     def __init__(self) -> None:
         self._ca = trustme.CA(organization_name="goldguard sandbox")
         self._contexts: dict[str, ssl.SSLContext] = {}
@@ -22,7 +24,7 @@ class Authority:
         return self._ca.cert_pem.bytes()
 
     def context(self, host: str) -> ssl.SSLContext:
-        """Serves as `host`, unless the client names another one in its greeting."""
+        """A context that serves as `host`, unless the client names another one in its greeting."""
         with suppress(ValueError):
             return self._serving(host)
         return self._serving(_NAMELESS)
@@ -42,3 +44,7 @@ class Authority:
     def _switch(self, connection: ssl.SSLSocket | ssl.SSLObject, name: str | None, _: object) -> None:
         if name:
             connection.context = self.context(name)
+
+
+def new_authority(_: ExitStack) -> Authority:
+    return Authority()

@@ -4,24 +4,20 @@ import re
 from collections import defaultdict
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 from urllib.parse import parse_qsl, unquote
 
 from goldguard.core.terminal import clipped
 from goldguard.core.values import spelled
-from goldguard.golden.comparison.matchers import escaped, matcher_in
+from goldguard.golden.comparison.matchers import escaped, matcher_in, searches_text
 from goldguard.golden.comparison.numbers import DEFAULT_TOLERANCE, Tolerance
 from goldguard.golden.comparison.pairing import unpaired
 from goldguard.golden.comparison.values import NOTHING, Comparison, compare
-from goldguard.golden.model.records import Difference
-from goldguard.golden.sandbox.jsonfile import JsonFile, Step, parsed_or, read_json
+from goldguard.golden.model.records import Call, Difference
+from goldguard.golden.sandbox.jsonfile import FixtureJson, parsed_or, read_json
 
-# As recorded: method, scheme, host, path (with its query), headers, body, and whether it was routed.
-Call = dict[str, Any]
-# As expected: any of _KEYS.
+# An expected call as the user wrote it, with any of _KEYS.
 Wanted = dict[str, Any]
-# "calls" is a list of Wanted, and "ordered" says whether their order counts.
-ExpectedCalls = dict[str, Any]
 
 _KEYS = ("method", "url", "host", "path", "query", "headers", "body")
 _SHAPE = 'Write [{"method": "GET", "path": "/users"}]; [] expects no call.'
@@ -40,6 +36,13 @@ _CLIENT_HEADER = re.compile(
 )
 
 
+class ExpectedCalls(TypedDict):
+    """The calls that a run must make, and whether their order counts."""
+
+    calls: list[Wanted]
+    ordered: bool
+
+
 def split_url(url: str) -> tuple[str, str, str] | None:
     """The scheme, the host, and the path with its query."""
     found = _URL.fullmatch(url)
@@ -51,7 +54,7 @@ def plain_host(host: str) -> str:
 
 
 def parameters(query: str) -> dict[str, Any]:
-    """A name that is repeated gets a list."""
+    """The parameters of a query. A name that is repeated gets a list."""
     values = defaultdict(list)
     for name, value in parse_qsl(query, keep_blank_values=True, errors="surrogateescape"):
         values[name].append(value)
@@ -59,7 +62,7 @@ def parameters(query: str) -> dict[str, Any]:
 
 
 def described(call: Call) -> str:
-    return clipped(f"{call['method']} {call['scheme']}://{call['host']}{call['path']}", 200)
+    return clipped(f"{call['method']} {_url(call)}", 200)
 
 
 def read_expected_calls(path: Path) -> ExpectedCalls:
@@ -76,7 +79,7 @@ def read_expected_calls(path: Path) -> ExpectedCalls:
     return {"calls": calls, "ordered": not unordered}
 
 
-def checked_call(file: JsonFile, stated: Wanted, *steps: Step) -> Wanted:
+def checked_call(file: FixtureJson, stated: Wanted, *steps: str | int) -> Wanted:
     wanted = dict(stated)
     for key in sorted(stated.keys() & _SPELLINGS.keys()):
         if not (isinstance(stated[key], str) or matcher_in(stated[key])):
@@ -116,7 +119,7 @@ def calls_like(calls: list[Call]) -> ExpectedCalls:
 def compare_call(
     wanted: Wanted, call: Call, tolerance: Tolerance = DEFAULT_TOLERANCE, root: str = ""
 ) -> list[Difference]:
-    """On the keys given. `path` and `url` include the query, unless `query` is given."""
+    """How the call differs on the keys given. `path` and `url` include the query, unless `query` is given."""
     sides = {key: _sides(key, wanted, call) for key in wanted}
     expected, actual = ({key: pair[side] for key, pair in sides.items()} for side in (0, 1))
     return compare(expected, actual, tolerance, root=root).differences
@@ -126,11 +129,8 @@ def compare_calls(expected: ExpectedCalls, calls: list[Call], tolerance: Toleran
     wanted = expected["calls"]
     pairs: list[tuple[int | None, int | None]] = list(zip_longest(range(len(wanted)), range(len(calls))))
     if not expected["ordered"]:
-
-        def fits(one: Any, call: Any) -> bool:
-            return not compare_call(one, call, tolerance)
-
-        pairs = list(zip_longest(*unpaired(wanted, list(calls), fits)))
+        left_over = unpaired(wanted, calls, lambda one, call: not compare_call(one, call, tolerance))
+        pairs = list(zip_longest(*left_over))
     by_call: list[list[Difference]] = []
     for want, made in pairs:
         path = f"http[{made if want is None else want}]"
@@ -146,7 +146,7 @@ def compare_calls(expected: ExpectedCalls, calls: list[Call], tolerance: Toleran
 
 
 def _as_text(value: Any) -> Any:
-    """Queries and headers carry only text, so 2 stands for "2"."""
+    """The value with text for its numbers, since queries and headers carry only text."""
     if isinstance(value, dict):
         return {key: _as_text(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -164,32 +164,26 @@ def _sides(key: str, wanted: Wanted, call: Call) -> tuple[Any, Any]:
     if key in ("path", "url"):
         actual = call["path"] if key == "path" else _url(call)
         actual = actual.partition("?")[0] if "query" in wanted else actual
-        return expected, expected if isinstance(expected, str) and _address(expected) == _address(
-            actual
-        ) else actual
+        is_same = isinstance(expected, str) and _address(expected) == _address(actual)
+        return expected, expected if is_same else actual
     if key == "query":
         return expected, parameters(call["path"].partition("?")[2])
     if key == "headers":
         return expected, {name: call["headers"].get(name) for name in expected}
     if key == "body":
-        name, operand = matcher_in(expected) or ("", None)
-        as_text = isinstance(expected, str) or (name in ("$contains", "$regex") and isinstance(operand, str))
+        as_text = isinstance(expected, str) or searches_text(expected)
         return expected, call["body"] if as_text else _parsed_body(call)
     if isinstance(expected, str):
         expected = expected.upper() if key == "method" else plain_host(expected)
-    return expected, call[key]
+    return expected, call["method"] if key == "method" else call["host"]
 
 
 def _address(text: str) -> tuple[Any, ...]:
-    """Equal for two spellings of one address: with other escapes, or parameters in another order."""
+    """A key that two spellings of one address share: with other escapes, or parameters in another order."""
     scheme, host, target = split_url(text) or ("", "", text)
     path, _, query = target.partition("?")
-    return (
-        scheme,
-        host,
-        [unquote(step, errors="surrogateescape") for step in path.split("/")],
-        parameters(query),
-    )
+    names = [unquote(name, errors="surrogateescape") for name in path.split("/")]
+    return scheme, host, names, parameters(query)
 
 
 def _parsed_body(call: Call) -> Any:

@@ -9,39 +9,40 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
-from goldguard.golden.sandbox.authority import Authority
-from goldguard.golden.sandbox.calls import Call, plain_host, split_url
-from goldguard.golden.sandbox.routes import Route
+from goldguard.golden.model.records import Call
+from goldguard.golden.sandbox.http.authority import Authority
+from goldguard.golden.sandbox.http.calls import plain_host, split_url
+from goldguard.golden.sandbox.http.routes import Reply
 
 MAX_BODY_BYTES = 32 * 2**20
 
 _TLS_GREETING = b"\x16"
 _BOUNDARY = re.compile(r'multipart/.*boundary="?([^";]+)', re.IGNORECASE)
-_NO_ROUTE: Route = {
+_NO_ROUTE: Reply = {
     "status": 404,
     "headers": [("Content-Type", "application/json")],
-    "body": base64.b64encode(b'{"error": "the goldguard fixture has no route for this call"}'),
+    "body": base64.b64encode(b'{"error": "the goldguard fixture has no route for this call"}').decode(),
 }
 
 
 @dataclass(frozen=True)
-class Desk:
+class Handlers:
     """Where an exchange gets its reply, and tells of a call that it could not read."""
 
     authority: Authority
-    answer: Callable[[Call], Route | None]
+    answer: Callable[[Call], Reply | None]
     complain: Callable[[str], None]
 
 
-def serve(connection: socket.socket, desk: Desk) -> None:
+def serve(connection: socket.socket, handlers: Handlers) -> None:
     if connection.recv(1, socket.MSG_PEEK) == _TLS_GREETING:
-        _serve_tls(connection, desk, "")
+        _serve_tls(connection, handlers, "")
     else:
-        _Exchange(connection, desk, "http", "")
+        _Exchange(connection, handlers, "http", "")
 
 
-def _serve_tls(connection: socket.socket, desk: Desk, host: str) -> None:
-    context = desk.authority.context(re.sub(r":\d+$", "", host).strip("[]"))
+def _serve_tls(connection: socket.socket, handlers: Handlers, host: str) -> None:
+    context = handlers.authority.context(re.sub(r":\d+$", "", host).strip("[]"))
     try:
         # A duplicate, so that the server can still shut the connection down.
         secured = context.wrap_socket(connection.dup(), server_side=True)
@@ -49,25 +50,25 @@ def _serve_tls(connection: socket.socket, desk: Desk, host: str) -> None:
         reason = getattr(error, "reason", None)
         if reason is None or "EOF" in reason:
             return  # It hung up, as a program does that exits while a second call is under way.
-        desk.complain(
+        handlers.complain(
             f"The sandbox could not intercept an HTTPS call{host and ' to ' + plain_host(host)} ({reason}): "
             "the client must trust the authority in SSL_CERT_FILE, and speak HTTP/1.1."
         )
         return
     with secured:
-        _Exchange(secured, desk, "https", host)
+        _Exchange(secured, handlers, "https", host)
 
 
 class _Exchange(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
-    def __init__(self, connection: socket.socket, desk: Desk, scheme: str, tunnel: str):
-        self.desk, self.scheme, self.tunnel = desk, scheme, tunnel
+    def __init__(self, connection: socket.socket, handlers: Handlers, scheme: str, tunnel: str):
+        self.handlers, self.scheme, self.tunnel = handlers, scheme, tunnel
         super().__init__(connection, ("", 0), None)  # type: ignore[arg-type]
 
     def __getattr__(self, name: str) -> Callable[[], None]:
-        """The base class looks for do_GET and so on; every method is served alike."""
+        """One handler for do_GET and every other method that the base class looks for."""
         if name.startswith("do_"):
             return self._answer
         raise AttributeError(name)
@@ -76,14 +77,16 @@ class _Exchange(BaseHTTPRequestHandler):
         self.close_connection = True
         self.wfile.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
         if isinstance(self.connection, ssl.SSLSocket):
-            self.desk.complain("The sandbox cannot intercept a tunnel inside a tunnel.")
+            self.handlers.complain("The sandbox cannot intercept a tunnel inside a tunnel.")
         elif self.connection.recv(1, socket.MSG_PEEK) == _TLS_GREETING:
-            _serve_tls(self.connection, self.desk, self.path)
+            _serve_tls(self.connection, self.handlers, self.path)
         else:
-            _Exchange(self.connection, self.desk, "http", self.path)
+            _Exchange(self.connection, self.handlers, "http", self.path)
 
     def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
-        self.desk.complain(f"The sandbox could not read a call as HTTP/1.1: {(message or str(code))[:100]}.")
+        self.handlers.complain(
+            f"The sandbox could not read a call as HTTP/1.1: {(message or str(code))[:100]}."
+        )
         super().send_error(code)
 
     def log_message(self, format: str, *args: Any) -> None:
@@ -95,11 +98,12 @@ class _Exchange(BaseHTTPRequestHandler):
         except ValueError as error:
             self.send_error(400, str(error))
             return
-        route = self.desk.answer(call) or _NO_ROUTE
-        has_body = route["status"] not in (204, 304)
-        body = base64.b64decode(route["body"])
-        self.send_response_only(route["status"])
-        for name, value in [*route["headers"], *[("Content-Length", str(len(body)))] * has_body]:
+        reply = self.handlers.answer(call) or _NO_ROUTE
+        has_body = reply["status"] not in (204, 304)
+        body = base64.b64decode(reply["body"])
+        length = [("Content-Length", str(len(body)))] if has_body else []
+        self.send_response_only(reply["status"])
+        for name, value in [*reply["headers"], *length]:
             self.send_header(name, value)
         # One call a connection: an idle client then holds none of the server's threads.
         self.send_header("Connection", "close")
@@ -115,8 +119,9 @@ class _Exchange(BaseHTTPRequestHandler):
         body = content.decode("utf-8", "surrogateescape")
         if boundary := _BOUNDARY.match(headers.get("content-type", "")):
             body = body.replace("--" + boundary[1], "--boundary")
-        call = {"method": self.command, "scheme": scheme, "host": host, "path": path}
-        return call | {"headers": headers, "body": body}
+        return Call(
+            method=self.command, scheme=scheme, host=host, path=path, headers=headers, body=body, routed=False
+        )
 
     def _body(self) -> bytes:
         if "chunked" not in self.headers.get("Transfer-Encoding", "").lower():

@@ -13,11 +13,8 @@ from goldguard.golden.comparison.matchers import matcher_in
 from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.comparison.pairing import unpaired
 from goldguard.golden.comparison.values import MAX_DIFFERENCES, NOTHING, Comparison, compare
-from goldguard.golden.model.records import Difference
-from goldguard.golden.sandbox.jsonfile import JsonFile, read_json
-
-Row = dict[str, Any]
-Tables = dict[str, list[Row]]
+from goldguard.golden.model.records import Difference, Row, Tables
+from goldguard.golden.sandbox.jsonfile import FixtureJson, read_json
 
 _ANY_ROWS = {"$any": "rows"}
 _NO_TABLE = "no such table"
@@ -39,12 +36,12 @@ def read_expected_rows(path: Path) -> tuple[Tables, list[str]]:
 
 
 def table_summaries(tables: Tables) -> dict[str, str]:
-    """Two tables get the same summary if they hold the same rows."""
+    """A summary of each table. Two are the same if the tables hold the same rows."""
     return {name.lower(): _summary(rows) for name, rows in tables.items()}
 
 
 def changed_tables(before: dict[str, str], after: dict[str, str], named: Collection[str]) -> list[Difference]:
-    """Between two sets of summaries, but for the `named` tables. A new table that is empty is no change."""
+    """How two sets of summaries differ, but for the `named` tables. A new, empty table is no change."""
     return [
         {"path": f"db.{name}", "expected": before.get(name, _NO_TABLE), "actual": after.get(name, _NO_TABLE)}
         for name in sorted({*before, *after} - {name.lower() for name in named})
@@ -52,7 +49,7 @@ def changed_tables(before: dict[str, str], after: dict[str, str], named: Collect
     ]
 
 
-def _rows(file: JsonFile, name: str, rows: Any) -> list[Row]:
+def _rows(file: FixtureJson, name: str, rows: Any) -> list[Row]:
     if isinstance(rows, dict) and rows.keys() == {"$unordered"}:
         rows = rows["$unordered"]
     if not isinstance(rows, list):
@@ -65,7 +62,7 @@ def _rows(file: JsonFile, name: str, rows: Any) -> list[Row]:
 
 
 def compare_tables(expected: Tables, actual: Tables, tolerance: Tolerance, *, whole: bool) -> Comparison:
-    """With `whole`, other tables and columns differ too. Names are in any letter case, as in SQL."""
+    """How the tables differ, in any letter case as in SQL. With `whole`, other tables and columns count."""
     left = {name.lower(): rows for name, rows in actual.items()}
     differences: list[Difference] = []
     wrong = total = 0
@@ -111,7 +108,7 @@ class _Table:
         return sorted(missing), sorted(extra)
 
     def differences(self, path: str, missing: list[int], extra: list[int]) -> list[Difference]:
-        """Rows are numbered as in the expected file. A missing row is shown against the nearest spare one."""
+        """Each missing row against the nearest extra one. Rows are numbered as in the expected file."""
         found: list[Difference] = []
         spare = [self.actual[at] for at in extra[:MAX_DIFFERENCES]]
         for at, _ in zip_longest(missing[:MAX_DIFFERENCES], extra[:MAX_DIFFERENCES]):

@@ -10,7 +10,7 @@ from typing import Any
 
 from goldguard.core.errors import InputError
 from goldguard.core.files import read_text
-from goldguard.golden.sandbox.rows import Tables
+from goldguard.golden.model.records import Tables
 
 _SECONDS = 20
 _MAX_BYTES = 64 * 2**20
@@ -19,37 +19,23 @@ _CELL_BYTES = 16
 
 _TOKEN = re.compile(r"""--[^\n]*|/\*.*?(?:\*/|\Z)|'[^']*'|"[^"]*"|`[^`]*`|\[[^\][]*]|;""", re.DOTALL)
 _BLANK = re.compile(r"(?:\s|--[^\n]*|/\*.*?\*/)*+", re.DOTALL)
-_REFUSED_PRAGMAS = frozenset(
-    {"temp_store_directory", "data_store_directory", "max_page_count", "page_size"}
-    | {"hard_heap_limit", "soft_heap_limit"}
-)
+_REFUSED_PRAGMAS = """temp_store_directory data_store_directory max_page_count page_size
+    hard_heap_limit soft_heap_limit""".split()
 _REFUSALS = {
     "SQLITE_AUTH": "A fixture's SQL stays in its own database: no ATTACH, VACUUM or storage pragma.",
     "SQLITE_INTERRUPT": f"A fixture's SQL gets {_SECONDS} s.",
     "SQLITE_FULL": f"A fixture's database holds up to {_MAX_BYTES // 2**20} MB.",
 }
 # The tables in which full-text and R-tree indexes keep their insides.
-_SHADOWS = (
-    "data",
-    "idx",
-    "content",
-    "docsize",
-    "config",
-    "segments",
-    "segdir",
-    "stat",
-    "node",
-    "parent",
-    "rowid",
-)
+_SHADOWS = "data idx content docsize config segments segdir stat node parent rowid".split()
 
 
 class Unreadable(Exception):
-    pass
+    """The database cannot be read. The message says why."""
 
 
 def build_database(scripts: Sequence[Path], path: Path) -> None:
-    """The SQL runs in memory, where it cannot touch a file."""
+    """Run the SQL in memory, where it cannot touch a file, and save the result."""
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as memory:
         memory.execute(f"pragma page_size = {_PAGE_BYTES}")
         memory.execute(f"pragma max_page_count = {_MAX_BYTES // _PAGE_BYTES}")

@@ -1,4 +1,4 @@
-"""Listing a folder that a program had its way with.
+"""Listing a folder that a program could change at will.
 
 Links are never followed and only regular files are opened, so nothing in it can lead us out or hold us up.
 """
@@ -10,13 +10,9 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from goldguard.core.values import MAX_DEPTH
-
-# "kind" is file (with size, sha256 and maybe text), folder, link (with target), or unread (with why).
-Entry = dict[str, Any]
-Tree = dict[str, Entry]
+from goldguard.golden.model.records import FileEntry, Tree
 
 MAX_ENTRIES = 100_000
 MAX_BYTES = 2**30
@@ -54,7 +50,7 @@ def list_tree(top: Path, skips: Callable[[str], bool], matched: Collection[str] 
     return dict(sorted(tree.items()))
 
 
-def unread(why: str) -> Entry:
+def unread(why: str) -> FileEntry:
     return {"kind": "unread", "why": why}
 
 
@@ -64,7 +60,7 @@ class _Reader:
         self.bytes_left = MAX_BYTES
         self.text_left = _SHOWN_BYTES
 
-    def entry(self, item: os.DirEntry[str], path: str) -> Entry:
+    def entry(self, item: os.DirEntry[str], path: str) -> FileEntry:
         try:
             status = item.stat(follow_symlinks=False)
             if stat.S_ISDIR(status.st_mode):
@@ -79,7 +75,7 @@ class _Reader:
         except OSError as error:
             return unread(f"a file that cannot be read ({error.strerror})")
 
-    def _file(self, location: str, size: int, is_matched: bool) -> Entry:
+    def _file(self, location: str, size: int, is_matched: bool) -> FileEntry:
         self.bytes_left -= size
         keeps_text = size <= (MAX_MATCHED_BYTES if is_matched else min(_SHOWN_FILE_BYTES, self.text_left))
         digest, content = hashlib.sha256(), b""
@@ -89,7 +85,7 @@ class _Reader:
                 chunk = file.read(min(_CHUNK, size - start)) or b""
                 digest.update(chunk)
                 content += chunk if keeps_text else b""
-        entry: Entry = {"kind": "file", "size": size, "sha256": digest.hexdigest()}
+        entry: FileEntry = {"kind": "file", "size": size, "sha256": digest.hexdigest()}
         if keeps_text:
             with suppress(UnicodeDecodeError):
                 entry["text"] = content.decode()

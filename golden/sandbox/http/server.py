@@ -3,15 +3,15 @@
 import socket
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from select import POLLIN, poll
 
 from goldguard.golden.comparison.matchers import BadMatcher
-from goldguard.golden.sandbox.authority import Authority
-from goldguard.golden.sandbox.calls import Call
-from goldguard.golden.sandbox.exchange import Desk, serve
-from goldguard.golden.sandbox.routes import OWN_HOST, Route, Router
+from goldguard.golden.model.records import Call
+from goldguard.golden.sandbox.http.authority import Authority
+from goldguard.golden.sandbox.http.exchange import Handlers, serve
+from goldguard.golden.sandbox.http.routes import Route, Router
+from goldguard.golden.sandbox.network import OWN_HOST, Network
 
 _MAX_CALLS = 10_000
 _MAX_RECORDED_BYTES = 64 * 2**20
@@ -21,50 +21,44 @@ _GRACE_SECONDS = 1
 
 
 class FixtureServer:
-    """Serves while inside the `with` block. Afterwards `calls` and `complaints` are complete.
+    """A server for the length of a `with` block. Afterwards `calls` and `complaints` are complete."""
 
-    Once `door` can be read, `listener_behind` gives the listening socket.
-    """
-
-    def __init__(
-        self,
-        routes: list[Route],
-        authority: Authority,
-        port: int,
-        door: socket.socket,
-        listener_behind: Callable[[socket.socket], socket.socket],
-    ):
+    def __init__(self, routes: list[Route], authority: Authority, network: Network):
         self.calls: list[Call] = []
         self.complaints: list[str] = []
-        self._router, self._own_hosts = Router(routes), (f"{OWN_HOST}:{port}", f"localhost:{port}")
-        self._desk = Desk(authority, self._answer, self._complain)
+        self._router, self._own_hosts = (
+            Router(routes),
+            (f"{OWN_HOST}:{network.port}", f"localhost:{network.port}"),
+        )
+        self._handlers = Handlers(authority, self._answer, self._complain)
         self._room = _MAX_RECORDED_BYTES
         self._lock = threading.Lock()
         self._open: dict[socket.socket, threading.Thread] = {}
         self._ended_at = float("inf")
-        self._bell, self._rope = socket.socketpair()
-        self._acceptor = threading.Thread(target=self._listen, args=(door, listener_behind), daemon=True)
+        # Closing one end wakes the thread that waits for connections.
+        self._stopped, self._stopper = socket.socketpair()
+        self._acceptor = threading.Thread(target=self._listen, args=(network,), daemon=True)
 
     def __enter__(self) -> "FixtureServer":
         self._acceptor.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        """A call that was sent just before the program ended still counts."""
+        """Stop, but first take any call that was sent just before the program ended."""
         self._ended_at = time.monotonic()
-        self._rope.close()
+        self._stopper.close()
         self._acceptor.join()
-        self._bell.close()
+        self._stopped.close()
         for connection, thread in self._open.copy().items():
             thread.join(max(0, self._ended_at + _GRACE_SECONDS - time.monotonic()))
             with suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
             thread.join()
 
-    def _listen(self, door: socket.socket, listener_behind: Callable[[socket.socket], socket.socket]) -> None:
-        if not self._can_read(door):
+    def _listen(self, network: Network) -> None:
+        if not self._can_read(network.handover):
             return
-        with listener_behind(door) as listener:
+        with network.listener() as listener:
             listener.setblocking(False)
             while self._can_read(listener):
                 if len(self._open) >= _MAX_CONNECTIONS:
@@ -78,9 +72,9 @@ class FixtureServer:
                     thread.start()
 
     def _can_read(self, source: socket.socket) -> bool:
-        """Waits for it. False once the run is over and nothing is pending."""
+        """Wait until it can be read. False once the run is over and nothing is pending."""
         waiting = poll()
-        for watched in (source, self._bell):
+        for watched in (source, self._stopped):
             waiting.register(watched, POLLIN)
         ready = dict(waiting.poll())
         return source.fileno() in ready and time.monotonic() < self._ended_at + _GRACE_SECONDS
@@ -88,7 +82,7 @@ class FixtureServer:
     def _serve(self, connection: socket.socket) -> None:
         try:
             with connection, suppress(OSError):
-                serve(connection, self._desk)
+                serve(connection, self._handlers)
         except BadMatcher as error:
             self._complain(f"{error.problem} {error.remedy}")
         except Exception as error:
@@ -107,7 +101,7 @@ class FixtureServer:
                 call["host"] = OWN_HOST
             route = self._router.route(call)
             if route and call["host"] == OWN_HOST:
-                call |= {key: route[key] for key in ("scheme", "host") if route[key]}
+                call |= {"scheme": route["scheme"] or call["scheme"], "host": route["host"] or OWN_HOST}
             self.calls.append(call | {"routed": route is not None})
             return route
 

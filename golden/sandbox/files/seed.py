@@ -7,12 +7,13 @@ from pathlib import Path
 from goldguard.core.errors import InputError
 from goldguard.core.ignored import leftovers
 from goldguard.golden.comparison.matchers import has_matcher
+from goldguard.golden.model.records import Tree
+from goldguard.golden.sandbox.files.tree import MAX_MATCHED_BYTES, list_tree
 from goldguard.golden.sandbox.jsonfile import parsed_or, read_json
-from goldguard.golden.sandbox.tree import MAX_MATCHED_BYTES, Tree, list_tree
+from goldguard.golden.sandbox.protocol import STAYS_INSIDE
 
 # Git keeps no empty folder, so an empty file of this name stands for one.
 PLACEHOLDER = ".gitkeep"
-STAYS_INSIDE = "A fixture must hold all that it uses: put a copy there."
 
 
 def is_os_metadata(path: str) -> bool:
@@ -48,7 +49,7 @@ def read_seed(top: Path) -> Tree:
 
 
 def read_expected_files(top: Path) -> Tree:
-    """A file that is JSON with a matcher in it gets the key `matcher`, and is compared as a value."""
+    """The expected tree. A file that is JSON with a matcher in it is compared as a value."""
     tree = read_seed(top)
     for path, entry in tree.items():
         if entry["kind"] == "file" and entry["size"] <= MAX_MATCHED_BYTES:
@@ -61,7 +62,7 @@ def read_expected_files(top: Path) -> Tree:
 
 
 def copy_seed(top: Path, tree: Tree, copy: Path) -> None:
-    """Modes are those of a git checkout, so that every machine starts alike."""
+    """Copy the tree with the modes of a git checkout, so that every machine starts alike."""
     copy.mkdir(parents=True)
     for path, entry in tree.items():
         if entry["kind"] == "folder":

@@ -7,12 +7,11 @@ from posixpath import dirname
 
 from goldguard.core.terminal import clipped, counted
 from goldguard.core.values import spelled
-from goldguard.golden.comparison.matchers import matcher_in
+from goldguard.golden.comparison.matchers import searches_text
 from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.comparison.values import NOTHING, Comparison, compare
-from goldguard.golden.model.records import Difference, Vector
+from goldguard.golden.model.records import Difference, FileEntry, Tree, Vector
 from goldguard.golden.sandbox.jsonfile import parsed_or
-from goldguard.golden.sandbox.tree import Entry, Tree
 
 _NOT_JSON = object()
 
@@ -33,9 +32,9 @@ class FileRules:
         return path not in self._expected and any(_covers(pattern, path) for pattern in self._absent)
 
     def ignores(self, path: str) -> bool:
-        """What the fixture or `absent` names is never ignored."""
+        """Whether `ignore` covers the path. What the fixture or `absent` names is never ignored."""
         return (
-            any(_covers(pattern, path) or _names_a_step(pattern, path) for pattern in self._ignore)
+            any(_covers(pattern, path) or _fits_a_name(pattern, path) for pattern in self._ignore)
             and path not in self._named
             and not self.must_be_gone(path)
         )
@@ -51,7 +50,7 @@ class FileRules:
 
 
 def compare_files(expected: Tree, actual: Tree, rules: FileRules, tolerance: Tolerance) -> Comparison:
-    """As in git, a folder that nobody asked for counts only by what it holds."""
+    """How the trees differ. As in git, a folder that nobody asked for counts only by what it holds."""
     wanted = {path: entry for path, entry in _leaves(expected).items() if "holds_skipped" not in entry}
     unexpected = [
         path
@@ -80,7 +79,7 @@ def _covers(pattern: str, path: str) -> bool:
     return any(step == form or fnmatchcase(step, form) for step in _ancestry(path) for form in forms)
 
 
-def _names_a_step(pattern: str, path: str) -> bool:
+def _fits_a_name(pattern: str, path: str) -> bool:
     return any(fnmatchcase(name, pattern.rstrip("/")) for name in path.split("/"))
 
 
@@ -90,7 +89,7 @@ def _leaves(tree: Tree) -> Tree:
 
 
 def _differences(
-    path: str, expected: Entry | None, actual: Entry | None, tolerance: Tolerance
+    path: str, expected: FileEntry | None, actual: FileEntry | None, tolerance: Tolerance
 ) -> Iterator[Difference]:
     if expected and actual and "matcher" in expected and "text" in actual:
         yield from _against_matcher(path, expected, actual["text"], tolerance)
@@ -102,15 +101,13 @@ def _differences(
         yield {"path": path, "expected": _described(expected), "actual": _described(actual)}
 
 
-def _are_same(expected: Entry, actual: Entry) -> bool:
+def _are_same(expected: FileEntry, actual: FileEntry) -> bool:
     same = all(expected.get(key) == actual.get(key) for key in ("kind", "sha256", "target"))
     return same and actual["kind"] != "unread"
 
 
-def _against_matcher(path: str, expected: Entry, text: str, tolerance: Tolerance) -> list[Difference]:
-    name, operand = matcher_in(expected["matcher"]) or ("", None)
-    reads_text = name in ("$contains", "$regex") and isinstance(operand, str)
-    actual = text if reads_text else parsed_or(text, text.removesuffix("\n"))
+def _against_matcher(path: str, expected: FileEntry, text: str, tolerance: Tolerance) -> list[Difference]:
+    actual = text if searches_text(expected["matcher"]) else parsed_or(text, text.removesuffix("\n"))
     return compare(expected["matcher"], actual, tolerance, root=f"{path}:$").differences
 
 
@@ -122,7 +119,7 @@ def _first_unlike_line(path: str, expected: str, actual: str) -> Difference:
 
 
 def _cause(expected: str, actual: str) -> str:
-    """Differences that an editor or git may have made, and that are hard to see."""
+    """A note on a difference that an editor or git may have made, and that is hard to see."""
     if expected.removeprefix("\ufeff") == actual.removeprefix("\ufeff"):
         return " (only a byte-order mark differs)"
     if expected.replace("\r\n", "\n").rstrip("\n") == actual.replace("\r\n", "\n").rstrip("\n"):
@@ -132,7 +129,7 @@ def _cause(expected: str, actual: str) -> str:
     return ""
 
 
-def _described(entry: Entry | None) -> str:
+def _described(entry: FileEntry | None) -> str:
     if entry is None:
         return NOTHING
     if entry["kind"] == "file":
@@ -142,4 +139,4 @@ def _described(entry: Entry | None) -> str:
         return f"a file of {counted(entry['size'], 'byte')}, {content}"
     if entry["kind"] == "link":
         return f"a link to {clipped(entry['target'], 200)}"
-    return str(entry.get("why", "a folder"))
+    return entry.get("why", "a folder")

@@ -1,0 +1,88 @@
+"""A seeded SQLite database. `sqlite3` is loaded only for a fixture that has one."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import ClassVar
+
+from goldguard.core.errors import InputError
+from goldguard.golden.comparison.expectations import Finding
+from goldguard.golden.comparison.numbers import Tolerance
+from goldguard.golden.model.records import Difference, State, Tables, Vector
+from goldguard.golden.sandbox.database.rows import (
+    changed_tables,
+    compare_tables,
+    read_expected_rows,
+    table_summaries,
+)
+from goldguard.golden.sandbox.protocol import Kind, Sandbox, unstated
+
+SCHEMA, SEED, EXPECTED_ROWS = "schema.sql", "seed.sql", "db_expected.json"
+_FILE = "database.sqlite"
+_TABLES_CHANGED = (
+    "Nothing says that these tables should end as they did. If they should, give their rows in the fixture's "
+    'db_expected.json, or {"$any": "rows"} for any rows.'
+)
+
+
+@dataclass
+class Sqlite(Kind):
+    """The tables that a run must leave, a summary of the seeded ones, and those that may hold anything."""
+
+    name = "db"
+    aliases = ("sqlite", "database")
+    entries = (SCHEMA, SEED, EXPECTED_ROWS)
+    skeleton: ClassVar = {
+        SCHEMA: "-- The tables, in SQLite's dialect.\n",
+        SEED: "-- The rows that are there before the run.\n",
+    }
+
+    expected_rows: Tables | None = None
+    seeded_tables: dict[str, str] = field(default_factory=dict)
+    free_tables: list[str] = field(default_factory=list)
+
+    def prepare(self, entries: Mapping[str, Path], template: Path) -> None:
+        if EXPECTED_ROWS in entries:
+            rows, self.free_tables = read_expected_rows(entries[EXPECTED_ROWS])
+            self.expected_rows = rows or None
+        if scripts := [entries[name] for name in (SCHEMA, SEED) if name in entries]:
+            from goldguard.golden.sandbox.database.sqlite import Unreadable, build_database, read_tables
+
+            build_database(scripts, template / _FILE)
+            try:
+                self.seeded_tables = table_summaries(read_tables(template / _FILE, None))
+            except Unreadable as error:
+                problem = f"builds a database that cannot be read: {error}."
+                raise InputError(problem, "Seed it with fewer or plainer rows.", scripts[-1]) from None
+
+    def start(self, sandbox: Sandbox) -> None:
+        (sandbox.folder / _FILE).touch()
+        sandbox.env["DATABASE_URL"] = f"sqlite:///{sandbox.folder / _FILE}"
+
+    def capture(self, sandbox: Sandbox, vector: Vector) -> None:
+        from goldguard.golden.sandbox.database.sqlite import Unreadable, read_tables
+
+        try:
+            sandbox.state["tables"] = read_tables(sandbox.folder / _FILE, self.expected_rows)
+        except Unreadable as error:
+            sandbox.state["unreadable_database"] = str(error)
+
+    def compare(self, vector: Vector, state: State, golden: State, tolerance: Tolerance) -> Iterator[Finding]:
+        if why := state.get("unreadable_database"):
+            broken = Difference(path="db", expected="a database that can be read", actual=why)
+            yield Finding("FAIL", 1.0, "rows_mismatch", "", [broken])
+        if "tables" not in state:
+            return
+        if "tables" in golden and not self.expected_rows:
+            wanted, left = self._checked(golden["tables"]), self._checked(state["tables"])
+            yield Finding.of(compare_tables(wanted, left, tolerance, whole=True))
+            return
+        if self.expected_rows:
+            yield Finding.of(compare_tables(self.expected_rows, state["tables"], tolerance, whole=False))
+        before = table_summaries(golden["tables"]) if "tables" in golden else self.seeded_tables
+        named = [*(self.expected_rows or ()), *self.free_tables]
+        yield from unstated(_TABLES_CHANGED, changed_tables(before, table_summaries(state["tables"]), named))
+
+    def _checked(self, tables: Tables) -> Tables:
+        free = {name.lower() for name in self.free_tables}
+        return {name: rows for name, rows in tables.items() if name.lower() not in free}
