@@ -13,8 +13,7 @@ from goldguard.golden.authoring.holdout import Holdout, describe_target, holdout
 from goldguard.golden.authoring.model import Model, prompt, strict_object
 from goldguard.golden.authoring.trial import try_golden
 from goldguard.golden.comparison.expectations import describe_expected, describe_outcome
-from goldguard.golden.model.authorship import is_as_the_model_wrote_it, is_vacant, marked
-from goldguard.golden.model.goldens import golden_path
+from goldguard.golden.model.goldens import golden_path, is_as_the_model_wrote_it, is_vacant, marked
 from goldguard.golden.model.records import Outcome, Vector, is_pure
 from goldguard.golden.model.targets import Target
 from goldguard.golden.results.judge import asked_of_golden, describe_input, golden_objection
@@ -88,7 +87,5 @@ def _problems(target: Target, vectors: Sequence[Vector], outcomes: Sequence[Outc
         if objection.match == "golden_mismatch":
             expected = describe_expected(asked_of_golden(vector, target))
             wrong = f"expected {clipped(expected, 200)}, got {clipped(describe_outcome(outcome), 200)}"
-        place = (
-            "" if outcome.get("unloaded") else f"{vector['id']}, on {clipped(describe_input(vector), 200)}: "
-        )
-        yield place + wrong
+        place = f"{vector['id']}, on {clipped(describe_input(vector), 200)}: "
+        yield wrong if outcome.get("unloaded") else place + wrong

@@ -70,11 +70,9 @@ def _ask(workspace: Workspace, sources: Sources, criteria: Sequence[Criterion], 
     for target in targets:
         samples = [vector for vector in stated if vector["target"] == target.name][:_SAMPLES]
         described += describe_target(target)
-        described += [
-            "A vector that it has: "
-            + clipped(spelled({k: v for k, v in vector.items() if k in ("input", "args", "output")}), 1000)
-            for vector in samples
-        ]
+        for vector in samples:
+            shown = {key: value for key, value in vector.items() if key in ("input", "args", "output")}
+            described.append(f"A vector that it has: {clipped(spelled(shown), 1000)}")
     question = prompt(
         "drafts",
         spec=read_text(workspace.feature.spec),

@@ -90,9 +90,8 @@ class Pending:
         # An id that comes from the vector's content would change with it.
         named = {} if "id" in self._entry(vector) else {"id": vector["id"]}
         keys = named | {"output": as_data(suggestion["value"]), "snapshot": True}
-        return Offer(
-            "snapshot", vector, keys, [*self._details(vector), ("output", spelled(suggestion["value"]))]
-        )
+        details = [*self._details(vector), ("output", spelled(suggestion["value"]))]
+        return Offer("snapshot", vector, keys, details)
 
     def _entry(self, vector: Vector) -> Entry:
         return dict(self.sources.authored.file.data["vectors"][self._indexes[vector["id"]]])

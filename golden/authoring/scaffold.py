@@ -3,12 +3,13 @@
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from goldguard import templates
 from goldguard.core.artifacts import Workspace, artifacts_folder
+from goldguard.core.errors import InputError, suggestion
 from goldguard.core.files import write_atomic
 from goldguard.core.project import Feature
 from goldguard.core.terminal import clipped
@@ -17,8 +18,7 @@ from goldguard.golden.model.goldens import TEMPLATE, golden_path
 from goldguard.golden.model.outputs import OFFERED_DRAFTS
 from goldguard.golden.sandbox.files.kind import Files
 from goldguard.golden.sandbox.fixture import stays_inside
-from goldguard.golden.sandbox.registry import KINDS
-from goldguard.golden.sandbox.skeleton import write_skeleton
+from goldguard.golden.sandbox.registry import KINDS, kinds_named
 from goldguard.golden.stages.extract import Sources, read_sources
 from goldguard.golden.vectors.edits import append_vectors
 from goldguard.golden.vectors.entries import Entry, claim_id
@@ -81,6 +81,30 @@ def _write_fixtures(feature: Feature, sources: Sources) -> list[Path]:
         if declared or not os.path.lexists(feature.fixtures / name):
             created += write_skeleton(feature, name, declared or [Files.name])
     return created
+
+
+def write_skeleton(feature: Feature, name: str, wanted: Iterable[str]) -> list[Path]:
+    """Start `fixtures/<name>/` for these kinds of side effect, and return the new files.
+
+    They expect only that no file changes, which makes no vector pass. A kind that it has already stays.
+    """
+    folder = feature.fixtures / name
+    resolved = Path(os.path.realpath(folder)) if stays_inside(name) else None
+    if resolved is None or feature.folder.resolve() / feature.fixtures.name not in resolved.parents:
+        raise InputError(f"'{name}' cannot name a fixture.", "Name a folder under fixtures/.")
+    new_kinds = []
+    for kind in kinds_named(wanted):
+        if kind not in KINDS:
+            raise InputError(f"There is no sandbox for '{kind}'.", suggestion(kind, KINDS))
+        if not any(os.path.lexists(folder / part) for part in KINDS[kind].entries):
+            new_kinds.append(kind)
+    files = {path: content for kind in new_kinds for path, content in KINDS[kind].skeleton.items()}
+    if files and not os.path.lexists(folder / "README.md"):
+        guides = [(templates.FOLDER / f"fixture/{kind}.md").read_text("utf-8") for kind in new_kinds]
+        files["README.md"] = "\n".join([f"# Fixture {name}\n", *guides])
+    for path, content in files.items():
+        write_atomic(folder / path, content)
+    return [folder / path for path in files]
 
 
 def _write_templates(feature: Feature, sources: Sources) -> list[Path]:

@@ -36,9 +36,8 @@ def try_golden(feature: Feature, target: Target, source: str, vectors: Sequence[
             golden_file_runner(feature, target, path, folder) as golden,
             ConfinedSupervisor(confinement, 1) as supervisor,
         ):
-            runner = golden.moved(
-                folder, {key: text for key, text in golden.env.items() if _NEEDED.fullmatch(key)}
-            )
+            env = {key: text for key, text in golden.env.items() if _NEEDED.fullmatch(key)}
+            runner = golden.moved(folder, env)
             while len(outcomes) < len(vectors) and sum("limit" in item for item in outcomes) < _MOST_LIMITS:
                 outcomes += runner.answer(vectors[len(outcomes) :], supervisor.run)
         return outcomes

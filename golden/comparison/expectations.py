@@ -7,9 +7,8 @@ from typing import Any
 from goldguard.core.terminal import clipped
 from goldguard.core.values import Json, spelled
 from goldguard.golden.comparison.matchers import escaped, searches_text
-from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.comparison.printed import bare_text
-from goldguard.golden.comparison.values import NOTHING, Comparison, compare
+from goldguard.golden.comparison.values import NOTHING, Comparison, Tolerance, compare
 from goldguard.golden.model.records import EXPECTATIONS, Difference, Outcome, Status, Vector
 
 # The keys of records.EXPECTATIONS, and "fails": any exception or non-zero exit will do.
@@ -55,9 +54,8 @@ def has_failed(outcome: Outcome) -> bool:
 
 def is_unimplemented(outcome: Outcome) -> bool:
     """True for the way in which a skeleton fails."""
-    return has_failed(outcome) and bool(
-        _STUB.search(f"{describe_outcome(outcome)}\n{outcome.get('stderr', '')}")
-    )
+    said = f"{describe_outcome(outcome)}\n{outcome.get('stderr', '')}" if has_failed(outcome) else ""
+    return bool(_STUB.search(said))
 
 
 def check(expected: Expected, outcome: Outcome, tolerance: Tolerance) -> Finding:
@@ -71,9 +69,8 @@ def check(expected: Expected, outcome: Outcome, tolerance: Tolerance) -> Finding
     worst = max(parts, key=lambda part: part.drift)
     if worst.drift == 0:
         return Finding("PASS", 0.0, next((part.match for part in parts if part.match != "exact"), "exact"))
-    return Finding(
-        "FAIL", worst.drift, worst.match, "", [item for part in parts for item in part.differences]
-    )
+    differences = [item for part in parts for item in part.differences]
+    return Finding("FAIL", worst.drift, worst.match, "", differences)
 
 
 def raised_one_of(names: list[str], outcome: Outcome) -> bool:
@@ -95,14 +92,13 @@ def raised_one_of(names: list[str], outcome: Outcome) -> bool:
 
 
 def describe_expected(expected: Expected) -> str:
-    labels = {"output": "", "exit": "exit status "}
-    parts = [
-        "an error"
-        if key == "fails"
-        else labels.get(key, f"{key} ") + (wanted if key == "raises" else spelled(wanted))
-        for key, wanted in expected.items()
-    ]
-    return clipped(", ".join(parts), _SHOWN)
+    return clipped(", ".join(_describe_part(key, wanted) for key, wanted in expected.items()), _SHOWN)
+
+
+def _describe_part(key: str, wanted: Any) -> str:
+    if key in ("fails", "raises"):
+        return "an error" if key == "fails" else f"raises {wanted}"
+    return {"output": "", "exit": "exit status "}.get(key, f"{key} ") + spelled(wanted)
 
 
 def describe_outcome(outcome: Outcome) -> str:

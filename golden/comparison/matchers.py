@@ -96,9 +96,8 @@ def check_matchers(expected: Json, steps: tuple[str | int, ...] = ()) -> None:
             if key in MATCHERS:
                 raise BadMatcher(f"{key} must be the only key of its mapping.", _AS_DATA, (*steps, key))
             if key.startswith("$") and key != "$ref" and (meant := closest(key, MATCHERS)):
-                raise BadMatcher(
-                    f"Unknown matcher '{key}'.", f"Did you mean '{meant}'? {_AS_DATA}", (*steps, key)
-                )
+                remedy = f"Did you mean '{meant}'? {_AS_DATA}"
+                raise BadMatcher(f"Unknown matcher '{key}'.", remedy, (*steps, key))
             check_matchers(item, (*steps, key))
 
 

@@ -1,5 +1,6 @@
 """How far an actual value is from the expected one, and where."""
 
+import math
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -8,7 +9,6 @@ from typing import Any
 from goldguard.core.terminal import clipped
 from goldguard.core.values import Json, spelled
 from goldguard.golden.comparison.matchers import ANY, is_number, matcher_in, regex_finds
-from goldguard.golden.comparison.numbers import DEFAULT_TOLERANCE, Tolerance
 from goldguard.golden.comparison.pairing import unpaired
 from goldguard.golden.model.records import Difference
 
@@ -18,6 +18,38 @@ NOTHING = "nothing"
 _ABSENT: Any = object()
 # A place is (parent, key or index), so that a path is only spelled out for a difference.
 _Place = tuple[Any, str | int] | str
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """How far two numbers may be apart."""
+
+    relative: float = 1e-9
+    absolute: float = 1e-12
+
+    @staticmethod
+    def of(stated: Any) -> "Tolerance":
+        """The tolerance that the key `tolerance:` states: absent, an absolute bound, or a mapping."""
+        if stated is None:
+            return DEFAULT_TOLERANCE
+        return Tolerance(**stated) if isinstance(stated, dict) else Tolerance(0, stated)
+
+    def accepts(self, expected: float, actual: float) -> bool:
+        if expected == actual or (expected != expected and actual != actual):
+            return True
+        if isinstance(expected, int) and isinstance(actual, int):
+            return False
+        try:
+            close = math.isclose(expected, actual, rel_tol=self.relative, abs_tol=self.absolute)
+        except OverflowError:
+            return False
+        if close and isinstance(expected, int) and self is DEFAULT_TOLERANCE:
+            # Past a billion, the relative bound alone would let a float stand for a neighbouring integer.
+            return round(actual) == expected and abs(actual - round(actual)) < 0.001
+        return close
+
+
+DEFAULT_TOLERANCE = Tolerance()
 
 
 @dataclass(frozen=True)

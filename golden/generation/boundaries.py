@@ -42,9 +42,8 @@ def _shifted(gap: float, value: Json, rng: RandomSource) -> Iterator[Json]:
     """Move one number by the gap, or by the gap scaled by a factor that may lie between the two."""
     leaves = leaves_of(value)
     places = [at for at, leaf in enumerate(leaves) if type(leaf) in (int, float) and abs(leaf) < 1e18]
-    factors = [
-        factor for factor in [*(leaves[at] for at in places), *rng.hints.numbers] if abs(factor) not in (0, 1)
-    ]
+    numbers = [*(leaves[at] for at in places), *rng.hints.numbers]
+    factors = [number for number in numbers if abs(number) not in (0, 1)]
     steps = [gap, gap + 1, gap - 1, gap / 2]
     for factor in rng.shuffled(factors)[:6]:
         steps += [gap / factor, gap * factor]

@@ -8,7 +8,7 @@ from itertools import islice
 from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.values import Json
 from goldguard.golden.comparison.expectations import check, expected_like, has_failed, raised_one_of
-from goldguard.golden.comparison.numbers import Tolerance
+from goldguard.golden.comparison.values import Tolerance
 from goldguard.golden.generation.budget import TimeBudget
 from goldguard.golden.generation.false_alarms import is_portable, nudged_inputs
 from goldguard.golden.generation.hints import Hints
@@ -119,9 +119,8 @@ class InputChecker:
         trials = self._answered(_unseen(values, set()), True)
         if isinstance(self.probe, PythonProbe):
             steps = {trial.spelling: trial.answer["trace"]["steps"] for trial in trials if trial.marks}
-            self.probe.tighten(
-                min(steps, key=steps.__getitem__, default=None), max(steps.values(), default=0)
-            )
+            cheapest = min(steps, key=steps.__getitem__, default=None)
+            self.probe.tighten(cheapest, max(steps.values(), default=0))
         return trials
 
     def _answered(self, trials: Iterator[Trial], detailed: bool) -> list[Trial]:
@@ -130,10 +129,9 @@ class InputChecker:
         waiting: list[Trial] = []
 
         def ask(batch: list[Trial]) -> tuple[list[Trial], list[Answer]]:
-            requests = [trial.spelling for trial in batch]
-            return batch, [] if self.budget.is_over else self.probe.ask(
-                requests, detailed, self.supervisor.run
-            )
+            if self.budget.is_over:
+                return batch, []
+            return batch, self.probe.ask([trial.spelling for trial in batch], detailed, self.supervisor.run)
 
         def batches(again: list[Trial]) -> Iterator[list[Trial]]:
             for _ in range(_BATCHES_A_PASS):

@@ -61,9 +61,8 @@ def domain_of(
     # Refused examples may be of any kind at all, so they count only where there are no others.
     known = examples or [trial.value for trial in checker.examples]
     if known and (shape is None or (is_vague and all(map(shape.holds, known)))):
-        inference = Inference(
-            checker.hints, checker.target.spread, partial(has_fixed_length, checker, accepted)
-        )
+        is_fixed = partial(has_fixed_length, checker, accepted)
+        inference = Inference(checker.hints, checker.target.spread, is_fixed)
         shape = inference.shape(known)
     if shape is None:
         return None

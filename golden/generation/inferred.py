@@ -95,9 +95,8 @@ class Inference:
             is_numbered = all(key.isascii() and key.isdigit() and str(int(key)) == key for key in keys)
             return Map(Integer(0) if is_numbered else Text(), self.shape(items, (*path, None), enclosing))
         objects = _with_descendants(objects, set(keys))
-        struct = Struct(
-            dict.fromkeys(keys, NULL), [key for key in keys if any(key not in item for item in objects)]
-        )
+        optional = [key for key in keys if any(key not in item for item in objects)]
+        struct = Struct(dict.fromkeys(keys, NULL), optional)
         enclosing = enclosing | dict.fromkeys(map(id, objects), struct)
         for key in keys:
             present = [item[key] for item in objects if key in item]

@@ -147,7 +147,7 @@ def _add_rounds(
         kept += near
     made.trials += kept
     made.vectors += map(checker.vector, kept)
-    made.branches = checker.probe.branches
+    made.branches = checker.probe.branches()
     is_whole_domain = domain.shape.every() is not None and not made.is_cut_short and SLOW not in made.discards
     has_all = (is_whole_domain and (kept or domain.examples)) or (is_exhausted and kept)
     if len(kept) < min(count, _ENOUGH) and not has_all:

@@ -90,10 +90,8 @@ class _Tracer(_Counter):
         self.generic_visit(node)
         if len(node.ops) == 1 and isinstance(node.ops[0], ast.In | ast.NotIn):
             site = self.site()
-            node.left, node.comparators = (
-                _call("left", site, node.left),
-                [_call("among", site, *node.comparators)],
-            )
+            node.left = _call("left", site, node.left)
+            node.comparators = [_call("among", site, *node.comparators)]
         if not all(isinstance(operator, _ORDERED) for operator in node.ops):
             return _call("truth", self.site(), node) if len(node.ops) == 1 else node
         sites = [self.site() for _ in node.ops]

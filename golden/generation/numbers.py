@@ -43,9 +43,8 @@ class Integer(Shape):
         if chance < 0.75:
             return self._fitted(value + rng.pick((1, -1, 1, -1, 2, -2)) * self.step)
         offset = self._constant(rng)
-        return self._fitted(
-            rng.pick((-value, value * 2, value // 2, value * 10, value + offset, value - offset))
-        )
+        changes = (-value, value * 2, value // 2, value * 10, value + offset, value - offset)
+        return self._fitted(rng.pick(changes))
 
     def edges(self, value: Any, rng: RandomSource) -> Iterator[Json]:
         constants = rng.shuffled(rng.hints.numbers)[:40]

@@ -63,8 +63,8 @@ class Probe:
         # Which of `generate` and `valid` the golden has, once it was asked something.
         self.defines: list[str] = []
 
-    @property
     def branches(self) -> dict[int, int]:
+        """The line of each branch that it can see, by its mark."""
         return {}
 
     def ask(self, requests: Sequence[str], detailed: bool, run: Run) -> list[Answer]:
@@ -84,7 +84,6 @@ class PythonProbe(Probe):
         timeout = runner.target.timeout
         self.budget: dict[str, Json] = {"steps": math.inf, "cpu_seconds": timeout, "idle_seconds": timeout}
 
-    @property
     def branches(self) -> dict[int, int]:
         return self.traced.branches
 

@@ -87,9 +87,8 @@ class _Reader:
         if kind in ("integer", "number"):
             return _number(kind == "integer", schema)
         if kind == "string":
-            text = Text(
-                _least(schema, "minLength"), schema.get("maxLength", 100_000), schema.get("pattern", "")
-            )
+            least, most = _least(schema, "minLength"), schema.get("maxLength", 100_000)
+            text = Text(least, most, schema.get("pattern", ""))
             text.learn(FORMATS.get(schema.get("format", ""), ""))
             return text
         if kind in ("array", "object"):

@@ -122,9 +122,8 @@ def _change_parts(text: str, known: Vocabulary, rng: RandomSource) -> str:
 def _splice(text: str, known: Vocabulary, rng: RandomSource) -> str:
     other = rng.pick(known.samples or [text])
     at = rng.below(len(text) + 1)
-    return rng.pick(
-        (text[:at] + other[at:], text + other, text[:at] + other + text[at:], text[:at], text[at:])
-    )
+    head, tail = text[:at], text[at:]
+    return rng.pick((head + other[at:], text + other, head + other + tail, head, tail))
 
 
 def _whole(text: str, known: Vocabulary, rng: RandomSource) -> str:

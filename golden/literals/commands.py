@@ -5,15 +5,13 @@ import shlex
 
 from goldguard.core.spec.vocabulary import any_of
 from goldguard.core.values import Json
-from goldguard.golden.literals.grammar import NEGATION
+from goldguard.golden.literals.grammar import NEGATION, word_pattern
 from goldguard.golden.literals.outline import LITERAL, SIGNS, Outline
 
-_RUNS = re.compile(
-    any_of("""
-        runs?, running, ran, execut[a-z]+, invok[a-z]+, types?, enters?, lance[a-z]*, ejecut[a-z]+,
-        roda, esegu[a-z]+, ausgefuhrt, ausfuhr[a-z]+, fuhrt, [执執运運]行, 実行, 실행
-    """)
-)
+_RUNS = word_pattern("""
+    runs?, running, ran, execut[a-z]+, invok[a-z]+, types?, enters?, lance[a-z]*, ejecut[a-z]+,
+    roda, esegu[a-z]+, ausgefuhrt, ausfuhr[a-z]+, fuhrt, [执執运運]行, 実行, 실행
+""")
 _COMMAND = re.compile(r"(?:\$ )?(?:[a-z][\w.-]*|\.{0,2}/[\w./-]+)(?: [^|;<>&]*)?|--?[a-z][^|;<>&]*")
 _LAUNCHER = re.compile(
     r"(?:python[\d.]*(?: -m)?|node|npx|bash|sh|ruby|java -jar|(?:uv|poetry|go|swift) run) (?=[^-])"
@@ -35,8 +33,8 @@ _SAYS = re.compile(
     + rf"[^{SIGNS}.;]{{0,30}}([{SIGNS}])"
 )
 _PLACEHOLDER = re.compile(r"\{\w*\}|<[\w -]*>|\.\.\.|…")
-_FAILURE = re.compile(
-    any_of("stderr, errors?, fails?, warning, erreur, erro, errore, fehler[a-z]*, [错錯][误誤], エラー, 오류")
+_FAILURE = word_pattern(
+    "stderr, errors?, fails?, warning, erreur, erro, errore, fehler[a-z]*, [错錯][误誤], エラー, 오류"
 )
 
 

@@ -9,7 +9,7 @@ from goldguard.core.spec.layout import regroup
 from goldguard.core.spec.steps import gherkin_scenarios, opening_step
 from goldguard.core.spec.vocabulary import any_of, fold
 from goldguard.core.values import Json
-from goldguard.golden.literals.grammar import DOUBT, EXPECTED, INPUT, NEGATION, OUTPUT
+from goldguard.golden.literals.grammar import DOUBT, EXPECTED, INPUT, NEGATION, OUTPUT, word_pattern
 from goldguard.golden.literals.outline import outline_of
 from goldguard.golden.literals.pairs import Pair, casts_doubt, pairs_in_passage, pairs_in_table
 
@@ -27,7 +27,7 @@ _UNWANTED_SECTION = re.compile(
 )
 _INPUT_FIELD = re.compile(rf"\W*{INPUT}")
 _OUTPUT_FIELD = re.compile(rf"\W*(?:{OUTPUT}|{EXPECTED})")
-_STATUS = re.compile(any_of("(?:exit|status|return|response) (?:codes?|status(?:es)?), http"))
+_STATUS = word_pattern("(?:exit|status|return|response) (?:codes?|status(?:es)?), http")
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,11 @@ import re
 from goldguard.core.spec.vocabulary import GIVEN, RETURNS, SCENARIO, THEN, WHEN, any_of
 from goldguard.golden.literals.outline import LITERAL, NAME, SIGNS
 
+
+def word_pattern(words: str) -> re.Pattern[str]:
+    return re.compile(any_of(words))
+
+
 INPUT = any_of("inputs?, entrees?, entradas?, ingresso, eingaben?, [输輸]入值?, 入力値?, 입력값?")
 OUTPUT = any_of("""
     outputs?, results?, returns?, return value, expected, sorties?, resultats?, salidas?, saidas?,
@@ -57,25 +62,19 @@ DOUBT = re.compile(
     """)
     + "|~~|[❌✗✘?]|<!--|-->(?! *[a-z\x11])"
 )
-NEGATION = re.compile(
-    any_of("""
-        not, never, no, nor, cannot, [a-z]+n't, without, unless, except, instead, avoid, ne, n'[a-z]+,
-        pas, jamais, sans, nunca, sin, nao, sem, non, mai, senza, nicht, nie(?:mals)?, kein[a-z]*,
-        ohne, [不没沒未無无], ない, ません, 않, 없, 안\\s
-    """)
-)
-CONDITION = re.compile(
-    any_of("""
-        if, while, only, with, mode, flag, option, enabled, disabled, twice, again, after, fails?,
-        times? out, and, or, si, avec, et, con, y, com, mit, und, falls, 如果, 模式
-    """)
-)
-WEB_OR_SHELL = re.compile(
-    any_of("""
-        https?, api, endpoint, requests?, requested, post(?:s|ed)?, get /, status, exits?, url, route,
-        requete, peticion, solicitud, requisicao, richiesta, anfrage, [请請]求, リクエスト, 요청
-    """)
-)
+NEGATION = word_pattern("""
+    not, never, no, nor, cannot, [a-z]+n't, without, unless, except, instead, avoid, ne, n'[a-z]+,
+    pas, jamais, sans, nunca, sin, nao, sem, non, mai, senza, nicht, nie(?:mals)?, kein[a-z]*,
+    ohne, [不没沒未無无], ない, ません, 않, 없, 안\\s
+""")
+CONDITION = word_pattern("""
+    if, while, only, with, mode, flag, option, enabled, disabled, twice, again, after, fails?,
+    times? out, and, or, si, avec, et, con, y, com, mit, und, falls, 如果, 模式
+""")
+WEB_OR_SHELL = word_pattern("""
+    https?, api, endpoint, requests?, requested, post(?:s|ed)?, get /, status, exits?, url, route,
+    requete, peticion, solicitud, requisicao, richiesta, anfrage, [请請]求, リクエスト, 요청
+""")
 
 _CASE = any_of("examples?, (?:test )?case, test, vector, exemple, ejemplo, exemplo, esempio, beispiel, 示?例")
 _GAP = r"[\s,:;、]*+"
@@ -103,14 +102,10 @@ _FORMS = [
     ),
 ]
 STATES_RESULT = re.compile(f"{RETURNS}|{OUTPUT}|{_ARROW}")
-_CALLS = re.compile(
-    any_of(
-        """
-        call[a-z]*, invok[a-z]+, appl[a-z]+, pass[a-z]*, appel[a-z]*, llam[a-z]+, cham[a-z]+,
-        chiam[a-z]+, auf(?:ge)?ruf[a-z]*, [调調]用, 呼, 호출
-    """
-    )
-)
+_CALLS = word_pattern("""
+    call[a-z]*, invok[a-z]+, appl[a-z]+, pass[a-z]*, appel[a-z]*, llam[a-z]+, cham[a-z]+,
+    chiam[a-z]+, auf(?:ge)?ruf[a-z]*, [调調]用, 呼, 호출
+""")
 OPENING = re.compile(f"{GIVEN}|{INPUT}")
 
 

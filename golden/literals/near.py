@@ -9,7 +9,7 @@ from goldguard.core.spec.blocks import CODE, END_CODE
 from goldguard.core.spec.vocabulary import RETURNS, THEN, WHEN, any_of
 from goldguard.core.values import Json
 from goldguard.golden.literals.commands import command_arguments, expected_streams
-from goldguard.golden.literals.grammar import NEGATION, OUTPUT, WEB_OR_SHELL
+from goldguard.golden.literals.grammar import NEGATION, OUTPUT, WEB_OR_SHELL, word_pattern
 from goldguard.golden.literals.outline import LITERAL, SIGNS, Outline, outline_of
 from goldguard.golden.literals.pairs import pairs_in_passage
 from goldguard.golden.literals.values import read_literal
@@ -20,24 +20,18 @@ _MAX_WORDING = 5000
 _BACKTICKS = re.compile(r"(?<!`)(?:`` (.{1,2000}?) ``|`([^`]+)`)(?!`)")
 _THEN = re.compile(THEN)
 _WHEN = re.compile(WHEN)
-_RAISES = re.compile(
-    any_of(
-        """
-        raises?, raised, throws?, thrown, fails with, leve, lanza, lanca, solleva, wirft, [抛拋]出,
-        送出, 발생
-    """
-    )
-)
+_RAISES = word_pattern("""
+    raises?, raised, throws?, thrown, fails with, leve, lanza, lanca, solleva, wirft, [抛拋]出,
+    送出, 발생
+""")
 _OUTCOME = re.compile(f"{RETURNS}|{_RAISES.pattern}|exits?|→|->")
 _IS = any_of("is, are, be, equals?, becomes?, est, es, ist")
 _RESULT = re.compile(
     rf"(?:{RETURNS}|{OUTPUT}|{_IS}|→|->)[^{SIGNS},.;]{{0,24}}({LITERAL})"
     rf"|({LITERAL})\s?(?:is |[をが을를] ?)?{RETURNS}"
 )
-_BOUND = re.compile(
-    any_of("within, under, after, least, most, than, contains?, includes?, status, code, up to")
-)
-_VAGUE_INPUT = re.compile(any_of("than, at least, at most, up to, over, about"))
+_BOUND = word_pattern("within, under, after, least, most, than, contains?, includes?, status, code, up to")
+_VAGUE_INPUT = word_pattern("than, at least, at most, up to, over, about")
 _CALL = re.compile(r"[A-Za-z_][\w.]*\((.+)\)")
 _EXCEPTION = re.compile(r"\b[A-Z][A-Za-z]{1,60}(?:Error|Exception)\b")
 

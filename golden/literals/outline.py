@@ -48,9 +48,8 @@ class Outline:
 
     def split(self, position: int) -> tuple["Outline", "Outline"]:
         count = sum(self.words.count(sign, 0, position) for sign in SIGNS)
-        return Outline(self.words[:position], self.pieces[:count]), Outline(
-            self.words[position:], self.pieces[count:]
-        )
+        before = Outline(self.words[:position], self.pieces[:count])
+        return before, Outline(self.words[position:], self.pieces[count:])
 
 
 def outline_of(text: str) -> Outline:

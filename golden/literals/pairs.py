@@ -18,6 +18,7 @@ from goldguard.golden.literals.grammar import (
     STATES_RESULT,
     WEB_OR_SHELL,
     match_pair,
+    word_pattern,
 )
 from goldguard.golden.literals.input_types import without_annotations
 from goldguard.golden.literals.outline import LITERAL, NAME, SIGNS, Piece, outline_of
@@ -25,14 +26,10 @@ from goldguard.golden.literals.outline import LITERAL, NAME, SIGNS, Piece, outli
 _SENTENCE_END = re.compile(rf"[.;](?=\s)|。|\n(?={OPENING.pattern})|{LITERAL}")
 _STEP_FOLLOWS = re.compile(rf"\s*(?:{THEN}|{OUTPUT}|{EXPECTED}|when)")
 _SIGN = re.compile(f"[{SIGNS}]")
-_GOES_ON = re.compile(
-    any_of(
-        """
-        and, or, but, unless, except, if, when, only, otherwise, however, provided, assuming, with,
-        in [a-z]+ mode, sauf, salvo
-    """
-    )
-)
+_GOES_ON = word_pattern("""
+    and, or, but, unless, except, if, when, only, otherwise, however, provided, assuming, with,
+    in [a-z]+ mode, sauf, salvo
+""")
 _INPUT_COLUMN = re.compile(rf"(?:example |sample |test )?(?:{INPUT}|{GIVEN})(?: value)?")
 _OUTPUT_COLUMN = re.compile(rf"(?:{EXPECTED} ?)?(?:{OUTPUT}|{THEN})(?: value| ?{EXPECTED})?")
 _REMARK_COLUMN = re.compile(

@@ -1,17 +1,22 @@
-"""A target's Python golden: `golden/<target>.py`, unless it is still the empty template."""
+"""A target's Python golden, `golden/<target>.py`: whether it is written yet, and whether by a model."""
 
 import ast
+import hashlib
 import os
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from goldguard import templates
 from goldguard.core.errors import InputError, suggestion
+from goldguard.core.files import read_text
 from goldguard.core.project import Feature
 from goldguard.core.tree import NOT_SOURCE
 from goldguard.golden.model.targets import Target
 
 TEMPLATE = templates.FOLDER / "golden.py.txt"
+MARK = "# goldguard: model-written"
+_SEAL = re.compile(rf"{MARK} (\w+)\n")
 
 
 def golden_path(feature: Feature, target: str) -> Path:
@@ -58,3 +63,34 @@ def _code(path: Path) -> str | None:
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return None
     return ast.dump(tree)
+
+
+def marked(code: str, model: str) -> str:
+    """The code under the mark, which has a digest that tells whether anyone has edited the rest."""
+    rest = (
+        "# Read it against the spec. Reports call it model-written for as long as the line above is there.\n"
+        f"# Model: {model}\n\n{code.strip()}\n"
+    )
+    return f"{MARK} {_digest(rest)}\n{rest}"
+
+
+def model_written(feature: Feature, targets: Iterable[str]) -> list[str]:
+    paths = {name: golden_path(feature, name) for name in targets}
+    return [name for name, path in paths.items() if path.is_file() and MARK.encode() in path.read_bytes()]
+
+
+def is_vacant(path: Path) -> bool:
+    """True for no file, or for our template without so much as a comment of the user's."""
+    if not os.path.lexists(path):
+        return True
+    return not path.is_symlink() and read_text(path).split() in ([], read_text(TEMPLATE).split())
+
+
+def is_as_the_model_wrote_it(path: Path) -> bool:
+    text = read_text(path) if path.is_file() and not path.is_symlink() else ""
+    seal = _SEAL.match(text)
+    return seal is not None and seal[1] == _digest(text[seal.end() :])
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()[:16]

@@ -84,15 +84,14 @@ def read_targets(settings: YamlFile, vectors: YamlFile) -> dict[str, Target]:
         layers = [*(general if name == DEFAULT else [inherited]), _checked(vectors, stated, "targets", name)]
         target = targets[name] = Target(name, **_laid_over(layers))
         if name != DEFAULT and not target.has_program:
-            raise vectors.error(
-                f"The target '{name}' runs nothing.", "Give it call or real_cmd.", "targets", name
-            )
+            problem = f"The target '{name}' runs nothing."
+            raise vectors.error(problem, "Give it call or real_cmd.", "targets", name)
         if target.real_cmd and target.real_cmd == target.golden_cmd:
-            raise (vectors if stated or general[1] else settings).error(
-                f"The target '{name}' has the same real_cmd and golden_cmd, so it could never differ.",
-                "Point golden_cmd at a known-good copy of the program.",
-                *(("targets", name) if stated else ("settings",) if general[1] else ("golden_cmd",)),
-            )
+            problem = f"The target '{name}' has the same real_cmd and golden_cmd, so it could never differ."
+            remedy = "Point golden_cmd at a known-good copy of the program."
+            if stated or general[1]:
+                raise vectors.error(problem, remedy, *(["targets", name] if stated else ["settings"]))
+            raise settings.error(problem, remedy, "golden_cmd")
     return targets
 
 

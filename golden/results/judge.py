@@ -22,7 +22,7 @@ from goldguard.golden.comparison.expectations import (
     raised_one_of,
 )
 from goldguard.golden.comparison.matchers import BadMatcher
-from goldguard.golden.comparison.numbers import Tolerance
+from goldguard.golden.comparison.values import Tolerance
 from goldguard.golden.model.records import Outcome, Result, State, Vector
 from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.python import runs_on_python

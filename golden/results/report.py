@@ -37,19 +37,15 @@ def print_drift(drift: Drift) -> None:
     if not drift["criteria"]:
         say(f"No criteria were found in {drift['spec']}.\n", "yellow")
     if gaps := _uncovered(drift):
-        say(
-            f"No vector checks {len(gaps)} of {counted(len(drift['criteria']), 'criterion', 'criteria')}:",
-            "yellow",
-        )
+        total = counted(len(drift["criteria"]), "criterion", "criteria")
+        say(f"No vector checks {len(gaps)} of {total}:", "yellow")
         for criterion in gaps[: 3 * _ON_TERMINAL]:
             say("  " + clipped(_criterion_line(drift, criterion), 140))
         say("  ...\n" if len(gaps) > 3 * _ON_TERMINAL else "")
     for line in generation_lines(drift["generated"]):
         say(line, "dim")
-    say(
-        f"{drift['verdict']}  {drift['feature']}: {summary(drift)}",
-        "green" if drift["verdict"] == "PASS" else "red",
-    )
+    colour = "green" if drift["verdict"] == "PASS" else "red"
+    say(f"{drift['verdict']}  {drift['feature']}: {summary(drift)}", colour)
     say(f"Report: {drift['report']}", "dim")
 
 
@@ -135,10 +131,8 @@ def _generation_text(made: GenerationSummary) -> str:
 
 
 def _details(drift: Drift, result: Result, criteria: dict[str, StoredCriterion], width: int) -> list[str]:
-    covered = [
-        f"criterion {clipped(_criterion_line(drift, criteria[name]), 200)}" for name in result["covers"]
-    ]
-    return covered + failure_details(result, width)
+    covered = (_criterion_line(drift, criteria[name]) for name in result["covers"])
+    return [f"criterion {clipped(line, 200)}" for line in covered] + failure_details(result, width)
 
 
 def failure_details(result: Result, width: int) -> list[str]:

@@ -30,10 +30,8 @@ def split_go_run(root: Path, command: list[str]) -> tuple[list[str], list[str]] 
         return None
     name = hashlib.sha256(shlex.join(flags + package).encode()).hexdigest()[:12]
     program = str(artifacts_folder(root) / layout.BUILT / name)
-    return ["go", "build", *flags, "-buildvcs=false", "-o", program, *package], [
-        program,
-        *rest[len(package) :],
-    ]
+    build = ["go", "build", *flags, "-buildvcs=false", "-o", program, *package]
+    return build, [program, *rest[len(package) :]]
 
 
 def crash_in(status: int, stderr: str) -> str:

@@ -36,6 +36,5 @@ def _as_node_finds(root: Path, word: str) -> str:
     """`node .` and `node dist/cli` name a file too."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         word = os.path.join(word, json.loads((root / word / "package.json").read_bytes())["main"])
-    return next(
-        (name for name in (word, f"{word}.js", f"{word}/index.js") if os.path.isfile(root / name)), word
-    )
+    names = (word, f"{word}.js", f"{word}/index.js")
+    return next((name for name in names if os.path.isfile(root / name)), word)

@@ -59,9 +59,8 @@ def read_json(path: Path) -> FixtureJson:
         if len(mapping := dict(pairs)) == len(pairs):
             return mapping
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise InputError(
-            f"The key '{key}' appears twice.", "Keep one of them.", path, _repeat_line(text, key)
-        )
+        line = _repeat_line(text, key)
+        raise InputError(f"The key '{key}' appears twice.", "Keep one of them.", path, line)
 
     too_deep = InputError(f"is nested over the limit of {MAX_DEPTH} levels.", "Flatten the value.", path, 1)
     try:

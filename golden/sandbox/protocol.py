@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
 from goldguard.golden.comparison.expectations import Finding
-from goldguard.golden.comparison.numbers import Tolerance
+from goldguard.golden.comparison.values import Tolerance
 from goldguard.golden.model.records import Difference, State, Vector
 from goldguard.golden.sandbox.network import Network
 
@@ -17,7 +17,7 @@ UNSTATED = "unstated_effect"
 
 @dataclass
 class Sandbox:
-    """The surroundings of one run. `cleanup` is closed after that run.
+    """What one run gets. `cleanup` is closed after that run.
 
     `shared(make)` gives what all runs share, such as a server. `make` is called once, with a stack that
     is closed when the runner stops.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.secrets import holds_secret
 from goldguard.golden.comparison.expectations import check, describe_outcome, expected_like, has_failed
-from goldguard.golden.comparison.numbers import Tolerance
+from goldguard.golden.comparison.values import Tolerance
 from goldguard.golden.generation.checker import ID_PREFIX
 from goldguard.golden.generation.inputs import TargetInfo
 from goldguard.golden.model.records import Outcome, Result

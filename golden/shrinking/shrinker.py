@@ -70,11 +70,8 @@ class Shrinker:
 
     @property
     def _has_budget(self) -> bool:
-        return (
-            self._processes < _PROCESSES
-            and self._limits_hit < _LIMITS_HIT
-            and not self.checker.budget.is_over
-        )
+        is_within_counts = self._processes < _PROCESSES and self._limits_hit < _LIMITS_HIT
+        return is_within_counts and not self.checker.budget.is_over
 
     def _cases(self, trials: list[Trial], runner: Runner, seen: set[str]) -> Iterator[Case]:
         while trials and self._has_budget:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from goldguard.core.artifacts import Workspace
-from goldguard.golden.model.authorship import model_written
+from goldguard.golden.model.goldens import model_written
 from goldguard.golden.model.outputs import (
     COUNTEREXAMPLES,
     CRITERIA,

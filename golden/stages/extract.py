@@ -52,9 +52,8 @@ class Sources:
 
     def unchecked_criteria(self) -> list[Criterion]:
         """Those that no vector or draft covers."""
-        covered = {
-            name.casefold() for vector in self.vectors + self.authored.drafts for name in vector["covers"]
-        }
+        vectors = self.vectors + self.authored.drafts
+        covered = {name.casefold() for vector in vectors for name in vector["covers"]}
         return [criterion for criterion in self.criteria if criterion.id.casefold() not in covered]
 
     def target(self, name: str) -> Target:
@@ -91,9 +90,8 @@ def extract(
     generated = {}
     for target in targets if _wants_generated(sources, selection) else ():
         if (count := target.fuzz if fuzz is None else fuzz) and has_golden(feature, target):
-            generated[target.name] = _inputs_for(
-                target_info(feature, target, sources.vectors), count, seeds, jobs
-            )
+            info = target_info(feature, target, sources.vectors)
+            generated[target.name] = _inputs_for(info, count, seeds, jobs)
     inputs |= workspace.hashes(*golden_files(feature, generated)) if generated else {}
     fresh = [vector for made in generated.values() for vector in made.vectors]
     vectors = _selected(sources, [*sources.vectors, *fresh], selection)

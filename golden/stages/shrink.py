@@ -62,9 +62,8 @@ def _counterexamples(
             if is_flaky:
                 failing.result["match"], failing.result["reason"] = result["match"], result["reason"]
             # What only fails after other inputs needs them again.
-            rerun = rerun_command(
-                workspace, header, failing.vector["target"], "" if is_flaky else result["id"]
-            )
+            vector_id = "" if is_flaky else result["id"]
+            rerun = rerun_command(workspace, header, failing.vector["target"], vector_id)
             result |= {"kind": failing.result["kind"], "alike": len(group), "rerun": rerun}
             yield case
 

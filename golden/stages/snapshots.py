@@ -11,7 +11,7 @@ from goldguard.core.secrets import holds_secret
 from goldguard.core.supervisor import Supervisor
 from goldguard.core.values import spelled
 from goldguard.golden.comparison.expectations import check, describe_outcome, expected_by, has_failed
-from goldguard.golden.comparison.numbers import Tolerance
+from goldguard.golden.comparison.values import Tolerance
 from goldguard.golden.model.goldens import has_golden
 from goldguard.golden.model.outputs import REAL_RUNS, SNAPSHOTS, VECTORS, Snapshots, Suggestion, VectorsHeader
 from goldguard.golden.model.records import Outcome, Result, Vector, is_made_up, is_pure

@@ -20,9 +20,8 @@ def point_to_takeover(project: Project) -> None:
     if not awaits_takeover(project):
         return
     remedy = "Run `goldguard init`, which converts them and leaves the originals."
-    error = InputError(
-        "has Golden Demo's files, which goldguard does not run.", remedy, project.root / FOLDER
-    )
+    problem = "has Golden Demo's files, which goldguard does not run."
+    error = InputError(problem, remedy, project.root / FOLDER)
     if not (project.settings.stated or any(feature.vectors_file.exists() for feature in project.features())):
         raise error
     note(str(error), "yellow")

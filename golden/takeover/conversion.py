@@ -10,7 +10,7 @@ from goldguard.core.settings import PROGRAM_KEYS
 from goldguard.core.spec import Criterion
 from goldguard.core.values import Json, canonical
 from goldguard.golden.generation.domain import check_declaration
-from goldguard.golden.model.authorship import MARK
+from goldguard.golden.model.goldens import MARK
 from goldguard.golden.model.targets import DEFAULT, Target
 from goldguard.golden.takeover.originals import OldGolden, OldVector, is_placeholder, literal, read_golden
 from goldguard.golden.vectors.entries import Entry, as_data, can_be_stored
@@ -122,9 +122,9 @@ class Conversion:
         if doubt := self._doubt(old, golden, bool(given and expected), pair):
             entry["draft"] = True
             self.left.append(f"Vector {old.number} is a draft until `goldguard approve` accepts it: {doubt}.")
-        self.vectors.append(
-            entry | ({} if entry["covers"] else {"description": old.get("criteria") or old.name})
-        )
+        if not entry["covers"]:
+            entry["description"] = old.get("criteria") or old.name
+        self.vectors.append(entry)
 
     def _expectation(self, old: OldVector, golden: OldGolden, expected: list[Json]) -> Entry:
         is_value = golden.kind in ("constant", "snapshot")
@@ -132,13 +132,12 @@ class Conversion:
             self.left.append(f"{old.name}_golden.py: it returns another value than the vector expects.")
         if expected:
             return {"output": as_data(expected[0])}
-        if is_value:
-            return {"output": as_data(golden.value)} | (
-                {"snapshot": True} if golden.kind == "snapshot" else {}
-            )
-        return (
-            {"output": old.get("expected output")} if old.get("expected output") and not golden.code else {}
-        )
+        if golden.kind == "snapshot":
+            return {"output": as_data(golden.value), "snapshot": True}
+        if golden.kind == "constant":
+            return {"output": as_data(golden.value)}
+        stated = old.get("expected output")
+        return {"output": stated} if stated and not golden.code else {}
 
     def _doubt(self, old: OldVector, golden: OldGolden, is_literal: bool, pair: str) -> str:
         if old.side_effects and is_placeholder(self.folder / "fixtures" / old.name):

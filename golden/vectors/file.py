@@ -47,9 +47,8 @@ class VectorFile:
 
     def target_named(self, name: str, *steps: str | int) -> str:
         if name not in self.targets:
-            raise self.file.error(
-                f"There is no target '{name}'.", suggestion(name, self.targets), *steps, "target"
-            )
+            remedy = suggestion(name, self.targets)
+            raise self.file.error(f"There is no target '{name}'.", remedy, *steps, "target")
         return name
 
     def criteria_named(self, names: Sequence[str], *steps: str | int) -> list[str]:
@@ -135,9 +134,8 @@ def _check(vector: Vector, authored: VectorFile, *steps: str | int) -> None:
     for key in ("args", "stdin"):
         if target.call and key in vector:
             problem = f"The target '{target.name}' is a function, which takes no {key}."
-            raise file.error(
-                problem, "Use input; with `spread: true` a list becomes the arguments.", *steps, key
-            )
+            remedy = "Use input; with `spread: true` a list becomes the arguments."
+            raise file.error(problem, remedy, *steps, key)
     if target.call and target.spread and not isinstance(vector.get("input", []), list | dict):
         problem = f"The target '{target.name}' spreads its input, which must be a list or a mapping."
         raise file.error(problem, "Put the value in brackets.", *steps, "input")
@@ -148,6 +146,5 @@ def _check(vector: Vector, authored: VectorFile, *steps: str | int) -> None:
         except BadMatcher as error:
             raise file.error(error.problem, error.remedy, *steps, key, *error.steps) from None
         if key != "output" and isinstance(expected, dict) and matcher_in(expected) is None:
-            raise file.error(
-                f"{key} is text or a matcher.", "Use output to expect a JSON value.", *steps, key
-            )
+            remedy = "Use output to expect a JSON value."
+            raise file.error(f"{key} is text or a matcher.", remedy, *steps, key)

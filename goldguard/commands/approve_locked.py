@@ -11,7 +11,7 @@ from goldguard.core.terminal import clipped, say
 from goldguard.core.values import canonical
 from goldguard.core.yamlfile import parse_yaml
 from goldguard.golden.authoring.pending import Offer, Pending
-from goldguard.golden.model.authorship import is_vacant
+from goldguard.golden.model.goldens import is_vacant
 from goldguard.golden.vectors.file import vector_ids
 from goldguard.golden.vectors.schema import VECTORS_SCHEMA
 from goldguard.guard.lock.amend import Request, amend

@@ -6,9 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goldguard.golden.comparison.matchers import BadMatcher, check_matchers
-from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.comparison.printed import TooDeep, printed_value
-from goldguard.golden.comparison.values import compare
+from goldguard.golden.comparison.values import Tolerance, compare
 from tests.support.strategies import json_values
 
 UUID = "123e4567-e89b-42d3-a456-426614174000"

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goldguard.golden.comparison.numbers import DEFAULT_TOLERANCE
+from goldguard.golden.comparison.values import DEFAULT_TOLERANCE
 from goldguard.golden.sandbox.database import sqlite
 from goldguard.golden.sandbox.database.rows import compare_tables
 from tests.sandbox.fixtures import TABLE, judged, paths, sql

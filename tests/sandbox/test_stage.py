@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from goldguard.core.errors import InputError
+from goldguard.golden.authoring.scaffold import write_skeleton
 from goldguard.golden.sandbox.database import sqlite
-from goldguard.golden.sandbox.skeleton import write_skeleton
 from goldguard.golden.stages.compare import compare
 from goldguard.golden.stages.run import run_real
 from tests.sandbox.fixtures import FIXTURE, TABLE, sandboxed

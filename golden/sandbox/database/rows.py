@@ -10,9 +10,8 @@ from typing import Any
 from goldguard.core.terminal import clipped, counted
 from goldguard.core.values import canonical, spelled
 from goldguard.golden.comparison.matchers import matcher_in
-from goldguard.golden.comparison.numbers import Tolerance
 from goldguard.golden.comparison.pairing import unpaired
-from goldguard.golden.comparison.values import MAX_DIFFERENCES, NOTHING, Comparison, compare
+from goldguard.golden.comparison.values import MAX_DIFFERENCES, NOTHING, Comparison, Tolerance, compare
 from goldguard.golden.model.records import Difference, Row, Tables
 from goldguard.golden.sandbox.jsonfile import FixtureJson, read_json
 
@@ -115,9 +114,8 @@ class _Table:
             if at is None:
                 found.append({"path": path, "expected": NOTHING, "actual": _row(spare.pop(0))})
             elif not spare:
-                found.append(
-                    {"path": f"{path}[{at}]", "expected": _row(self.expected[at]), "actual": NOTHING}
-                )
+                wanted = _row(self.expected[at])
+                found.append({"path": f"{path}[{at}]", "expected": wanted, "actual": NOTHING})
             else:
                 tries = [self._compare(self.expected[at], row, f"{path}[{at}]") for row in spare]
                 nearest = min(range(len(spare)), key=[attempt.drift for attempt in tries].__getitem__)

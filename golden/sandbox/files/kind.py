@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from goldguard.golden.comparison.expectations import Finding
-from goldguard.golden.comparison.numbers import Tolerance
+from goldguard.golden.comparison.values import Tolerance
 from goldguard.golden.model.records import State, Tree, Vector
 from goldguard.golden.sandbox.files.rules import FileRules, compare_files
 from goldguard.golden.sandbox.files.seed import (
@@ -51,9 +51,8 @@ class Files(Kind):
 
     def capture(self, sandbox: Sandbox, vector: Vector) -> None:
         rules = FileRules(vector, self.seed, self.expected_files)
-        sandbox.state["files"] = without_placeholders(
-            list_tree(sandbox.folder / SEED, rules.ignores, rules.matched)
-        )
+        tree = list_tree(sandbox.folder / SEED, rules.ignores, rules.matched)
+        sandbox.state["files"] = without_placeholders(tree)
 
     def compare(self, vector: Vector, state: State, golden: State, tolerance: Tolerance) -> Iterator[Finding]:
         if "files" not in state:

@@ -8,8 +8,7 @@ from posixpath import dirname
 from goldguard.core.terminal import clipped, counted
 from goldguard.core.values import spelled
 from goldguard.golden.comparison.matchers import searches_text
-from goldguard.golden.comparison.numbers import Tolerance
-from goldguard.golden.comparison.values import NOTHING, Comparison, compare
+from goldguard.golden.comparison.values import NOTHING, Comparison, Tolerance, compare
 from goldguard.golden.model.records import Difference, FileEntry, Tree, Vector
 from goldguard.golden.sandbox.jsonfile import parsed_or
 

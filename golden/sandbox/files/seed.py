@@ -30,9 +30,8 @@ def without_placeholders(tree: Tree) -> Tree:
 
 def read_seed(top: Path) -> Tree:
     if top.is_symlink() or not top.is_dir():
-        raise InputError(
-            "must be a folder.", STAYS_INSIDE if top.is_symlink() else "Put the files in it.", top
-        )
+        remedy = STAYS_INSIDE if top.is_symlink() else "Put the files in it."
+        raise InputError("must be a folder.", remedy, top)
     tree = list_tree(top, is_os_metadata)
     # The lock passes over these, so they must decide nothing.
     left = leftovers(top, tree)

@@ -10,9 +10,8 @@ from urllib.parse import parse_qsl, unquote
 from goldguard.core.terminal import clipped
 from goldguard.core.values import spelled
 from goldguard.golden.comparison.matchers import escaped, matcher_in, searches_text
-from goldguard.golden.comparison.numbers import DEFAULT_TOLERANCE, Tolerance
 from goldguard.golden.comparison.pairing import unpaired
-from goldguard.golden.comparison.values import NOTHING, Comparison, compare
+from goldguard.golden.comparison.values import DEFAULT_TOLERANCE, NOTHING, Comparison, Tolerance, compare
 from goldguard.golden.model.records import Call, Difference
 from goldguard.golden.sandbox.jsonfile import FixtureJson, parsed_or, read_json
 

@@ -84,9 +84,8 @@ class _Exchange(BaseHTTPRequestHandler):
             _Exchange(self.connection, self.handlers, "http", self.path)
 
     def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
-        self.handlers.complain(
-            f"The sandbox could not read a call as HTTP/1.1: {(message or str(code))[:100]}."
-        )
+        why = (message or str(code))[:100]
+        self.handlers.complain(f"The sandbox could not read a call as HTTP/1.1: {why}.")
         super().send_error(code)
 
     def log_message(self, format: str, *args: Any) -> None:

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from goldguard.golden.comparison.expectations import Finding
-from goldguard.golden.comparison.numbers import Tolerance
-from goldguard.golden.comparison.values import NOTHING
+from goldguard.golden.comparison.values import NOTHING, Tolerance
 from goldguard.golden.model.records import Difference, State, Vector
 from goldguard.golden.sandbox.http.calls import (
     ExpectedCalls,

@@ -26,10 +26,8 @@ class FixtureServer:
     def __init__(self, routes: list[Route], authority: Authority, network: Network):
         self.calls: list[Call] = []
         self.complaints: list[str] = []
-        self._router, self._own_hosts = (
-            Router(routes),
-            (f"{OWN_HOST}:{network.port}", f"localhost:{network.port}"),
-        )
+        self._router = Router(routes)
+        self._own_hosts = (f"{OWN_HOST}:{network.port}", f"localhost:{network.port}")
         self._handlers = Handlers(authority, self._answer, self._complain)
         self._room = _MAX_RECORDED_BYTES
         self._lock = threading.Lock()
