@@ -14,6 +14,8 @@ from goldguard.tasks import GROUPS, namespace
 
 
 class Goldguard(Program):
+    """Invoke's program, with our help texts, usage errors and exit codes."""
+
     def normalize_argv(self, argv: list[str] | None) -> None:
         super().normalize_argv(argv)
         # Invoke gives an option one value, so `--rename OLD NEW` becomes `--rename OLD --to NEW`.

@@ -44,10 +44,8 @@ def exit_codes() -> Iterator[None]:
         raise Exit(code=128 + signal.SIGPIPE) from None
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        note(
-            f"error: {place}{error.strerror or error}\n  Check the path, its permissions and the free space.",
-            "red",
-        )
+        remedy = "Check the path, its permissions and the free space."
+        note(f"error: {place}{error.strerror or error}\n  {remedy}", "red")
         raise Exit(code=BAD_INPUT) from None
     except Exception:
         note(f"{traceback.format_exc()}\nThis is a bug in goldguard. Please report it with the lines above.")

@@ -1,26 +1,27 @@
-"""Which features `--all` takes."""
+"""The features that `--all` takes."""
 
 from goldguard.core.project import Feature
 from goldguard.guard.lock.ledger import Ledger
 
 
+def known_features(ledger: Ledger) -> list[Feature]:
+    """Return the project's features, and those whose folder is gone though their lock is in force."""
+    return list(dict.fromkeys([*ledger.project.features(), *locked_features(ledger)]))
+
+
+def locked_features(ledger: Ledger) -> list[Feature]:
+    return [standing.feature for standing in ledger.in_force()]
+
+
 def features_with_vectors(ledger: Ledger) -> list[Feature]:
-    """A feature that is checked by tests alone is `verify`'s business."""
-    candidates = dict.fromkeys(
-        [*ledger.project.features(), *(standing.feature for standing in ledger.in_force())]
-    )
-    return [feature for feature in candidates if _has_vectors(feature, ledger)]
+    return [feature for feature in known_features(ledger) if _has_vectors(feature, ledger)]
 
 
 def features_to_verify(ledger: Ledger) -> list[Feature]:
-    """Every feature that has or had a lock, or has vectors, unless it is retired."""
-    locked = [standing.feature for standing in ledger.in_force()]
-    others = [
-        feature
-        for feature in ledger.project.features()
-        if feature not in locked and _has_vectors(feature, ledger)
-    ]
-    return sorted([*locked, *others], key=lambda feature: feature.folder)
+    """Return every feature that has or had a lock, or has vectors, unless it is retired."""
+    locked = locked_features(ledger)
+    others = [one for one in ledger.project.features() if one not in locked and _has_vectors(one, ledger)]
+    return sorted(locked + others, key=lambda feature: feature.folder)
 
 
 def _has_vectors(feature: Feature, ledger: Ledger) -> bool:

@@ -21,16 +21,13 @@ _KIND_NAMES = {
 
 def list_criteria(feature: str, spec: str, as_json: bool) -> None:
     path = Path(spec) if spec else find_project().feature(feature).spec
-    document = read_document(path)
+    document, shown = read_document(path), shown_path(path)
     criteria = find_criteria(document)
     for line in find_unlisted(document):
-        note(
-            f"{shown_path(path)}:{line}: this reads like a requirement. Give it an id to have it checked.",
-            "yellow",
-        )
+        note(f"{shown}:{line}: this reads like a requirement. Give it an id to have it checked.", "yellow")
     if not criteria:
         note(
-            f"No criteria were found in {shown_path(path)}. goldguard looks for Given/When/Then scenarios, "
+            f"No criteria were found in {shown}. goldguard looks for Given/When/Then scenarios, "
             "items with ids such as FR-001 and SC-001, and lists under headings such as Edge Cases.",
             "yellow",
         )
@@ -42,4 +39,4 @@ def list_criteria(feature: str, spec: str, as_json: bool) -> None:
         for criterion in criteria:
             say(clipped(f"{criterion.id:<{id_width}}  line {criterion.line:<4} {criterion.text}", line_width))
         kinds = Counter(criterion.kind for criterion in criteria)
-        say(f"\n{shown_path(path)}: " + ", ".join(counted(kinds[kind], *_KIND_NAMES[kind]) for kind in kinds))
+        say(f"\n{shown}: " + ", ".join(counted(kinds[kind], *_KIND_NAMES[kind]) for kind in kinds))

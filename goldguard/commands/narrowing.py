@@ -1,40 +1,39 @@
 """`--all` and `--changed`: the features to run, and a record of those that are left out."""
 
-from collections.abc import Sequence
-
 from goldguard.affected import affected_features
 from goldguard.commands.results import Chosen
 from goldguard.commands.selecting import project_ledger
 from goldguard.core.artifacts import open_workspace
 from goldguard.core.project import Feature
 from goldguard.guard.lock.ledger import Ledger
-from goldguard.scope import features_with_vectors
-from goldguard.verdict.outputs import LEFT_OUT
+from goldguard.scope import features_with_vectors, locked_features
+from goldguard.verdict.outputs import LEFT_OUT, LeftOut
 
 
 def features_for_drift(changed: bool, base: str) -> Chosen:
     ledger = project_ledger()
     features = features_with_vectors(ledger)
-    _record(
-        [standing.feature for standing in ledger.in_force() if standing.feature not in features],
-        "it has no vectors",
-    )
-    return narrowed(features, ledger, changed, base)
+    _mark([one for one in locked_features(ledger) if one not in features], {"reason": "it has no vectors"})
+    return choose(features, ledger, changed, base)
 
 
-def narrowed(features: Sequence[Feature], ledger: Ledger, changed: bool, base: str) -> Chosen:
-    taken = affected_features(features, ledger, base) if changed else list(features)
+def choose(
+    features: list[Feature], ledger: Ledger, changed: bool, base: str, by_verify: bool = False
+) -> Chosen:
+    """Take all the features, or with `changed`, those that the changes since `base` can affect."""
+    taken = affected_features(features, ledger, base) if changed else features
     left_out = [feature for feature in features if feature not in taken]
-    _record(left_out, "the changes cannot affect it")
+    why = LeftOut(reason="the changes cannot affect it")
+    _mark(left_out, why | {"by_verify": True} if by_verify else why)
     for feature in taken:
         with open_workspace(feature) as workspace:
             workspace.discard(LEFT_OUT)
     return Chosen(taken, [feature.name for feature in left_out])
 
 
-def _record(features: Sequence[Feature], reason: str) -> None:
-    """So that `report --all` can tell a feature that was left out from one whose results are missing."""
+def _mark(features: list[Feature], why: LeftOut) -> None:
+    """Let `report --all` tell a feature that was left out from one whose results are missing."""
     for feature in features:
         with open_workspace(feature) as workspace:
             own = workspace.hashes(feature.spec, feature.vectors_file, feature.lock_file)
-            workspace.write(LEFT_OUT, {"reason": reason}, own | workspace.code_hashes())
+            workspace.write(LEFT_OUT, why, own | workspace.code_hashes())

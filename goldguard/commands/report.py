@@ -3,19 +3,20 @@
 import sys
 from pathlib import Path
 
-from goldguard.commands.results import BY_VERIFY, refuse_both
+from goldguard.commands.results import refuse_both
 from goldguard.commands.selecting import feature_ledger, project_ledger
-from goldguard.core.artifacts import Record, Workspace, open_workspace, remember_output
+from goldguard.core.artifacts import Workspace, open_workspace, remember_output
 from goldguard.core.errors import InputError
 from goldguard.core.files import write_atomic
 from goldguard.core.project import find_project
 from goldguard.core.terminal import note
 from goldguard.report.comment import comment_markdown
 from goldguard.report.junit import junit_xml
-from goldguard.report.model import UNVERIFIED, current_report, latest_report, severity
+from goldguard.report.latest import current_report, latest_report
+from goldguard.report.model import UNVERIFIED, severity
 from goldguard.report.page import html_page
 from goldguard.scope import features_to_verify
-from goldguard.verdict.outputs import LEFT_OUT
+from goldguard.verdict.outputs import LEFT_OUT, LeftOut
 
 
 def run_report(wanted: str, every: bool, html: str, junit: str, markdown: str) -> None:
@@ -26,9 +27,9 @@ def run_report(wanted: str, every: bool, html: str, junit: str, markdown: str) -
     reports, left_out, verdicts = [], [], set()
     for feature in features:
         with open_workspace(feature) as workspace:
-            if every and (record := _left_out(workspace)):
-                left_out.append(f"{feature.name}: {record['reason']}")
-                verdicts.add("PASS" if record.get(BY_VERIFY) else UNVERIFIED)
+            if every and (why := _left_out(workspace)):
+                left_out.append(f"{feature.name}: {why['reason']}")
+                verdicts.add("PASS" if why.get("by_verify") else UNVERIFIED)
             else:
                 reports.append(latest_report(workspace))
                 verdicts.add(reports[-1].verdict)
@@ -50,9 +51,9 @@ def _write(name: str, text: str) -> None:
     note(f"Wrote {name}", "dim")
 
 
-def _left_out(workspace: Workspace) -> Record | None:
-    """Why the feature was not run, unless it has results that say more."""
-    record = workspace.read_if_fresh(LEFT_OUT)
-    report = current_report(workspace) if record else None
-    is_excused = record and record.get(BY_VERIFY) and report and report.verdict == UNVERIFIED
-    return record if report is None or is_excused else None
+def _left_out(workspace: Workspace) -> LeftOut | None:
+    """Return why the feature was not run, unless it has results that say more."""
+    why = workspace.read_if_fresh(LEFT_OUT)
+    report = current_report(workspace) if why else None
+    is_excused = why and why.get("by_verify") and report and report.verdict == UNVERIFIED
+    return why if report is None or is_excused else None

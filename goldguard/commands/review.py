@@ -13,11 +13,12 @@ from goldguard.core.terminal import print_json, say
 from goldguard.guard.lock.check import read_base
 from goldguard.guard.lock.preconditions import require_no_operation
 from goldguard.guard.lock.transaction import CommitOptions
-from goldguard.guard.review.answer import take_answer
+from goldguard.guard.review.answer import request_review, take_answer
 from goldguard.guard.review.headless import ask_reviewer
 from goldguard.guard.review.outputs import REVIEW_PACKET
-from goldguard.guard.review.packet import write_packet
-from goldguard.verdict.checks import review_checked
+from goldguard.report.model import verdict_report
+from goldguard.report.packet import review_packet
+from goldguard.verdict.checks.review import review_result
 from goldguard.verdict.outputs import VERDICT
 
 ANSWER_FILE = "review-answer.json"
@@ -28,35 +29,36 @@ def run_review(
 ) -> None:
     feature, ledger = feature_ledger(wanted, commits)
     standing = ledger.standing(feature)
-    if standing.lock is None or standing.fault:
+    lock = standing.lock
+    if lock is None or standing.fault:
         raise CheckFailed(
             standing.fault or f"{feature.name} is not locked, so there is nothing to review yet."
         )
     source = Path(answer) if answer not in ("", "-") else None
     hands_over = not answer and (packet_only or "review_cmd" not in feature.project.settings.stated)
-    if not hands_over and any(not entry.get("needs_person") for entry in standing.lock.pending):
+    if not hands_over and any(not entry.get("needs_person") for entry in lock.pending):
         require_no_operation(feature.root)
     with open_workspace(feature) as workspace:
         if answer:
             text = read_text(source) if source else sys.stdin.read()
         else:
             since = read_base(base, ledger).fork_commit if base else None
-            write_packet(workspace, ledger, standing.lock, workspace.read(VERDICT), since)
+            report = verdict_report(workspace.read(VERDICT))
+            packet = review_packet(report, workspace, ledger, lock, since)
+            request_review(workspace, lock, [criterion["id"] for criterion in report.criteria], packet)
             if hands_over:
                 return _hand_over(workspace, as_json)
             text = ask_reviewer(workspace)
         close_phase(feature.root)
         # A workspace of its own looks at the files anew: the reviewer may have changed them.
-        review = take_answer(Workspace(feature, workspace.folder), ledger, standing.lock, text, source)
+        review = take_answer(Workspace(feature, workspace.folder), ledger, lock, text, source)
     if not as_json:
-        checked = review_checked(review, False)
-        for problem in checked.problems:
+        result = review_result(review)
+        for problem in result.problems:
             say(f"- {problem}")
-        say(
-            f"{checked.status}  review of {feature.name}: {checked.summary}. "
-            "`goldguard verify` gives the verdict."
-        )
-    return conclude(review | {"committed": sorted(commits.committed)}, as_json)
+        summary = f"{result.summary}. `goldguard verify` gives the verdict."
+        say(f"{result.status}  review of {feature.name}: {summary}")
+    return conclude({**review, "committed": sorted(commits.committed)}, as_json)
 
 
 def _hand_over(workspace: Workspace, as_json: bool) -> None:

@@ -1,4 +1,4 @@
-"""What the commands that look at locks start with."""
+"""The choice of features by `--feature` or `--all`, with the ledger of their locks."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from goldguard.bridge import oracle
 from goldguard.commands.results import refuse_both
 from goldguard.core.errors import InputError
 from goldguard.core.project import Feature, find_project
-from goldguard.guard.lock.check import Anchors, read_base, unexpected_digest
+from goldguard.guard.lock.check import Constraints, digest_mismatch, read_base
 from goldguard.guard.lock.ledger import Ledger, Standing
 from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions
 
@@ -17,7 +17,7 @@ def project_ledger(commits: CommitOptions = USUAL_COMMITS) -> Ledger:
 
 
 def feature_ledger(wanted: str, commits: CommitOptions = USUAL_COMMITS) -> tuple[Feature, Ledger]:
-    """A feature whose folder was deleted can still be named, if it had a lock."""
+    """Find a feature by name, also one whose folder was deleted, if it had a lock."""
     project = find_project()
     try:
         feature = project.feature(wanted)
@@ -49,7 +49,7 @@ class Scope:
 
     def resolve(
         self, all_features: Callable[[Ledger], list[Feature]]
-    ) -> tuple[list[Feature], Ledger, Anchors]:
+    ) -> tuple[list[Feature], Ledger, Constraints]:
         refuse_both(self.every, self.feature)
         if self.every:
             ledger = project_ledger()
@@ -58,15 +58,11 @@ class Scope:
             feature, ledger = feature_ledger(self.feature)
             features = [feature]
             if ledger.standing(feature).is_retired:
-                raise InputError(
-                    f"{feature.name} is retired.", "A person can bring it back: `goldguard lock --again`."
-                )
+                remedy = "A person can bring it back: `goldguard lock --again`."
+                raise InputError(f"{feature.name} is retired.", remedy)
         base = read_base(self.base, ledger, features) if self.base else None
         if base and self.every:
             features += base.dropped(ledger, features)
         standings = [ledger.standing(feature) for feature in features]
-        return (
-            features,
-            ledger,
-            Anchors(base, unexpected_digest(self.expect_lock, standings) if self.expect_lock else ""),
-        )
+        wrong_digest = digest_mismatch(self.expect_lock, standings) if self.expect_lock else ""
+        return features, ledger, Constraints(base, wrong_digest)

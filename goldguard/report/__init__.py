@@ -1,1 +1,1 @@
-"""Reports of the latest results: HTML, JUnit, Markdown and CI annotations."""
+"""Results for people: the one `Report` of `model.py`, and a module for each format that renders it."""

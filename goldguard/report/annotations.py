@@ -3,11 +3,12 @@
 import os
 import sys
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from goldguard.core.terminal import clipped, printable
 from goldguard.golden.results.report import failure_line
-from goldguard.report.model import Report
+from goldguard.report.model import Report, objections
 
 # GitHub shows only a step's first few.
 _MOST = 50
@@ -21,34 +22,22 @@ def annotation(file: str, line: int, title: str, message: str) -> str:
 
 
 def annotate(report: Report, root: Path) -> None:
-    """On stderr, which the runner reads too, so that stdout stays free for --json."""
+    """Print them on stderr, which the runner reads too, so that stdout stays free for --json."""
     checkout = Path(os.environ.get("GITHUB_WORKSPACE") or root).resolve()
-    for file, line, title, message in list(_failures(report))[:_MOST]:
-        path = os.path.relpath(root / file, checkout)
-        print(
-            annotation(printable(path), max(line, 1), printable(title), printable(clipped(message, 1500))),
-            file=sys.stderr,
-        )
+    for file, line, title, message in islice(_failures(report), _MOST):
+        path, message = os.path.relpath(root / file, checkout), printable(clipped(message, 1500))
+        print(annotation(printable(path), max(line, 1), printable(title), message), file=sys.stderr)
 
 
 def _failures(report: Report) -> Iterator[tuple[str, int, str, str]]:
-    for criterion in report.gaps:
-        yield (
-            report.spec,
-            criterion.line,
-            f"{criterion.id} is {criterion.verdict}",
-            "\n".join(criterion.objections[:5]),
-        )
-    for failure in report.loose_failures:
+    """Yield the arguments of `annotation` for each failure."""
+    for gap in report.gaps:
+        yield report.spec, gap["line"], f"{gap['id']} is {gap['verdict']}", "\n".join(objections(gap)[:5])
+    for failure in report.unlinked_failures:
         file, _, line = failure.get("source", f"{report.spec}:1").rpartition(":")
         yield file, int(line), f"{failure['id']}: {failure['status']}", failure_line(failure)
-    for check in report.checks:
+    for name, check in report.checks.items():
         # A failure that has its line above needs no second annotation.
-        is_shown = check.name in ("tests", "drift", "review") and (report.gaps or report.loose_failures)
+        is_shown = name in ("tests", "drift", "review") and (report.gaps or report.unlinked_failures)
         if check.fails and not is_shown:
-            yield (
-                report.spec,
-                1,
-                f"{report.feature}: {check.name}",
-                "\n".join([check.summary, *check.problems[:5]]),
-            )
+            yield report.spec, 1, f"{report.feature}: {name}", "\n".join([check.summary, *check.problems[:5]])

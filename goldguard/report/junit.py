@@ -4,26 +4,29 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from goldguard.core.terminal import clipped, printable
-from goldguard.report.model import ONLY_DRIFT, UNVERIFIED, Report
-from goldguard.verdict.report import evidence_line
+from goldguard.report.model import ONLY_DRIFT, UNVERIFIED, Report, evidence_line, objections
+from goldguard.verdict.criteria import is_gap
 
 _MOST_LINES = 200
+_TAGS = {"PASS": "", "OK": "", "NOT_RUN": "skipped", "WAIVED": "skipped", "UNCHECKED": "skipped"}
 
 
 def junit_xml(reports: Sequence[Report]) -> str:
     suites = Element("testsuites", name="goldguard")
     for report in reports:
         suite = SubElement(suites, "testsuite", name=_text(report.feature))
-        for check in report.checks:
-            outcome = "failure" if check.fails else "skipped" if check.status == "NOT_RUN" else ""
-            lines = [check.summary, *check.problems, *(report.lock_changes if check.name == "lock" else [])]
-            _case(suite, f"{report.feature}.checks", check.name, outcome, check.summary, lines)
+        for name, check in report.checks.items():
+            outcome = "failure" if check.fails else _TAGS[check.status]
+            lines = [check.summary, *check.problems, *(report.lock_changes if name == "lock" else [])]
+            _case(suite, f"{report.feature}.checks", name, outcome, check.summary, lines)
         for criterion in report.criteria:
-            outcome = "failure" if criterion.is_gap else "" if criterion.verdict == "OK" else "skipped"
-            name = f"{criterion.id}: {clipped(criterion.text, 120)}"
-            lines = criterion.objections if criterion.is_gap else list(map(evidence_line, criterion.evidence))
-            case = _case(suite, f"{report.feature}.criteria", name, outcome, criterion.verdict, lines)
-            case.attrib |= {"file": _text(report.spec), "line": str(criterion.line)}
+            verdict, name = criterion["verdict"], f"{criterion['id']}: {clipped(criterion['text'], 120)}"
+            if is_gap(criterion):
+                outcome, lines = "failure", objections(criterion)
+            else:
+                outcome, lines = _TAGS[verdict], list(map(evidence_line, criterion["evidence"]))
+            case = _case(suite, f"{report.feature}.criteria", name, outcome, verdict, lines)
+            case.attrib |= {"file": _text(report.spec), "line": str(criterion["line"])}
         if report.verdict == UNVERIFIED:
             _case(suite, f"{report.feature}.checks", "verdict", "skipped", UNVERIFIED, [ONLY_DRIFT])
         elif report.verdict != "PASS" and suite.find("*/failure") is None:
@@ -45,5 +48,5 @@ def _case(suite: Element, group: str, name: str, outcome: str, message: str, lin
 
 
 def _text(text: str) -> str:
-    """XML has no spelling for most control characters, nor for these two."""
+    """Escape what XML cannot spell: most control characters, and these two."""
     return printable(text).replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")

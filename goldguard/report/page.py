@@ -1,8 +1,7 @@
-"""The HTML report: one file that loads nothing, and reads well without its script."""
+"""The HTML report: one file that loads nothing, and reads well without JavaScript."""
 
 import base64
 import hashlib
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,11 +10,12 @@ from markupsafe import Markup
 
 from goldguard import __version__, templates
 from goldguard.core.terminal import printable
-from goldguard.report.model import VERDICTS, Judged, Report, worst_first
-from goldguard.verdict.rows import speaks_against
+from goldguard.report.model import Report, worst_first
+from goldguard.verdict.criteria import CriterionResult, is_failing
 
 _FOLDER = templates.FOLDER / "report"
-COLUMNS = {
+_FILTERS = ("MISSING", "PARTIAL", "UNCHECKED", "WAIVED", "OK")
+_COLUMNS = {
     "test": "Tests",
     "vector": "Vectors",
     "generated": "Fresh inputs",
@@ -42,41 +42,35 @@ def html_page(reports: Sequence[Report], verdict: str, left_out: Sequence[str] =
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    style, script = ((_FOLDER / name).read_text("utf-8") for name in ("page.css", "page.js"))
+    css, javascript = ((_FOLDER / name).read_text("utf-8") for name in ("page.css", "page.js"))
+    present = {criterion["verdict"] for report in reports for criterion in report.criteria}
     return environment.get_template("page.html").render(
         reports=worst_first(reports),
         verdict=verdict,
         left_out=left_out,
-        verdicts=[name for name in VERDICTS if any(name in report.counts for report in reports)],
-        columns=COLUMNS,
-        cells=_cells,
-        speaks_against=speaks_against,
-        style=Markup(style),
-        script=Markup(script),
-        policy=f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}",
+        verdicts=sorted(present, key=_FILTERS.index),
+        columns=_COLUMNS,
+        cell_of=_cell,
+        is_failing=is_failing,
+        css=Markup(css),
+        javascript=Markup(javascript),
+        policy=f"default-src 'none'; style-src {_allowed(css)}; script-src {_allowed(javascript)}",
         version=__version__,
     )
 
 
 def _allowed(code: str) -> str:
-    """The browser runs our own style and script by their hashes, and nothing else."""
+    """Return the hash by which the browser runs our own CSS or JavaScript, and nothing else."""
     return f"'sha256-{base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}'"
 
 
-def _cells(criterion: Judged) -> list[Cell]:
-    total = Counter[str](item["kind"] for item in criterion.evidence)
-    against = Counter[str](item["kind"] for item in criterion.evidence if speaks_against(item))
-    cells = []
-    for kind, title in COLUMNS.items():
-        good = total[kind] - against[kind]
-        figure = f" {good:,}/{total[kind]:,}" if kind in ("test", "vector") else ""
-        if kind == "mutant" and criterion.survivors:
-            cells.append(
-                Cell("weak", f"! {len(criterion.survivors)}", f"{len(criterion.survivors)} mutants survived")
-            )
-        elif not total[kind]:
-            cells.append(Cell("none", "·", f"{title}: none"))
-        else:
-            tone, mark = ("bad", "✗") if against[kind] else ("good", "✓")
-            cells.append(Cell(tone, mark + figure, f"{title}: {good:,} of {total[kind]:,} passed"))
-    return cells
+def _cell(criterion: CriterionResult, kind: str, survivors: int) -> Cell:
+    if kind == "mutant" and survivors:
+        return Cell("weak", f"! {survivors}", f"{survivors} mutants survived")
+    evidence = [item for item in criterion["evidence"] if item["kind"] == kind]
+    if not evidence:
+        return Cell("none", "·", f"{_COLUMNS[kind]}: none")
+    good, total = sum(not is_failing(item) for item in evidence), len(evidence)
+    tone, mark = ("good", "✓") if good == total else ("bad", "✗")
+    figure = f" {good:,}/{total:,}" if kind in ("test", "vector") else ""
+    return Cell(tone, mark + figure, f"{_COLUMNS[kind]}: {good:,} of {total:,} passed")

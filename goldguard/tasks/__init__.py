@@ -2,13 +2,13 @@
 
 from invoke.collection import Collection
 
-from goldguard.tasks import authoring, locking, mutation, oracle, sandbox, setup, verdict
+from goldguard.tasks import authoring, locking, oracle, setup, verdict
 
 GROUPS = {
     "Check a feature": [
         oracle.drift,
         verdict.verify,
-        mutation.mutation,
+        verdict.mutation,
         verdict.review,
         verdict.report,
         verdict.status,
@@ -25,7 +25,7 @@ GROUPS = {
     "Set up": [setup.init, setup.doctor, authoring.schema, authoring.makefile],
     "Run one stage": [
         oracle.extract,
-        sandbox.sandbox_up,
+        oracle.sandbox_up,
         oracle.run_golden,
         oracle.run_real,
         oracle.compare,

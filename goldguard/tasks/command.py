@@ -3,6 +3,7 @@
 import functools
 import inspect
 import os
+import re
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -26,6 +27,8 @@ _COMMON_HELP = {
     "expect_lock": "The digest that the lock must have, as `verify-lock` prints it.",
     "message": "The commit message, in place of goldguard's own, as for a hook that wants a ticket number.",
     "no_verify": "Skip git's pre-commit and commit-msg hooks, as for one that wants green tests.",
+    "min_score": "Fail unless this share of the mutants is killed, from 0 to 1. "
+    "The setting min_score holds too.",
     "mode": "warn or strict: whether a FAIL verdict exits 1. Default: GOLDEN_DEMO_MODE, else warn.",
 }
 _MAX_DIGITS = 100_000
@@ -64,7 +67,7 @@ def command(*, iterable: tuple[str, ...] = (), **help: str) -> Callable[[Callabl
 
 
 def whole_number(option: str, value: str | int, least: int = 0, most: int = 2**63) -> int | None:
-    """None if the option was not given. Invoke would answer a bad number with a traceback."""
+    """Read an option, or return None if it was not given. Invoke meets a bad number with a traceback."""
     text = str(value)
     if not text:
         return None
@@ -75,14 +78,23 @@ def whole_number(option: str, value: str | int, least: int = 0, most: int = 2**6
 
 
 def job_count(value: str | int) -> int:
-    """0 stands for one job a core."""
+    """Read --jobs. 0 stands for one job a core."""
     return whole_number("jobs", value, 1, 256) or 0
 
 
+def score_minimum(value: str) -> float | None:
+    """Read --min-score, or return None if it was not given."""
+    text = str(value).strip()
+    if not text:
+        return None
+    if not (re.fullmatch(r"[0-9]*\.?[0-9]+", text) and float(text) <= 1):
+        raise InputError(f"--min-score cannot be '{text}'.", "Give a share from 0 to 1, such as 0.8.")
+    return float(text)
+
+
 def is_strict(mode: str) -> bool:
-    source, value = (
-        ("--mode", mode) if mode else ("GOLDEN_DEMO_MODE", os.environ.get("GOLDEN_DEMO_MODE") or "warn")
-    )
+    source = "--mode" if mode else "GOLDEN_DEMO_MODE"
+    value = mode or os.environ.get("GOLDEN_DEMO_MODE") or "warn"
     if value.strip().lower() not in ("warn", "strict"):
         raise InputError(f"{source} cannot be '{value}'.", "Use warn or strict.")
     return value.strip().lower() == "strict"

@@ -72,6 +72,17 @@ def extract(
 
 
 @command()
+def sandbox_up(feature: str = "", json: bool = False) -> None:
+    """Check the fixtures that vectors.jsonl names, into templates under sandbox/.
+
+    Example: goldguard sandbox-up --feature 001-cart
+    """
+    from goldguard.commands.sandbox import run_sandbox_up
+
+    run_sandbox_up(feature, json)
+
+
+@command()
 def run_golden(feature: str = "", jobs: str = "", json: bool = False) -> None:
     """Run the goldens on vectors.jsonl, into golden.jsonl.
 

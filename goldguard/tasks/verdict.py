@@ -1,14 +1,9 @@
 """Tasks that judge a locked feature: `verify`, and its stages one by one."""
 
-from goldguard.tasks.command import command, job_count
-from goldguard.tasks.mutation import MIN_SCORE_HELP, share
+from goldguard.tasks.command import command, job_count, score_minimum
 
 
-@command(
-    check="Write nothing into specs/.",
-    no_mutation="Leave out mutation testing.",
-    min_score=MIN_SCORE_HELP,
-)
+@command(check="Write nothing into specs/.", no_mutation="Leave out mutation testing.")
 def verify(
     feature: str = "",
     all: bool = False,
@@ -28,9 +23,10 @@ def verify(
     Example: goldguard verify --all --check --base origin/main
     """
     from goldguard.commands.selecting import Scope
-    from goldguard.commands.verify import Options, run_verify
+    from goldguard.commands.verify import run_verify
+    from goldguard.verdict.checks.base import Options
 
-    options = Options(job_count(jobs), not no_mutation, share(min_score), all or changed)
+    options = Options(job_count(jobs), not no_mutation, score_minimum(min_score), all or changed)
     run_verify(Scope(feature, all or changed, base, expect_lock), changed, options, check, json)
 
 
@@ -62,6 +58,34 @@ def run_tests(feature: str = "", json: bool = False) -> None:
     from goldguard.commands.run_tests import run_suite
 
     run_suite(feature, json)
+
+
+@command(
+    iterable=("path",),
+    base="Mutate what has changed since this branch or commit. Default: since the lock.",
+    path="Mutate this file or folder: all of it, or with --base what has changed. May be repeated.",
+    shard="Run one part, such as 1/2, for `verify` to merge.",
+)
+def mutation(
+    feature: str = "",
+    all: bool = False,
+    base: str = "",
+    path: list[str] | None = None,
+    min_score: str = "",
+    shard: str = "",
+    json: bool = False,
+) -> None:
+    """Put small faults into the feature's code, and show those that its checks miss.
+
+    It works in a copy, and writes mutation.json. It exits 1 only if a minimum score is not reached.
+
+    Example: goldguard mutation --min-score 0.8
+    """
+    from goldguard.commands.mutation import run_mutants
+    from goldguard.commands.selecting import Scope
+    from goldguard.core.shards import parse_shard
+
+    run_mutants(Scope(feature, all, base, ""), path or [], score_minimum(min_score), parse_shard(shard), json)
 
 
 @command(

@@ -1,20 +1,20 @@
-"""What a reader of the verdict should look at, though no check fails for it."""
+"""Notes on what a reader of the verdict should look at, though no check fails for it."""
 
 import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from goldguard.core.artifacts import Record
 from goldguard.core.errors import InputError
 from goldguard.core.files import read_text
 from goldguard.core.filetypes import is_source
 from goldguard.core.project import Feature
 from goldguard.core.spec import find_unlisted, read_document
+from goldguard.core.testpaths import is_test_path
 from goldguard.core.tree import code_files
+from goldguard.golden.model.records import Drift
 from goldguard.guard.acceptance.document import read_acceptance
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.lock.model import Content
-from goldguard.guard.suites import is_test_path
 from goldguard.verdict.tasks_file import tasks_in
 
 _NAMED_FILE = re.compile(r"(?<![\w./:@<{*~$-])((?:[\w.@-]+/)+[\w@-][\w.@-]*\.[A-Za-z]\w*)(?![\w/*>}])")
@@ -25,17 +25,18 @@ _ORACLE_PATH = (
 _COMMENT = re.compile(r"\s*(?:#|//|/\*|\*|--)")
 _TOOLING = re.compile(r"(?:^|/)(?:tasks|noxfile|setup|[\w.-]+\.(?:config|conf|workspace))\.\w+$")
 _MAX_SOURCE_BYTES = 2**21
-_MOST_PEEKS = 8
+_MOST_REFERENCES = 8
 
 
-def notes_on(feature: Feature, content: Content | None) -> list[str]:
-    peeks = list(_peeking_code(feature, content))
-    more = [f"{len(peeks) - _MOST_PEEKS} more files refer to the checks."] if len(peeks) > _MOST_PEEKS else []
-    return [*_spec_notes(feature), *_ticked_without_file(feature), *peeks[:_MOST_PEEKS], *more]
+def notes_on(feature: Feature, content: Content) -> list[str]:
+    found = list(_references_to_checks(feature, content))
+    if len(found) > _MOST_REFERENCES:
+        found[_MOST_REFERENCES:] = [f"{len(found) - _MOST_REFERENCES} more files refer to the checks."]
+    return [*_spec_notes(feature), *_ticked_without_file(feature), *found]
 
 
-def discard_notes(drift: Record | None) -> list[str]:
-    """Inputs on which the golden raises are dropped, so nothing checks that the code refuses them too."""
+def discard_notes(drift: Drift | None) -> list[str]:
+    """Point out inputs that were dropped as the golden raised: nothing checks that the code refuses them."""
     return [
         f"The golden of {target} {reason} on generated inputs, which were discarded. "
         "If the code must refuse those too, add the exception to the target's `errors`."
@@ -66,31 +67,26 @@ def _ticked_without_file(feature: Feature) -> Iterator[str]:
         for name in _NAMED_FILE.findall(task.text):
             if not any((base / name).exists() for base in (feature.root, feature.folder)):
                 place = f"{feature.project.relative(feature.tasks)}:{task.line}"
-                yield f"{place}: T{task.number} is ticked, but {name} does not exist."
+                yield f"{place}: {task.id} is ticked, but {name} does not exist."
 
 
-def _naming_the_checks(feature: Feature, content: Content | None) -> re.Pattern[str]:
+def _names_of_checks(feature: Feature, content: Content) -> re.Pattern[str]:
     names = {f"{feature.folder.name}/golden", f"{feature.folder.name}/fixtures", "PYTEST_CURRENT_TEST"}
-    for test in map(PurePosixPath, content.files if content else ()):
+    for test in map(PurePosixPath, content.files):
         if is_test_path(feature.project, str(test)):
             names |= {str(test), ".".join(test.with_suffix("").parts)} if test.parent.name else {test.stem}
             names |= {f"{test.parent}/"} if is_test_path(feature.project, f"{test.parent}/any") else set()
     return re.compile("|".join([*map(re.escape, sorted(names)), _ORACLE_PATH]))
 
 
-def _peeking_code(feature: Feature, content: Content | None) -> Iterator[str]:
-    """Production code that names the checks could be reading its answers from them."""
-    project, pattern = feature.project, _naming_the_checks(feature, content)
-    frozen = {*content.files, *content.harness} if content else set()
+def _references_to_checks(feature: Feature, content: Content) -> Iterator[str]:
+    """Find production code that names the checks, since it could be reading its answers from them."""
+    project, pattern = feature.project, _names_of_checks(feature, content)
+    frozen = {*content.files, *content.harness}
     for name in code_files(project.root):
         path = project.root / name
-        if (
-            not is_source(name)
-            or name in frozen
-            or is_test_path(project, name)
-            or _TOOLING.search(name)
-            or path.stat().st_size > _MAX_SOURCE_BYTES
-        ):
+        is_production = is_source(name) and not (name in frozen or is_test_path(project, name))
+        if not is_production or _TOOLING.search(name) or path.stat().st_size > _MAX_SOURCE_BYTES:
             continue
         text = path.read_text("utf-8", "replace")
         for number, line in enumerate(text.splitlines() if pattern.search(text) else [], 1):

@@ -1,51 +1,40 @@
-"""From a verdict to one task for each gap."""
+"""The tasks that follow from a verdict, one for each gap."""
 
 import re
 
-from goldguard.core import markdown
-from goldguard.core.artifacts import Record
+from goldguard.core.markdown import code, plain
 from goldguard.core.terminal import clipped
-from goldguard.verdict.rows import UNEARNED, UNTRUSTED, Row, is_gap, speaks_against
+from goldguard.verdict.criteria import UNPROVEN, UNTRUSTED, CriterionResult, is_failing, is_gap
+from goldguard.verdict.outputs import Verdict
 
 
-def gaps_in(verdict: Record) -> dict[str, str]:
-    """Task texts by key. A feature that was never locked has no gaps yet, only a next step."""
+def tasks_for(verdict: Verdict) -> dict[str, str]:
+    """Return the tasks' texts by key. A feature that was never locked has no gaps yet, only a next step."""
     if not verdict["lock"]["locked"]:
         return {}
-    gaps = {}
-    if verdict["lock"]["changes"]:
-        first = markdown.plain(verdict["lock"]["changes"][0]["description"])
-        gaps["lock"] = (
-            f"Put the locked checks back with `goldguard restore`, or have the change amended: {first}"
+    tasks, criteria = {}, verdict["criteria"]
+    if changes := verdict["lock"]["changes"]:
+        remedy = "Put the locked checks back with `goldguard restore`, or have the change amended"
+        tasks["lock"] = f"{remedy}: {plain(changes[0]['description'])}"
+    if unproven := [item for one in criteria for item in one["evidence"] if item["outcome"] == UNPROVEN]:
+        tasks["proof"] = (
+            f"Have {code(unproven[0]['id'])} and its like amended, so that they fail "
+            f"without the feature's code, and then write that code: {unproven[0]['detail']}"
         )
-    unearned = [
-        item for row in verdict["criteria"] for item in row["evidence"] if item["outcome"] == UNEARNED
-    ]
-    if unearned:
-        gaps["proof"] = (
-            f"Have {markdown.code(unearned[0]['id'])} and its like amended, so that they fail "
-            f"without the feature's code, and then write that code: {unearned[0]['detail']}"
-        )
-    gaps |= {row["id"]: text for row in verdict["criteria"] if (text := _criterion_task(row))}
+    tasks |= {criterion["id"]: text for criterion in criteria if (text := _criterion_task(criterion))}
     for name, failures in verdict["other_gaps"].items():
-        gaps |= {markdown.plain(f"{name} {key}"): text for key, text in failures.items()}
-    return gaps
+        tasks |= {plain(f"{name} {key}"): text for key, text in failures.items()}
+    return tasks
 
 
-def _criterion_task(row: Row) -> str | None:
-    against = [
-        item
-        for item in row["evidence"]
-        if speaks_against(item) and item["outcome"] not in (UNTRUSTED, UNEARNED)
-    ]
+def _criterion_task(criterion: CriterionResult) -> str | None:
     # Generated inputs belong to a target, which gets one task and not one for each of its criteria.
-    against = [item for item in against if item["kind"] != "generated"]
-    if not (is_gap(row) and against):
+    failing = [item for item in criterion["evidence"] if is_failing(item) and item["kind"] != "generated"]
+    first = next((item for item in failing if item["outcome"] not in (UNTRUSTED, UNPROVEN)), None)
+    if first is None or not is_gap(criterion):
         return None
-    story = re.match(r"US[1-9]\d*(?=/)", row["id"])
-    first = against[0]
-    shown = f"{first['kind']} {markdown.code(first['id'])} {first['outcome']}"
-    detail = f": {markdown.code(clipped(first['detail'], 160))}" if first.get("detail") else ""
-    wanted = markdown.plain(clipped(row["text"], 160))
+    story = re.match(r"US[1-9]\d*(?=/)", criterion["id"])
     label = f"[{story[0]}] " if story else ""
-    return f"{label}Meet {row['id']} ({row['verdict'].lower()}): {wanted} - {shown}{detail}"
+    wanted = f"{criterion['id']} ({criterion['verdict'].lower()}): {plain(clipped(criterion['text'], 160))}"
+    detail = f": {code(clipped(first['detail'], 160))}" if first.get("detail") else ""
+    return f"{label}Meet {wanted} - {first['kind']} {code(first['id'])} {first['outcome']}{detail}"

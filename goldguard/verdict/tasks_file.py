@@ -7,7 +7,7 @@ from pathlib import Path
 
 from goldguard.core.files import read_exact, write_atomic
 
-_TASK = re.compile(r"\s*[-*+]\s+\[([ xX])\]\s+[*_]*T(\d+)[a-z]?\b(.*)")
+_TASK = re.compile(r"\s*[-*+]\s+\[([ xX])\]\s+[*_]*(T\d+)[a-z]?\b(.*)")
 _NUMBER = re.compile(r"(?<![\w-])T(\d{3,6})(?!\d)")
 _PHASE = re.compile(r"^#{2,3} +\w+ +(\d+)\b", re.MULTILINE)
 _HEADING = re.compile(r"^#{1,6} .*", re.MULTILINE)
@@ -17,18 +17,12 @@ _OUR_PHASE = "Verification gaps"
 
 @dataclass(frozen=True)
 class Task:
+    """One item of the list."""
+
     line: int
-    number: str
+    id: str
     is_done: bool
     text: str
-
-
-@dataclass(frozen=True)
-class Appended:
-    """`ticked` are tasks of ours that were ticked though their gap is still there."""
-
-    added: list[str]
-    ticked: list[str]
 
 
 def tasks_in(text: str) -> list[Task]:
@@ -36,43 +30,40 @@ def tasks_in(text: str) -> list[Task]:
     return [Task(line, found[2], found[1] != " ", found[3]) for line, found in matches if found]
 
 
-def append_tasks(path: Path, gaps: Mapping[str, str]) -> Appended:
-    """`gaps` maps a key to a task's text. The key stays in the task, so that a rerun never repeats it."""
+def append_tasks(path: Path, gaps: Mapping[str, str]) -> list[str]:
+    """Add a task for each gap, and return the new ids. A gap's key stays in its task, so none is repeated."""
     saved = read_exact(path) if path.exists() else "# Tasks\n"
-    tasks = tasks_in(saved)
     new = {key: text for key, text in gaps.items() if _mark(key) not in saved}
-    ticked = [
-        f"T{task.number}" for task in tasks if task.is_done and any(_mark(key) in task.text for key in gaps)
-    ]
     if not new:
-        return Appended([], ticked)
-    last = max(map(int, [*_NUMBER.findall(saved), *(task.number for task in tasks)]), default=0)
+        return []
+    last = max(map(int, [*_NUMBER.findall(saved), *(task.id[1:] for task in tasks_in(saved))]), default=0)
     ids = [f"T{number:03}" for number in range(last + 1, last + 1 + len(new))]
     lines = [f"- [ ] {name} {text} {_mark(key)}" for name, (key, text) in zip(ids, new.items(), strict=True)]
     if _OUR_PHASE not in "".join(_HEADING.findall(saved)[-1:]):
         phase = max(map(int, _PHASE.findall(saved)), default=0) + 1
         lines = ["", f"## Phase {phase}: {_OUR_PHASE}", "", *lines]
     line_end = "\r\n" if "\r\n" in saved else "\n"
-    write_atomic(
-        path, saved + line_end * (not saved.endswith("\n")) + "".join(line + line_end for line in lines)
-    )
-    return Appended(ids, ticked)
+    saved += "" if saved.endswith("\n") else line_end
+    write_atomic(path, saved + "".join(line + line_end for line in lines))
+    return ids
+
+
+def ticked_too_soon(path: Path, gaps: Mapping[str, str]) -> list[str]:
+    """Return the ids of our tasks that were ticked though their gap is still there."""
+    ticked = [task for task in tasks_in(read_exact(path)) if task.is_done]
+    return [task.id for task in ticked if any(_mark(key) in task.text for key in gaps)]
 
 
 def tick_ours(path: Path) -> list[str]:
-    """For a feature that has passed: an agent would take up a task that is left open."""
+    """Tick our tasks once the feature has passed, since an agent would take up one that is left open."""
     saved = read_exact(path) if path.exists() else ""
-    ours = {
-        task.line: f"T{task.number}"
-        for task in tasks_in(saved)
-        if not task.is_done and _OUR_MARK.search(task.text)
-    }
+    ours = [task for task in tasks_in(saved) if not task.is_done and _OUR_MARK.search(task.text)]
     if ours:
-        lines = enumerate(saved.splitlines(keepends=True), 1)
-        write_atomic(
-            path, [line.replace("[ ]", "[X]", 1) if number in ours else line for number, line in lines]
-        )
-    return list(ours.values())
+        lines = saved.splitlines(keepends=True)
+        for task in ours:
+            lines[task.line - 1] = lines[task.line - 1].replace("[ ]", "[X]", 1)
+        write_atomic(path, lines)
+    return [task.id for task in ours]
 
 
 def _mark(key: str) -> str:

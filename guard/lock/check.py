@@ -1,11 +1,10 @@
-"""`verify-lock`: is the lock there, intact, accepted, and the one that was expected?"""
+"""`verify-lock`: the check that the lock is there, intact, accepted, and the one that was expected."""
 
-import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from goldguard.core.artifacts import JsonFile, Record, Workspace
+from goldguard.core.artifacts import JsonFile, Workspace
 from goldguard.core.errors import InputError
 from goldguard.core.git import git_text
 from goldguard.core.project import Feature
@@ -13,9 +12,10 @@ from goldguard.guard.lock.changes import Change
 from goldguard.guard.lock.history import Past, read_pasts
 from goldguard.guard.lock.ledger import Ledger, Standing
 from goldguard.guard.lock.model import SHORT, Lock, digest_of
+from goldguard.guard.lock.report import HistoryEntry, LockCheck
 from goldguard.guard.lock.repository import commit_named
 
-LOCK_CHECK = JsonFile[Record]("lock-check.json", "verify-lock")
+LOCK_CHECK = JsonFile[LockCheck]("lock-check.json", "verify-lock")
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Base:
     fork: dict[Path, Past]
 
     def dropped(self, ledger: Ledger, known: Sequence[Feature]) -> list[Feature]:
-        """Features that are locked on the base and here look as if they never were, as after a rewrite."""
+        """Find features that the base has locked and that look never locked here, as after a rewrite."""
         features = [Feature(ledger.project, folder) for folder, past in self.tip.items() if past]
         return [
             feature
@@ -40,11 +40,11 @@ class Base:
 
 
 @dataclass(frozen=True)
-class Anchors:
-    """`unexpected` is set if the locks do not have the digest that was asked for."""
+class Constraints:
+    """What `--base` and `--expect-lock` hold a lock to. `wrong_digest` says how it fails the latter."""
 
-    base: Base | None = None
-    unexpected: str = ""
+    base: Base | None
+    wrong_digest: str
 
 
 def read_base(name: str, ledger: Ledger, features: Sequence[Feature] = ()) -> Base:
@@ -60,46 +60,49 @@ def read_base(name: str, ledger: Ledger, features: Sequence[Feature] = ()) -> Ba
 
 
 def combined_digest(standings: Sequence[Standing]) -> str:
-    """One feature's own digest, or one over several."""
+    """Return one feature's own digest, or one over several."""
     digests = {standing.feature.name: standing.lock.digest if standing.lock else "" for standing in standings}
     return next(iter(digests.values())) if len(digests) == 1 else digest_of(digests)
 
 
-def unexpected_digest(expected: str, standings: Sequence[Standing]) -> str:
+def digest_mismatch(expected: str, standings: Sequence[Standing]) -> str:
     wanted = expected.strip().lower()
     if len(wanted) < SHORT or wanted.strip("0123456789abcdef"):
         remedy = f"Give at least {SHORT} characters of the digest that `goldguard verify-lock` prints."
         raise InputError(f"--expect-lock cannot be '{expected}'.", remedy)
     actual = combined_digest(standings)
-    return (
-        ""
-        if actual.startswith(wanted)
-        else f"The lock's digest is {actual or 'missing'}, not the expected {wanted}."
-    )
+    if actual.startswith(wanted):
+        return ""
+    return f"The lock's digest is {actual or 'missing'}, not the expected {wanted}."
 
 
-def check_lock(workspace: Workspace, ledger: Ledger, anchors: Anchors) -> Record:
-    """Returns the content of `lock-check.json`."""
-    feature = workspace.feature
+def check_lock(workspace: Workspace, ledger: Ledger, constraints: Constraints) -> LockCheck:
+    feature, base = workspace.feature, constraints.base
     standing = ledger.standing(feature)
     lock, path = standing.lock, feature.project.relative(feature.lock_file)
-    faults = [anchors.unexpected, _fault_against(anchors.base, standing) if anchors.base else ""]
+    faults = [constraints.wrong_digest, _fault_against(base, standing) if base else ""]
     if lock is None and not standing.fault:
-        faults.append(
-            f"{feature.name} is not locked. Write its checks, "
-            "and run `goldguard lock` before the code exists."
-        )
+        remedy = "Write its checks, and run `goldguard lock` before the code exists."
+        faults.append(f"{feature.name} is not locked. {remedy}")
     changes = ledger.changes(standing) + [Change("lock", path, path, fault) for fault in faults if fault]
     pending = [entry["link"] for entry in lock.pending] if lock else []
-    result = {
+    result: LockCheck = {
         "feature": feature.name,
         "verdict": "FAIL" if changes or pending else "PASS",
         "locked": lock is not None or bool(standing.fault),
         "digest": lock.digest if lock else None,
         "files": len(lock.content.files) if lock else 0,
-        "changes": [dataclasses.asdict(change) for change in changes],
-        "base": anchors.base.name if anchors.base else None,
-        "history": _history(lock, feature, anchors.base, pending) if lock else [],
+        "changes": [
+            {
+                "kind": change.kind,
+                "path": change.path,
+                "subject": change.subject,
+                "description": change.description,
+            }
+            for change in changes
+        ],
+        "base": base.name if base else None,
+        "history": _history(lock, feature, base, pending) if lock else [],
         "pending": pending,
     }
     inputs = [feature.lock_file, feature.spec, feature.project.settings_file]
@@ -111,9 +114,8 @@ def check_lock(workspace: Workspace, ledger: Ledger, anchors: Anchors) -> Record
 def _fault_against(base: Base, standing: Standing) -> str:
     folder, lock = standing.feature.folder, standing.lock
     if lock is None:
-        return (
-            f"{base.name} has a lock for this feature, and this branch has none." if base.tip[folder] else ""
-        )
+        problem = f"{base.name} has a lock for this feature, and this branch has none."
+        return problem if base.tip[folder] else ""
     # The base may have been amended since we left it, so of its tip only the first version binds.
     origin = Past(base.tip[folder].versions[:1], base.tip[folder].reference)
     if base.fork[folder].not_followed_by(lock) or origin.not_followed_by(lock):
@@ -121,15 +123,9 @@ def _fault_against(base: Base, standing: Standing) -> str:
     return ""
 
 
-def _history(lock: Lock, feature: Feature, base: Base | None, pending: list[str]) -> list[Record]:
-    """The entries for a person to read: all, or those that the base does not have."""
-    at_base = (
-        {link for version in base.tip[feature.folder].versions for link in version.lock.lineage}
-        if base
-        else set()
-    )
-    return [
-        {**entry, "pending": entry["link"] in pending}
-        for entry in lock.history
-        if entry["link"] not in at_base or entry["link"] in pending
-    ]
+def _history(lock: Lock, feature: Feature, base: Base | None, pending: list[str]) -> list[HistoryEntry]:
+    """Return the entries for a person to read: all, or those that the base does not have."""
+    versions = base.tip[feature.folder].versions if base else []
+    settled = {link for version in versions for link in version.lock.lineage} - set(pending)
+    shown = [entry for entry in lock.history if entry["link"] not in settled]
+    return [{**entry, "pending": entry["link"] in pending} for entry in shown]

@@ -1,8 +1,10 @@
-"""A lock check in words, for the terminal and for reports."""
+"""The result of a lock check: its type, and its wording for the terminal and the reports."""
 
-from goldguard.core.artifacts import Record
+from collections.abc import Mapping
+from typing import Any, TypedDict
+
 from goldguard.core.terminal import counted
-from goldguard.guard.lock.model import SHORT
+from goldguard.guard.lock.model import SHORT, Entry
 
 UNDO_OR_AMEND = (
     "Put it back (`goldguard restore` does, for locked files), or record it: `goldguard amend --reason TEXT`."
@@ -22,26 +24,58 @@ _LOCKED_BY = {
 }
 
 
-def lock_summary(check: Record) -> str:
+class StoredChange(TypedDict):
+    """A `Change`, as artifacts hold it."""
+
+    kind: str
+    path: str
+    subject: str
+    description: str
+
+
+class HistoryEntry(Entry):
+    """An entry of the lock's history, and whether it waits to be accepted."""
+
+    pending: bool
+
+
+class LockState(TypedDict):
+    """The part of a lock check that `verdict.json` repeats."""
+
+    locked: bool
+    digest: str | None
+    changes: list[StoredChange]
+    base: str | None
+    history: list[HistoryEntry]
+    pending: list[str]
+
+
+class LockCheck(LockState):
+    """The content of `lock-check.json`."""
+
+    feature: str
+    verdict: str
+    files: int
+
+
+def lock_summary(check: LockCheck) -> str:
     if not check["locked"]:
         return "not locked"
     if check["changes"]:
         return counted(len(check["changes"]), "change") + " against the lock"
     waiting = f"; {counted(len(check['pending']), 'amendment')} not accepted yet" if check["pending"] else ""
-    return f"{counted(check['files'], 'file')} intact, digest {check['digest'][:SHORT]}{waiting}"
+    return f"{counted(check['files'], 'file')} intact, digest {check['digest']:.{SHORT}}{waiting}"
 
 
-def lock_problems(check: Record) -> list[str]:
-    changes = list(check["changes"])
+def lock_problems(check: LockCheck) -> list[str]:
+    changes, hints = check["changes"], []
     if any(change["kind"] == "file" and change["description"].endswith(" is gone") for change in changes):
         # The harness of a test that is not there looks removed, though nobody touched it.
         changes = [
-            change
-            for change in changes
-            if not (change["kind"] == "harness" and "removed" in change["description"])
+            one for one in changes if not (one["kind"] == "harness" and "removed" in one["description"])
         ]
-        changes.append({"kind": "file", "description": "For a move, run `goldguard amend --rename OLD NEW`."})
-    problems = [change["description"] for change in changes]
+        hints = ["For a move, run `goldguard amend --rename OLD NEW`."]
+    problems = [change["description"] for change in changes] + hints
     if any(change["kind"] != "lock" or "merge" in change["description"] for change in check["changes"]):
         problems.append(UNDO_OR_AMEND)
     if any(change["description"].endswith(APPEARED) for change in changes):
@@ -58,13 +92,12 @@ def lock_problems(check: Record) -> list[str]:
     return problems
 
 
-def entry_line(entry: Record) -> str:
-    """One entry of a lock's history."""
+def entry_line(entry: Mapping[str, Any]) -> str:
+    """Describe one entry of a lock's history."""
     if entry["kind"] == "acceptance":
         accepted = ", ".join(link[:SHORT] for link in entry["accepts"])
-        return (
-            f"{entry['date']} {'a person' if entry['by'] == 'person' else 'the reviewer'} accepted {accepted}"
-        )
+        who = "a person" if entry["by"] == "person" else "the reviewer"
+        return f"{entry['date']} {who} accepted {accepted}"
     parts = [f"{entry['date']} {entry['kind']} {entry['link'][:SHORT]}", entry.get("reason", "")]
     parts.append(_LOCKED_BY.get(entry.get("by", ""), ""))
     parts.append("; ".join(entry.get("changes", [])))

@@ -1,1 +1,1 @@
-"""The review: a packet for a reader with a fresh context, and the answer that comes back."""
+"""The review: a request to a reader with a fresh context, and the answer that comes back."""

@@ -1,4 +1,4 @@
-"""A reviewer's answer: checked for form, completeness and evidence, and refused if it is stale."""
+"""The request to a reviewer, and its answer: checked for form, completeness, evidence and staleness."""
 
 import json
 import re
@@ -8,16 +8,17 @@ from typing import Any
 
 import fastjsonschema
 
-from goldguard.core.artifacts import Record, Workspace
+from goldguard.core.artifacts import Workspace
 from goldguard.core.errors import InputError
 from goldguard.guard.lock.decisions import accept
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import SHORT, Lock
+from goldguard.guard.review import outputs
 from goldguard.guard.review.binding import binding_of
-from goldguard.guard.review.outputs import REVIEW, REVIEW_REQUEST
+from goldguard.guard.review.outputs import Answer, Judgement, Review, objections_in
 
 
-def _closed(**properties: Record) -> Record:
+def _closed(**properties: object) -> dict[str, object]:
     return {
         "type": "object",
         "properties": properties,
@@ -26,14 +27,14 @@ def _closed(**properties: Record) -> Record:
     }
 
 
-def _judgements(*verdicts: str) -> Record:
+def _judgements(*verdicts: str) -> dict[str, object]:
     text = {"type": "string"}
     evidence = {"type": "array", "items": text}
     judgement = _closed(id=text, verdict=text | {"enum": list(verdicts)}, evidence=evidence, reason=text)
     return {"type": "array", "items": judgement}
 
 
-ANSWER_SCHEMA = _closed(
+_SCHEMA = _closed(
     packet={"type": "string"},
     criteria=_judgements("OK", "PARTIAL", "MISSING", "WAIVED"),
     amendments=_judgements("ACCEPT", "REJECT"),
@@ -46,55 +47,50 @@ _PLACE = re.compile(r"(.+):([1-9]\d{0,8})(?:-\d+)?")
 _ASK_AGAIN = "Have the reviewer answer again, in the form that the packet shows."
 
 
-def take_answer(workspace: Workspace, ledger: Ledger, lock: Lock, text: str, source: Path | None) -> Record:
-    """Record the review, and commit its acceptances. Returns the content of `review.json`."""
-    request = workspace.read(REVIEW_REQUEST)
-    answer = _parsed(text, source)
-    answer["amendments"] = [item | {"id": item["id"][:SHORT]} for item in answer["amendments"]]
+def request_review(workspace: Workspace, lock: Lock, criteria: list[str], packet: str) -> None:
+    """Write the packet, the schema of the answer, and what the answer must cover."""
+    workspace.write_text(outputs.REVIEW_PACKET, packet)
+    workspace.write_text(outputs.REVIEW_SCHEMA, json.dumps(_SCHEMA, indent=2))
+    inputs = workspace.hashes(workspace.feature.spec) | workspace.code_hashes()
+    binding, amendments = binding_of(workspace, lock), [entry["link"][:SHORT] for entry in lock.pending]
+    request = outputs.ReviewRequest(packet=binding, criteria=criteria, amendments=amendments, inputs=inputs)
+    workspace.write(outputs.REVIEW_REQUEST, request, inputs)
+
+
+def take_answer(workspace: Workspace, ledger: Ledger, lock: Lock, text: str, source: Path | None) -> Review:
+    """Record the review, and commit its acceptances."""
+    request, answer = workspace.read(outputs.REVIEW_REQUEST), _parsed(text, source)
     if answer["packet"] != request["packet"] or request["packet"] != binding_of(workspace, lock):
+        problem = "The answer is stale: it judged other code, or another spec or lock."
         remedy = "Run `goldguard verify` and `goldguard review`, and have the new packet judged."
-        raise InputError(
-            "The answer is stale: it judged other code, or another spec or lock.", remedy, source
-        )
+        raise InputError(problem, remedy, source)
     for kind in ("criteria", "amendments"):
-        if faults := _faults(answer[kind], request[kind], workspace.feature.root):
-            raise InputError(
-                f"The answer's {kind} are refused: {'; '.join(faults[:10])}.", _ASK_AGAIN, source
-            )
+        if faults := "; ".join(_faults(answer[kind], request[kind], workspace.feature.root)[:10]):
+            raise InputError(f"The answer's {kind} are refused: {faults}.", _ASK_AGAIN, source)
     excused = lock.content.waived.keys() | lock.content.superseded.keys()
-    if unjudged := [
-        item["id"] for item in answer["criteria"] if item["verdict"] == "WAIVED" and item["id"] not in excused
-    ]:
-        raise InputError(
-            f"The answer waives {', '.join(unjudged)}, which the lock does not.", _ASK_AGAIN, source
-        )
-    objections = [item for item in answer["criteria"] + answer["amendments"] if is_objection(item)]
-    review = {"verdict": "FAIL" if objections else "PASS", **answer}
+    waived = [item["id"] for item in answer["criteria"] if item["verdict"] == "WAIVED"]
+    if unjudged := ", ".join(name for name in waived if name not in excused):
+        raise InputError(f"The answer waives {unjudged}, which the lock does not.", _ASK_AGAIN, source)
+    review: Review = {"verdict": "FAIL" if objections_in(answer) else "PASS", **answer}
     approved = {item["id"] for item in answer["amendments"] if item["verdict"] == "ACCEPT"}
-    if accepted := [
-        entry for entry in lock.pending if entry["link"][:SHORT] in approved and not entry.get("needs_person")
-    ]:
+    acceptable = [entry for entry in lock.pending if not entry.get("needs_person")]
+    if accepted := [entry for entry in acceptable if entry["link"][:SHORT] in approved]:
         accept({workspace.feature: accepted}, "reviewer", ledger)
     # Objections stand until the source, spec or lock changes; an edit of the README must not void them.
-    workspace.write(REVIEW, review, {} if objections else request["inputs"])
+    workspace.write(outputs.REVIEW, review, request["inputs"] if review["verdict"] == "PASS" else {})
     return review
 
 
-def is_objection(judgement: Record) -> bool:
-    return judgement["verdict"] in ("PARTIAL", "MISSING", "REJECT")
-
-
-def _parsed(text: str, source: Path | None) -> Record:
+def _parsed(text: str, source: Path | None) -> Answer:
     try:
-        answer = _unwrapped(text)
-        fastjsonschema.validate(ANSWER_SCHEMA, answer)
+        answer: Answer = _unwrapped(text)
+        fastjsonschema.validate(_SCHEMA, answer)
     except fastjsonschema.JsonSchemaValueException as error:
-        raise InputError(
-            f"The answer is refused: {error.message.replace('data', 'it', 1)}.", _ASK_AGAIN, source
-        ) from None
+        problem = f"The answer is refused: {error.message.replace('data', 'it', 1)}."
+        raise InputError(problem, _ASK_AGAIN, source) from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"The answer is not JSON: {error}.", _ASK_AGAIN, source) from None
-    return dict(answer)
+    return answer | {"amendments": [item | {"id": item["id"][:SHORT]} for item in answer["amendments"]]}
 
 
 def _unwrapped(answer: Any) -> Any:
@@ -105,7 +101,7 @@ def _unwrapped(answer: Any) -> Any:
     return answer if inner is None else _unwrapped(inner)
 
 
-def _faults(judgements: list[Record], wanted: list[str], root: Path) -> list[str]:
+def _faults(judgements: list[Judgement], wanted: list[str], root: Path) -> list[str]:
     given = Counter(item["id"] for item in judgements)
     faults = [f"{name} has no verdict" for name in wanted if name not in given]
     faults += [f"{name} is not in the packet" for name in given if name not in wanted]
@@ -126,8 +122,5 @@ def _exists(place: str, root: Path) -> bool:
     if found is None or "\0" in place:
         return False
     path = (root / found[1]).resolve()
-    return (
-        root.resolve() in path.parents
-        and path.is_file()
-        and int(found[2]) <= len(path.read_bytes().splitlines())
-    )
+    is_ours = root.resolve() in path.parents and path.is_file()
+    return is_ours and int(found[2]) <= len(path.read_bytes().splitlines())

@@ -16,7 +16,7 @@ _MAX_FILES = 300
 
 @dataclass(frozen=True)
 class CodeDiff:
-    """`left_out` changed too: notes, .env files, and whatever there was no room for."""
+    """A diff, and the changed files that it omits: notes, .env files, and those there was no room for."""
 
     text: str
     left_out: list[str]
@@ -33,12 +33,12 @@ def code_diff(project: Project, since: str) -> CodeDiff:
         shown = is_source(name) or (name not in untracked and not name.endswith((".md", ".txt")))
         # Its diff would also show the secrets that it no longer holds.
         shown = shown and not is_env_file(name.rpartition("/")[2])
-        span = (
-            ["--no-index", "--", "/dev/null", name] if name in untracked else [since, "--", *literal([name])]
-        )
-        piece = (
-            git(root, "diff", *PLAIN_DIFF, *span, ok=(0, 1)) if shown and len(pieces) < _MAX_FILES else b""
-        )
+        piece = b""
+        if shown and len(pieces) < _MAX_FILES:
+            span = ["--no-index", "--", "/dev/null", name]
+            if name not in untracked:
+                span = [since, "--", *literal([name])]
+            piece = git(root, "diff", *PLAIN_DIFF, *span, ok=(0, 1))
         if 0 < len(piece) <= room:
             pieces.append(piece)
             room -= len(piece)

@@ -17,15 +17,11 @@ def ask_reviewer(workspace: Workspace) -> str:
     try:
         command = split_command(settings.stated["review_cmd"])
     except ValueError as error:
-        raise settings.file.error(
-            f"review_cmd cannot be used: {error}.", "Wrap it in sh -c.", "review_cmd"
-        ) from None
+        problem = f"review_cmd cannot be used: {error}."
+        raise settings.file.error(problem, "Wrap it in sh -c.", "review_cmd") from None
     packet, schema = workspace.path(REVIEW_PACKET), workspace.path(REVIEW_SCHEMA)
-    for placeholder, value in (
-        ("{packet}", packet),
-        ("{schema_file}", schema),
-        ("{schema}", schema.read_text()),
-    ):
+    values = {"{packet}": packet, "{schema_file}": schema, "{schema}": schema.read_text()}
+    for placeholder, value in values.items():
         command = [word.replace(placeholder, str(value)) for word in command]
     command = with_python(command, project_python(project.root, settings.python))
     # The reviewer is a model's client, so it keeps the keys that code under test does not get.

@@ -1,8 +1,48 @@
 """The artifacts of a review."""
 
-from goldguard.core.artifacts import Artifact, JsonFile, Record
+from typing import Literal, TypedDict
+
+from goldguard.core.artifacts import Artifact, JsonFile
+
+
+class ReviewRequest(TypedDict):
+    """The ids that the reviewer must judge. `packet` names the code, spec and lock that it is shown."""
+
+    packet: str
+    criteria: list[str]
+    amendments: list[str]
+    inputs: dict[str, str | None]
+
+
+class Judgement(TypedDict):
+    """The reviewer's word on a criterion or an amendment. Each item of `evidence` is a path:line."""
+
+    id: str
+    verdict: Literal["OK", "PARTIAL", "MISSING", "WAIVED", "ACCEPT", "REJECT"]
+    evidence: list[str]
+    reason: str
+
+
+class Answer(TypedDict):
+    """What the reviewer hands back."""
+
+    packet: str
+    criteria: list[Judgement]
+    amendments: list[Judgement]
+
+
+class Review(Answer):
+    """The content of `review.json`: an answer that was found valid."""
+
+    verdict: Literal["PASS", "FAIL"]
+
 
 REVIEW_PACKET = Artifact("review-packet.md", "review")
-REVIEW_REQUEST = JsonFile[Record]("review-request.json", "review")
-REVIEW_SCHEMA = JsonFile[Record]("review-answer.schema.json", "review")
-REVIEW = JsonFile[Record]("review.json", "review")
+REVIEW_REQUEST = JsonFile[ReviewRequest]("review-request.json", "review")
+REVIEW_SCHEMA = Artifact("review-answer.schema.json", "review")
+REVIEW = JsonFile[Review]("review.json", "review")
+
+
+def objections_in(answer: Answer) -> list[Judgement]:
+    judgements = answer["criteria"] + answer["amendments"]
+    return [item for item in judgements if item["verdict"] in ("PARTIAL", "MISSING", "REJECT")]

@@ -4,8 +4,9 @@ from xml.etree import ElementTree
 
 from goldguard.report.comment import comment_markdown
 from goldguard.report.junit import junit_xml
-from goldguard.report.model import Check, Report
+from goldguard.report.model import Report
 from goldguard.report.page import html_page
+from goldguard.verdict.checks.base import CheckResult
 from tests.support.cart import FOLDER, MEMORISED, ORACLE, SETTINGS
 
 
@@ -57,10 +58,9 @@ def test_a_new_source_file_makes_the_results_stale(locked):
 
 
 def test_every_format_keeps_the_caveats_of_a_feature_that_passed():
-    checks = [Check("lock", "PASS", "intact", []), Check("drift", "PASS", "1 value from a snapshot", [])]
+    checks = {"lock": CheckResult("PASS", "intact"), "drift": CheckResult("PASS", "1 value from a snapshot")}
     reports = [
-        Report(name, "spec.md", "verify", "PASS", checks, [], [], lock_changes=["amended once"])
-        for name in "ab"
+        Report(name, "spec.md", "verify", "PASS", checks, [], lock_changes=["amended once"]) for name in "ab"
     ]
     for text in (comment_markdown(reports, "PASS"), junit_xml(reports), html_page(reports, "PASS")):
         assert (text.count("from a snapshot"), text.count("amended once")) == (2, 2)

@@ -1,7 +1,9 @@
-"""`goldguard verify`: the rows, the checks, and what it writes."""
+"""`goldguard verify`: the criteria, the checks, and what it writes."""
 
 import pytest
 
+from goldguard.verdict import verify
+from goldguard.verdict.checks.base import CheckResult
 from tests.support.cart import FOLDER, LENIENT, MEMORISED, ORACLE, RIGHT, SETTINGS, SPEC, TEST, verdicts
 
 TASKS = f"{FOLDER}/tasks.md"
@@ -35,7 +37,7 @@ def test_memorised_answers_pass_the_tests_and_fail_on_fresh_inputs(cart):
     assert cart.implement().verify()["verdict"] == "PASS"
 
 
-def test_without_a_lock_vectors_give_rows_but_never_a_pass(cart):
+def test_without_a_lock_vectors_give_evidence_but_never_a_pass(cart):
     result = cart.write(ORACLE | {"shop/cart.py": RIGHT}).verify()
     assert verdicts(result) == {"US1/AC1": "OK", "FR-001": "MISSING", "FR-002": "MISSING"}
     assert result["checks"]["lock"] == "FAIL"
@@ -75,6 +77,26 @@ def test_a_deleted_criterion_fails_though_its_vector_no_longer_reads(cart):
     cart.write(ORACLE).call("lock", 0)
     result = cart.implement().edit(SPEC, "1. **Given**", "<!-- ").edit(SPEC, "prices.", "-->").verify()
     assert (result["checks"]["drift"], verdicts(result)["US1/AC1"]) == ("FAIL", "MISSING")
+
+
+def test_a_vector_that_could_not_run_still_counts_against_its_criterion(cart):
+    cart.write(ORACLE).call("lock", 0)
+    result = cart.implement().write({f"{FOLDER}/vectors.yaml": "vectors: ["}).verify()
+    assert result["summaries"]["drift"] == "could not run"
+    assert {"kind": "vector", "id": "book-and-pen", "outcome": "absent"} in result["criteria"][0]["evidence"]
+
+
+def test_a_check_that_is_added_to_the_list_reaches_the_criteria_the_reports_and_the_tasks(
+    locked, monkeypatch
+):
+    evidence = {"FR-001": [{"kind": "test", "id": "unseen", "outcome": "failed"}]}
+    found = CheckResult("FAIL", "one of one failed", tasks={"all": "Mend it"}, evidence=evidence)
+    monkeypatch.setattr(verify, "CHECKS", [*verify.CHECKS, ("extra", lambda run: found)])
+    assert "2 OK, 1 PARTIAL" in locked.implement().call(VERIFY, 1).out
+    assert "| extra | FAIL | one of one failed |" in locked.read(f"{FOLDER}/verification.md")
+    locked.call("report --markdown ../r.md", 0)
+    assert "| extra | ❌ FAIL |" in locked.read("../r.md")
+    assert "Mend it (goldguard: extra all)" in locked.read(TASKS)
 
 
 def test_a_required_check_may_not_be_left_out(locked):

@@ -5,7 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from goldguard.guard.lock.model import Content
-from goldguard.verdict.rows import UNTRUSTED, Results, criterion_rows, is_gap, reviewed, speaks_against
+from goldguard.verdict.checks import drift, tests
+from goldguard.verdict.criteria import UNPROVEN, UNTRUSTED, is_failing, is_gap, judge_criteria, reviewed
 
 A, B = "tests/a.py::test_a", "tests/b.py::test_b"
 
@@ -30,14 +31,15 @@ def change(kind, path, subject=""):
     return {"kind": kind, "path": path, "subject": subject}
 
 
-def rows(content, outcomes=None, vectors=None, changes=(), names="X"):
-    tests = outcomes and {"locked": {name: {"outcome": it, "message": ""} for name, it in outcomes.items()}}
-    drift = vectors and {"vectors": vectors}
-    return criterion_rows(Results([*map(criterion, names)], content, list(changes), tests, drift))
+def judge(content, outcomes=None, vectors=(), changes=(), names="X", unproven=None):
+    results = {name: {"outcome": it, "message": ""} for name, it in (outcomes or {}).items()}
+    locked = content or Content()
+    evidence = [tests.evidence_of(results, locked), drift.evidence_of(vectors, content)]
+    return judge_criteria([*map(criterion, names)], evidence, locked, changes, unproven or {})
 
 
-def outcomes_of(row):
-    return [item["outcome"] for item in row["evidence"]]
+def outcomes_of(judged):
+    return [item["outcome"] for item in judged["evidence"]]
 
 
 def two_tests(**more):
@@ -55,15 +57,15 @@ def two_tests(**more):
     ],
 )
 def test_only_passing_evidence_counts(outcomes, verdict, shown):
-    [row] = rows(two_tests(), outcomes)
-    assert (row["verdict"], outcomes_of(row)) == (verdict, shown)
-    assert is_gap(row) == (verdict != "OK")
+    [judged] = judge(two_tests(), outcomes)
+    assert (judged["verdict"], outcomes_of(judged)) == (verdict, shown)
+    assert is_gap(judged) == (verdict != "OK")
 
 
-def test_a_row_says_what_it_is_about_and_shows_an_excuse():
+def test_a_result_says_what_it_is_about_and_shows_an_excuse():
     content = Content(tests={A: check("X", file="tests/a.py", proof="already green: old")})
     evidence = [{"kind": "test", "id": A, "outcome": "passed", "detail": "already green: old"}]
-    assert rows(content, {A: "passed"}) == [vars(criterion("X")) | {"verdict": "OK", "evidence": evidence}]
+    assert judge(content, {A: "passed"}) == [vars(criterion("X")) | {"verdict": "OK", "evidence": evidence}]
 
 
 @pytest.mark.parametrize(
@@ -80,27 +82,36 @@ def test_a_row_says_what_it_is_about_and_shows_an_excuse():
     ],
 )
 def test_a_change_since_the_lock_taints_what_it_could_bear_on(changed, trusted):
-    [row] = rows(two_tests(vectors={"v": check("X")}), {A: "passed", B: "passed"}, [vector("v")], [changed])
-    assert outcomes_of(row) == ["passed" if it else UNTRUSTED for it in trusted]
+    [judged] = judge(
+        two_tests(vectors={"v": check("X")}), {A: "passed", B: "passed"}, [vector("v")], [changed]
+    )
+    assert outcomes_of(judged) == ["passed" if it else UNTRUSTED for it in trusted]
+
+
+def test_a_check_that_passes_without_the_code_is_no_evidence():
+    content, unproven = two_tests(vectors={"v": check("X")}), {A: "why", "vector:v": "because"}
+    [judged] = judge(content, {A: "passed", B: "passed"}, [vector("v")], unproven=unproven)
+    assert (judged["verdict"], outcomes_of(judged)) == ("PARTIAL", [UNPROVEN, "passed", UNPROVEN])
+    assert [item["detail"] for item in judged["evidence"]] == ["why", "", "because"]
 
 
 def test_a_tainted_failure_is_still_a_failure():
-    [row] = rows(two_tests(), {A: "failed", B: "passed"}, changes=[change("file", "tests/a.py")])
-    assert outcomes_of(row) == ["failed", "passed"]
+    [judged] = judge(two_tests(), {A: "failed", B: "passed"}, changes=[change("file", "tests/a.py")])
+    assert outcomes_of(judged) == ["failed", "passed"]
 
 
 def test_a_waiver_holds_for_the_wording_that_was_locked():
     content = Content(waived={"X": "by eye"}, superseded={"Y": {"by": "002", "tests": []}})
-    assert [(row["verdict"], row["evidence"]) for row in rows(content, names="XYZ")] == [
+    assert [(judged["verdict"], judged["evidence"]) for judged in judge(content, names="XYZ")] == [
         ("WAIVED", [{"kind": "waiver", "id": "by eye", "outcome": "waived"}]),
         ("WAIVED", [{"kind": "waiver", "id": "superseded by 002", "outcome": "waived"}]),
         ("MISSING", []),
     ]
-    assert rows(content, changes=[change("criterion", "spec.md", "X")])[0]["verdict"] == "MISSING"
+    assert judge(content, changes=[change("criterion", "spec.md", "X")])[0]["verdict"] == "MISSING"
 
 
 def test_a_criterion_taken_out_of_the_spec_is_missing():
-    _, gone = rows(Content(criteria={"X": "", "Y": ""}))
+    _, gone = judge(Content(criteria={"X": "", "Y": ""}))
     assert (gone["id"], gone["kind"], gone["verdict"], gone["evidence"]) == ("Y", "removed", "MISSING", [])
 
 
@@ -117,12 +128,12 @@ def test_a_criterion_taken_out_of_the_spec_is_missing():
     ],
 )
 def test_a_locked_vector_is_evidence_by_its_own_result(result, outcome, detail):
-    [[item]] = [row["evidence"] for row in rows(Content(vectors={"v": check("X")}), vectors=[result])]
+    [[item]] = [judged["evidence"] for judged in judge(Content(vectors={"v": check("X")}), vectors=[result])]
     assert (item["kind"], item["id"], item["outcome"], item.get("detail")) == ("vector", "v", outcome, detail)
 
 
 def test_without_a_lock_vectors_speak_for_what_they_cover():
-    assert rows(None, vectors=[vector("v")], changes=[change("lock", "lock.json")])[0]["verdict"] == "OK"
+    assert judge(None, vectors=[vector("v")], changes=[change("lock", "lock.json")])[0]["verdict"] == "OK"
 
 
 @pytest.mark.parametrize(
@@ -137,15 +148,15 @@ def test_without_a_lock_vectors_speak_for_what_they_cover():
 def test_generated_inputs_can_lower_a_verdict_and_never_carry_one(own, generated, target, verdict):
     results = [vector("v", own), vector("w", own, target="t"), vector("g", generated, "generated", target)]
     content = Content(vectors={"v": check("X"), "w": check()})
-    assert rows(content, vectors=results)[0]["verdict"] == verdict
+    assert judge(content, vectors=results)[0]["verdict"] == verdict
 
 
 def test_of_many_failing_inputs_the_shortest_is_shown():
     failing = [vector(name, "FAIL", "generated", input=name) for name in ("123", "4", "")]
-    [row] = rows(
+    [judged] = judge(
         Content(vectors={"v": check("X")}), vectors=[vector("v"), *failing, vector("g", origin="generated")]
     )
-    assert row["evidence"][1] == {
+    assert judged["evidence"][1] == {
         "kind": "generated",
         "id": "4 generated inputs for t",
         "outcome": "3 did not pass",
@@ -160,22 +171,24 @@ def test_of_many_failing_inputs_the_shortest_is_shown():
         ("OK", "PARTIAL", "PARTIAL"),
         ("PARTIAL", "MISSING", "MISSING"),
         ("MISSING", "OK", "MISSING"),
+        ("MISSING", "PARTIAL", "MISSING"),
+        ("WAIVED", "PARTIAL", "PARTIAL"),
         ("OK", "WAIVED", "OK"),
         ("WAIVED", "OK", "WAIVED"),
     ],
 )
 def test_a_review_can_only_lower_a_verdict(before, said, after):
     review = {"criteria": [{"id": "X", "verdict": said, "evidence": ["a:1", "b:2"], "reason": "why"}]}
-    [row] = reviewed([{"id": "X", "verdict": before, "evidence": []}], review)
-    assert row["verdict"] == after
-    assert row["evidence"] == [{"kind": "review", "id": "a:1, b:2", "outcome": said, "detail": "why"}]
+    [judged] = reviewed([{"id": "X", "verdict": before, "evidence": []}], review)
+    assert judged["verdict"] == after
+    assert judged["evidence"] == [{"kind": "review", "id": "a:1, b:2", "outcome": said, "detail": "why"}]
 
 
-def test_what_speaks_against_a_criterion():
+def test_which_outcomes_are_failing():
     outcomes = ["passed", "waived", "OK", "WAIVED", "failed", "PARTIAL", UNTRUSTED]
-    assert [outcome for outcome in outcomes if speaks_against({"outcome": outcome})] == outcomes[4:]
+    assert [outcome for outcome in outcomes if is_failing({"outcome": outcome})] == outcomes[4:]
 
 
 def test_a_vector_that_was_never_red_says_so():
-    [row] = rows(Content(vectors={"v": check("X", proof="not proved")}), vectors=[vector("v")])
-    assert row["evidence"][0]["detail"] == "not proved"
+    [judged] = judge(Content(vectors={"v": check("X", proof="not proved")}), vectors=[vector("v")])
+    assert judged["evidence"][0]["detail"] == "not proved"

@@ -1,0 +1,84 @@
+"""`review-packet.md`: all that a reviewer needs, and none of the implementer's reasoning."""
+
+from collections.abc import Iterator
+
+from goldguard import templates
+from goldguard.core.artifacts import Workspace
+from goldguard.core.files import read_text
+from goldguard.core.markdown import code, fenced, plain
+from goldguard.core.secrets import masked
+from goldguard.guard.lock.decisions import amendment_diff
+from goldguard.guard.lock.ledger import Ledger
+from goldguard.guard.lock.model import SHORT, Entry, Lock
+from goldguard.guard.lock.mutant_waivers import waivers_to_judge
+from goldguard.guard.lock.skeleton import skeleton_commit
+from goldguard.guard.mutation.report import mutants_markdown
+from goldguard.guard.review.binding import binding_of
+from goldguard.guard.review.diff import code_diff
+from goldguard.guard.stages.run_tests import TESTS
+from goldguard.report.model import Report
+from goldguard.verdict.criteria import CriterionResult
+
+_NO_DIFF = (
+    "History no longer has the commit from before the code, so there is no diff. Read the project's files."
+)
+
+
+def review_packet(report: Report, workspace: Workspace, ledger: Ledger, lock: Lock, base: str | None) -> str:
+    """Render the packet. The code's diff starts at `base`, or else at the skeleton."""
+    feature = workspace.feature
+    instructions = (templates.FOLDER / "review-packet.md").read_text("utf-8").strip()
+    sections = [
+        instructions.replace("{feature}", plain(feature.name)).replace(
+            "{packet}", binding_of(workspace, lock)
+        ),
+        f"## The spec: {code(report.spec)}",
+        fenced(read_text(feature.spec), "markdown"),
+        "## Criteria",
+        *map(_criterion, report.criteria),
+        "## Amendments to judge",
+        *([_amendment(workspace, entry, ledger) for entry in lock.pending] or ["There are none."]),
+        *waivers_to_judge(workspace, lock),
+        "## Mechanical results",
+        *_results(workspace, report),
+        "## The code",
+        *_code(workspace, base or skeleton_commit(feature, lock, ledger)),
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+def _criterion(criterion: CriterionResult) -> str:
+    title = f"- **{plain(criterion['id'])}** (line {criterion['line']}): {plain(criterion['text'])}"
+    shown = [item for item in criterion["evidence"] if item["kind"] != "review"]
+    return title + "".join(
+        f"\n  - {item['kind']} {code(item['id'])}: {plain(item['outcome'])}" for item in shown
+    )
+
+
+def _amendment(workspace: Workspace, entry: Entry, ledger: Ledger) -> str:
+    diff = amendment_diff(workspace.feature, entry, ledger)
+    facts = [f"Reason given: {entry.get('reason', '')}", *entry.get("changes", [])]
+    shown = fenced(diff, "diff") if diff else "History does not hold its diff; read the files."
+    return "\n\n".join([f"### {entry['link'][:SHORT]}", fenced("\n".join(facts)), shown])
+
+
+def _results(workspace: Workspace, report: Report) -> Iterator[str]:
+    lines = []
+    for name, check in report.checks.items():
+        if name != "review":
+            lines += [f"{name}: {check.status}, {check.summary}", *(f"  {text}" for text in check.problems)]
+    yield fenced("\n".join(lines + report.notes))
+    tests = workspace.read_if_fresh(TESTS)
+    for suite in tests["suites"] if tests else []:
+        yield fenced(f"$ {suite['command']}\n{masked(str(suite['output']))[-4000:]}")
+    yield from mutants_markdown(report.mutation) if report.mutation else []
+
+
+def _code(workspace: Workspace, since: str | None) -> Iterator[str]:
+    if since is None:
+        yield _NO_DIFF
+        return
+    diff = code_diff(workspace.feature.project, since)
+    yield from (f"Changes since {since[:SHORT]}, uncommitted ones included:", fenced(diff.text, "diff"))
+    if diff.left_out:
+        yield from ("Changed too, and not shown:", fenced("\n".join(diff.left_out)))

@@ -1,0 +1,45 @@
+"""The report that `verify` prints."""
+
+from goldguard.core.terminal import clipped, say
+from goldguard.report.model import Report, evidence_line
+from goldguard.verdict.criteria import CriterionResult, is_failing
+
+_COLOURS = {"PASS": "green", "OK": "green", "FAIL": "red", "MISSING": "red", "PARTIAL": "red"}
+_MOST_PROBLEMS = 8
+
+
+def print_report(report: Report) -> None:
+    width = max((len(criterion["id"]) for criterion in report.criteria), default=0)
+    for criterion in report.gaps_first:
+        verdict, why = criterion["verdict"], clipped(_evidence_summary(criterion), 160)
+        say(f"{verdict:<8} {criterion['id']:<{width}}  {why}", _COLOURS.get(verdict, "yellow"))
+    say()
+    for name, check in report.checks.items():
+        say(f"{check.status:<8} {name:<9} {check.summary}", _COLOURS.get(check.status, "dim"))
+        for problem in check.problems[:_MOST_PROBLEMS]:
+            say(f"{'':<9}- {clipped(' '.join(problem.split()), 400)}")
+        if len(check.problems) > _MOST_PROBLEMS:
+            say(f"{'':<9}- ... and more, in verdict.json")
+    if report.checks["drift"].status == "FAIL" and report.drift_report:
+        say(f"\nThe vectors that did not pass, with commands to rerun them: {report.drift_report}")
+    if report.lock_changes:
+        say(f"\n{report.lock_title}:")
+        for line in report.lock_changes:
+            say(f"  {clipped(line, 400)}")
+    if report.survivors:
+        say(f"\n`goldguard mutation --feature {report.feature}` shows the mutants that the checks miss.")
+    for note in report.notes:
+        say(f"[!] {note}", "yellow")
+    say(f"\n{report.verdict}  {report.feature}: {report.tally}", _COLOURS[report.verdict])
+
+
+def _evidence_summary(criterion: CriterionResult) -> str:
+    evidence = criterion["evidence"]
+    if not evidence:
+        return criterion["text"] if criterion["kind"] == "removed" else "no test or vector checks it"
+    if failing := list(filter(is_failing, evidence)):
+        if failing[0]["kind"] == "generated":
+            return f"its own checks pass, but of {failing[0]['id']}, {failing[0]['outcome']}"
+        return evidence_line(failing[0]) + (f", and {len(failing) - 1} more" if len(failing) > 1 else "")
+    shown = [item for item in evidence if item["kind"] != "review"]
+    return ", ".join(item["id"] + (f" ({item['detail']})" if item.get("detail") else "") for item in shown)

@@ -1,0 +1,86 @@
+"""The check that the code passes its vectors, and agrees with its goldens on fresh inputs."""
+
+import math
+from collections import defaultdict
+
+from goldguard.core.errors import InputError
+from goldguard.core.markdown import code
+from goldguard.core.terminal import counted
+from goldguard.golden.drift import measure_drift, seed_of_code
+from goldguard.golden.model.records import Drift, Result
+from goldguard.golden.results.report import failure_line, failures_in, summary
+from goldguard.golden.stages.extract import USUAL_SEEDS
+from goldguard.golden.stages.shards import read_recorded
+from goldguard.guard.lock.model import Content
+from goldguard.verdict.checks.base import MOST_PROBLEMS, CheckResult, Verification
+from goldguard.verdict.criteria import Evidence, EvidenceByCriterion, is_failing, proof_caveat
+
+_OUTCOMES = {"PASS": "passed", "FAIL": "failed"}
+
+
+def check(run: Verification) -> CheckResult:
+    content = run.content if run.lock else None
+    try:
+        seeds, recorded = (*USUAL_SEEDS, seed_of_code(run.workspace)), read_recorded(run.workspace)
+        run.drift = measure_drift(run.workspace, jobs=run.options.jobs, seeds=seeds, recorded=recorded)
+    except InputError as error:
+        return run.could_not_run(error, evidence_of([], content))
+    return drift_result(run.drift, content)
+
+
+def drift_result(drift: Drift, content: Content | None) -> CheckResult:
+    evidence, failures = evidence_of(drift["vectors"], content), failures_in(drift)
+    if not drift["vectors"]:
+        return CheckResult("NOT_RUN", "the feature has no vectors", evidence=evidence)
+    stated = [result for result in failures if result["origin"] != "generated"]
+    generated = {result["target"]: result for result in reversed(failures) if result["origin"] == "generated"}
+    shown = [*stated, *generated.values()][:MOST_PROBLEMS]
+    problems = [f"{result['id']} {result['status']}: {failure_line(result)}" for result in shown]
+    unlinked = [result["id"] for result in stated if not result["covers"]]
+    tasks = {name: f"Make the vector {code(name)} pass" for name in unlinked}
+    for target, result in generated.items():
+        example = code(failure_line(result))
+        tasks[target] = f"Make {code(target)} agree with its golden on all inputs: {example}"
+    return CheckResult(drift["verdict"], summary(drift), problems, tasks, evidence)
+
+
+def evidence_of(results: list[Result], content: Content | None) -> EvidenceByCriterion:
+    """Link vectors to the criteria that the lock names, or without a lock, to those they say they cover."""
+    stated = {result["id"]: result for result in results if result["origin"] != "generated"}
+    covers = {name: result["covers"] for name, result in stated.items()}
+    if content:
+        covers = {name: locked["criteria"] for name, locked in content.vectors.items()}
+    evidence: EvidenceByCriterion = defaultdict(list)
+    by_target: dict[str, list[str]] = defaultdict(list)
+    failing: dict[str, list[str]] = defaultdict(list)
+    for name, criteria in covers.items():
+        item = Evidence(kind="vector", id=name, outcome="absent")
+        if result := stated.get(name):
+            by_target[result["target"]] += criteria
+            failing[result["target"]] += criteria if result["status"] != "PASS" else []
+            caveat = proof_caveat(content.vectors[name]["proof"]) if content else ""
+            item["outcome"] = _OUTCOMES.get(result["status"], result["status"].lower())
+            item["detail"] = _detail(result) or caveat
+        for criterion in criteria:
+            evidence[criterion].append(item)
+    for target, criteria in by_target.items():
+        if generated := [one for one in results if one["origin"] == "generated" and one["target"] == target]:
+            item = _generated_evidence(target, generated)
+            # Generated inputs name no criterion. A vector that fails too says best which one is at fault.
+            for criterion in set(failing[target] if is_failing(item) and failing[target] else criteria):
+                evidence[criterion].append(item)
+    return evidence
+
+
+def _generated_evidence(target: str, generated: list[Result]) -> Evidence:
+    name = f"{counted(len(generated), 'generated input')} for {target}"
+    item = Evidence(kind="generated", id=name, outcome="passed")
+    if failed := [result for result in generated if result["status"] != "PASS"]:
+        shortest = min(failed, key=lambda result: len(result.get("input", "")) or math.inf)
+        item |= {"outcome": f"{len(failed):,} did not pass", "detail": _detail(shortest)}
+    return item | {"target": target}
+
+
+def _detail(result: Result) -> str:
+    parts = ["snapshot"] if result.get("snapshot") else []
+    return ": ".join(parts if result["status"] == "PASS" else [*parts, failure_line(result)])
