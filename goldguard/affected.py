@@ -14,11 +14,14 @@ from pathlib import PurePosixPath
 from goldguard.core.errors import InputError
 from goldguard.core.filetypes import is_source
 from goldguard.core.git import git_paths, git_text
+from goldguard.core.graphs import reachable
 from goldguard.core.project import Feature
 from goldguard.core.tree import code_files
 from goldguard.golden.stages.extract import read_sources
+from goldguard.guard.languages.registry import KNOWN_SUFFIXES, language_of
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.repository import commit_named, require_head, uncommitted
+from goldguard.guard.source.disk import ancestors, folder_of
 
 _USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 _PROSE = re.compile(r"(?i)(?:^docs?/.*\.(?:md|rst|txt|png|jpe?g|svg|gif)|^[^/]+\.(?:md|rst)|^LICENSE\w*)$")
@@ -30,8 +33,6 @@ _OPAQUE = re.compile(
     r"subprocess|child_process|os/exec|os\.(?:system|popen|exec|spawn)|importlib|__import__|runpy|pkgutil|execa"
     r"|\b(?:exec|eval|glob|iterdir|listdir|readdir\w*|localhost)\b|127\.0\.0\.1|(?:require|import)\(\s*[^\s'\"]|[\"']@/"
 )
-# In any other language a file's name says too little about who uses it.
-_TRACEABLE = (".py", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".go")
 _PACKAGE_FILES = ("__init__", "__main__", "index")
 
 
@@ -64,7 +65,7 @@ def affected_features(features: Sequence[Feature], ledger: Ledger, base: str) ->
 
 
 def _changed_files(ledger: Ledger, base: str) -> set[str]:
-    """Since this branch left the base, uncommitted work included.
+    """The files changed since this branch left the base, uncommitted work included.
 
     A file beside the project starts with ../.
     """
@@ -80,6 +81,8 @@ def _changed_files(ledger: Ledger, base: str) -> set[str]:
 
 
 class _Mentions:
+    """The graph of which source files mention which."""
+
     def __init__(self, ledger: Ledger):
         self.ledger = ledger
         self.root = ledger.project.root
@@ -97,14 +100,14 @@ class _Mentions:
             *folders, base = name.split("/")
             stem = base.partition(".")[0]
             by_name[stem].add(name)
-            if folders and (stem in _PACKAGE_FILES or name.endswith(".go")):
+            if folders and (stem in _PACKAGE_FILES or language_of(name).has_folder_packages):
                 by_name[folders[-1]].add(name)
             for folder in folders:
                 by_whole_name[folder].add(name)
         return by_name, by_whole_name
 
     def is_idle_prose(self, name: str) -> bool:
-        """Documentation that no code names."""
+        """True for documentation that no code names."""
         if not _PROSE.search(name):
             return False
         named = {os.path.basename(name), name.partition("/")[0]}
@@ -115,16 +118,9 @@ class _Mentions:
         return [self._text(name) for name in self.sources]
 
     def reached_by(self, feature: Feature) -> set[str] | None:
-        """None if the feature could reach anything."""
-        start = self._entry_points(feature)
-        reached, waiting = set(start or ()), list(start or ())
-        while waiting:
-            found = self._mentioned_in(waiting.pop())
-            if found is None:
-                return None
-            waiting += found - reached
-            reached |= found
-        return reached if start else None
+        """The files that the feature reaches, or None if it could reach anything."""
+        reached = reachable(self._entry_points(feature) or (), lambda name: self._mentioned_in(name) or ())
+        return reached if reached and all(self._mentioned_in(name) is not None for name in reached) else None
 
     def _entry_points(self, feature: Feature) -> set[str] | None:
         lock = self.ledger.standing(feature).lock
@@ -148,7 +144,8 @@ class _Mentions:
     def _mentioned_in(self, name: str) -> set[str] | None:
         if name not in self._found:
             text = self._text(name)
-            traceable = name.endswith(_TRACEABLE) and not _OPAQUE.search(text)
+            # In any other language a file's name says too little about who uses it.
+            traceable = name.endswith(KNOWN_SUFFIXES) and not _OPAQUE.search(text)
             self._found[name] = self._named_by(text) | set(self._implied_by(name)) if traceable else None
         return self._found[name]
 
@@ -159,20 +156,18 @@ class _Mentions:
         return {name for names in found for name in names}
 
     def _implied_by(self, name: str) -> Iterable[str]:
-        """What comes along unnamed: the rest of a Go package, and each __init__ or index above."""
-        folders = [str(folder) for folder in PurePosixPath(name).parents]
-        if name.endswith(".go"):
-            return (
-                other for folder in (folders[0], ".") for other in self._by_folder.get((folder, "go"), ())
-            )
-        return (other for folder in folders for other in self._by_folder.get((folder, "start"), ()))
+        """What comes along unnamed: the rest of a package folder, or each __init__ or index above."""
+        by_folder = language_of(name).has_folder_packages
+        folders = ("", folder_of(name)) if by_folder else ancestors(name)
+        return (other for folder in folders for other in self._implied.get((folder, by_folder), ()))
 
     @cached_property
-    def _by_folder(self) -> dict[tuple[str, str], list[str]]:
+    def _implied(self) -> dict[tuple[str, bool], list[str]]:
         found = defaultdict(list)
-        for path in map(PurePosixPath, self.sources):
-            if path.suffix == ".go" or path.stem in ("__init__", "index"):
-                found[str(path.parent), "go" if path.suffix == ".go" else "start"].append(str(path))
+        for name in self.sources:
+            by_folder = language_of(name).has_folder_packages
+            if by_folder or PurePosixPath(name).stem in ("__init__", "index"):
+                found[folder_of(name), by_folder].append(name)
         return found
 
     def _text(self, name: str) -> str:

@@ -5,12 +5,7 @@ from pathlib import Path
 
 from goldguard.core import layout
 from goldguard.core.git import GitError, git_paths
-
-# Installed or generated, and often left out of a young project's .gitignore.
-NOT_SOURCE = frozenset(
-    {".git", ".venv", "venv", "node_modules", "__pycache__", ".nox", ".tox"}
-    | {".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
-)
+from goldguard.core.light.disk import NOT_SOURCE as NOT_SOURCE
 
 
 def project_files(root: Path) -> list[str]:

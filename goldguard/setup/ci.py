@@ -20,13 +20,6 @@ from goldguard.setup.run import Run
 PIPELINES = {"github": ".github/workflows/goldguard.yml", "gitlab": ".gitlab/goldguard.yml"}
 _GITLAB_MAIN = ".gitlab-ci.yml"
 _INCLUDE = f"include:\n  - local: {PIPELINES['gitlab']}\n"
-_NODE_INSTALLS = {
-    "pnpm-lock.yaml": "npx pnpm install",
-    "yarn.lock": "npx yarn install",
-    "package-lock.json": "npm ci",
-}
-_GREMLINS = "github.com/go-gremlins/gremlins/cmd/gremlins@v0.5.0"
-_DEBIAN_PACKAGES = {"node": "nodejs npm", "go": "golang"}
 
 
 def named_system(name: str) -> str:
@@ -69,6 +62,9 @@ def undo(run: Run) -> None:
 def _pipeline(system: str, root: Path, up: str) -> str:
     from jinja2 import Environment, StrictUndefined
 
+    from goldguard.guard.languages.registry import LANGUAGES
+    from goldguard.guard.source.disk import Disk
+
     # The pipelines have {{ }} of their own.
     environment = Environment(
         "<%",
@@ -82,46 +78,17 @@ def _pipeline(system: str, root: Path, up: str) -> str:
         undefined=StrictUndefined,
     )
     folder = os.path.relpath(root, (root / up).resolve())
-    files = project_files(root)
-    stacks = [
-        stack for stack, mark in (("node", "package.json"), ("go", "go.mod")) if _folders_with(mark, files)
-    ]
+    disk, files = Disk(root), project_files(root)
+    needs = [language.ci_needs(disk, files, folder) for language in LANGUAGES]
     return environment.from_string((templates.FOLDER / f"ci/{system}.yml").read_text("utf-8")).render(
         branch=json.dumps(_default_branch(root)),
         folder=json.dumps(folder),
         shell_folder=shlex.quote(folder),
         python="{}.{}".format(*sys.version_info),
-        stacks=stacks,
-        go_mod=json.dumps(
-            os.path.normpath(os.path.join(folder, *_folders_with("go.mod", files)[:1], "go.mod"))
-        ),
-        packages=" ".join(_DEBIAN_PACKAGES[stack] for stack in stacks),
-        installs=_installs(root, files) or ["true"],
+        actions=[need for need in needs if need.github_action],
+        packages=" ".join(need.debian_packages for need in needs if need.debian_packages),
+        installs=[line for need in needs for line in need.installs] or ["true"],
     )
-
-
-def _installs(root: Path, files: list[str]) -> list[str]:
-    """A first guess from the project's manifests, for its maintainer to check."""
-    wanted = [f"-r {shlex.quote(name)}" for name in files if re.fullmatch(r"requirements[\w-]*\.txt", name)]
-    manifest = (root / "pyproject.toml").read_text("utf-8", "replace") if "pyproject.toml" in files else ""
-    wanted += ["-e ."] if "[build-system]" in manifest or "setup.py" in files else []
-    has_python = any(name.endswith(".py") and not name.startswith((layout.SPECS, ".")) for name in files)
-    lines = [
-        f"python -m venv .venv && .venv/bin/pip install --quiet {' '.join(['pytest', *wanted])}"
-    ] * has_python
-    if _folders_with("go.mod", files):
-        lines.append(f"go install {_GREMLINS}")
-    for folder in _folders_with("package.json", files):
-        locks = (command for name, command in _NODE_INSTALLS.items() if (root / folder / name).exists())
-        if command := next(locks, None if folder else "npm install"):
-            lines.append(f"(cd {shlex.quote(folder)} && {command})" if folder else command)
-    return lines
-
-
-def _folders_with(name: str, files: list[str]) -> list[str]:
-    return [
-        os.path.dirname(path) for path in files if os.path.basename(path) == name and not path.startswith(".")
-    ]
 
 
 def _include(run: Run, name: str) -> None:

@@ -14,8 +14,10 @@ from goldguard.guard.harness.launch import (
     Launcher,
     options_of,
 )
+from goldguard.guard.harness.makefiles import MAKEFILES
 from goldguard.guard.harness.shell_scripts import Shell, simple_commands
-from goldguard.guard.source.disk import Disk, beside, digest, folder_of, joined, remembered
+from goldguard.guard.source.disk import Disk, beside, folder_of, joined, remembered
+from goldguard.guard.source.parts import digest
 
 _WRAPPER = re.compile(
     r"\w+=.*|env|exec|time|command|then|do|if|!|npx|uv|poetry|pdm|pipenv|run|cross-env|-.*", re.DOTALL
@@ -66,7 +68,7 @@ class FirstEditionLauncher(Launcher):
             self._file(beside(folder, options[key]), folder, is_config=key.startswith(("-c", "--config")))
 
     def _targets(self, folder: str, stated: str | None, targets: list[str]) -> None:
-        names = [stated] if stated else ["GNUmakefile", "makefile", "Makefile"]
+        names = [stated] if stated else MAKEFILES
         for path in [*filter(self.disk.is_file, (beside(folder, name) for name in names))][:1]:
             makefile = _read_makefile(self.disk, path)
             for name in makefile.reached(targets):

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from goldguard.core.environment import PACKAGE_MANAGERS
-from goldguard.guard.harness import pytest_settings, python_syntax, scripts
-from goldguard.guard.harness.makefiles import Makefile
-from goldguard.guard.harness.script_imports import SUFFIXES
+from goldguard.core.filetypes import JAVASCRIPT, PYTHON
+from goldguard.guard.harness.makefiles import MAKEFILES, Makefile
 from goldguard.guard.harness.shell_scripts import Shell, located
-from goldguard.guard.source.disk import Disk, Record, ancestors, digest, joined, merge, nested, short
+from goldguard.guard.languages.base import EDITION
+from goldguard.guard.languages.registry import LANGUAGES
+from goldguard.guard.source.disk import Disk, folders_down_to, joined, nested
+from goldguard.guard.source.parts import PartsByFile, digest, merge, short
 
 # A script that a pattern such as `tests/*.sh` finds. More of them may come.
 MATCHED = "matched code"
@@ -19,26 +21,17 @@ _CALL = re.compile(r"\b(?:run|call|check_call|check_output|system|Popen|(?:exec|
 _ARGUMENT = re.compile(r"""(["'`])(.*?)\1|(sys\.executable|process\.execPath)""")
 _MAKE_OPTION = re.compile(r"(-[a-zA-Z]*?[CfIoW]|--(?:directory|file|makefile|include-dir))=?(.*)")
 _MOST_COMMANDS, _DEEPEST = 5000, 30
-LOADING_OPTIONS = (
-    "-c",
-    "--config",
-    "--config-file",
-    "-r",
-    "--require",
-    "--import",
-    "--loader",
-    "--setupFiles",
-)
+LOADING_OPTIONS = tuple("-c --config --config-file -r --require --import --loader --setupFiles".split())
 FOLDER_OPTIONS = ("-C", "--directory", "--prefix", "--dir", "--cwd", "-w", "--workspace")
 TASK_FILES = {"nox": "noxfile.py", "tox": "tox.ini", "just": "justfile", "invoke": "tasks.py"}
 
 
 class Launcher:
-    """`words` are all the words met on the way, for the options that a runner gets."""
+    """Follows test commands. `frozen` is what they run, and `words` are all the words met on the way."""
 
-    def __init__(self, disk: Disk, commands: list[str]):
-        self.disk = disk
-        self.record: Record = {}
+    def __init__(self, disk: Disk, commands: list[str], edition: int = EDITION):
+        self.disk, self._edition = disk, edition
+        self.frozen: PartsByFile = {}
         self.words: list[str] = []
         self._followed: set[tuple[str, ...]] = set()
         self._depth = 0
@@ -83,7 +76,7 @@ class Launcher:
             self._file(located(folder, options[key]), folder, is_config=key.startswith(("-c", "--config")))
 
     def _package_manager(self, operands: list[str], folder: str, shell: Shell) -> None:
-        homes = [home for home in ancestors(joined(folder, "_")) if "package.json" in self.disk.names(home)]
+        homes = [home for home in folders_down_to(folder) if "package.json" in self.disk.names(home)]
         if operands[:1] in (["exec"], ["x"]):
             self.follow(" ".join(operands[1:]), folder, shell)
         elif homes:
@@ -111,7 +104,7 @@ class Launcher:
         path = located(folder, word)
         if "*" in path and not path.startswith(("../", "/")):
             for match in glob.glob(path, root_dir=self.disk.root):
-                merge(self.record, {match: {MATCHED: digest(_shell_code(self.disk, match))}})
+                merge(self.frozen, {match: {MATCHED: digest(_shell_code(self.disk, match))}})
         else:
             self._file(path, folder, shell=shell if is_sourced else shell.child(path, arguments))
 
@@ -128,16 +121,16 @@ class Launcher:
                 variables.assign(word)
             elif not word.startswith("-") and not word.isdigit():
                 goals.append(word)
-        usual = [name for name in ("GNUmakefile", "makefile", "Makefile") if name in self.disk.names(folder)]
+        usual = [name for name in MAKEFILES if name in self.disk.names(folder)]
         paths = [path for name in files or usual[:1] if self.disk.is_file(path := located(folder, name))]
         if paths:
             reached = Makefile(self.disk, folder, paths, variables.values).reached(goals)
-            merge(self.record, {paths[0]: reached.parts})
+            merge(self.frozen, {paths[0]: reached.parts})
             for line in reached.commands:
                 self.follow(line, folder, Shell(reached.variables).child("", []))
 
     def _is_new(self, path: str, part: str, value: str) -> bool:
-        parts = self.record.setdefault(path, {})
+        parts = self.frozen.setdefault(path, {})
         is_new = part not in parts
         parts[part] = value
         return is_new
@@ -153,21 +146,17 @@ class Launcher:
         is_installed = path.startswith(("../", "/")) or re.search(r"(?:^|/)(?:node_modules|\.?venv)/", path)
         if is_installed or not self.disk.is_file(path) or b"\0" in self.disk.content(path):
             return
-        if is_config and path.endswith((".ini", ".toml", ".cfg")):
-            merge(self.record, {path: pytest_settings.settings_parts(self.disk, path)})
-        elif path.endswith((*SUFFIXES, ".json")):
-            merge(
-                self.record,
-                scripts.config_file(self.disk, path) if is_config else scripts.whole(self.disk, [path]),
-            )
-        elif path.endswith(".py") and (module := python_syntax.tree(self.disk, path)):
-            self._is_new(path, "code", digest(python_syntax.canonical(module)))
+        readings = (
+            language.freeze_launched(self.disk, path, is_config, self._edition) for language in LANGUAGES
+        )
+        if parts := next(filter(None, readings), None):
+            merge(self.frozen, parts)
         else:
             code = _shell_code(self.disk, path)
             # With other arguments a script may start other things.
             if self._is_new(path, "code", digest(code)) or shell:
                 self.follow(code, folder, shell)
-        if not is_config and path.endswith((*SUFFIXES, ".py")):
+        if not is_config and path.endswith(JAVASCRIPT + PYTHON):
             self._follow_calls(path, folder)
 
     def _follow_calls(self, path: str, folder: str) -> None:

@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 
 from goldguard.guard.harness.make_expansion import Expander, split_outside, stem_of
 from goldguard.guard.harness.shell_scripts import MOST_VALUES, ROOT, Values, located
-from goldguard.guard.source.disk import Disk, Parts, digest
+from goldguard.guard.source.disk import Disk
+from goldguard.guard.source.parts import Parts, digest
 
+MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 _MODIFIERS = r"((?:(?:export|override|private)\s+)*)"
 _ASSIGNMENT = re.compile(_MODIFIERS + r"((?:[\w.-]|\$\([\w.-]+\))+)\s*(:{1,3}=|[+?!]?=)\s*(.*)", re.DOTALL)
 _DEFINITION = re.compile(_MODIFIERS + r"define\s+([^\s=:+?!]+)\s*(\S*)")

@@ -8,7 +8,6 @@ from goldguard.core.tree import project_files
 from goldguard.guard.lock.expectations import Expectations, find_expectations
 from goldguard.guard.lock.gather import Draft, bare_name
 from goldguard.guard.lock.patterns import NAMES_EXPECTATION, may_be_data
-from goldguard.guard.source.brackets import nested_file
 from goldguard.guard.source.disk import Disk, folder_of, joined
 from goldguard.guard.suites.support import is_test_side
 
@@ -47,7 +46,7 @@ def find_data(
     uncommitted: Collection[str],
     is_output: Callable[[str], bool],
 ) -> Expectations:
-    """Of a file of the `harness`, only the frozen parts are followed. `outside` are further helpers."""
+    """The data of the tests and their helpers, `outside` ones too. Of the `harness`, only its parts count."""
     project, tests = draft.feature.project, draft.test_files
     helpers = sorted(
         name
@@ -56,7 +55,7 @@ def find_data(
         and (name in outside or is_test_side(project, name))
         and "testdata" not in name.split("/")
     )
-    sources = {name: nested_file(disk, name, harness.get(name)) for name in [*helpers, *tests]}
+    sources = {name: harness.get(name) for name in [*helpers, *tests]}
     found = find_expectations(project, disk, sources, is_output)
     around = "".join(map(disk.text, helpers))
     names: set[str] = set()

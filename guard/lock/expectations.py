@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from goldguard.core.filetypes import is_source
 from goldguard.core.ignored import ignored_by_git
 from goldguard.core.project import Project
+from goldguard.guard.languages.registry import language_of
 from goldguard.guard.lock.patterns import NAMES_EXPECTATION, files_fitting, may_be_data
 from goldguard.guard.lock.placeholders import names_asked_for
-from goldguard.guard.source.brackets import Code
+from goldguard.guard.source.brackets import nest
 from goldguard.guard.source.data_flow import file_use
 from goldguard.guard.source.disk import Disk, ancestors, beside, folder_of, joined
 from goldguard.guard.source.file_use import FileUse
@@ -44,19 +45,21 @@ class Expectations:
 def find_expectations(
     project: Project,
     disk: Disk,
-    sources: Mapping[str, Code],
+    sources: Mapping[str, Collection[str] | None],
     is_output: Callable[[str], bool],
     all_reads: bool = False,
 ) -> Expectations:
-    """`is_output` tells a file that a run has made. For a golden, `all_reads` count."""
-    uses = file_use(sources, production_names(project, disk, sources))
+    """The expected values of the sources, each given with the parts of it that count, or None for all.
+
+    `is_output` tells a file that a run has made. For a golden, `all_reads` count.
+    """
+    code = {name: nest(language_of(name).tokens(disk, name, parts)) for name, parts in sources.items()}
+    uses = file_use(code, production_names(project, disk, sources))
     found = Expectations(strings={text for use in uses.values() for text in use.spelled})
     # One file may spell a path that another uses.
     parts = {path for use in uses.values() for path in use.parts}
     explained = {path for use in uses.values() for path in use.explained}
     for file, use in uses.items():
-        embedded = " ".join(re.findall(r"//go:embed (.*)", disk.text(file))).split()
-        use.read |= {f"{ROOT}/{file}/../{name}" for name in embedded}
         use.expected |= use.read if all_reads else set()
         _Sorter(project, disk, file, use, is_output, found).sort(use.spelled - parts, explained)
     return found
@@ -216,7 +219,7 @@ class _Sorter:
         if relative != path:
             return [(folder, relative) for folder in above]
         is_sure = _SURELY_EXPECTED.search(path) is not None
-        if self.file.endswith(".go"):
+        if language_of(self.file).has_folder_packages:
             return [(own, path), *[(joined(own, "testdata"), path)] * (is_sure and "testdata" not in path)]
         homes = [folder for folder in above if not folder or self.disk.names(folder) & {*_PROJECT_MARKS}]
         is_local = is_sure or path.startswith(("./", "../")) or self.file.endswith(".rs")

@@ -5,13 +5,14 @@ import re
 from collections.abc import Collection
 
 from goldguard.core.filetypes import is_source
+from goldguard.core.graphs import reachable
 from goldguard.core.project import Project
 from goldguard.core.tree import project_files
 from goldguard.guard.harness import is_harness_file
+from goldguard.guard.languages.registry import KNOWN_SUFFIXES, language_of
 from goldguard.guard.lock.patterns import fits
 from goldguard.guard.source.disk import Disk, ancestors, folder_of
 from goldguard.guard.suites.support import (
-    CODE,
     dependencies,
     imported_files,
     is_test_side,
@@ -20,12 +21,6 @@ from goldguard.guard.suites.support import (
 )
 
 _STEPS = ("steps/**.py", "environment.py", "step_definitions/**", "support/**")
-_USES_FRAMEWORK = re.compile(
-    r"(?m)^(?:import|from) (?:pytest|hypothesis|unittest(?!\.mock| import mock$))\b"
-    r"|\btesting\.(?:T|TB|B|F)\b|\"github\.com/(?:stretchr/testify|onsi/gomega)"
-    r"""|(?:from|require\()\s*["'](?:vitest|@jest/globals|node:test|chai|expect|@playwright/test)["']"""
-    r"|^\s*(?:await |return )?expect\(.*\)\s*\.(?:to|not|resolves|rejects)"
-)
 _ASSERTS = re.compile(r"(?m)^\s+assert\b|\bassert(?:\.\w+)?\(")
 _RETURNS_OR_RAISES = re.compile(r"(?m)^\s*(?:return[ \t]+\S|yield|raise|throw|panic)")
 # A skeleton, or production code with its tests inside.
@@ -60,16 +55,16 @@ def helper_files(project: Project, disk: Disk, tests: Collection[str], locked: C
 
 def outside_helpers(project: Project, disk: Disk, files: Collection[str]) -> set[str]:
     """The modules outside the test folders that the files import, and that do a test's work."""
-    found: set[str] = set()
-    seen, pending = set(files), list(files)
-    while pending:
-        for name in visible_files(disk, pending.pop()) - seen:
-            seen.add(name)
-            if is_test_side(project, name) or re.search(r"(?:^|/)(?:__init__|index)\.\w+$", name):
-                pending.append(name)
-            if not is_test_side(project, name) and _is_helper(project, disk, name):
-                found.add(name)
-                pending.append(name)
+
+    def is_outside_helper(name: str) -> bool:
+        return not is_test_side(project, name) and _is_helper(project, disk, name)
+
+    def imports_to_follow(name: str) -> set[str]:
+        passes_on = is_test_side(project, name) or re.search(r"(?:^|/)(?:__init__|index)\.\w+$", name)
+        return visible_files(disk, name) if name in files or passes_on or is_outside_helper(name) else set()
+
+    seen = reachable(files, imports_to_follow)
+    found = set(filter(is_outside_helper, seen.difference(files)))
     # In a package such as `faretest`, the other files hold the helper's values.
     packages = {folder_of(name) for name in found if "test" in folder_of(name).rpartition("/")[2]}
     found |= {
@@ -79,32 +74,30 @@ def outside_helpers(project: Project, disk: Disk, files: Collection[str]) -> set
 
 
 def _is_helper(project: Project, disk: Disk, name: str) -> bool:
-    text = disk.text(name)
-    if not name.endswith(CODE) or _UNDER_TEST.search(text):
+    text, language = disk.text(name), language_of(name)
+    if not language.framework_use or _UNDER_TEST.search(text):
         return False
-    if _USES_FRAMEWORK.search(text):
+    if language.framework_use.search(text):
         return True
     # Production code asserts too, but it does more than that, or other production code uses it.
-    if name.endswith(".go") or not _ASSERTS.search(text) or _RETURNS_OR_RAISES.search(text):
+    if language.has_folder_packages or not _ASSERTS.search(text) or _RETURNS_OR_RAISES.search(text):
         return False
     others = (other for other in project_files(project.root) if not is_test_side(project, other))
     return not any(name in imported_files(disk, other) for other in others)
 
 
 def _mentioned(project: Project, disk: Disk, files: Collection[str]) -> set[str]:
-    """Where we cannot follow imports, a helper is test-side source whose name the file has in it."""
-    pending = [name for name in files if is_source(name) and not name.endswith(CODE)]
-    names = project_files(project.root) if pending else []
+    """The test-side source files that the files name, in languages whose imports we cannot follow."""
+    start = [name for name in files if is_source(name) and not name.endswith(KNOWN_SUFFIXES)]
+    names = project_files(project.root) if start else []
     helpers = [name for name in names if is_source(name) and is_test_side(project, name)]
-    found: set[str] = set()
-    while pending:
-        path = pending.pop()
+
+    def named_in(path: str) -> list[str]:
         words, suffix = set(re.findall(r"[\w-]+", disk.text(path))), os.path.splitext(path)[1]
-        more = {
+        return [
             name
             for name in helpers
             if os.path.basename(name.removesuffix(suffix).removesuffix("/mod")) in words
-        }
-        pending += more - found
-        found |= more
-    return found
+        ]
+
+    return reachable(start, named_in)

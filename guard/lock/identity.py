@@ -1,6 +1,5 @@
 """A locked test must be found again: by its source file, and by an id that stays the same."""
 
-import ast
 import re
 import time
 from collections.abc import Sequence
@@ -10,7 +9,7 @@ from datetime import UTC, datetime
 from goldguard.core.project import Project
 from goldguard.core.secrets import masked
 from goldguard.guard.acceptance.document import Acceptance
-from goldguard.guard.harness import python_syntax as syntax
+from goldguard.guard.languages.registry import language_of
 from goldguard.guard.lock.gather import Draft
 from goldguard.guard.lock.refusal import Refused
 from goldguard.guard.source.disk import Disk, remembered
@@ -129,16 +128,7 @@ def _holds_the_time(name: str, source: str) -> bool:
 
 @remembered
 def _has_sets(disk: Disk, file: str) -> bool:
-    """True if a Python file makes a set outside the bodies of its tests, where ids come from."""
-    module = syntax.tree(disk, file) if file.endswith(".py") else None
-    nodes = list(ast.walk(module)) if module else []
-    tests = [node for node in nodes if isinstance(node, syntax.Function) and node.name.startswith("test")]
-    within = {node for test in tests for statement in test.body for node in ast.walk(statement)}
-    return any(
-        isinstance(node, ast.Set | ast.SetComp) or getattr(node, "id", "") in ("set", "frozenset")
-        for node in nodes
-        if node not in within
-    )
+    return language_of(file).has_unordered_cases(disk, file)
 
 
 @remembered

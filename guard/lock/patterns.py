@@ -4,12 +4,13 @@ import re
 from collections.abc import Collection, Iterator
 
 from goldguard.core import layout
-from goldguard.core.filetypes import is_source
+from goldguard.core.filetypes import is_source, is_test_file
 from goldguard.core.ignored import looks_left_over
 from goldguard.core.tree import NOT_SOURCE
 from goldguard.guard.harness import is_harness_file
+from goldguard.guard.languages.registry import KNOWN_SUFFIXES
 from goldguard.guard.source.disk import Disk, folder_of, joined
-from goldguard.guard.suites.support import A_TEST, CODE, is_test_side_by_custom
+from goldguard.guard.suites.support import is_test_side_by_custom
 
 NAMES_EXPECTATION = re.compile(
     r"(?i)(?<![a-z])(?:expect(?:ed|ations?)|approv(?:ed|als)|verified|goldens?|baselines?|snapshots?|fixtures"
@@ -36,11 +37,11 @@ def files_fitting(disk: Disk, patterns: Collection[str]) -> set[str]:
 
 def may_be_data(name: str) -> bool:
     """False for tests, their configuration, `.env` files, Spec Kit's documents and production code."""
-    if is_harness_file(name) or A_TEST.search(name) or (_NEVER.match(name) and "/fixtures/" not in name):
+    if is_harness_file(name) or is_test_file(name) or (_NEVER.match(name) and "/fixtures/" not in name):
         return False
     if not NOT_SOURCE.isdisjoint(name.split("/")) or re.search(r"(?:^|/)\.env(?:\.\w+)?$", name):
         return False
-    is_marked = NAMES_EXPECTATION.search(name) is not None and not name.endswith(CODE)
+    is_marked = NAMES_EXPECTATION.search(name) is not None and not name.endswith(KNOWN_SUFFIXES)
     return not is_source(name) or is_marked or is_test_side_by_custom(name)
 
 
@@ -52,7 +53,7 @@ def _fitting(disk: Disk, pattern: str) -> Iterator[str]:
     is_deep = "**" in pattern or "/" in pattern.partition("*")[2]
     names = disk.files_under(folder) if is_deep else (joined(folder, name) for name in disk.names(folder))
     for name in filter(expression.fullmatch, names):
-        is_wanted = not A_TEST.search(name) if pattern.endswith(CODE) else may_be_data(name)
+        is_wanted = not is_test_file(name) if pattern.endswith(KNOWN_SUFFIXES) else may_be_data(name)
         if is_wanted and disk.is_file(name) and not looks_left_over(name) and not _RECEIVED.search(name):
             yield name
 

@@ -268,15 +268,13 @@ class _Reader:
         return self._function(next(item.inner for item in code if item.text == "("), code[-1:], scope)
 
     def _function(self, parameters: Code, body: Code, scope: _Scope, name: str = "") -> _Function:
-        is_go = scope.file.endswith(".go")
-        names = [part[0].text for part in split(parameters, ",")] if is_go else names_in(parameters)
-        if is_go:
-            # What `t.Name()` gives. A subtest's name starts with that of its test.
+        if any(item.text == "testing" for item in parameters):
+            # What `t.Name()` gives for a `testing.T`. A subtest's name starts with that of its test.
             outer = scope.names.get("t")
             scope.cases["t"] = (
                 outer if isinstance(outer, Value) else literal(f"{name}*" if name.startswith("Test") else "*")
             )
-        function = _Function(names, body, replace(scope))
+        function = _Function(names_in(parameters), body, replace(scope))
         scope.cases = {}
         self.functions.append(function)
         return function

@@ -1,29 +1,22 @@
 """The project's files as they are on disk, whatever git ignores. Each is read once."""
 
-import hashlib
-import json
 import os
-import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-Parts = dict[str, str]
-Record = dict[str, Parts]
+from goldguard.core.light import jsonc
+from goldguard.core.light.disk import INSTALLED
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
-
-_INSTALLED = frozenset({".git", "node_modules", "site-packages", "__pycache__", ".tox", ".nox"})
-_SHORT_VALUE = 60
-_JSON_EXTRAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])', re.DOTALL)
 
 
 def remembered(
     function: Callable[Concatenate["Disk", _Arguments], _Result],
 ) -> Callable[Concatenate["Disk", _Arguments], _Result]:
-    """Keep the result for as long as the `Disk` lives. Callers must not change it."""
+    """Keep a function's result for as long as the `Disk` lives. Callers must not change it."""
 
     @wraps(function)
     def recall(disk: "Disk", /, *arguments: _Arguments.args, **named: _Arguments.kwargs) -> _Result:
@@ -37,6 +30,8 @@ def remembered(
 
 
 class Disk:
+    """A cached view of the files under a root. Paths are from that root."""
+
     def __init__(self, root: Path):
         self.root = root
         self.memory: dict[Hashable, Any] = {}
@@ -64,7 +59,7 @@ class Disk:
 
     @remembered
     def content(self, path: str) -> bytes:
-        """Empty for a file that is not there."""
+        """The bytes of the file, or none if it is not there."""
         if not self.is_file(path) or not os.path.isfile(f"{self.root}/{path}"):
             return b""
         try:
@@ -87,9 +82,7 @@ class Disk:
                 import tomllib
 
                 return tomllib.loads(text)
-            for _ in range(2):  # A comma may have stood before a comment.
-                text = _JSON_EXTRAS.sub(lambda found: found[1] or "", text)
-            content = json.loads(text)
+            content = jsonc.loads(text)
         except (ValueError, RecursionError):
             return {}
         return content if isinstance(content, dict) else {}
@@ -106,7 +99,7 @@ class Disk:
             found[folder] = names
             for name, is_folder in self.entries(folder).items():
                 inner = joined(folder, name)
-                wanted = is_folder and name not in _INSTALLED and (hidden or not name.startswith("."))
+                wanted = is_folder and name not in INSTALLED and (hidden or not name.startswith("."))
                 if wanted and not os.path.islink(f"{self.root}/{inner}"):
                     pending.append(inner)
         return found
@@ -116,7 +109,7 @@ class Disk:
             inner = joined(folder, name)
             if not is_folder:
                 yield inner
-            elif name not in _INSTALLED and not os.path.islink(f"{self.root}/{inner}"):
+            elif name not in INSTALLED and not os.path.islink(f"{self.root}/{inner}"):
                 yield from self.files_under(inner)
 
 
@@ -134,29 +127,31 @@ def beside(folder: str, relative: str) -> str:
     return "" if path == "." else path
 
 
+def folders_down_to(folder: str) -> list[str]:
+    """The folder and those above it, from the root down."""
+    return ancestors(joined(folder, "_"))
+
+
+def nearest_with(disk: Disk, path: str, *names: str) -> str | None:
+    """The nearest folder above the file that holds one of the names."""
+    return next(
+        (folder for folder in ancestors(path)[::-1] if not disk.names(folder).isdisjoint(names)), None
+    )
+
+
+def folders_with(name: str, files: Iterable[str]) -> list[str]:
+    """The folders, hidden ones apart, in which one of the files has the name."""
+    return [folder_of(path) for path in files if os.path.basename(path) == name and not path.startswith(".")]
+
+
 def ancestors(path: str) -> list[str]:
     """The folders above the path, from the root down."""
     parts = path.split("/")
     return ["/".join(parts[:end]) for end in range(len(parts))]
 
 
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()[:32]
-
-
-def short(value: Any) -> str:
-    """A setting as a person can read it in the lock, or its digest if it is long."""
-    text = value if isinstance(value, str) else json.dumps(value, sort_keys=True, default=str)
-    return text if len(text) <= _SHORT_VALUE and text.isprintable() and text.isascii() else digest(text)
-
-
 def nested(document: Any, *keys: str) -> Any:
+    """The value that the keys lead to in a document, or None."""
     for key in keys:
         document = document.get(key) if isinstance(document, dict) else None
     return document
-
-
-def merge(record: Record, more: Record) -> None:
-    for path, parts in more.items():
-        if parts:
-            record.setdefault(path, {}).update(parts)

@@ -1,94 +1,54 @@
-"""Go and JavaScript as tokens: enough to find declarations, and to digest code without its layout."""
+"""Tokens: code without its comments and layout, in one form for every language."""
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from goldguard.guard.source.disk import Disk, remembered
-
-_TOKEN = re.compile(
-    r"""(?P<space>\s+)|(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))"""
-    r"""|(?P<string>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|(?P<word>[\w$]+)|(?P<sign>=>|:=|[=!]==?|.)""",
+OPENING, CLOSING = frozenset("([{"), frozenset(")]}")
+_WORD_OR_SIGN = r"[\w$]+|=>|:=|[=!]==?|\S"
+_PLAIN = re.compile(_WORD_OR_SIGN)
+C_LIKE = re.compile(
+    r"(?P<skipped>\s+|//[^\n]*|/\*.*?(?:\*/|\Z))"
+    r"""|(?P<string>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`)|""" + _WORD_OR_SIGN,
     re.DOTALL,
 )
-_PATTERN = re.compile(r"/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n\[])+/")
-_TEMPLATE_PIECE = re.compile(r"\\.|\$\{|[`}{]", re.DOTALL)
-_BEFORE_PATTERN = frozenset([*"(,=:[!&|?{;", "=>", "return"])
-OPENING, CLOSING = frozenset("([{"), frozenset(")]}")
 
 
 class Token(NamedTuple):
-    """A string's `text` keeps a leading double quote, so that it never equals a word or a sign."""
+    """A word, a sign or a string. A string's text starts with a double quote, as nothing else does."""
 
     text: str
     line: int
-    comment: str = ""
 
     @property
     def string(self) -> str | None:
         return self.text[1:] if self.text.startswith('"') else None
 
 
-@remembered
-def tokens(disk: Disk, path: str) -> list[Token]:
-    return list(tokenize(disk.text(path), is_go=path.endswith(".go")))
+def string_token(literal: str, line: int) -> Token:
+    """The token of a string literal, which is the same whichever quotes it has."""
+    return Token('"' + re.sub(r"""\\(['"`])""", r"\1", literal[1:-1]), line)
 
 
-def tokenize(source: str, is_go: bool = False) -> Iterator[Token]:
-    """Each token carries the comments on the lines right above it."""
-    position, line, last, last_line, comment = 0, 1, ";", 0, ""
-    while match := _TOKEN.match(source, position):
-        kind, text = match.lastgroup, match[0]
-        if text == "`":
-            kind, text = "string", source[position : _template_end(source, position, is_go)]
-        elif (
-            text == "/"
-            and not is_go
-            and last in _BEFORE_PATTERN
-            and (found := _PATTERN.match(source, position))
-        ):
-            text = found[0]
-        if kind == "comment":
-            comment = f"{comment} {text.strip('/* ')}".strip() if line > last_line else ""
-        elif kind != "space":
-            last = '"' + re.sub(r"""\\(['"`])""", r"\1", text[1:-1]) if kind == "string" else text
-            last = "'" if last == text == '"' else last
-            yield Token(last, line, comment)
-            last_line, comment = line, ""
-        elif text.count("\n") > 1:
-            comment = ""
-        position += len(text)
-        line += text.count("\n")
+def plain_tokens(code: str, line: int) -> Iterator[Token]:
+    """The tokens of code that holds no string and no comment, and starts on the line."""
+    for number, text in enumerate(code.split("\n"), line):
+        yield from (Token("'" if word == '"' else word, number) for word in _PLAIN.findall(text))
 
 
-def _template_end(source: str, start: int, is_go: bool) -> int:
-    if is_go:
-        return source.find("`", start + 1) + 1 or len(source)
-    stack = ["`"]
-    for piece in _TEMPLATE_PIECE.finditer(source, start + 1):
-        in_text = stack[-1] == "`"
-        if piece[0] == ("`" if in_text else "}"):
-            stack.pop()
-        elif piece[0] == "${" or (not in_text and piece[0] in "`{"):
-            stack.append(piece[0])
-        if not stack:
-            return piece.end()
-    return len(source)
-
-
-def closers(code: Sequence[Token]) -> dict[int, int]:
-    """For the place of each opening bracket, that of its partner."""
-    found, stack = {}, []
-    for place, token in enumerate(code):
-        if token.text in OPENING:
-            stack.append(place)
-        elif token.text in CLOSING and stack:
-            found[stack.pop()] = place
-    return found | dict.fromkeys(stack, len(code) - 1)
+def approximate_tokens(source: str) -> Iterator[Token]:
+    """The tokens of a language that we have no grammar for, as if its strings and comments were C's."""
+    line = 1
+    for found in C_LIKE.finditer(source):
+        if found["string"]:
+            yield string_token(found[0], line)
+        elif not found["skipped"]:
+            yield from plain_tokens(found[0], line)
+        line += found[0].count("\n")
 
 
 def canonical(code: Sequence[Token]) -> str:
-    """Without what formatters add or take away: semicolons, last commas, quotes on keys, `(x) =>`."""
+    """The code without what formatters change: semicolons, last commas, `(x) =>`, quoted keys."""
     texts = [token.text for token in code if token.text != ";"]
     kept: list[str] = []
     for text, following in zip(texts, [*texts[1:], ""], strict=False):

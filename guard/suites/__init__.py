@@ -2,7 +2,7 @@
 
 from goldguard.core.testpaths import is_test_path
 from goldguard.guard.suites.commands import has_suites, suite_commands
-from goldguard.guard.suites.declared import Declared, declared_tests
+from goldguard.guard.suites.declared import declared_tests
 from goldguard.guard.suites.references import Index, matching
 from goldguard.guard.suites.results import Case, Problem, SuiteRun
 from goldguard.guard.suites.running import run_suites
@@ -10,7 +10,6 @@ from goldguard.guard.suites.support import support_files
 
 __all__ = [
     "Case",
-    "Declared",
     "Index",
     "Problem",
     "SuiteRun",

@@ -14,14 +14,15 @@ from goldguard.core.project import Project
 from goldguard.core.secrets import masked
 from goldguard.core.supervisor import run_alone
 from goldguard.guard.harness.launch import Launcher
+from goldguard.guard.languages.base import RunEnvironment
+from goldguard.guard.languages.registry import LANGUAGES
 from goldguard.guard.source.disk import Disk
-from goldguard.guard.suites.bytecode import cleared_of_bytecode
-from goldguard.guard.suites.environment import suite_environment, ways_to_start
+from goldguard.guard.suites.commands import JUNIT, shell_line
+from goldguard.guard.suites.environment import suite_environment
 from goldguard.guard.suites.events import received_reports
 from goldguard.guard.suites.junit import read_junit
 from goldguard.guard.suites.reports import Findings, read_reports
 from goldguard.guard.suites.rewrites import RewriteWatch
-from goldguard.guard.suites.shell import JUNIT, shell_line
 
 DEFAULT_SECONDS = 1800
 _TAIL = 8000
@@ -33,6 +34,8 @@ _REWRITTEN = (
 
 @dataclass(frozen=True)
 class Attempt:
+    """How a test command ended, what it reported, and the end of what it printed."""
+
     status: int
     findings: Findings
     output: str
@@ -52,16 +55,20 @@ def attempt(project: Project, command: str, files: Sequence[str], extra: Mapping
             "GOLDGUARD_JUNIT": str(junit),
             "PWD": str(root),
         }
-        if not cleared_of_bytecode(root):
-            env["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")
-        for way in ways_to_start(env, scratch, junit):
+        run = RunEnvironment(root, env, scratch)
+        for language in LANGUAGES:
+            language.clear_caches(run)
+        fallbacks = (fallback for language in LANGUAGES for fallback in language.fallbacks(run, junit))
+        while True:
             with received_reports(scratch) as reports, closing(RewriteWatch(junit)) as watch:
-                finished = run_alone(Launch(shell, root, way, Limits(seconds)))
+                finished = run_alone(Launch(shell, root, env, Limits(seconds)))
                 is_rewritten = watch.saw_a_rewrite()
             findings = Findings(project.root)
             read_reports(reports, findings)
-            if findings.cases or b'Error importing plugin "' not in finished.stdout:
+            fitting = (fallback for fallback in fallbacks if fallback.sign in finished.stdout)
+            if findings.cases or (fallback := next(fitting, None)) is None:
                 break
+            env = fallback.variables
         if not findings.runners and junit.exists():
             findings.runners.append("junit")
             read_junit(junit, findings)
@@ -75,7 +82,7 @@ def attempt(project: Project, command: str, files: Sequence[str], extra: Mapping
 
 
 def _appends(project: Project, command: str) -> bool:
-    """A shell script may put its report together piece by piece."""
+    """True if a shell script may put its report together piece by piece."""
     return any(">>" in word for word in Launcher(Disk(project.root), [command]).words)
 
 

@@ -1,6 +1,5 @@
 """The builds that come before the tests, which may run any program that a `build_cmd` makes."""
 
-import json
 import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -11,6 +10,7 @@ from goldguard.core.builds import build_arguments, run_build
 from goldguard.core.child import Run, run_now
 from goldguard.core.environment import project_python, split_command
 from goldguard.core.errors import InputError
+from goldguard.core.light.lock_summary import read_summary
 from goldguard.core.project import Feature, Project
 from goldguard.core.yamlfile import read_yaml
 from goldguard.guard.suites.results import Problem, SuiteRun
@@ -45,10 +45,9 @@ def _builds(project: Project) -> Iterator[tuple[tuple[str, ...], str | None]]:
 
 def _targets(feature: Feature) -> list[dict[str, Any]]:
     """The feature's settings, and each of its targets over the interpreter that they state."""
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        if json.loads(feature.lock_file.read_bytes())["retired"] is not None:
-            return []
-    # So is a file that cannot be read. Most have no build, and a large one is slow to parse.
+    if (lock := read_summary(str(feature.lock_file))) and lock.retired:
+        return []
+    # A file that cannot be read is for `drift` to report. Most have no build, and parsing is slow.
     with suppress(OSError, InputError, AttributeError, TypeError):
         if b"build_cmd" in feature.vectors_file.read_bytes().replace(b"\0", b""):
             document = read_yaml(feature.vectors_file, {"type": "object"}).data

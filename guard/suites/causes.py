@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from goldguard.core.filetypes import is_source
+from goldguard.core.filetypes import is_source, is_test_file
 from goldguard.core.project import Project
 from goldguard.core.testpaths import is_test_path
 from goldguard.core.tree import NOT_SOURCE
@@ -59,7 +59,6 @@ _STARTS_A_SERVER = re.compile(
     r"subprocess|multiprocessing|child_process|\bThread\(|exec\.Command|httptest|\bgo \w|ProcessBuilder|\s&\s"
     r"|(?i:\b(?:start|serve|listen|spawn|launch)(?:_\w+|(?-i:[A-Z])\w*)?\()"
 )
-_TEST_MODULE = re.compile(r"test_.*\.py|.*_test\.py|.*\.(?:test|spec)\.\w+")
 
 
 @dataclass(frozen=True)
@@ -149,7 +148,7 @@ class Causes:
             joined(folder, name)
             for folder in ancestors(test_file)
             for name in self._disk.names(folder)
-            if is_source(name) and not _TEST_MODULE.fullmatch(name)
+            if is_source(name) and not is_test_file(name)
         ]
         paths = [test_file, *(path for path in [*helpers, *files] if is_test_path(self.project, path))]
         texts = [*map(self._disk.text, paths), *self.project.settings.test_cmds]

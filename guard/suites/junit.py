@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from goldguard.core import filetypes
 from goldguard.core.tree import project_files
 from goldguard.guard.suites.events import MAX_REPORT_BYTES
 from goldguard.guard.suites.reports import Findings
@@ -19,7 +20,7 @@ _CANNOT_RUN = re.compile(
 )
 _ERROR_LINE = re.compile(r"^(?:E |\s*Caused by|[\w.:]*(?:Error|Exception)\b).*", re.MULTILINE)
 _NOT_RUN = ("skipped", "disabled", "notrun", "ignored", "pending")
-_SOURCE = re.compile(r"\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|scala|cs|rb|php|swift|exs|dart|cc|cpp|c|sh|bats)$")
+_SOURCE = re.compile(f"(?:{'|'.join(map(re.escape, (*filetypes.SOURCE, '.bats')))})$")
 
 
 def read_junit(report: Path, findings: Findings) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from goldguard.guard.languages.registry import language_of
 from goldguard.guard.suites.results import Case
 
 _SEPARATOR = re.compile(r"\s*(?:::|›|»)\s*|\s+>\s+")
@@ -15,6 +16,8 @@ _VARIANT = re.compile(r"\[.*\]$| #\d+$", re.DOTALL)
 
 
 class Index:
+    """The cases of a run, by every way in which people name one."""
+
     def __init__(self, cases: Iterable[Case]):
         self._cases = list(cases)
         self._exact: dict[str, list[int]] = {}
@@ -76,18 +79,18 @@ class Index:
 
 
 def matching(reference: str, cases: Iterable[Case]) -> list[Case]:
-    """For one reference. Build an `Index` for many."""
+    """The cases that one reference names. Build an `Index` for many."""
     return Index(cases).matching(reference)
 
 
 def _names(case: Case) -> Iterator[str]:
     """Every run of the name's parts: a class or suite names its tests, and a test names its variants."""
-    is_go = case.file.endswith(".go")
+    separator = language_of(case.file).subtest_separator
     for name in {case.name, _VARIANT.sub("", case.name)}:
-        parts = name.split("/") if is_go else _SEPARATOR.split(name)
+        parts = name.split(separator) if separator else _SEPARATOR.split(name)
         for start in range(len(parts)):
             for end in range(start + 1, len(parts) + 1):
-                yield ("/" if is_go else "::").join(parts[start:end])
+                yield (separator or "::").join(parts[start:end])
 
 
 def _joined(name: str) -> str:
@@ -95,7 +98,7 @@ def _joined(name: str) -> str:
 
 
 def _folded(name: str) -> str:
-    """Go writes a subtest's spaces as underscores, and people join a class and its test with a dot."""
+    """The name's words. A runner may write spaces as underscores, and people join names with a dot."""
     return re.sub(r"(?:::|[\s_./])+", " ", name).casefold()
 
 

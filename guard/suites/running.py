@@ -1,23 +1,21 @@
 """Running every suite of a project."""
 
-import json
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from goldguard.core.light.lock_summary import read_summary
 from goldguard.core.project import Project
 from goldguard.core.tree import code_files
-from goldguard.guard.harness.script_imports import SUFFIXES
+from goldguard.guard.harness import Harness
+from goldguard.guard.languages.registry import KNOWN_SUFFIXES, LANGUAGES
+from goldguard.guard.source.disk import Disk
 from goldguard.guard.suites.attempt import attempt
 from goldguard.guard.suites.builds import failed_build
 from goldguard.guard.suites.commands import suite_commands
 from goldguard.guard.suites.declared import with_declarations
 from goldguard.guard.suites.reports import Findings
 from goldguard.guard.suites.results import Problem, SuiteRun
-from goldguard.guard.suites.script_tampering import files_replacing_expect
-
-_SOURCE = (".py", ".go", *SUFFIXES)
 
 
 def run_suites(
@@ -41,7 +39,7 @@ def run_suites(
 def _run(
     project: Project, command: str, files: Sequence[str], env: Mapping[str, str], locked: set[str]
 ) -> SuiteRun:
-    sources = [path for path in code_files(project.root) if path.endswith(_SOURCE)] if locked else []
+    sources = [path for path in code_files(project.root) if path.endswith(KNOWN_SUFFIXES)] if locked else []
     before = {path: _stamp(project.root / path) for path in [*locked, *sources]}
     ran = attempt(project, command, files, env)
     findings = ran.findings
@@ -51,18 +49,25 @@ def _run(
         _confirm_apart(project, command, env, locked, findings)
     for path in filter(locked.__contains__, written):
         findings.add_problem(path, "This locked file was written to while the tests ran.")
-    if {"vitest", "jest"}.intersection(findings.runners):
-        for path in files_replacing_expect(findings):
-            findings.add_problem(path, "Changes what `expect` accepts, so the results cannot be trusted.")
+    _report_tampering(findings)
     cases = with_declarations(project.root, list(findings.cases.values()))
     runner = "+".join(sorted(findings.runners)) or "unknown"
     return SuiteRun(command, runner, ran.status, cases, findings.problems, ran.output)
 
 
+def _report_tampering(findings: Findings) -> None:
+    """Report production code that changes the runner. A setup file may, since the harness holds it."""
+    disk, tests = Disk(findings.root), {case.file for case in findings.cases.values()}
+    for language in LANGUAGES:
+        for path, reason in language.tampering(disk, findings.runners).items():
+            if path not in Harness(findings.root).record(tests):
+                findings.add_problem(path, reason)
+
+
 def _confirm_apart(
     project: Project, command: str, env: Mapping[str, str], locked: set[str], findings: Findings
 ) -> None:
-    """Honest tests leave things patched too. But a locked test must also pass without them."""
+    """Run the locked tests on their own. Honest tests leave things patched too, but none may need that."""
     passed = [case for case in findings.cases.values() if case.outcome == "passed" and case.file in locked]
     if not passed:
         return
@@ -78,7 +83,7 @@ def _confirm_apart(
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
-    """Unlike the time of modification, a program cannot set this one back."""
+    """The file's inode and change time. Unlike the time of modification, no program can set that back."""
     try:
         status = path.stat()
     except OSError:
@@ -87,9 +92,5 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 
 
 def _locked_files(project: Project) -> list[str]:
-    paths: list[str] = []
-    for feature in project.features():
-        # A lock that is missing or damaged is for `verify-lock` to report.
-        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-            paths += json.loads(feature.lock_file.read_bytes())["files"].keys()
-    return paths
+    locks = (read_summary(str(feature.lock_file)) for feature in project.features())
+    return [path for lock in locks if lock for path in lock.files]

@@ -1,21 +1,19 @@
 """The helpers and data that tests rely on."""
 
-import ast
 import re
 from collections.abc import Collection, Iterable, Iterator
 
 from goldguard.core import layout
-from goldguard.core.filetypes import is_source
+from goldguard.core.filetypes import INTERPRETED, is_among_tests, is_source, is_test_file
+from goldguard.core.graphs import reachable
+from goldguard.core.light.disk import NOT_SOURCE
 from goldguard.core.project import Project
 from goldguard.core.testpaths import is_test_path
-from goldguard.core.tree import NOT_SOURCE, project_files
-from goldguard.guard.harness import is_harness_file, python_imports, script_imports
-from goldguard.guard.harness import python_syntax as syntax
+from goldguard.core.tree import project_files
+from goldguard.guard.harness import is_harness_file
+from goldguard.guard.languages.registry import KNOWN_SUFFIXES, LANGUAGES, language_of
 from goldguard.guard.source.disk import Disk, ancestors, beside, folder_of, joined
-from goldguard.guard.source.tokens import tokens
 
-CODE = (".py", ".go", *script_imports.SUFFIXES)
-A_TEST = re.compile(r"(?:^|/)test_[^/]*\.py$|_test\.(?:py|go)$|\.(?:test|spec)\.[cm]?[jt]sx?$")
 _DATA_FOLDERS = frozenset({"testdata", "fixtures", "__fixtures__", "test_data", "test-data"})
 _DEFINITION = re.compile(
     r"(?m)^(?:export (?:default )?)?(?:async )?(?:def|func|function|class|(?<=export )const) (\w+)"
@@ -27,38 +25,38 @@ _PLACEHOLDER = re.compile(r"[^/]*(?:[*?{%]|\$\{).*")
 def support_files(project: Project, test_files: Iterable[str]) -> set[str]:
     """Test-side modules that the files import, at any depth, and the data that any of them names."""
     finder, tests = _Finder(project), set(test_files)
-    seen, pending = set(tests), list(tests)
-    while pending:
-        path = pending.pop()
-        found = {*finder.helpers(path), *(() if is_harness_file(path) else finder.data(path))}
-        pending += [file for file in found - seen if file.endswith(CODE) and not finder.is_data(file)]
-        seen |= found
-    return {path for path in (seen - tests) & finder.known if not is_harness_file(path)}
+    found = reachable(tests, lambda path: finder.needs(path) if path in tests or _is_code(path) else ())
+    return {path for path in (found - tests) & set(project_files(project.root)) if not is_harness_file(path)}
+
+
+def _is_code(path: str) -> bool:
+    return path.endswith(KNOWN_SUFFIXES) and "testdata" not in path.split("/")
 
 
 def is_test_side(project: Project, path: str) -> bool:
+    """True for tests and their helpers, by custom or by the project's own pattern."""
     return is_test_side_by_custom(path) or is_test_path(project, path)
 
 
 def is_test_side_by_custom(path: str) -> bool:
-    return python_imports.is_test_side(path) or script_imports.is_test_side(path)
+    return is_among_tests(path) or any(language.is_helper_path(path) for language in LANGUAGES)
 
 
 def imported_files(disk: Disk, path: str) -> set[str]:
-    """The project's files that a Python, Go or JavaScript file imports itself."""
-    if path.endswith(".py"):
-        return python_imports.loaded_files(disk, path) | python_imports.plugin_files(disk, path)
-    if path.endswith(".go"):
-        return set(_go_packages(disk, path))
-    return script_imports.loaded_files(disk, path) if path.endswith(CODE) else set()
+    """The project's files that the file itself imports."""
+    return language_of(path).imported_files(disk, path)
 
 
 def visible_files(disk: Disk, path: str) -> set[str]:
-    """What the file imports, and in Go the rest of its package, without the tests."""
-    package = disk.names(folder_of(path)) if path.endswith(".go") else ()
-    return imported_files(disk, path) | {
-        joined(folder_of(path), name) for name in package if name.endswith(".go") and not A_TEST.search(name)
+    """What the file imports and, where a folder is a package, the rest of that without its tests."""
+    language, folder = language_of(path), folder_of(path)
+    package = disk.names(folder) if language.has_folder_packages else ()
+    siblings = {
+        joined(folder, name)
+        for name in package
+        if name.endswith(language.suffixes) and not is_test_file(name)
     }
+    return imported_files(disk, path) | siblings
 
 
 def production_names(project: Project, disk: Disk, tests: Collection[str]) -> set[str]:
@@ -74,50 +72,38 @@ def production_names(project: Project, disk: Disk, tests: Collection[str]) -> se
 
 def dependencies(disk: Disk, files: Collection[str]) -> set[str]:
     """The files with all that they import or, if they are scripts of another kind, name."""
-    found, pending = set(files), list(files)
-    while pending:
-        path = pending.pop()
-        loaded = imported_files(disk, path) if path.endswith(CODE) else _named_by_script(disk, path)
-        more = {name for name in loaded if NOT_SOURCE.isdisjoint(name.split("/"))} - found
-        pending += more
-        found |= more
-    return found
+
+    def loaded(path: str) -> Iterator[str]:
+        names = imported_files(disk, path) if path.endswith(KNOWN_SUFFIXES) else _named_by_script(disk, path)
+        return (name for name in names if NOT_SOURCE.isdisjoint(name.split("/")))
+
+    return reachable(files, loaded)
 
 
 def _named_by_script(disk: Disk, path: str) -> Iterator[str]:
     text = disk.text(path)
-    if not (path.endswith((".sh", ".bash", ".rb", ".pl", ".php", ".lua")) or text.startswith("#!")):
+    if not (path.endswith((*INTERPRETED, ".bash", ".pl")) or text.startswith("#!")):
         return
     code, suffix = re.sub(r"(?m)^\s*#.*", "", text), path.rpartition(".")[2]
     for word in set(re.findall(r"[\w./-]+", code)):
         for base in ("", folder_of(path)):
             place = beside(base, word.lstrip("/"))
             yield from filter(disk.is_file, () if place.startswith("..") else (place, f"{place}.{suffix}"))
-    for module in re.findall(r"-m\s+([\w.]+)", code):
-        yield from python_imports.module_files(disk, "", f"{module}.__main__")
-
-
-def _go_packages(disk: Disk, path: str) -> Iterator[str]:
-    for home in ancestors(path):
-        if module := re.search(r"^module\s+\"?([^\s\"]+)", disk.text(joined(home, "go.mod")), re.M):
-            for package in re.findall(rf'"{re.escape(module[1])}/([^"]+)"', disk.text(path)):
-                folder = joined(home, package)
-                names = [name for name in disk.names(folder) if not name.endswith("_test.go")]
-                yield from (f"{folder}/{name}" for name in names if name.endswith(".go"))
+    yield from (file for language in LANGUAGES for file in language.started_by(disk, code))
 
 
 class _Finder:
+    """Finds what one test-side file needs."""
+
     def __init__(self, project: Project):
         self.project, self.disk = project, Disk(project.root)
-        self.known = set(project_files(project.root))
 
-    def is_data(self, path: str) -> bool:
-        return "testdata" in path.split("/")
+    def needs(self, path: str) -> Iterator[str]:
+        yield from (name for name in imported_files(self.disk, path) if is_test_side(self.project, name))
+        if not is_harness_file(path):
+            yield from self._data(path)
 
-    def helpers(self, path: str) -> Iterable[str]:
-        return (name for name in imported_files(self.disk, path) if is_test_side(self.project, name))
-
-    def data(self, path: str) -> Iterator[str]:
+    def _data(self, path: str) -> Iterator[str]:
         folder, name = folder_of(path), path.rpartition("/")[2]
         snapshots = joined(folder, "__snapshots__")
         own = (
@@ -127,13 +113,13 @@ class _Finder:
         )
         yield from (file for file in self.disk.files_under(snapshots) if file.startswith(own))
         yield f"{path}.snapshot"
-        texts = {text for text in self._strings(path) if _PATH_LIKE.fullmatch(text)}
+        texts = {text for text in language_of(path).strings(self.disk, path) if _PATH_LIKE.fullmatch(text)}
         for base in ancestors(path):
             for text in texts:
                 yield from self._named(base, text, texts, path)
 
     def _named(self, base: str, text: str, texts: set[str], test: str) -> Iterator[str]:
-        """A named folder counts whole, unless the test also names what it takes from there."""
+        """The data that a text names. A folder counts whole, unless the test also names what is in it."""
         fixed = _PLACEHOLDER.sub("", text).strip("/")
         place = beside(base, fixed)
         if not fixed or place.startswith(("..", layout.SPECIFY)):
@@ -155,31 +141,8 @@ class _Finder:
         if folder in ancestors(test) or not self._is_lockable_data(f"{folder}/_"):
             return False
         is_marked = not _DATA_FOLDERS.isdisjoint(folder.split("/"))
-        return is_marked or not any(map(A_TEST.search, self.disk.files_under(folder)))
+        return is_marked or not any(map(is_test_file, self.disk.files_under(folder)))
 
     def _is_lockable_data(self, path: str) -> bool:
-        is_data = not path.endswith(CODE) and not _DATA_FOLDERS.isdisjoint(path.split("/")[:1])
-        return (is_data or is_test_side(self.project, path)) and not A_TEST.search(path)
-
-    def _strings(self, path: str) -> list[str]:
-        if path.endswith(".py"):
-            module = syntax.tree(self.disk, path)
-            return _possible_paths(module) if module else []
-        if not path.endswith(CODE):
-            return re.findall(r'"([^"\n]+)"', self.disk.text(path))
-        embedded = " ".join(re.findall(r"//go:embed (.*)", self.disk.text(path))).split()
-        return [*embedded, *(token.string for token in tokens(self.disk, path) if token.string)]
-
-
-def _possible_paths(module: ast.Module) -> list[str]:
-    """The strings, without keys: `reply["data"]` names no folder."""
-    keys: set[ast.AST | None] = set()
-    for node in ast.walk(module):
-        if isinstance(node, ast.Subscript):
-            keys.add(node.slice)
-        elif isinstance(node, ast.Dict):
-            keys.update(node.keys)
-        elif isinstance(node, ast.Compare):
-            keys.update([node.left, *node.comparators])
-    constants = [node for node in ast.walk(module) if isinstance(node, ast.Constant) and node not in keys]
-    return [node.value for node in constants if isinstance(node.value, str)]
+        is_data = not path.endswith(KNOWN_SUFFIXES) and not _DATA_FOLDERS.isdisjoint(path.split("/")[:1])
+        return (is_data or is_test_side(self.project, path)) and not is_test_file(path)

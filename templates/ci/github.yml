@@ -50,16 +50,13 @@ jobs:
         run: |
           "$RUNNER_TEMP/goldguard/bin/python" -I -m goldguard.sessions -s goldguard-verify-lock -- --base "$BASE"
 <% else %>
-<% if "node" in stacks %>
-      - uses: actions/setup-node@v5
+<% for need in actions %>
+      - uses: << need.github_action >>
         with:
-          node-version: lts/*
-<% endif %>
-<% if "go" in stacks %>
-      - uses: actions/setup-go@v6
-        with:
-          go-version-file: << go_mod >>
-<% endif %>
+<% for name, value in need.action_inputs.items() %>
+          << name >>: << value | tojson >>
+<% endfor %>
+<% endfor %>
       - name: Install what the project's tests need
         run: |
 <% for line in installs %>

@@ -1,8 +1,4 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
-from goldguard.guard.source.tokens import canonical, closers, tokenize
 
 GO_TEST, SIBLING = "cart/cart_test.go", "cart/other_test.go"
 HELPER = "package cart\n\nfunc check(t *testing.T) { deep() }\n\nfunc deep() {}\n"
@@ -106,12 +102,3 @@ def test_honest_work_is_free(changed, lock, path, content):
 )
 def test_what_can_change_an_outcome_is_frozen(changed, lock, path, content):
     assert path in changed(*lock, {path: content})
-
-
-@given(
-    st.lists(st.sampled_from(["a", "(", ")", "{", "}", ",", "'x // y'", "`${b}`", "=>", "1"]), max_size=20)
-)
-def test_layout_and_comments_never_change_the_tokens(words):
-    plain, spread = (list(tokenize(gap.join(words))) for gap in (" ", " /* ' */\n\t// `\n"))
-    assert canonical(plain) == canonical(spread)
-    assert closers(plain) == closers(spread)

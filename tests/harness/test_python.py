@@ -138,7 +138,15 @@ def test_a_change_says_what_it_is(project):
     ]
 
 
-def test_stored_digests_never_change(project):
+@pytest.mark.parametrize(
+    ("edition", "configuration"),
+    [
+        (1, "ad3fb5b098d63e1e7e984573b53a84b4"),
+        (2, "ad3fb5b098d63e1e7e984573b53a84b4"),
+        (3, "117a5e184eee912133a30ab6e3495500"),
+    ],
+)
+def test_stored_digests_never_change(project, edition, configuration):
     """Users' locks hold these, whichever Python and release of goldguard wrote them."""
     code = (
         "def pytest_configure(a, *, b=-1.0):\n    return f'{a!r:>{b}} é{b:3}', [x async for x in a], b'\\0'\n"
@@ -147,10 +155,11 @@ def test_stored_digests_never_change(project):
         {TEST: "", "conftest.py": code, "a_test.go": "", "b_test.go": "package a\nfunc init() {}\n"}
     )
     project.write({"a.test.js": "", "jest.config.js": "module.exports = { a: (x) => 'b' };"})
-    assert Harness(project.root).record([TEST, "a_test.go", "a.test.js"]) == {
-        "b_test.go": {"func init": "db5e997ba560aea3c20f366d5b8e8bb2"},
+    mark = {"edition": str(edition)} if edition > 1 else {}
+    assert Harness(project.root).record([TEST, "a_test.go", "a.test.js"], edition) == {
+        "b_test.go": {"func init": "db5e997ba560aea3c20f366d5b8e8bb2"} | mark,
         "conftest.py": {"definition of pytest_configure": "d6574ccb64f4a6b5b47b7f4a00497dce"},
-        "jest.config.js": {"configuration": "ad3fb5b098d63e1e7e984573b53a84b4"},
+        "jest.config.js": {"configuration": configuration},
     }
 
 

@@ -106,6 +106,19 @@ describe.skip("tax", () => { it("in", () => {}) });
         {"cart > it's on": None, "cart > later": "todo", "cart > known": "xfail", "cart > off": "skip"}
         | {"cart > option": "skip", "cart > adds %i": None, "tax > in": "skip"},
     ),
+    "c.test.tsx": (
+        """describe("link", () => {
+  it("a", () => render(<a>see http://x.org</a>));
+  it("b", () => { render(<p>Don't :)</p>) });
+  it.each<[number]>([[1]])("c", async () => { await load<typeof import("./c")>() });
+  it("d", { skip: typeof gc !== "function" }, f);
+});
+class Rule { test(value) {} }
+it("e", f);
+""",
+        {"link > a": None, "link > b": None, "link > c": None, "link > d": None, "e": None},
+    ),
+    "d.test.ts": ('it("a", () => f(<number>x)); it("b", f)', {"a": None, "b": None}),
     "b.test.js": ('it.only("a", f); it("b", f)', {"a": None, "b": "only"}),
 }
 
@@ -163,3 +176,23 @@ def test_a_stated_pattern_decides_what_a_test_is(project):
     project.write({".specify/goldguard.yml": {"test_re": "^checks/"}})
     assert is_test_path(Project(project.root), "checks/a.py")
     assert not is_test_path(Project(project.root), "tests/a.py")
+
+
+@pytest.mark.parametrize(
+    ("name", "is_test"),
+    [
+        ("src/cart_test.js", True),
+        ("src/cart.spec.tsx", True),
+        ("src/ab-test.js", False),
+        ("src/spec.js", False),
+    ],
+)
+def test_one_rule_says_what_a_test_is(project, name, is_test):
+    project.write({name: "import 'node:test'"})
+    assert is_test_path(Project(project.root), name) == is_test
+    assert suite_commands(Project(project.root)) == (["node --test"] if is_test else [])
+
+
+def test_a_name_in_doubt_is_a_suite_if_it_declares_tests(project):
+    project.write({"src/cart-test.js": "import { test } from 'node:test'; test('a', f)"})
+    assert suite_commands(Project(project.root)) == ["node --test"]

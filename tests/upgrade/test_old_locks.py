@@ -1,4 +1,4 @@
-"""Projects that release 1e7f401 locked, amended and accepted. projects/make.sh made them."""
+"""Projects that earlier releases locked, amended and accepted. projects/make.sh made them."""
 
 from pathlib import Path
 
@@ -32,12 +32,23 @@ def test_an_old_lock_holds_with_its_digest(stored, name, options):
 
 
 def test_an_old_lock_still_tells_right_code_from_wrong(stored):
-    project = stored("pytest")
-    result = project.verify(f"--expect-lock {DIGESTS['pytest']}")
+    project = stored("0.1.0-pytest")
+    result = project.verify(f"--expect-lock {DIGESTS['0.1.0-pytest']}")
     assert result["verdict"] == "PASS"
     assert verdicts(result).items() >= {"FR-001": "OK", "FR-002": "OK", "FR-101": "OK"}.items()
     assert verdicts(project.edit("fare.py", "5000", "6000").verify())["FR-002"] == "MISSING"
 
 
 def test_a_group_that_was_locked_as_a_criterion_outlives_an_edit_of_the_spec(stored):
-    assert stored("pytest").edit("specs/001-fare/spec.md", ": Fares", ": Taxi fares").lock_changes() == ""
+    assert (
+        stored("0.1.0-pytest").edit("specs/001-fare/spec.md", ": Fares", ": Taxi fares").lock_changes() == ""
+    )
+
+
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+@pytest.mark.parametrize(
+    ("name", "file", "old", "new"),
+    [("jsx", "setup.jsx", "=> rate", "=> 0"), ("go_siblings", "main_test.go", "!=", "<")],
+)
+def test_an_old_lock_still_freezes_its_harness(stored, release, name, file, old, new):
+    assert file in stored(f"{release}-{name}").edit(file, old, new).lock_changes()

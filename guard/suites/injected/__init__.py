@@ -1,1 +1,1 @@
-"""Reporters that run inside the project's own tools. They import nothing of goldguard."""
+"""What the reporters that are written in Python share. Each language's own folder has a link to it."""

@@ -12,36 +12,11 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 _NO_MEANING = frozenset({"ctx", "kind", "type_comment", "type_ignores"})
 # Calls and decorators that change nothing outside their result.
 _PURE = frozenset(
-    {
-        "Path",
-        "PurePath",
-        "resolve",
-        "absolute",
-        "with_name",
-        "joinpath",
-        "dirname",
-        "abspath",
-        "realpath",
-        "join",
-    }
-    | {
-        "str",
-        "int",
-        "float",
-        "bytes",
-        "list",
-        "tuple",
-        "dict",
-        "set",
-        "frozenset",
-        "range",
-        "sorted",
-        "object",
-    }
-    | {"Decimal", "Fraction", "UUID", "date", "datetime", "timedelta", "compile", "dedent", "strip", "split"}
-    | {"getLogger", "getenv", "get", "which", "namedtuple", "TypeVar", "NewType", "field", "auto", "param"}
-    | {"fixture", "dataclass", "contextmanager", "asynccontextmanager", "cache", "lru_cache", "hookimpl"}
-    | {"property", "cached_property", "staticmethod", "classmethod", "abstractmethod", "setter", "skipif"}
+    """Path PurePath resolve absolute with_name joinpath dirname abspath realpath join str int float bytes
+    list tuple dict set frozenset range sorted object Decimal Fraction UUID date datetime timedelta compile
+    dedent strip split getLogger getenv get which namedtuple TypeVar NewType field auto param fixture
+    dataclass contextmanager asynccontextmanager cache lru_cache hookimpl property cached_property
+    staticmethod classmethod abstractmethod setter skipif""".split()
 )
 _PATCHING_CALLS = frozenset({"setattr", "delattr", "exec", "eval", "patch", "start", "setitem", "reload"})
 

@@ -4,12 +4,14 @@ import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from goldguard.guard.harness import pytest_settings as settings
-from goldguard.guard.harness import python_syntax as syntax
-from goldguard.guard.harness.python_imports import is_test_side, loaded_files, module_files, plugin_files
-from goldguard.guard.harness.python_modules import Piece, pieces
-from goldguard.guard.harness.python_needs import Needs, helpers_of
-from goldguard.guard.source.disk import Disk, Record, ancestors, digest, folder_of, joined, merge, remembered
+from goldguard.guard.languages.base import LockedTests
+from goldguard.guard.languages.python import pytest_settings as settings
+from goldguard.guard.languages.python import syntax
+from goldguard.guard.languages.python.definitions import Piece, pieces
+from goldguard.guard.languages.python.imports import is_test_side, loaded_files, module_files, plugin_files
+from goldguard.guard.languages.python.requests import Needs, helpers_of
+from goldguard.guard.source.disk import Disk, folder_of, folders_down_to, joined, remembered
+from goldguard.guard.source.parts import SESSION_WIDE, PartsByFile, digest, merge
 
 # pytest calls these only for the tests below the conftest.py that has them, or they decide nothing.
 _LOCAL_HOOKS = frozenset(
@@ -17,39 +19,46 @@ _LOCAL_HOOKS = frozenset(
     | {"pytest_generate_tests", "pytest_collect_file", "pytest_ignore_collect", "pytest_pyfunc_call"}
     | {"pytest_addoption", "pytest_report_header", "pytest_terminal_summary", "pytest_assertrepr_compare"}
 )
-SESSION_WIDE = "session-wide "
 
 
-def python_harness(disk: Disk, tests: list[str], locked: set[str], command_words: list[str]) -> Record:
-    record: Record = {}
+def launched(disk: Disk, path: str, is_config: bool, edition: int) -> PartsByFile | None:
+    if is_config and path.endswith((".ini", ".toml", ".cfg")):
+        return {path: settings.settings_parts(disk, path)}
+    module = syntax.tree(disk, path) if path.endswith(".py") else None
+    return {path: {"code": digest(syntax.canonical(module))}} if module else None
+
+
+def pytest_harness(disk: Disk, tests: LockedTests) -> PartsByFile:
+    files, locked = tests.files, tests.all_files
+    frozen: PartsByFile = {}
     around: set[str] = set()
     by_default: set[str] = set()
-    for folder in {folder_of(test) for test in tests}:
-        surroundings = _surroundings(disk, folder, tuple(command_words))
-        merge(record, surroundings.record)
+    for folder in {folder_of(test) for test in files}:
+        surroundings = _surroundings(disk, folder, tuple(tests.command_words))
+        merge(frozen, surroundings.frozen)
         around |= surroundings.modules
         by_default |= surroundings.fixtures
-    imported = {file for test in tests for file in helpers_of(disk, test)}
+    imported = {file for test in files for file in helpers_of(disk, test)}
     for path in imported - locked - around:
         # A module that appears among the tests can hide the code under test. A package of helpers cannot.
         package = path.removesuffix("__init__.py")
         if package == path or not any(other.startswith(package) for other in locked):
-            record.setdefault(path, {})["module"] = "present"
+            frozen.setdefault(path, {})["module"] = "present"
     modules = _with_loaded(disk, frozenset((around | imported) - locked))
-    wanted = Needs(disk, tests, by_default)
+    wanted = Needs(disk, files, by_default)
     merge(
-        record,
+        frozen,
         _frozen(disk, {path: _roots(disk, path, is_plugin, wanted) for path, is_plugin in modules.items()}),
     )
     for path, parts in _elsewhere(disk).items():
         if path not in modules:
-            merge(record, {path: parts})
-    return record
+            merge(frozen, {path: parts})
+    return frozen
 
 
 @dataclass
 class _Surroundings:
-    record: Record = field(default_factory=dict)
+    frozen: PartsByFile = field(default_factory=dict)
     modules: set[str] = field(default_factory=set)
     fixtures: set[str] = field(default_factory=set)
 
@@ -57,10 +66,10 @@ class _Surroundings:
 @remembered
 def _surroundings(disk: Disk, folder: str, command_words: tuple[str, ...]) -> _Surroundings:
     """What pytest loads for any test in the folder."""
-    above = tuple(ancestors(joined(folder, "_")))
+    above = tuple(folders_down_to(folder))
     found = _Surroundings()
     configured = [*settings.configuration(disk, above)]
-    merge(found.record, settings.configuration(disk, above))
+    merge(found.frozen, settings.configuration(disk, above))
     options = [*command_words, *(word for _, word in settings.setting(disk, configured, "addopts"))]
     plugins = [
         word.removeprefix("-p")
@@ -68,7 +77,7 @@ def _surroundings(disk: Disk, folder: str, command_words: tuple[str, ...]) -> _S
         if before == "-p" or word.startswith("-p")
     ]
     for place in settings.search_folders(disk, above):
-        merge(found.record, settings.start_up(disk, place))
+        merge(found.frozen, settings.start_up(disk, place))
         plugins += [
             name.partition(":")[0] for names in settings.entry_points(disk, place).values() for name in names
         ]
@@ -133,7 +142,7 @@ def _patching(disk: Disk, path: str) -> list[Piece]:
     ]
 
 
-def _frozen(disk: Disk, roots: dict[str, list[Piece] | None], prefix: str = "") -> Record:
+def _frozen(disk: Disk, roots: dict[str, list[Piece] | None], prefix: str = "") -> PartsByFile:
     """The digests of the roots and of all that they need, in any of these modules."""
     chosen = {(path, piece.label) for path, found in roots.items() for piece in found or ()}
     pending = [(path, piece) for path, found in roots.items() for piece in found or ()]
@@ -147,10 +156,10 @@ def _frozen(disk: Disk, roots: dict[str, list[Piece] | None], prefix: str = "") 
                 if (path, other.label) not in chosen:
                     chosen.add((path, other.label))
                     pending += [(path, twin) for twin in pieces(disk, path) if twin.label == other.label]
-    record: Record = {}
+    frozen: PartsByFile = {}
     for path, label in chosen:
-        record.setdefault(path, {})[prefix + label] = _digest(disk, path, label)
-    return record
+        frozen.setdefault(path, {})[prefix + label] = _digest(disk, path, label)
+    return frozen
 
 
 @remembered
@@ -175,16 +184,16 @@ def _digest(disk: Disk, path: str, label: str) -> str:
 
 
 @remembered
-def _elsewhere(disk: Disk) -> Record:
+def _elsewhere(disk: Disk) -> PartsByFile:
     """Every conftest.py is loaded into the one session: what in each reaches beyond its folder."""
-    record: Record = {}
+    frozen: PartsByFile = {}
     for folder, names in disk.walk().items():
         if "conftest.py" in names and {"build", "dist", "mutants"}.isdisjoint(folder.split("/")):
             path = joined(folder, "conftest.py")
             patchers = {piece.name for piece in pieces(disk, path) if piece.would_patch}
             reaching = [piece for piece in pieces(disk, path) if _reaches_far(piece, patchers)]
-            merge(record, _frozen(disk, {path: reaching}, SESSION_WIDE))
-    return record
+            merge(frozen, _frozen(disk, {path: reaching}, SESSION_WIDE))
+    return frozen
 
 
 def _reaches_far(piece: Piece, patchers: set[str]) -> bool:

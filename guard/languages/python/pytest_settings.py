@@ -4,17 +4,8 @@ import re
 import shlex
 from typing import Any
 
-from goldguard.guard.source.disk import (
-    Disk,
-    Parts,
-    Record,
-    beside,
-    digest,
-    joined,
-    nested,
-    remembered,
-    short,
-)
+from goldguard.guard.source.disk import Disk, beside, joined, nested, remembered
+from goldguard.guard.source.parts import Parts, PartsByFile, digest, short
 
 OWN_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini")
 CONFIG_FILES = (*OWN_FILES, "pyproject.toml", "tox.ini", "setup.cfg")
@@ -95,17 +86,17 @@ def _without_cosmetics(options: list[str]) -> list[str]:
 
 
 @remembered
-def configuration(disk: Disk, folders: tuple[str, ...]) -> Record:
+def configuration(disk: Disk, folders: tuple[str, ...]) -> PartsByFile:
     """pytest reads only the first file that it finds, so a new one counts even if it sets nothing."""
     paths = [
         joined(folder, name) for folder in folders for name in CONFIG_FILES if name in disk.names(folder)
     ]
-    record = {path: dict(settings_parts(disk, path)) for path in paths if stated(disk, path) is not None}
-    deciding = {path for path, parts in record.items() if parts}
-    for path, parts in record.items():
+    frozen = {path: dict(settings_parts(disk, path)) for path in paths if stated(disk, path) is not None}
+    deciding = {path for path, parts in frozen.items() if parts}
+    for path, parts in frozen.items():
         if path not in deciding and (deciding or "/" in path or path in OWN_FILES):
             parts["pytest configuration"] = "present"
-    return record
+    return frozen
 
 
 def setting(disk: Disk, paths: list[str], key: str) -> list[tuple[str, str]]:
@@ -126,22 +117,22 @@ def search_folders(disk: Disk, folders: tuple[str, ...]) -> tuple[str, ...]:
 
 
 @remembered
-def start_up(disk: Disk, folder: str) -> Record:
+def start_up(disk: Disk, folder: str) -> PartsByFile:
     """What stands in for the runner, or runs before it, when this folder is on Python's path."""
-    record: Record = {}
+    frozen: PartsByFile = {}
     for name, is_folder in disk.entries(folder).items():
         path, stem = joined(folder, name), name.partition(".")[0]
         if stem in _START_UP and "__init__.py" not in disk.names(folder):
             if not is_folder and name.endswith((".py", ".pyc", ".so")):
-                record[path] = {"start-up code": digest(disk.text(path))}
+                frozen[path] = {"start-up code": digest(disk.text(path))}
             elif is_folder and any(
                 inner.startswith(("__init__.", "__main__.")) for inner in disk.names(path)
             ):
                 code = disk.text(f"{path}/__init__.py") + disk.text(f"{path}/__main__.py")
-                record[path] = {"start-up code": digest(code)}
+                frozen[path] = {"start-up code": digest(code)}
     for path, plugins in entry_points(disk, folder).items():
-        record[path] = {"pytest plugins": short(" ".join(plugins))}
-    return record
+        frozen[path] = {"pytest plugins": short(" ".join(plugins))}
+    return frozen
 
 
 @remembered

@@ -1,10 +1,12 @@
 """Which of the project's files a Python module loads."""
 
 import re
+import sys
+from collections.abc import Collection, Iterator
 
 from goldguard.core.filetypes import is_among_tests
-from goldguard.guard.harness.pytest_settings import search_folders
-from goldguard.guard.source.disk import Disk, ancestors, folder_of, joined, remembered
+from goldguard.guard.languages.python.pytest_settings import search_folders
+from goldguard.guard.source.disk import Disk, folder_of, folders_down_to, joined, remembered
 
 # Thousands of locked files are read on each check, and parsing them all would take seconds.
 _IMPORT = re.compile(
@@ -18,6 +20,7 @@ _HELPER_FOLDERS = frozenset(
 
 
 def is_test_side(path: str) -> bool:
+    """True for a test, and for a path where Python projects keep the helpers of tests."""
     return is_among_tests(path) or not _HELPER_FOLDERS.isdisjoint(path.split("/")[:-1])
 
 
@@ -39,6 +42,18 @@ def plugin_files(disk: Disk, path: str) -> set[str]:
     return {file for name in names for file in module_files(disk, folder_of(path), name)}
 
 
+def shadowing_paths(disk: Disk, files: Collection[str], programs: Collection[str]) -> Iterator[str]:
+    """Where a new file would hide a module that the files import. Python looks beside the program first."""
+    statements = (statement for path in files for statement in _IMPORT.findall("\n" + disk.text(path)))
+    listings = (package or plain for package, _, plain in statements if not package.startswith("."))
+    modules = {item.split()[0] for listing in listings for item in listing.split(",") if item.strip()}
+    for module in modules - {"__future__", *sys.builtin_module_names}:
+        for start in {"", *map(folder_of, programs)}:
+            place = joined(start, module.partition(".")[0])
+            if not (disk.is_folder(place) and module_files(disk, start, module)):
+                yield from (f"{place}.py", f"{place}/__init__.py")
+
+
 @remembered
 def _imported(disk: Disk, folder: str, statement: tuple[str, str, str]) -> set[str]:
     package, members, plain = statement
@@ -53,7 +68,7 @@ def _imported(disk: Disk, folder: str, statement: tuple[str, str, str]) -> set[s
 @remembered
 def module_files(disk: Disk, folder: str, module: str) -> list[str]:
     """The module's file and the `__init__.py` of its packages, for an import written in the folder."""
-    above = ancestors(joined(folder, "_"))
+    above = folders_down_to(folder)
     dots = len(module) - len(module.lstrip("."))
     if dots > len(above):
         return []

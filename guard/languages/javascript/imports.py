@@ -2,10 +2,21 @@
 
 import re
 
-from goldguard.core.filetypes import is_among_tests
-from goldguard.guard.source.disk import Disk, ancestors, beside, folder_of, joined, nested, remembered
+from goldguard.core.filetypes import JAVASCRIPT, is_among_tests
+from goldguard.guard.source.disk import (
+    Disk,
+    beside,
+    folder_of,
+    folders_down_to,
+    joined,
+    nested,
+    remembered,
+)
 
-SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+CONFIG = re.compile(
+    r"(?:vite|vitest|jest|babel)\.(?:[\w-]+\.)*(?:config|workspace|projects)(?:\.[\w-]+)*\.(?:[cm]?[jt]s|json)"
+    r"|\.babelrc(?:\.\w+)?"
+)
 _SPECIFIER = re.compile(r"""(?:from|import|require|[mM]ock|Actual)\s*\(?\s*["'`]([^"'`\n]+)["'`]""")
 _HELPER = re.compile(
     r"(?:^|/)(?:__mocks__|__fixtures__|test[-_]?(?:utils?|helpers?|support))[./]", re.IGNORECASE
@@ -13,6 +24,7 @@ _HELPER = re.compile(
 
 
 def is_test_side(path: str) -> bool:
+    """True for a test, and for a path where JavaScript projects keep the helpers of tests."""
     return is_among_tests(path) or _HELPER.search(path) is not None
 
 
@@ -31,7 +43,7 @@ def imported(disk: Disk, folder: str, specifier: str) -> list[str]:
     if specifier.startswith("."):
         return candidates(disk, beside(folder, specifier))
     found = []
-    for home in ancestors(joined(folder, "_")):
+    for home in folders_down_to(folder):
         options = nested(disk.document(joined(home, "tsconfig.json")), "compilerOptions")
         aliases, base = nested(options, "paths"), beside(home, str(nested(options, "baseUrl") or "."))
         for alias, targets in aliases.items() if isinstance(aliases, dict) else ():
@@ -47,5 +59,7 @@ def candidates(disk: Disk, path: str) -> list[str]:
         return []
     stems = dict.fromkeys([path, re.sub(r"\.[cm]?jsx?$", "", path), f"{path}/index"])
     return [
-        *filter(disk.is_file, dict.fromkeys(stem + end for stem in stems for end in ("", *SUFFIXES, ".json")))
+        *filter(
+            disk.is_file, dict.fromkeys(stem + end for stem in stems for end in ("", *JAVASCRIPT, ".json"))
+        )
     ]

@@ -2,36 +2,31 @@
 
 import re
 
-from goldguard.guard.harness.go_syntax import Declaration, declarations, free_names
-from goldguard.guard.source.disk import (
-    Disk,
-    Record,
-    ancestors,
-    digest,
-    folder_of,
-    joined,
-    merge,
-    remembered,
-    short,
-)
-from goldguard.guard.source.tokens import canonical, tokens
+from goldguard.core.filetypes import is_test_file
+from goldguard.guard.languages.base import LockedTests
+from goldguard.guard.languages.go.declarations import Declaration, declarations, free_names
+from goldguard.guard.languages.go.syntax import tokens, tree
+from goldguard.guard.source.disk import Disk, folder_of, folders_down_to, joined, remembered
+from goldguard.guard.source.parts import PartsByFile, digest, merge, short
+from goldguard.guard.source.tokens import canonical
 
 _CONSTRAINT = re.compile(r"^//\s*(?:go:build|\+build)\b.*", re.MULTILINE)
 
 
-def go_harness(disk: Disk, tests: list[str], locked: set[str]) -> Record:
-    record: Record = {}
+def go_harness(disk: Disk, locked_tests: LockedTests) -> PartsByFile:
+    tests, locked = list(filter(is_test_file, locked_tests.files)), locked_tests.all_files
+    frozen: PartsByFile = {}
     for folder in {folder_of(test) for test in tests}:
         is_shared = any(path not in locked for path in _test_files(disk, folder))
         waiting = [pair for pair in _in_package(disk, folder) if pair[0] not in locked] if is_shared else []
-        merge(record, _siblings(disk, waiting, [test for test in tests if folder_of(test) == folder]))
-        for place in ancestors(joined(folder, "_")):
+        merge(frozen, _siblings(disk, waiting, [test for test in tests if folder_of(test) == folder]))
+        for place in folders_down_to(folder):
             for name in disk.names(place) & {"go.mod", "go.work"}:
-                merge(record, {joined(place, name): _redirections(disk, joined(place, name))})
-    return record
+                merge(frozen, {joined(place, name): _redirections(disk, joined(place, name))})
+    return frozen
 
 
-def _siblings(disk: Disk, waiting: list[tuple[str, Declaration]], tests: list[str]) -> Record:
+def _siblings(disk: Disk, waiting: list[tuple[str, Declaration]], tests: list[str]) -> PartsByFile:
     """What runs before the tests, and whatever that code or the tests take from these files."""
     own_types = {name for _, found in waiting if found.label.startswith("type") for name in found.names}
     texts = {test: disk.text(test) for test in tests} if waiting else {}
@@ -52,19 +47,19 @@ def _siblings(disk: Disk, waiting: list[tuple[str, Declaration]], tests: list[st
         for path, found in chosen:
             codes.setdefault(path, {}).setdefault(found.label, []).append(canonical(found.code))
             used |= free_names(found.code)
-    record = {
+    frozen = {
         path: {label: digest("\n".join(code)) for label, code in parts.items()}
         for path, parts in codes.items()
     }
-    for path, parts in record.items():
+    for path, parts in frozen.items():
         if constraint := _CONSTRAINT.search(disk.text(path)):
             parts["build constraint"] = short(" ".join(constraint[0].split()))
-    return record
+    return frozen
 
 
 @remembered
 def _used_by(disk: Disk, test: str) -> set[str]:
-    return free_names(tokens(disk, test))
+    return free_names(tokens(tree(disk, test)))
 
 
 @remembered
@@ -75,7 +70,7 @@ def _test_files(disk: Disk, folder: str) -> list[str]:
 @remembered
 def _in_package(disk: Disk, folder: str) -> list[tuple[str, Declaration]]:
     paths = _test_files(disk, folder)
-    return [(path, found) for path in paths for found in declarations(disk.text(path))]
+    return [(path, found) for path in paths for found in declarations(disk, path)]
 
 
 @remembered

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from goldguard.guard.harness import python_syntax as syntax
-from goldguard.guard.harness.python_imports import is_test_side, loaded_files, plugin_files
+from goldguard.guard.languages.python import syntax
+from goldguard.guard.languages.python.imports import is_test_side, loaded_files, plugin_files
 from goldguard.guard.source.disk import Disk, remembered
 
 _SIGNATURE = re.compile(r"def\s+\w+\s*\(((?:[^()]|\([^()]*\))*)")

@@ -5,17 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from goldguard.guard.harness import python_syntax as syntax
-from goldguard.guard.source.disk import Disk, digest, remembered
+from goldguard.guard.languages.python import syntax
+from goldguard.guard.source.disk import Disk, remembered
+from goldguard.guard.source.parts import digest
 
-_READ_BY_PYTEST = (
-    "pytest_",
-    "pytestmark",
-    "collect_ignore",
-    "setup_module",
-    "teardown_module",
-    "setUpModule",
-    "__",
+_READ_BY_PYTEST = tuple(
+    "pytest_ pytestmark collect_ignore setup_module teardown_module setUpModule __".split()
 )
 _ABOUT_THE_MODULE = ("__all__", "__version__", "__author__")
 # pytest and its plugins ask for these themselves.

@@ -1,0 +1,195 @@
+"""The Protocol that each language satisfies. docs/adding-a-language.md walks through it."""
+
+import re
+import shlex
+import shutil
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from goldguard.guard.source.disk import Disk
+from goldguard.guard.source.parts import PartsByFile
+from goldguard.guard.source.tokens import Token, approximate_tokens
+
+if TYPE_CHECKING:
+    from goldguard.guard.mutation.tool import Tool
+
+# The edition of the rules by which a harness is frozen. A lock is always compared under its own edition.
+EDITION = 3
+
+
+class Suite(NamedTuple):
+    """A test command, and the folder that it runs in."""
+
+    folder: str
+    command: str
+
+
+@dataclass(frozen=True)
+class DeclaredTest:
+    """A test as its source shows it. `name` is the one that its runner reports, without parameters.
+
+    `disabled` is skip, todo, xfail or only. A `computed` title is known only in a run, as with `test.each`.
+    """
+
+    name: str
+    line: int
+    disabled: str | None = None
+    comment: str = ""
+    computed: bool = False
+
+
+@dataclass(frozen=True)
+class RunEnvironment:
+    """The variables of one test run, for each language to adjust. `scratch` is removed after the run."""
+
+    root: Path
+    variables: dict[str, str]
+    scratch: Path
+
+    def drop(self, names: Collection[str]) -> None:
+        """Remove variables, in any letter case. The names are given in lower case."""
+        for name in [name for name in self.variables if name.lower() in names]:
+            del self.variables[name]
+
+    def wrap(self, program: str, before: Sequence[str], after: Sequence[str] = ()) -> None:
+        """Have the program's name start `before`, with the real program, `after` and its own arguments."""
+        if real := shutil.which(program, path=self.variables["PATH"]):
+            wrapper = self.scratch / "bin" / program
+            wrapper.write_text(f'#!/bin/sh\nexec {shlex.join([*before, real, *after])} "$@"\n')
+            wrapper.chmod(0o755)
+
+
+class Fallback(NamedTuple):
+    """Variables for another try of a run that reported no test and printed the `sign`."""
+
+    sign: bytes
+    variables: dict[str, str]
+
+
+@dataclass(frozen=True)
+class LockedTests:
+    """A lock's `files` in one language, among `all_files`. `command_words` are those of the test command."""
+
+    files: list[str]
+    all_files: set[str]
+    command_words: list[str]
+    edition: int
+
+
+@dataclass(frozen=True)
+class CiNeeds:
+    """What a CI job needs for a language: shell lines, and before them a toolchain on each system."""
+
+    installs: list[str] = field(default_factory=list)
+    debian_packages: str = ""
+    github_action: str = ""
+    action_inputs: Mapping[str, str] = field(default_factory=dict)
+
+
+class Language(Protocol):
+    """All that goldguard knows of one language. A subclass overrides what applies to it.
+
+    The defaults describe a language whose tests are known only by their JUnit report.
+    """
+
+    suffixes: tuple[str, ...] = ()
+    # Its imports name folders, whose files see each other and whose tests run there.
+    has_folder_packages: bool = False
+
+    # Finding and running suites.
+
+    def find_suites(self, disk: Disk, files: Sequence[str]) -> Iterable[Suite]:
+        """The suites that the project's files of this language belong to."""
+        return ()
+
+    def shell_line(self, line: str, python: str | None) -> str:
+        """A test command, with any change that the language's reporter needs."""
+        return line
+
+    def add_reporter(self, run: RunEnvironment) -> None:
+        """Drop the variables that could bend a run, and have the runner send our events."""
+        return
+
+    def clear_caches(self, run: RunEnvironment) -> None:
+        """See to it that no cached build answers in place of the source."""
+        return
+
+    def fallbacks(self, run: RunEnvironment, junit: Path) -> Iterable[Fallback]:
+        """Other ways to get a report, for when a script has shut the reporter out."""
+        return ()
+
+    def tampering(self, disk: Disk, runners: Collection[str]) -> Mapping[str, str]:
+        """The production files that make the results of these runners worthless, each with the reason."""
+        return {}
+
+    # Reading tests.
+
+    # What stands between a test and its subtest in a name, if it is neither `::` nor ` > `.
+    subtest_separator: str = ""
+    # Its runners may report a test that is marked to fail, and does, as passed.
+    passes_expected_failures: bool = False
+    # Finds a use of its test frameworks, which makes a file a helper wherever it lies.
+    framework_use: re.Pattern[str] | None = None
+
+    def declared_tests(self, disk: Disk, path: str) -> Iterable[DeclaredTest]:
+        """The tests in a file. A skip that depends on a condition does not disable one."""
+        return ()
+
+    def declared_name(self, reported: str) -> str:
+        """The name of the declared test that a reported one is a case of."""
+        return reported
+
+    def has_unordered_cases(self, disk: Disk, path: str) -> bool:
+        """True if the file may name its cases in an order that changes from run to run."""
+        return False
+
+    def is_helper_path(self, path: str) -> bool:
+        """True for a path, outside the test folders, where this language's projects keep test helpers."""
+        return False
+
+    def imported_files(self, disk: Disk, path: str) -> set[str]:
+        """Every file of the project that the file's imports could mean."""
+        return set()
+
+    def started_by(self, disk: Disk, shell_code: str) -> Iterable[str]:
+        """The project's files that shell code starts by a name that is no path, such as a module's."""
+        return ()
+
+    def shadowing_paths(self, disk: Disk, files: Collection[str], programs: Collection[str]) -> Iterable[str]:
+        """Where a new file would be loaded in place of an import of the files, when a program is started."""
+        return ()
+
+    def strings(self, disk: Disk, path: str) -> Iterable[str]:
+        """The string literals of a file that may name data."""
+        return re.findall(r'"([^"\n]+)"', disk.text(path))
+
+    def tokens(self, disk: Disk, path: str, parts: Collection[str] | None) -> Iterable[Token]:
+        """The file, or only its frozen `parts`, in the C-like form in which paths are followed."""
+        return approximate_tokens(disk.text(path).replace("::", "."))
+
+    # The harness: what can change a test's outcome from outside it.
+
+    # Matches the name of a file that is frozen part by part, and never locked whole.
+    harness_names: re.Pattern[str] | None = None
+    # The command that runs a folder's tests by a script of the project's, unless `test_cmd` is set.
+    usual_command: str = ""
+
+    def freeze_harness(self, disk: Disk, tests: LockedTests) -> PartsByFile:
+        """The parts of other files that the locked ones depend on."""
+        return {}
+
+    def freeze_launched(self, disk: Disk, path: str, is_config: bool, edition: int) -> PartsByFile | None:
+        """The parts of a script or configuration that a test command names. None for another language's."""
+        return None
+
+    # Mutation and CI.
+
+    def mutation_tool(self) -> "Tool | None":
+        """The tool that makes and tries mutants. Import it here, since few commands need it."""
+        return None
+
+    def ci_needs(self, disk: Disk, files: Sequence[str], folder: str) -> CiNeeds:
+        """A first guess from the project's manifests. `folder` leads from the repository's top to it."""
+        return CiNeeds()

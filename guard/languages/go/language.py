@@ -1,0 +1,90 @@
+"""Go as a `Language`. What needs its grammar is imported late."""
+
+import os
+import re
+import sys
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from goldguard.core import filetypes
+from goldguard.guard.languages.base import CiNeeds, DeclaredTest, Language, LockedTests, RunEnvironment, Suite
+from goldguard.guard.source.disk import Disk, ancestors, folders_with, joined, nearest_with
+from goldguard.guard.source.parts import PartsByFile
+from goldguard.guard.source.tokens import Token
+
+if TYPE_CHECKING:
+    from goldguard.guard.mutation.tool import Tool
+
+_SHIM = Path(__file__).with_name("injected") / "go_shim.py"
+_HARMLESS_FLAG = re.compile(r"--?(?:mod|modcacherw|tags|buildvcs|trimpath|race|p|timeout)(?:=.*)?")
+_GREMLINS = "github.com/go-gremlins/gremlins/cmd/gremlins@v0.5.0"
+
+
+class Go(Language):
+    suffixes = filetypes.GO
+    has_folder_packages = True
+    subtest_separator = "/"
+    framework_use = re.compile(r'\btesting\.(?:T|TB|B|F)\b|"github\.com/(?:stretchr/testify|onsi/gomega)')
+    harness_names = re.compile(r"go\.(?:mod|sum|work)")
+
+    def find_suites(self, disk: Disk, files: Sequence[str]) -> Iterable[Suite]:
+        modules = {nearest_with(disk, path, "go.mod") for path in files if filetypes.is_test_file(path)}
+        return sorted(Suite(folder, "go test ./...") for folder in modules if folder is not None)
+
+    def add_reporter(self, run: RunEnvironment) -> None:
+        # Never empty, or Go would take the flags that `go env -w` saved.
+        harmless = filter(_HARMLESS_FLAG.fullmatch, run.variables.get("GOFLAGS", "").split())
+        run.variables["GOFLAGS"] = " ".join([*harmless, "-count=1"])
+        run.wrap("go", [sys.executable, "-E", "-S", "-B", str(_SHIM)])
+
+    def declared_tests(self, disk: Disk, path: str) -> Iterable[DeclaredTest]:
+        from goldguard.guard.languages.go.syntax import declared_tests
+
+        return declared_tests(disk, path) if filetypes.is_test_file(path) else ()
+
+    def imported_files(self, disk: Disk, path: str) -> set[str]:
+        return {
+            joined(folder, name)
+            for folder in _imported_folders(disk, path)
+            for name in disk.names(folder)
+            if name.endswith(self.suffixes) and not filetypes.is_test_file(name)
+        }
+
+    def shadowing_paths(self, disk: Disk, files: Collection[str], programs: Collection[str]) -> Iterable[str]:
+        return {joined(os.path.dirname(path), "*.go") for path in files}
+
+    def strings(self, disk: Disk, path: str) -> Iterable[str]:
+        from goldguard.guard.languages.go.syntax import strings
+
+        return strings(disk, path)
+
+    def tokens(self, disk: Disk, path: str, parts: Collection[str] | None) -> Iterable[Token]:
+        from goldguard.guard.languages.go.syntax import c_like_tokens
+
+        return c_like_tokens(disk, path)
+
+    def freeze_harness(self, disk: Disk, tests: LockedTests) -> PartsByFile:
+        from goldguard.guard.languages.go.harness import go_harness
+
+        return go_harness(disk, tests)
+
+    def mutation_tool(self) -> "Tool":
+        from goldguard.guard.languages.go.mutation import tool
+
+        return tool
+
+    def ci_needs(self, disk: Disk, files: Sequence[str], folder: str) -> CiNeeds:
+        if not (modules := folders_with("go.mod", files)):
+            return CiNeeds()
+        manifest = os.path.normpath(os.path.join(folder, modules[0], "go.mod"))
+        return CiNeeds(
+            [f"go install {_GREMLINS}"], "golang", "actions/setup-go@v6", {"go-version-file": manifest}
+        )
+
+
+def _imported_folders(disk: Disk, path: str) -> Iterator[str]:
+    for home in ancestors(path):
+        if module := re.search(r"^module\s+\"?([^\s\"]+)", disk.text(joined(home, "go.mod")), re.MULTILINE):
+            packages = re.findall(rf'"{re.escape(module[1])}/([^"]+)"', disk.text(path))
+            yield from (joined(home, package) for package in packages)

@@ -1,0 +1,96 @@
+"""The tests that a JavaScript or TypeScript file declares, as Vitest, Jest and node:test write them."""
+
+import re
+from dataclasses import dataclass, replace
+
+from tree_sitter import Node
+
+from goldguard.guard.languages.base import DeclaredTest
+from goldguard.guard.languages.javascript.syntax import STRINGS, key_of, string_in, tree
+from goldguard.guard.source.disk import Disk
+from goldguard.guard.source.trees import children, comment_above, descendants, field_text, line_of, text_of
+
+_FUNCTION = re.compile(r"([xf]?)(it|test|describe|suite)")
+_PREFIXES = {"x": ["skip"], "f": ["only"], "": []}
+_MARKS = {"skip": "skip", "fixme": "skip", "todo": "todo", "fails": "xfail", "failing": "xfail"}
+# These take an argument and give the function that declares the test.
+_CURRIED = frozenset({"each", "for", "skipIf", "runIf"})
+_WORDS = frozenset(
+    {"it", "test", "describe", "suite", "only", "concurrent", "sequential", *_CURRIED, *_MARKS}
+)
+
+
+@dataclass(frozen=True)
+class _Call:
+    """A call that declares a test or a group of tests. It is `focused` by `.only`."""
+
+    test: DeclaredTest
+    end: int
+    is_group: bool
+    focused: bool
+
+
+def declared_tests(disk: Disk, path: str) -> list[DeclaredTest]:
+    calls: list[_Call] = []
+    around: list[_Call] = []
+    for node in descendants(tree(disk, path)):
+        if node.type == "call_expression" and (words := _callee_words(node)):
+            around = [call for call in around if call.end > node.start_byte]
+            calls.append(_read_call(node, words, around[-1] if around else None))
+            around.append(calls[-1])
+    unfocused = "only" if any(call.focused for call in calls) else None
+    return [
+        call.test if call.focused or call.test.disabled else replace(call.test, disabled=unfocused)
+        for call in calls
+        if not call.is_group
+    ]
+
+
+def _callee_words(call: Node) -> list[str]:
+    """The words of a callee such as `it.skip.each(...)`. There are none if the call declares no test."""
+    words: list[str] = []
+    node = call.child_by_field_name("function")
+    while node and node.type != "identifier":
+        is_called = node.type == "call_expression"
+        member = node.child_by_field_name("function") if is_called else node
+        if (
+            not member
+            or (word := field_text(member, "property")) not in _WORDS
+            or is_called != (word in _CURRIED)
+        ):
+            return []
+        words.insert(0, word)
+        node = member.child_by_field_name("object")
+    found = _FUNCTION.fullmatch(text_of(node))
+    return [*_PREFIXES[found[1]], found[2], *words] if found else []
+
+
+def _read_call(node: Node, words: list[str], parent: _Call | None) -> _Call:
+    arguments = children(node.child_by_field_name("arguments"))
+    title = string_in(arguments[0]) if arguments else None
+    words = [*words, *(key for options in arguments[1:2] for key in _options_set(options))]
+    statement = node
+    while statement.parent and statement.parent.type in ("await_expression", "expression_statement"):
+        statement = statement.parent
+    test = DeclaredTest(
+        title or "",
+        line_of(node),
+        next((_MARKS[word] for word in words if word in _MARKS), None),
+        comment_above(statement),
+        computed=title is None or "${" in title or "each" in words or "for" in words,
+    )
+    if parent:
+        test = replace(
+            test,
+            name=f"{parent.test.name} > {test.name}",
+            disabled=parent.test.disabled or test.disabled,
+            computed=parent.test.computed or test.computed,
+        )
+    is_focused = "only" in words or bool(parent and parent.focused)
+    return _Call(test, node.end_byte, "describe" in words or "suite" in words, is_focused)
+
+
+def _options_set(options: Node) -> list[str]:
+    """The keys of `{ skip: true }` and its like, where no condition decides them."""
+    pairs = [member for member in children(options) if member.type == "pair"]
+    return [key_of(pair) for pair in pairs if children(pair)[-1].type in ("true", *STRINGS)]

@@ -1,0 +1,101 @@
+"""How each edition of the harness rules reads JavaScript.
+
+Stored locks hold digests of what their edition read, so an edition that was released never changes.
+"""
+
+import re
+from collections.abc import Iterator
+
+from goldguard.core.filetypes import JAVASCRIPT, is_test_file
+from goldguard.guard.languages.javascript.imports import is_test_side
+from goldguard.guard.languages.javascript.settings import FREE_KEY, free_settings
+from goldguard.guard.languages.javascript.syntax import frozen_tokens, parse_source
+from goldguard.guard.source.tokens import C_LIKE, CLOSING, OPENING, Token, plain_tokens, string_token
+
+_REGEX = re.compile(r"/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n\[])+/")
+_BEFORE_REGEX = frozenset([*"(,=:[!&|?{;", "=>", "return"])
+_TEMPLATE_PIECE = re.compile(r"\\.|\$\{|[`}{]", re.DOTALL)
+
+
+class Reader:
+    """Today's edition, which reads by the grammar."""
+
+    def is_test_side(self, path: str) -> bool:
+        return is_test_side(path)
+
+    def is_helper(self, path: str) -> bool:
+        return is_test_side(path) and not (path.endswith(JAVASCRIPT) and is_test_file(path))
+
+    def code(self, source: str, name: str) -> list[Token]:
+        return frozen_tokens(parse_source(source, name))
+
+    def settings(self, source: str, name: str, is_config_file: bool) -> list[Token]:
+        """The tokens without the settings that are free."""
+        root = parse_source(source, name)
+        tokens = frozen_tokens(root, free_settings(root, is_config_file))
+        # A setting that is left out leaves its comma behind.
+        return [
+            token
+            for before, token in zip([Token("", 0), *tokens], tokens, strict=False)
+            if token.text != "," or before.text not in ("{", ",")
+        ]
+
+
+class EarlierReader(Reader):
+    """Editions 1 and 2, which had no grammar. They misread JSX, and left a free key out at any depth."""
+
+    def is_test_side(self, path: str) -> bool:
+        return is_test_side(re.sub(r"_test(\.(?:[cm]?[jt]sx?|vue))$", r"_\1", path))
+
+    def is_helper(self, path: str) -> bool:
+        return self.is_test_side(path) and not re.search(r"\.(?:test|spec)\.[cm]?[jt]sx?$", path)
+
+    def code(self, source: str, name: str) -> list[Token]:
+        return list(_scanned(source))
+
+    def settings(self, source: str, name: str, is_config_file: bool) -> list[Token]:
+        tokens, kept, skip_to = self.code(source, name), [], 0
+        for place, key, end in keyed_spans(tokens):
+            if place >= skip_to and FREE_KEY.fullmatch(key):
+                skip_to = end + (tokens[min(end, len(tokens) - 1)].text == ",")
+            if place >= skip_to:
+                kept.append(tokens[place])
+        return kept
+
+
+def keyed_spans(code: list[Token]) -> Iterator[tuple[int, str, int]]:
+    """Each place among the tokens. Where an object's key stands, also the key and where its value ends."""
+    for place, token in enumerate(code):
+        is_key = 0 < place < len(code) - 1 and code[place - 1].text in "{," and code[place + 1].text == ":"
+        end, depth = place, 0
+        while is_key and end < len(code) and (depth or code[end].text not in {",", *CLOSING}):
+            depth += (code[end].text in OPENING) - (code[end].text in CLOSING)
+            end += 1
+        yield place, token.text.removeprefix('"') if is_key else "", end
+
+
+def _scanned(source: str) -> Iterator[Token]:
+    position, last = 0, Token(";", 0)
+    while found := C_LIKE.match(source, position):
+        text = found[0]
+        if text.startswith("`"):
+            text = source[position : _template_end(source, position)]
+            yield (last := string_token(text, 0))
+        elif text == "/" and last.text in _BEFORE_REGEX and (regex := _REGEX.match(source, position)):
+            yield (last := Token(text := regex[0], 0))
+        elif not found["skipped"]:
+            yield (last := string_token(text, 0) if found["string"] else next(plain_tokens(text, 0)))
+        position += len(text)
+
+
+def _template_end(source: str, start: int) -> int:
+    stack = ["`"]
+    for piece in _TEMPLATE_PIECE.finditer(source, start + 1):
+        in_text = stack[-1] == "`"
+        if piece[0] == ("`" if in_text else "}"):
+            stack.pop()
+        elif piece[0] == "${" or (not in_text and piece[0] in "`{"):
+            stack.append(piece[0])
+        if not stack:
+            return piece.end()
+    return len(source)

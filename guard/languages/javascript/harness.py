@@ -1,0 +1,165 @@
+"""The harness of JavaScript tests: configuration, setup files, mocks, aliases and snapshots."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+
+from goldguard.core.filetypes import JAVASCRIPT
+from goldguard.core.graphs import reachable
+from goldguard.guard.languages.base import LockedTests
+from goldguard.guard.languages.javascript.editions import EarlierReader, Reader, keyed_spans
+from goldguard.guard.languages.javascript.imports import CONFIG, candidates, loaded_files, specifiers
+from goldguard.guard.source.disk import Disk, beside, folder_of, folders_down_to, joined, nested, remembered
+from goldguard.guard.source.parts import Parts, PartsByFile, digest, merge, short
+from goldguard.guard.source.tokens import Token, canonical
+
+_LOADED_KEY = re.compile(
+    r"setupFiles\w*|global(?:Setup|Teardown)|(?:test)?(?:[eE]nvironment|[rR]unner)|transform|resolver|preset"
+    r"|projects|snapshotSerializers"
+)
+_MOCKED = re.compile(r"""\b(?:doM|m)ock\(\s*(?:import\(\s*)?["'`]([^"'`\n]+)""")
+_RUNNER = re.compile(r"vitest|jest|@vitest/expect|@jest/globals|expect|chai")
+_NPM_OPTION = re.compile(r"(?mi)^\s*(script[-_]shell|node[-_]options)\s*=\s*(.*?)\s*$")
+_READER, _EARLIER_READER = Reader(), EarlierReader()
+
+
+def javascript_harness(disk: Disk, tests: LockedTests) -> PartsByFile:
+    reader, frozen = _reader_for(tests.edition), PartsByFile()
+    named = {name for test in tests.files for name in specifiers(disk, test)}
+    folders = {place for folder in set(map(folder_of, tests.files)) for place in folders_down_to(folder)}
+    for folder in folders:
+        merge(frozen, _configuration(disk, reader, folder))
+        merge(frozen, _aliases(disk, reader, folder, named))
+        if "package.json" not in disk.names(folder) and reader.is_test_side(joined(folder, "_")):
+            # A package that is planted among the tests would hide the real one.
+            for name in named & disk.names(joined(folder, "node_modules")):
+                frozen[joined(folder, f"node_modules/{name}")] = {"module": "present"}
+    helpers = {file for test in tests.files for file in _helpers_of(disk, reader, test)}
+    merge(frozen, _whole(disk, reader, helpers - tests.all_files))
+    merge(frozen, _whole(disk, reader, _mocks(disk, [*tests.files, *frozen], named, folders)))
+    for test in tests.files:
+        stored = joined(folder_of(test), f"__snapshots__/{test.rpartition('/')[2]}.snap")
+        for snapshot in filter(disk.is_file, (stored, f"{test}.snapshot")):
+            frozen[snapshot] = {"snapshot": digest(disk.text(snapshot))}
+    return frozen
+
+
+def launched(disk: Disk, path: str, is_config: bool, edition: int) -> PartsByFile:
+    reader = _reader_for(edition)
+    return _config_file(disk, reader, path) if is_config else _whole(disk, reader, [path])
+
+
+def _reader_for(edition: int) -> Reader:
+    return _EARLIER_READER if edition < 3 else _READER
+
+
+@remembered
+def _helpers_of(disk: Disk, reader: Reader, path: str) -> set[str]:
+    return set(filter(reader.is_test_side, loaded_files(disk, path)))
+
+
+def _whole(disk: Disk, reader: Reader, paths: Iterable[str]) -> PartsByFile:
+    """The code of these files, and of the test-side files that they import."""
+    files = reachable(paths, lambda path: _helpers_of(disk, reader, path))
+    return {path: {"code": _code_digest(disk, reader, path)} for path in files}
+
+
+@remembered
+def _code_digest(disk: Disk, reader: Reader, path: str) -> str:
+    return digest(canonical(reader.code(disk.text(path), path)))
+
+
+@remembered
+def _configuration(disk: Disk, reader: Reader, folder: str) -> PartsByFile:
+    frozen = PartsByFile()
+    for name in filter(CONFIG.fullmatch, disk.names(folder)):
+        merge(frozen, _config_file(disk, reader, joined(folder, name)))
+    path, npmrc = joined(folder, "package.json"), joined(folder, ".npmrc")
+    package = disk.document(path)
+    for key in package.keys() & {"jest", "babel", "imports"}:
+        tokens = reader.settings(json.dumps(package[key], sort_keys=True), path, key == "jest")
+        merge(frozen, _settings(disk, reader, path, key, tokens))
+    for kind in ("dependencies", "devDependencies", "overrides", "resolutions"):
+        for name, source in table.items() if isinstance(table := package.get(kind), dict) else ():
+            if _RUNNER.fullmatch(name) and re.match(r"file:|link:|npm:|git|https?:|[./]", str(source)):
+                merge(frozen, {path: {f"source of {name}": short(source)}})
+    merge(frozen, {npmrc: {name: short(value) for name, value in _NPM_OPTION.findall(disk.text(npmrc))}})
+    return frozen
+
+
+@remembered
+def _config_file(disk: Disk, reader: Reader, path: str) -> PartsByFile:
+    """The settings of the file, and of those that it imports."""
+    frozen = PartsByFile()
+    for file in [path, *(other for other in loaded_files(disk, path) if not other.endswith("package.json"))]:
+        is_config_file = file == path or bool(CONFIG.fullmatch(file.rpartition("/")[2]))
+        tokens = reader.settings(disk.text(file), file, is_config_file)
+        merge(frozen, _settings(disk, reader, file, "configuration", tokens))
+    return frozen
+
+
+def _settings(disk: Disk, reader: Reader, path: str, label: str, tokens: list[Token]) -> PartsByFile:
+    """The digest of the settings, and the files that they have the runner load."""
+    loaded: set[str] = set()
+    loads_to = 0
+    for place, key, end in keyed_spans(tokens):
+        loads_to = max(loads_to, end) if _LOADED_KEY.fullmatch(key) else loads_to
+        if text := tokens[place].string:
+            files = candidates(disk, beside(folder_of(path), text.replace("<rootDir>", ".").lstrip("/")))
+            loaded.update(file for file in files if place < loads_to or reader.is_helper(file))
+    frozen = _whole(disk, reader, loaded - {path})
+    merge(frozen, {path: {label: digest(canonical(tokens))}})
+    return frozen
+
+
+def _aliases(disk: Disk, reader: Reader, folder: str, named: set[str]) -> PartsByFile:
+    """The compiler's aliases that the tests import through, and any that lead to the tests' side."""
+    frozen: PartsByFile = {}
+    for path in _compiler_settings(disk, folder):
+        options = nested(disk.document(path), "compilerOptions")
+        aliases, base = nested(options, "paths"), nested(options, "baseUrl") or "."
+        parts: Parts = {}
+        for alias, targets in aliases.items() if isinstance(aliases, dict) else ():
+            places = [beside(beside(folder, str(base)), str(target)) for target in targets or ()]
+            is_used = alias in named or (
+                "*" in alias and any(name.startswith(alias.partition("*")[0]) for name in named)
+            )
+            if is_used or any(map(reader.is_test_side, places)):
+                parts[f"alias {alias}"] = short(" ".join(places))
+        frozen[path] = parts
+    return frozen
+
+
+@remembered
+def _compiler_settings(disk: Disk, folder: str) -> list[str]:
+    return [joined(folder, name) for name in disk.names(folder) if re.fullmatch(r"[jt]sconfig.*\.json", name)]
+
+
+def _mocks(disk: Disk, files: list[str], named: set[str], folders: set[str]) -> Iterator[str]:
+    """The mock files that something asks for. Jest takes that of a package unasked."""
+    if not (known := _mock_files(disk)):
+        return
+    asked = {_stem(name) for path in files for name in _MOCKED.findall(disk.text(path))}
+    is_automatic = any("automock" in disk.text(path) for path in files)
+    has_jest = any('"jest' in disk.text(joined(folder, "package.json")) for folder in folders)
+    for path in known:
+        home, _, inner = f"/{path}".partition("/__mocks__/")
+        stem = _stem(inner)
+        is_package = not candidates(disk, joined(home[1:], stem)) and (has_jest or stem in named)
+        if is_automatic or is_package or stem in asked:
+            yield path
+
+
+def _stem(specifier: str) -> str:
+    return re.sub(r"\.[cm]?[jt]sx?$", "", specifier.rpartition("/")[2])
+
+
+@remembered
+def _mock_files(disk: Disk) -> list[str]:
+    folders = [joined(folder, "__mocks__") for folder, names in disk.walk().items() if "__mocks__" in names]
+    return [
+        path
+        for folder in folders
+        for path in disk.files_under(folder)
+        if path.endswith((*JAVASCRIPT, ".json"))
+    ]

@@ -1,0 +1,82 @@
+"""JavaScript and TypeScript as a `Language`. What needs the grammar is imported late."""
+
+import re
+import shlex
+from collections.abc import Collection, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from goldguard.core import filetypes
+from goldguard.guard.languages.base import CiNeeds, DeclaredTest, Language, LockedTests
+from goldguard.guard.languages.javascript import running
+from goldguard.guard.languages.javascript.imports import CONFIG, is_test_side, loaded_files
+from goldguard.guard.source.disk import Disk, folders_with
+from goldguard.guard.source.parts import PartsByFile
+from goldguard.guard.source.tokens import Token
+
+if TYPE_CHECKING:
+    from goldguard.guard.mutation.tool import Tool
+
+_INSTALLS = {
+    "pnpm-lock.yaml": "npx pnpm install",
+    "yarn.lock": "npx yarn install",
+    "package-lock.json": "npm ci",
+}
+
+
+class JavaScript(Language):
+    suffixes = filetypes.JAVASCRIPT
+    passes_expected_failures = True  # Jest does before version 30.
+    framework_use = re.compile(
+        r"""(?m)(?:from|require\()\s*["'](?:vitest|@jest/globals|node:test|chai|expect|@playwright/test)["']"""
+        r"|^\s*(?:await |return )?expect\(.*\)\s*\.(?:to|not|resolves|rejects)"
+    )
+    harness_names = re.compile(rf"package\.json|\.npmrc|[jt]sconfig.*\.json|{CONFIG.pattern}")
+    usual_command = "npm test"
+
+    find_suites = staticmethod(running.find_suites)
+    add_reporter = staticmethod(running.add_reporters)
+    tampering = staticmethod(running.files_replacing_expect)
+    is_helper_path = staticmethod(is_test_side)
+    imported_files = staticmethod(loaded_files)
+
+    def declared_tests(self, disk: Disk, path: str) -> Iterable[DeclaredTest]:
+        from goldguard.guard.languages.javascript.declared import declared_tests
+
+        return declared_tests(disk, path)
+
+    def strings(self, disk: Disk, path: str) -> Iterable[str]:
+        from goldguard.guard.languages.javascript.syntax import strings
+
+        return strings(disk, path)
+
+    def tokens(self, disk: Disk, path: str, parts: Collection[str] | None) -> Iterable[Token]:
+        from goldguard.guard.languages.javascript.syntax import c_like_tokens
+
+        return c_like_tokens(disk, path)
+
+    def freeze_harness(self, disk: Disk, tests: LockedTests) -> PartsByFile:
+        from goldguard.guard.languages.javascript.harness import javascript_harness
+
+        return javascript_harness(disk, tests)
+
+    def freeze_launched(self, disk: Disk, path: str, is_config: bool, edition: int) -> PartsByFile | None:
+        if not path.endswith((*self.suffixes, ".json")):
+            return None
+        from goldguard.guard.languages.javascript.harness import launched
+
+        return launched(disk, path, is_config, edition)
+
+    def mutation_tool(self) -> "Tool":
+        from goldguard.guard.languages.javascript.mutation import tool
+
+        return tool
+
+    def ci_needs(self, disk: Disk, files: Sequence[str], folder: str) -> CiNeeds:
+        if not (packages := folders_with("package.json", files)):
+            return CiNeeds()
+        installs = []
+        for package in packages:
+            by_lock_file = (command for name, command in _INSTALLS.items() if name in disk.names(package))
+            if command := next(by_lock_file, None if package else "npm install"):
+                installs.append(f"(cd {shlex.quote(package)} && {command})" if package else command)
+        return CiNeeds(installs, "nodejs npm", "actions/setup-node@v5", {"node-version": "lts/*"})

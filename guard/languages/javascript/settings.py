@@ -1,0 +1,65 @@
+"""Which settings in the configuration of Vite, Vitest or Jest are free to change."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from tree_sitter import Node
+
+from goldguard.core.graphs import reachable
+from goldguard.guard.languages.javascript.syntax import key_of
+from goldguard.guard.source.trees import children, descendants, field_text, text_of
+
+FREE_KEY = re.compile(
+    r"coverage\w*|collectCoverage\w*|reporters|outputFile|verbose|server|build|preview|base"
+)
+_KEYS_WITH_SETTINGS = ("test", "projects", "workspace")
+_TAKES_SETTINGS = re.compile(
+    r"define\w*(?:Config|Project|Workspace)|mergeConfig|createJestConfig|getViteConfig"
+)
+# Nodes whose value is that of a node in them, or a list of such values.
+_PASSING_ON = frozenset(
+    """parenthesized_expression as_expression satisfies_expression await_expression ternary_expression array
+    arguments spread_element object return_statement if_statement else_clause statement_block""".split()
+)
+
+
+def free_settings(root: Node, is_config_file: bool) -> set[Node]:
+    """The settings that cannot decide a result.
+
+    A key is free only as a setting: an alias, a variable or a plugin's option may have the same name.
+    """
+    nodes = list(descendants(root))
+    variables = {field_text(node, "name"): node for node in nodes if node.type == "variable_declarator"}
+    starts = [node for node in nodes if _takes_settings(node)]
+    if is_config_file:
+        starts += [children(node)[-1] for node in nodes if _exports_by_default(node)]
+    settings = reachable(starts, partial(_settings_within, variables))
+    return {node for node in settings if node.type == "pair" and FREE_KEY.fullmatch(key_of(node))}
+
+
+def _takes_settings(node: Node) -> bool:
+    return node.type == "call_expression" and bool(_TAKES_SETTINGS.fullmatch(field_text(node, "function")))
+
+
+def _exports_by_default(node: Node) -> bool:
+    if node.type == "assignment_expression":
+        return field_text(node, "left") == "module.exports"
+    return node.type == "export_statement" and any(child.type in ("default", "=") for child in node.children)
+
+
+def _settings_within(variables: dict[str, Node], node: Node) -> Iterator[Node]:
+    """The nodes that hold settings, given that this one does."""
+    if node.type in _PASSING_ON:
+        yield from children(node)
+    elif node.type in ("identifier", "shorthand_property_identifier"):
+        is_settings = node.type == "identifier" or text_of(node) in _KEYS_WITH_SETTINGS
+        yield from children(variables.get(text_of(node)))[1:] if is_settings else ()
+    elif node.type == "pair":
+        yield from children(node)[1:] if key_of(node) in _KEYS_WITH_SETTINGS else ()
+    elif _takes_settings(node) or node.type in (
+        "arrow_function",
+        "function_expression",
+        "function_declaration",
+    ):
+        yield from children(node)[-1:]

@@ -1,0 +1,79 @@
+"""The pytest and unittest tests that a Python file declares."""
+
+import ast
+from collections.abc import Iterator
+
+from goldguard.guard.languages.base import DeclaredTest
+from goldguard.guard.languages.python import syntax
+from goldguard.guard.source.disk import Disk
+
+_MARKS = {"skip": "skip", "xfail": "xfail", "expectedFailure": "xfail"}
+
+
+def declared_tests(disk: Disk, path: str) -> Iterator[DeclaredTest]:
+    if module := syntax.tree(disk, path):
+        yield from _tests(module.body, "", None, disk.text(path).split("\n"))
+
+
+def makes_sets(disk: Disk, path: str) -> bool:
+    """True if the file makes a set outside the bodies of its tests, where the ids of cases come from."""
+    module = syntax.tree(disk, path)
+    nodes = list(ast.walk(module)) if module else []
+    tests = [node for node in nodes if isinstance(node, syntax.Function) and node.name.startswith("test")]
+    within = {node for test in tests for statement in test.body for node in ast.walk(statement)}
+    return any(
+        isinstance(node, ast.Set | ast.SetComp) or getattr(node, "id", "") in ("set", "frozenset")
+        for node in nodes
+        if node not in within
+    )
+
+
+def _tests(
+    body: list[ast.stmt], prefix: str, inherited: str | None, lines: list[str]
+) -> Iterator[DeclaredTest]:
+    for node in body:
+        if isinstance(node, ast.Assign) and syntax.last_name(node.targets[0]) == "pytestmark":
+            inherited = inherited or _mark(getattr(node.value, "elts", [node.value]))
+    inherited = inherited or _mark(_skipping_calls(body))
+    for node in body:
+        if isinstance(node, ast.ClassDef):
+            is_case = any(syntax.last_name(base).endswith("TestCase") for base in node.bases)
+            if is_case or node.name.startswith("Test"):
+                mark = inherited or _mark(node.decorator_list)
+                yield from _tests(node.body, f"{prefix}{node.name}::", mark, lines)
+        elif (
+            isinstance(node, syntax.Function) and node.name.startswith("test") and not syntax.fixture_of(node)
+        ):
+            mark = inherited or _mark([*node.decorator_list, *_skipping_calls(node.body)])
+            first = min(part.lineno for part in [node, *node.decorator_list]) - 1
+            comment = [*reversed([*_comments(lines, range(first - 1, -1, -1))])]
+            comment += _comments(lines, range(node.lineno, node.body[0].lineno - 1))
+            yield DeclaredTest(prefix + node.name, node.lineno, mark, " ".join(comment))
+
+
+def _skipping_calls(body: list[ast.stmt]) -> list[ast.expr]:
+    """The calls of `pytest.skip()` and its like, where no condition guards them."""
+    values = [node.value for node in body if isinstance(node, ast.Expr)]
+    calls = [value for value in values if isinstance(value, ast.Call)]
+    return [
+        call for call in calls if ast.unparse(call.func) in ("pytest.skip", "pytest.xfail", "self.skipTest")
+    ]
+
+
+def _mark(marks: list[ast.expr]) -> str | None:
+    for mark in marks:
+        name, arguments = syntax.last_name(mark), getattr(mark, "args", [])
+        always = all(isinstance(first, ast.Constant) and first.value for first in arguments[:1])
+        if name in ("skip", "skipTest") or (name in ("skipif", "skipIf") and arguments and always):
+            if name.lower() != "skipif" or arguments[0].value is True:
+                return "skip"
+        elif name in _MARKS and always:
+            return _MARKS[name]
+    return None
+
+
+def _comments(lines: list[str], numbers: range) -> Iterator[str]:
+    for number in numbers:
+        if number >= len(lines) or not lines[number].lstrip().startswith("#"):
+            return
+        yield lines[number].strip("# \t")

@@ -1,0 +1,65 @@
+"""Python as a `Language`."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from goldguard.core import filetypes, layout
+from goldguard.guard.languages.base import CiNeeds, Language
+from goldguard.guard.languages.python import declared, harness, imports, paths, running
+from goldguard.guard.source.disk import Disk
+
+if TYPE_CHECKING:
+    from goldguard.guard.mutation.tool import Tool
+
+
+class Python(Language):
+    suffixes = filetypes.PYTHON
+    framework_use = re.compile(
+        r"(?m)^(?:import|from) (?:pytest|hypothesis|unittest(?!\.mock| import mock$))\b"
+    )
+    harness_names = re.compile(
+        r"conftest\.py|__init__\.py|\.?pytest\.(?:ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg"
+    )
+
+    find_suites = staticmethod(running.find_suites)
+    shell_line = staticmethod(running.shell_line)
+    add_reporter = staticmethod(running.add_plugin)
+    clear_caches = staticmethod(running.clear_bytecode)
+    fallbacks = staticmethod(running.fallbacks)
+    declared_tests = staticmethod(declared.declared_tests)
+    has_unordered_cases = staticmethod(declared.makes_sets)
+    is_helper_path = staticmethod(imports.is_test_side)
+    shadowing_paths = staticmethod(imports.shadowing_paths)
+    strings = staticmethod(paths.possible_paths)
+    tokens = staticmethod(paths.c_like_tokens)
+    freeze_launched = staticmethod(harness.launched)
+    freeze_harness = staticmethod(harness.pytest_harness)
+
+    def declared_name(self, reported: str) -> str:
+        return reported.partition("[")[0]
+
+    def imported_files(self, disk: Disk, path: str) -> set[str]:
+        return imports.loaded_files(disk, path) | imports.plugin_files(disk, path)
+
+    def started_by(self, disk: Disk, shell_code: str) -> list[str]:
+        modules = re.findall(r"-m\s+([\w.]+)", shell_code)
+        return [file for module in modules for file in imports.module_files(disk, "", f"{module}.__main__")]
+
+    def mutation_tool(self) -> "Tool":
+        from goldguard.guard.languages.python.mutation import tool
+
+        return tool
+
+    def ci_needs(self, disk: Disk, files: Sequence[str], folder: str) -> CiNeeds:
+        if not any(name.endswith(".py") and not name.startswith((layout.SPECS, ".")) for name in files):
+            return CiNeeds()
+        wanted = [
+            f"-r {shlex.quote(name)}" for name in files if re.fullmatch(r"requirements[\w-]*\.txt", name)
+        ]
+        if "[build-system]" in disk.text("pyproject.toml") or "setup.py" in files:
+            wanted.append("-e .")
+        return CiNeeds(
+            [f"python -m venv .venv && .venv/bin/pip install --quiet {' '.join(['pytest', *wanted])}"]
+        )
