@@ -33,7 +33,9 @@ def run_amend(
         raise InputError("--supersede and --by go together.", "Write --supersede CRITERION --by FEATURE.")
     renames = [_rename(ledger, *pair) for pair in zip(old, new, strict=True)]
     supersessions = [_supersession(ledger, name, by, of) for name in supersede]
-    reason = " ".join(reason.split()) or ("superseded" if supersede else "renamed" if renames else "")
+    reason = " ".join(reason.split())
+    if not reason and (supersede or renames):
+        reason = "superseded" if supersede else "renamed"
     if not reason:
         raise InputError("An amendment needs its reason.", "Add --reason TEXT; the reviewer reads it.")
     locks = amend(Request(reason, renames, supersessions, commits), ledger)
@@ -48,11 +50,8 @@ def run_amend(
             say(f"  Only a person can accept it: {why}", "yellow")
     for feature in {item.feature for item in supersessions if item.feature.goldens.is_dir()}:
         say(f"[!] If a golden of {feature.name} has the old behaviour, change it and amend again.", "yellow")
-    who = (
-        "a person"
-        if any("needs_person" in entry for entry in entries.values())
-        else "the reviewer or a person"
-    )
+    needs_person = any("needs_person" in entry for entry in entries.values())
+    who = "a person" if needs_person else "the reviewer or a person"
     say(f"`verify` fails until {who} has accepted it. A person runs `goldguard approve --amendments`.")
 
 
@@ -63,7 +62,7 @@ def _rename(ledger: Ledger, old: str, new: str) -> Rename:
 
 
 def _supersession(ledger: Ledger, named: str, by: str, of: str) -> Supersession:
-    """The criterion's feature is the one named, or else the only other locked one that has this id."""
+    """Find the criterion in the feature that is named, or else in the only other locked one that has it."""
     successor = ledger.project.feature(by)
     owner, _, criterion = named.rpartition(":")
     wanted = ledger.project.feature(owner or of) if owner or of else None
@@ -75,13 +74,9 @@ def _supersession(ledger: Ledger, named: str, by: str, of: str) -> Supersession:
     owners = [feature for feature, criteria in locks.items() if criterion.casefold() in criteria]
     if not owners:
         known = {name for criteria in locks.values() for name in criteria.values()}
-        raise InputError(
-            f"No lock but {successor.name}'s has a criterion '{criterion}'.",
-            suggestion(criterion, sorted(known)),
-        )
+        problem = f"No lock but {successor.name}'s has a criterion '{criterion}'."
+        raise InputError(problem, suggestion(criterion, sorted(known)))
     if len(owners) > 1:
-        names = ", ".join(feature.name for feature in owners)
-        raise InputError(
-            f"Several features have a criterion '{criterion}'.", f"Add --feature with one of: {names}"
-        )
+        remedy = f"Add --feature with one of: {', '.join(feature.name for feature in owners)}"
+        raise InputError(f"Several features have a criterion '{criterion}'.", remedy)
     return Supersession(owners[0], locks[owners[0]][criterion.casefold()], successor)

@@ -8,7 +8,7 @@ from goldguard.core.errors import CheckFailed
 from goldguard.core.project import find_project
 from goldguard.core.terminal import print_json, say
 from goldguard.setup.agents import Agent, detected_agents, integrations, named_agents
-from goldguard.setup.checkup import Finding, has_hook, hook_finding, project_findings, workflow_findings
+from goldguard.setup.diagnosis import Finding, has_hook, hook_finding, project_findings, workflow_findings
 
 _COLOURS = {"OK": "", "NOTE": "yellow", "FAIL": "red"}
 
@@ -42,5 +42,5 @@ def run_doctor(agent_names: Sequence[str], as_json: bool) -> None:
 
 
 def _is_expected(agent: Agent, root: Path) -> bool:
-    """A stray folder of an agent that the team never set up is worth a note, and no more."""
+    """Whether the team set the agent up. A leftover folder of another is worth a note, and no more."""
     return agent.integration in integrations(root) or has_hook(agent, root)

@@ -1,18 +1,30 @@
 """`goldguard init`, and `init --undo`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from goldguard.commands.person import require_person
 from goldguard.core import layout
+from goldguard.core.light.disk import read_bytes
 from goldguard.core.project import Project, find_project
 from goldguard.core.terminal import print_json, say
 from goldguard.guard.suites.commands import suite_commands
 from goldguard.setup.agents import AGENTS, detected_agents, named_agents
 from goldguard.setup.ci import named_system
-from goldguard.setup.offers import offers
 from goldguard.setup.record import Record
 from goldguard.setup.run import Run
 from goldguard.setup.steps import STEPS
+
+# These bring our commands into a project's own tools. They are only shown: a lock may hold those files.
+_SNIPPETS = {
+    "Makefile": ["include $(shell goldguard makefile)"],
+    "tasks.py": [
+        "from invoke import Collection",
+        "from goldguard.tasks import namespace as goldguard",
+        "namespace = Collection(goldguard)  # list your own tasks here too",
+    ],
+    "noxfile.py": ["import goldguard.sessions"],
+}
 
 
 def run_init(agent_names: Sequence[str], ci: str, as_json: bool) -> None:
@@ -31,7 +43,7 @@ def run_init(agent_names: Sequence[str], ci: str, as_json: bool) -> None:
     if layout.git_folder(str(run.root)) is None:
         run.to_do.append("Run `git init` and commit: a lock is kept in git.")
     # Read anew, since a step may have written settings.
-    test_cmds, lines = suite_commands(Project(run.root)), offers(run.root)
+    test_cmds, lines = suite_commands(Project(run.root)), _missing_snippets(run.root)
     if as_json:
         found = {"agents": [agent.name for agent in agents], "test_cmds": test_cmds, "offers": lines}
         print_json(found | _outcome(run))
@@ -41,8 +53,8 @@ def run_init(agent_names: Sequence[str], ci: str, as_json: bool) -> None:
     _report(run, "Nothing had to change.")
     if run.done and lines:
         say("\nTo run goldguard from your own tools, add these lines:")
-        for name, offered in lines.items():
-            say(f"  {name:<12}" + f"\n{'':<14}".join(offered))
+        for name, snippet in lines.items():
+            say(f"  {name:<12}" + f"\n{'':<14}".join(snippet))
     if run.done:
         say("\nNext: commit these files, start your agent anew, and run `goldguard doctor`.")
 
@@ -60,6 +72,11 @@ def run_undo(agent_names: Sequence[str], as_json: bool) -> None:
         print_json(_outcome(run))
     else:
         _report(run, "There was nothing to undo.")
+
+
+def _missing_snippets(root: Path) -> dict[str, list[str]]:
+    present = [name for name in _SNIPPETS if b"goldguard" in (read_bytes(str(root / name)) or b"")]
+    return {name: lines for name, lines in _SNIPPETS.items() if name not in present}
 
 
 def _outcome(run: Run) -> dict[str, list[str]]:

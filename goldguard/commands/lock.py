@@ -6,7 +6,7 @@ from goldguard.core.artifacts import open_workspace
 from goldguard.core.light.phase import close_phase
 from goldguard.core.terminal import counted, note, print_json, say
 from goldguard.guard.lock.create import commit_lock, prove
-from goldguard.guard.lock.model import SHORT, Content
+from goldguard.guard.lock.model import SHORT
 from goldguard.guard.lock.preconditions import require_no_operation
 from goldguard.guard.lock.proof import named_checks
 from goldguard.guard.lock.refusal import Refused
@@ -35,40 +35,23 @@ def run_lock(
         close_phase(feature.root)
         needed = {feature.project.relative(feature.spec), *content.harness} & uncommitted(feature.root)
         for name in sorted(needed):
-            note(
-                f"[!] The lock depends on {name}, which is not committed. Commit it, or CI will fail.",
-                "yellow",
-            )
+            problem = f"The lock depends on {name}, which is not committed."
+            note(f"[!] {problem} Commit it, or CI will fail.", "yellow")
     if as_json:
-        print_json(
-            {
-                "verdict": "PASS",
-                "digest": lock and lock.digest,
-                "files": sorted(proved.draft.files),
-                "committed": sorted(commits.committed),
-                **_counts(content),
-            }
-        )
+        outcome = {"verdict": "PASS", "digest": lock and lock.digest}
+        files = {"files": sorted(proved.draft.files), "committed": sorted(commits.committed)}
+        counts = {"tests": len(content.tests), "vectors": len(content.vectors), "waived": len(content.waived)}
+        print_json({**outcome, **files, **counts})
         return
     for name, check in named_checks(content):
         if check["criteria"] and not check["red"]:
             say(f"{name}: {check['proof']}", "yellow")
     for name, reason in content.waived.items():
         say(f"{name} is waived: {reason}", "yellow")
-    held = ", ".join(
-        counted(number, noun)
-        for noun, number in (("test", len(content.tests)), ("vector", len(content.vectors)))
-    )
+    held = f"{counted(len(content.tests), 'test')}, {counted(len(content.vectors), 'vector')}"
     if lock:
-        say(
-            f"Locked {feature.name}: {held}, {counted(len(content.files), 'file')}. "
-            f"Digest {lock.digest[:SHORT]}.",
-            "green",
-        )
+        held += f", {counted(len(content.files), 'file')}"
+        say(f"Locked {feature.name}: {held}. Digest {lock.digest[:SHORT]}.", "green")
         say("Write the code, then run `goldguard verify`.")
     else:
         say(f"{feature.name} is ready to lock: {held}. Nothing was written.", "green")
-
-
-def _counts(content: Content) -> dict[str, int]:
-    return {"tests": len(content.tests), "vectors": len(content.vectors), "waived": len(content.waived)}

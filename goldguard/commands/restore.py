@@ -14,7 +14,7 @@ def run_restore(wanted: str) -> None:
     for name in done.restored:
         say(f"{'Restored' if (done.root / name).exists() else 'Took away'} {name}")
     if done.kept:
-        say(f"What was there is kept in {shown_path(done.copies.folder)}")
+        say(f"What was there is kept in {shown_path(done.backups.folder)}")
     if done.remaining:
         listing = "".join(f"\n- {change}" for change in done.remaining)
         raise CheckFailed(f"These are still against the lock. Undo them yourself, or amend:{listing}")

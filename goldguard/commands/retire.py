@@ -13,9 +13,8 @@ def run_retire(wanted: str, reason: str, commits: CommitOptions) -> None:
     require_person("retire")
     feature, ledger = feature_ledger(wanted, commits)
     require_no_operation(feature.root)
-    if not confirms(
-        f"Retire {feature.name}? Its tests become free to change, and `--all` no longer checks it."
-    ):
+    question = f"Retire {feature.name}? Its tests become free to change, and `--all` no longer checks it."
+    if not confirms(question):
         raise CheckFailed("Nothing was retired.")
     retire(feature, " ".join(reason.split()) or "no reason given", ledger)
     say(f"Retired {feature.name}.")

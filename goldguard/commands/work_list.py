@@ -2,7 +2,7 @@
 
 import shlex
 from collections import defaultdict
-from typing import Any
+from typing import TypedDict
 
 from goldguard import templates
 from goldguard.commands.selecting import feature_ledger
@@ -21,6 +21,22 @@ from goldguard.guard.lock.proof import named_checks
 from goldguard.guard.suites import declared_tests, is_test_path, suite_commands
 
 
+class _Criterion(TypedDict):
+    id: str
+    line: int
+    text: str
+    evidence: list[str]
+
+
+class _WorkList(TypedDict):
+    feature: str
+    locked: bool
+    read: list[str]
+    test_cmds: list[str]
+    other_specs: list[str]
+    criteria: list[_Criterion]
+
+
 def run_work_list(wanted: str, brief: bool, as_json: bool) -> None:
     feature, ledger = feature_ledger(wanted)
     work = _work(feature, ledger)
@@ -33,24 +49,17 @@ def run_work_list(wanted: str, brief: bool, as_json: bool) -> None:
     total = counted(len(work["criteria"]), "criterion", "criteria")
     say(f"No evidence yet for {len(lacking)} of {total}. Paths are from {feature.root}.")
     _section("Read", work["read"])
-    _section(
-        "Test commands",
-        work["test_cmds"]
-        or ["None yet. pytest, go test, Vitest, Jest and node:test are found once a test exists."],
-    )
+    none_yet = "None yet. pytest, go test, Vitest, Jest and node:test are found once a test exists."
+    _section("Test commands", work["test_cmds"] or [none_yet])
     if brief:
         return
     _section("Specs of the other features", work["other_specs"])
-    _section(
-        "Criteria without evidence",
-        [f"{item['id']} (line {item['line']}): {item['text']}" for item in lacking],
-    )
+    _section("Criteria without evidence", [f"{c['id']} (line {c['line']}): {c['text']}" for c in lacking])
     covered = [item for item in work["criteria"] if item["evidence"]]
     _section("Criteria with evidence", [f"{item['id']}: {'; '.join(item['evidence'])}" for item in covered])
     if not work["locked"]:
-        guide = read_text(templates.FOLDER / "work-list.md").replace(
-            "{feature}", shlex.quote(feature.selector)
-        )
+        guide = read_text(templates.FOLDER / "work-list.md")
+        guide = guide.replace("{feature}", shlex.quote(feature.selector))
         say("\n" + guide.replace("{folder}", feature.project.relative(feature.folder)).rstrip())
 
 
@@ -59,7 +68,7 @@ def _section(title: str, lines: list[str]) -> None:
         say("\n".join([f"\n## {title}\n", *(f"- {line}" for line in lines)]))
 
 
-def _work(feature: Feature, ledger: Ledger) -> dict[str, Any]:
+def _work(feature: Feature, ledger: Ledger) -> _WorkList:
     project, criteria = feature.project, read_criteria(feature.spec)
     if not criteria:
         raise InputError("has no criteria.", "`goldguard criteria` says what is looked for.", feature.spec)
@@ -102,12 +111,8 @@ def _evidence(feature: Feature, ledger: Ledger, mentions: Mentions) -> dict[str,
 
 
 def _new_test_files(feature: Feature) -> list[str]:
-    """Only files that git does not have yet: an id in an older test may be another feature's."""
+    """The files of tests that git does not have yet. An id in an older test may be another feature's."""
     if layout.git_folder(str(feature.root)) is None:
         return []
     added = git_paths(feature.root, "ls-files", "--others", "--exclude-standard")
-    return [
-        name
-        for name in added
-        if is_test_path(feature.project, name) and NOT_SOURCE.isdisjoint(name.split("/"))
-    ]
+    return [n for n in added if is_test_path(feature.project, n) and NOT_SOURCE.isdisjoint(n.split("/"))]

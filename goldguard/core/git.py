@@ -9,21 +9,13 @@ from goldguard.core.interrupts import end_git
 
 # Set when git runs us from a hook. They would aim our calls at another repository or index.
 REPOSITORY_VARIABLES = frozenset(
-    {
-        "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-        "GIT_COMMON_DIR",
-        "GIT_DIR",
-        "GIT_INDEX_FILE",
-        "GIT_NAMESPACE",
-        "GIT_OBJECT_DIRECTORY",
-        "GIT_PREFIX",
-        "GIT_WORK_TREE",
-    }
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_COMMON_DIR GIT_DIR GIT_INDEX_FILE GIT_NAMESPACE"
+    " GIT_OBJECT_DIRECTORY GIT_PREFIX GIT_WORK_TREE".split()
 )
 
 
 class GitError(InputError):
-    """git is missing, or refused. `status` is its exit status."""
+    """The error when git is missing or refuses, with its exit `status`."""
 
     def __init__(self, problem: str, remedy: str = "", status: int | None = None):
         super().__init__(problem, remedy)

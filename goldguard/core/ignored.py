@@ -27,7 +27,7 @@ def leftovers(root: Path, names: Collection[str]) -> set[str]:
 
 
 def ignored_by_git(root: Path, names: Collection[str]) -> set[str]:
-    """Those that git does not track and would not add, whether or not they exist."""
+    """The names that git does not track and would not add, whether or not they exist."""
     asked = [name for name in names if _is_in_repository(root, name)]
     if not asked or layout.git_folder(str(root)) is None:
         return set()
@@ -41,7 +41,7 @@ def committable(root: Path, names: Collection[str]) -> set[str]:
 
 
 def _is_in_repository(root: Path, name: str) -> bool:
-    """False for a path that leads out of the project, through a link, or into a submodule."""
+    """Whether the path stays inside the project, and leads neither through a link nor into a submodule."""
     folders = [root / folder for folder in Path(name).parents[:-1]]
     return ".." not in name.split("/") and not any(
         os.path.islink(folder) or os.path.lexists(folder / ".git") for folder in folders

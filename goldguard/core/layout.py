@@ -27,7 +27,7 @@ SUBAGENT_FILES = {
 }
 SETUP_RECORD = ".specify/goldguard-init.json"
 
-_FEATURE_MARKS = (SPEC, LOCK, ACCEPTANCE, VECTORS)
+_FEATURE_FILES = (SPEC, LOCK, ACCEPTANCE, VECTORS)
 _MAX_GROUP_DEPTH = 2
 
 
@@ -49,11 +49,7 @@ def outside_specs(*names: str) -> list[str]:
 def features_with(root: str, files: list[str]) -> list[str]:
     """The folders of these files that are features of this project, and not of one inside it."""
     folders = dict.fromkeys(os.path.join(root, os.path.dirname(name)) for name in files)
-    return [
-        folder
-        for folder in folders
-        if os.path.isfile(os.path.join(folder, SPEC)) and find_root(folder) == root
-    ]
+    return [f for f in folders if os.path.isfile(os.path.join(f, SPEC)) and find_root(f) == root]
 
 
 def stated_feature(root: str) -> tuple[str, str] | None:
@@ -125,7 +121,7 @@ def _features_in(parent: str, depth: int) -> list[str]:
         folder = os.path.join(parent, name)
         if name.startswith("."):
             continue
-        if any(os.path.isfile(os.path.join(folder, mark)) for mark in _FEATURE_MARKS):
+        if any(os.path.isfile(os.path.join(folder, file)) for file in _FEATURE_FILES):
             found.append(folder)
         elif depth < _MAX_GROUP_DEPTH:
             found += _features_in(folder, depth + 1)

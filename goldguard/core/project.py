@@ -12,6 +12,8 @@ from goldguard.core.settings import Settings, read_settings
 
 @dataclass(frozen=True)
 class Project:
+    """A folder with `.specify/` in it."""
+
     root: Path
 
     @property
@@ -61,23 +63,22 @@ class Project:
             stated = layout.stated_feature(str(self.root))
         except ValueError as error:
             remedy = "Delete the file, or name a feature with --feature."
-            raise InputError(
-                f"cannot be read: {error}.", remedy, self.root / layout.FEATURE_POINTER
-            ) from error
+            pointer = self.root / layout.FEATURE_POINTER
+            raise InputError(f"cannot be read: {error}.", remedy, pointer) from error
         if stated is None:
             return None
-        folder, source = stated
+        folder, source = Path(stated[0]), stated[1]
         if not os.path.isdir(folder):
             names = ", ".join(feature.name for feature in self.features())
-            problem = f"{source} names '{self.relative(Path(folder))}', which is not a folder."
+            problem = f"{source} names '{self.relative(folder)}', which is not a folder."
             raise InputError(problem, f"Correct it, or name a feature with --feature: {names}")
-        return Feature(
-            self, Path(folder).resolve() if not Path(folder).is_relative_to(self.root) else Path(folder)
-        )
+        return Feature(self, folder if folder.is_relative_to(self.root) else folder.resolve())
 
 
 @dataclass(frozen=True)
 class Feature:
+    """A feature's folder, and the names of the files in it."""
+
     project: Project
     folder: Path
 
@@ -141,9 +142,8 @@ def find_project() -> Project:
     """The project that Spec Kit would work in."""
     if stated := os.environ.get("SPECIFY_INIT_DIR"):
         if not (Path(stated) / layout.SPECIFY).is_dir():
-            raise InputError(
-                f"SPECIFY_INIT_DIR names '{stated}', which has no .specify/.", "Correct or unset it."
-            )
+            problem = f"SPECIFY_INIT_DIR names '{stated}', which has no .specify/."
+            raise InputError(problem, "Correct or unset it.")
         return Project(Path(stated).resolve())
     root = layout.find_root(os.getcwd())
     if root is None:

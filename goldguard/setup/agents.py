@@ -12,14 +12,15 @@ from goldguard.setup.jsontext import read_json
 
 @dataclass(frozen=True)
 class Agent:
-    """`commands` are the paths at which Spec Kit may put a command, with a place for its name.
+    """A coding agent, and where it keeps its commands and hooks.
 
+    `commands` are the paths at which Spec Kit may put a command, with a place for its name.
     `events` gives each hook event its matcher. The first comes before a call, the others after it.
     """
 
     name: str
     title: str
-    marks: tuple[str, ...]
+    detected_by: tuple[str, ...]
     commands: tuple[str, ...]
     hook_file: str
     events: Mapping[str, str] = field(default_factory=dict)
@@ -37,16 +38,15 @@ class Agent:
         return SUBAGENT_FILES[self.name].format(role)
 
     def command_files(self, command: str) -> list[str]:
-        return [
-            path.format(command.replace(".", "-") if "SKILL" in path else command) for path in self.commands
-        ]
+        skill = command.replace(".", "-")
+        return [path.format(skill if "SKILL" in path else command) for path in self.commands]
 
 
 _CLAUDE_SHELLS = "Bash|Monitor|PowerShell"
 CLAUDE = Agent(
     "claude",
     "Claude Code",
-    marks=(".claude", "CLAUDE.md"),
+    detected_by=(".claude", "CLAUDE.md"),
     commands=(".claude/skills/{}/SKILL.md",),
     hook_file=".claude/settings.json",
     events={"PreToolUse": "*", "PostToolUse": _CLAUDE_SHELLS, "PostToolUseFailure": _CLAUDE_SHELLS},
@@ -55,7 +55,7 @@ CLAUDE = Agent(
 CODEX = Agent(
     "codex",
     "Codex",
-    marks=(".codex",),
+    detected_by=(".codex",),
     commands=(".agents/skills/{}/SKILL.md",),
     hook_file=".codex/hooks.json",
     events={"PreToolUse": ".*", "PostToolUse": "Bash"},
@@ -65,7 +65,7 @@ CODEX = Agent(
 GEMINI = Agent(
     "gemini",
     "Gemini CLI",
-    marks=(".gemini/commands", ".gemini/settings.json", "GEMINI.md"),
+    detected_by=(".gemini/commands", ".gemini/settings.json", "GEMINI.md"),
     commands=(".gemini/commands/{}.toml",),
     hook_file=".gemini/settings.json",
     events={"BeforeTool": ".*", "AfterTool": "run_shell_command"},
@@ -75,7 +75,7 @@ GEMINI = Agent(
 COPILOT = Agent(
     "copilot",
     "Copilot CLI",
-    marks=(".github/copilot-instructions.md", ".github/hooks"),
+    detected_by=(".github/copilot-instructions.md", ".github/hooks"),
     commands=(".github/skills/{}/SKILL.md", ".github/agents/{}.agent.md", ".github/prompts/{}.prompt.md"),
     hook_file=".github/hooks/goldguard.json",
     events={"preToolUse": "", "postToolUse": ""},
@@ -87,7 +87,7 @@ COPILOT = Agent(
 CURSOR = Agent(
     "cursor",
     "Cursor",
-    marks=(".cursor",),
+    detected_by=(".cursor",),
     commands=(".cursor/skills/{}/SKILL.md",),
     hook_file=".cursor/hooks.json",
     events={"preToolUse": "", "postToolUse": "Shell", "postToolUseFailure": "Shell"},
@@ -98,7 +98,7 @@ CURSOR = Agent(
 OPENCODE = Agent(
     "opencode",
     "opencode",
-    marks=(".opencode", "opencode.json", "opencode.jsonc"),
+    detected_by=(".opencode", "opencode.json", "opencode.jsonc"),
     commands=(".opencode/commands/{}.md",),
     hook_file=".opencode/plugins/goldguard.js",
 )
@@ -106,9 +106,7 @@ AGENTS = (CLAUDE, CODEX, GEMINI, COPILOT, CURSOR, OPENCODE)
 
 
 def named_agents(names: Sequence[str]) -> list[Agent]:
-    known = {
-        key.casefold(): agent for agent in AGENTS for key in (agent.name, agent.integration, agent.title)
-    }
+    known = {key.casefold(): a for a in AGENTS for key in (a.name, a.integration, a.title)}
     wanted = [part.strip() for name in names for part in name.split(",")]
     for name in wanted:
         if name.casefold() not in known:
@@ -131,5 +129,5 @@ def detected_agents(root: Path) -> list[Agent]:
     return [
         agent
         for agent in AGENTS
-        if agent.integration in installed or any((root / mark).exists() for mark in agent.marks)
+        if agent.integration in installed or any((root / name).exists() for name in agent.detected_by)
     ]

@@ -8,6 +8,7 @@ from ruamel.yaml import YAML
 
 from goldguard import templates
 from goldguard.core.files import read_text
+from goldguard.setup import speckit
 from goldguard.setup.agents import integrations
 from goldguard.setup.installed import (
     INSTALLED,
@@ -21,14 +22,6 @@ from goldguard.setup.installed import (
 from goldguard.setup.jsontext import read_json
 from goldguard.setup.record import digest
 from goldguard.setup.run import Run
-from goldguard.setup.speckit import (
-    HOOKS_FILE,
-    SpecifyFailed,
-    edits_kept,
-    find_specify,
-    register_for,
-    specify,
-)
 
 _REMOVE = "`specify extension remove goldguard`"
 _NO_HOOKS = {"installed": [], "settings": {"auto_execute_hooks": True}, "hooks": {}}
@@ -51,10 +44,9 @@ def install(run: Run) -> None:
     if is_current and registration(root) and not any(lacks_commands(root, name) for name in installed):
         return
     if edited := _edited(run, wanted):
-        run.kept.append(
-            f"{edited[0]} has your edits, so the extension stays as it is. To renew it: {_REMOVE}"
-        )
-    elif not find_specify(root):
+        kept = f"{edited[0]} has your edits, so the extension stays as it is."
+        run.kept.append(f"{kept} To renew it: {_REMOVE}")
+    elif not speckit.find_specify(root):
         run.to_do.append(
             "The slash commands need Spec Kit's `specify` CLI, which was not found. "
             "Install it (the package specify-cli), then run `goldguard init` again."
@@ -74,13 +66,13 @@ def undo(run: Run) -> None:
         if edited := _edited(run, _extension_files(taken_aliases(run.record))):
             run.kept.append(f"{edited[0]} has your edits. To remove the extension with them: {_REMOVE}")
             return
-        if not find_specify(run.root):
+        if not speckit.find_specify(run.root):
             run.to_do.append(f"Spec Kit's CLI was not found. To remove the slash commands: {_REMOVE}")
             return
         try:
-            with edits_kept(run.root):
-                specify(run.root, "extension", "remove", "goldguard", "--force")
-        except SpecifyFailed as failure:
+            with speckit.edits_kept(run.root):
+                speckit.specify(run.root, "extension", "remove", "goldguard", "--force")
+        except speckit.SpecifyFailed as failure:
             run.to_do.append(str(failure))
             return
         _tidy(run)
@@ -90,24 +82,24 @@ def undo(run: Run) -> None:
 
 
 def _add(run: Run, files: dict[str, str], installed: list[str]) -> None:
-    with tempfile.TemporaryDirectory() as folder, edits_kept(run.root):
+    with tempfile.TemporaryDirectory() as folder, speckit.edits_kept(run.root):
         for name, text in files.items():
             (Path(folder) / name).parent.mkdir(exist_ok=True)
             (Path(folder) / name).write_text(text, encoding="utf-8")
         priority = str(registration(run.root).get("priority", 10))
         try:
-            specify(run.root, "extension", "add", "--dev", folder, "--force", "--priority", priority)
+            speckit.specify(run.root, "extension", "add", "--dev", folder, "--force", "--priority", priority)
             if others := installed[1:]:
-                register_for(run.root, others, installed[0])
+                speckit.register_for(run.root, others, installed[0])
             run.done.append("Installed the Spec Kit extension: /speckit-tests, -fix-test and -verify")
-        except SpecifyFailed as failure:
+        except speckit.SpecifyFailed as failure:
             run.to_do.append(f"{failure} Mend that, then run `goldguard init` again.")
     for name in installed_files(run.root):
         run.record.written[name] = digest((run.root / name).read_bytes())
 
 
 def _extension_files(without_aliases: list[str]) -> dict[str, str]:
-    """The folder also holds the Claude Code plugin's manifest and hooks, which are not for Spec Kit."""
+    """The extension's files for Spec Kit, without the Claude Code plugin's, which share their folder."""
     source = templates.EXTENSION
     files = {path.relative_to(source).as_posix(): read_text(path) for path in source.glob("*/*.md")}
     lines = read_text(source / MANIFEST).splitlines(keepends=True)
@@ -128,13 +120,13 @@ def _edited(run: Run, wanted: dict[str, str]) -> list[str]:
 
 
 def _tidy(run: Run) -> None:
-    """Spec Kit leaves its lists behind when the last extension goes."""
+    """Delete the empty lists that Spec Kit leaves behind when the last extension goes."""
     backup = run.root / ".specify/extensions/.backup"
     with suppress(OSError):
         (backup / "goldguard").rmdir()
         backup.rmdir()
     if not read_json(run.root / REGISTRY).get("extensions"):
         run.delete(REGISTRY)
-    text = read_text(run.root / HOOKS_FILE) if (run.root / HOOKS_FILE).exists() else ""
+    text = read_text(run.root / speckit.HOOKS_FILE) if (run.root / speckit.HOOKS_FILE).exists() else ""
     if "#" not in text and YAML(typ="safe").load(text) == _NO_HOOKS:
-        run.delete(HOOKS_FILE)
+        run.delete(speckit.HOOKS_FILE)

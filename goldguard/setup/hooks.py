@@ -18,9 +18,9 @@ from goldguard.setup.run import Run
 
 @dataclass(frozen=True)
 class Handler:
-    """One that starts our hook. `steps` lead to it in its file, and `entry` is the list item around it."""
+    """A handler that starts our hook, its place in its file, and the list item around it."""
 
-    steps: tuple[str | int, ...]
+    key_path: tuple[str | int, ...]
     command: str
     entry: dict[str, Any]
 
@@ -58,7 +58,7 @@ def install(run: Run) -> None:
 
 
 def undo(run: Run) -> None:
-    """An entry goes even if it was edited: left behind, it would deny every call once goldguard is gone."""
+    """Remove the entries, even edited ones: left behind, they would deny every call without goldguard."""
     files = [(agent, JsonText(run.root / agent.hook_file)) for agent in run.agents if agent is not OPENCODE]
     for agent, file in files:
         before = file.text
@@ -98,7 +98,7 @@ def _register(run: Run, agent: Agent, file: JsonText, event: str) -> None:
             run.kept.append(f"{agent.hook_file} has your own {event} entry for {PROGRAM}.")
             return
         if found:
-            file.remove(found.steps)
+            file.remove(found.key_path)
         if "hooks" not in file.data:
             file.add((), {}, "hooks")
         if event not in file.data["hooks"]:
@@ -109,7 +109,7 @@ def _register(run: Run, agent: Agent, file: JsonText, event: str) -> None:
 
 def _unregister(agent: Agent, file: JsonText, event: str) -> None:
     while handler := next(our_handlers(agent, file.data, event), None):
-        file.remove(handler.steps)
+        file.remove(handler.key_path)
         if not file.data["hooks"][event] and not file.has_comment_in(["hooks", event]):
             file.remove(["hooks", event])
 

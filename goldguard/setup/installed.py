@@ -33,14 +33,10 @@ def lacks_commands(root: Path, integration: str) -> bool:
 
 
 def installed_files(root: Path) -> list[str]:
-    """Those that a new install would replace: each agent's commands, and the extension's own folder."""
+    """The files that a new install would replace: each agent's commands, and the extension's folder."""
     entry = registration(root)
-    commands = [
-        file
-        for agent in AGENTS
-        for name in _command_names(entry, agent)
-        for file in _present(root, agent, name)
-    ]
+    names = [(agent, name) for agent in AGENTS for name in _command_names(entry, agent)]
+    commands = [file for agent, name in names for file in _present(root, agent, name)]
     inside = [path.relative_to(root).as_posix() for path in (root / INSTALLED).rglob("*") if path.is_file()]
     return [*commands, *(name for name in inside if "/." not in name)]
 

@@ -11,7 +11,7 @@ from goldguard.core.errors import InputError
 from goldguard.core.files import read_exact
 from goldguard.core.light.jsonc import replace_comments
 
-Steps = Sequence[str | int]
+KeyPath = Sequence[str | int]
 
 MAX_JSON_BYTES = 4 * 2**20
 _GAP = re.compile(r"[\s,:]*")
@@ -51,24 +51,23 @@ class JsonText:
             remedy = "Mend it, and run the command again."
             raise InputError(problem, remedy, self.path, getattr(error, "lineno", None)) from None
         if not isinstance(data, dict):
-            raise InputError(
-                "does not hold a JSON object.", "Put its settings between { and }.", self.path, 1
-            )
+            remedy = "Put its settings between { and }."
+            raise InputError("does not hold a JSON object.", remedy, self.path, 1)
         return data
 
-    def has_comment_in(self, steps: Steps = ()) -> bool:
-        span = self._find(steps)
-        part = slice(span.start, span.end) if steps else slice(int(self.text.startswith("\ufeff")), None)
+    def has_comment_in(self, key_path: KeyPath = ()) -> bool:
+        span = self._find(key_path)
+        part = slice(span.start, span.end) if key_path else slice(int(self.text.startswith("\ufeff")), None)
         return self._bare[part] != self.text[part]
 
-    def line(self, steps: Steps) -> int:
-        return self.text.count("\n", 0, self._find(steps).start) + 1
+    def line(self, key_path: KeyPath) -> int:
+        return self.text.count("\n", 0, self._find(key_path).start) + 1
 
-    def add(self, steps: Steps, value: object, key: str | None = None) -> None:
-        """Put the value last in the list at `steps`, or under `key` in the object there."""
-        parent = self._find(steps)
+    def add(self, key_path: KeyPath, value: object, key: str | None = None) -> None:
+        """Put the value last in the list at `key_path`, or under `key` in the object there."""
+        parent = self._find(key_path)
         children = self._children(parent)
-        margin = self._newline + self._indent * len(steps)
+        margin = self._newline + self._indent * len(key_path)
         rendered = ("" if key is None else f"{json.dumps(key)}: ") + json.dumps(value, indent=self._indent)
         rendered = f"\n{rendered}".replace("\n", margin + self._indent)
         # After any comment that follows the last child, which would otherwise seem to be about ours.
@@ -78,9 +77,9 @@ class JsonText:
         if children:
             self._replace(children[-1].end, children[-1].end, ",")
 
-    def remove(self, steps: Steps) -> None:
+    def remove(self, key_path: KeyPath) -> None:
         """Take a member or an element out, with its comma."""
-        parent, span, bare = self._find(steps[:-1]), self._find(steps), self._bare
+        parent, span, bare = self._find(key_path[:-1]), self._find(key_path), self._bare
         children = self._children(parent)
         comma = bare.index(",", span.end) if span != children[-1] else None
         if comma is not None:
@@ -93,7 +92,7 @@ class JsonText:
         if comma is None and len(children) > 1:
             comma = bare.rindex(",", 0, span.start)
             self._replace(comma, comma + 1, "")
-        parent = self._find(steps[:-1])
+        parent = self._find(key_path[:-1])
         if not self.text[parent.value + 1 : parent.end - 1].strip():
             self._replace(parent.value + 1, parent.end - 1, "")
 
@@ -105,11 +104,11 @@ class JsonText:
     def _replace(self, start: int, end: int, text: str) -> None:
         self.text = self.text[:start] + text + self.text[end:]
 
-    def _find(self, steps: Steps) -> _Span:
+    def _find(self, key_path: KeyPath) -> _Span:
         bare = self._bare
         span = _Span("", bare.index("{"), bare.index("{"), bare.rindex("}") + 1)
-        for step in steps:
-            span = {child.key: child for child in self._children(span)}[step]
+        for key in key_path:
+            span = {child.key: child for child in self._children(span)}[key]
         return span
 
     def _children(self, parent: _Span) -> list[_Span]:

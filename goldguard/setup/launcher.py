@@ -53,7 +53,5 @@ def opencode_plugin(agent: Agent) -> str:
 
 def claude_plugin_hooks() -> str:
     """The text of the plugin's hooks/hooks.json."""
-    return (
-        json.dumps({"hooks": {event: [hook_entry(CLAUDE, event)] for event in CLAUDE.events}}, indent=2)
-        + "\n"
-    )
+    hooks = {event: [hook_entry(CLAUDE, event)] for event in CLAUDE.events}
+    return json.dumps({"hooks": hooks}, indent=2) + "\n"

@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from goldguard.core import layout
 from goldguard.core.child import Launch, Limits, run_now
@@ -39,12 +40,8 @@ def probe(agent: Agent, root: Path, before: Sequence[str], after: Sequence[str])
     """What went wrong, or nothing. The calls come from a subfolder, where a relative path would fail."""
     folder, settings = root / layout.SPECIFY, str(root / layout.SETTINGS)
 
-    def send(
-        program: Sequence[str], *, write: str = "", command: str = "", ended: bool = False
-    ) -> tuple[int, str]:
-        payload = sample_payload(
-            agent.name, str(folder), write=write, command=command, after=ended, call_id="doctor"
-        )
+    def send(program: Sequence[str], **call: Any) -> tuple[int, str]:
+        payload = sample_payload(agent.name, str(folder), call_id="doctor", **call)
         environment = {name: value for name, value in os.environ.items() if name != "TESTS_UNLOCKED"}
         environment["CLAUDE_PROJECT_DIR"] = str(root) if agent is CLAUDE else ""
         launch = Launch(program, folder, environment, Limits(_SECONDS), json.dumps(payload).encode())
@@ -54,7 +51,7 @@ def probe(agent: Agent, root: Path, before: Sequence[str], after: Sequence[str])
 
     # The hook reports a fault of its own by allowing the call and saying so.
     for program, ended in ((before, False), (after, True)):
-        status, said = send(program, command="echo goldguard doctor", ended=ended)
+        status, said = send(program, command="echo goldguard doctor", after=ended)
         if status or said:
             return f"A harmless shell call did not pass silently (exit {status}). {said}".strip()
     for what, (status, said) in (

@@ -13,13 +13,13 @@ FORMAT = 1
 
 
 def digest(content: str | bytes) -> str:
-    """The same in a clone whose line ends git has converted."""
+    """A digest that is the same in a clone whose line ends git has converted."""
     data = content.encode() if isinstance(content, str) else content
     return hashlib.sha256(data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")).hexdigest()
 
 
 class Record:
-    """`written` is keyed by a file's path, or by `path#event` for an entry in a file of hooks."""
+    """The digests of what `init` wrote, by a file's path or, for an entry among hooks, `path#event`."""
 
     def __init__(self, root: Path):
         self.root = root

@@ -13,7 +13,7 @@ from goldguard.setup.record import Record, digest
 
 @dataclass
 class Run:
-    """`only_agents` is true for `--undo --agent NAME`, which leaves what the agents share."""
+    """One run. `only_agents` is true for `--undo --agent NAME`, which leaves what the agents share."""
 
     project: Project
     agents: Sequence[Agent]
@@ -60,7 +60,7 @@ class Run:
                     (self.root / folder).rmdir()
 
     def may_change(self, name: str, within: Path | None = None) -> bool:
-        """A link may lead to a file that other projects share, or anywhere at all."""
+        """Whether the file is inside the project. A link may lead to a shared file, or anywhere at all."""
         inside = (self.root / name).resolve().is_relative_to((within or self.root).resolve())
         if not inside:
             self.to_do.append(f"{name} leads out of the project by a link. Make it the project's own.")
@@ -69,7 +69,7 @@ class Run:
 
 @dataclass(frozen=True)
 class Step:
-    """Both functions are safe to repeat."""
+    """A step of `init`, and its undoing. Both are safe to repeat."""
 
     install: Callable[[Run], None]
     undo: Callable[[Run], None]

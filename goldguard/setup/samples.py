@@ -1,15 +1,23 @@
-"""Native payloads, as each agent would send them, for trying an installed hook."""
+"""Sample payloads, as each agent sends them to its hook, for `doctor` to try an installed one with."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-# Agent: its shell tool, its tool that writes a file, and that tool's key for the path.
+
+class Tools(NamedTuple):
+    """An agent's shell tool, its tool that writes a file, and that tool's key for the path."""
+
+    shell: str
+    write: str
+    path_key: str
+
+
 TOOLS = {
-    "claude": ("Bash", "Write", "file_path"),
-    "codex": ("Bash", "apply_patch", ""),
-    "gemini": ("run_shell_command", "write_file", "file_path"),
-    "copilot": ("bash", "create", "path"),
-    "cursor": ("Shell", "Write", "file_path"),
-    "opencode": ("bash", "write", "filePath"),
+    "claude": Tools("Bash", "Write", "file_path"),
+    "codex": Tools("Bash", "apply_patch", ""),
+    "gemini": Tools("run_shell_command", "write_file", "file_path"),
+    "copilot": Tools("bash", "create", "path"),
+    "cursor": Tools("Shell", "Write", "file_path"),
+    "opencode": Tools("bash", "write", "filePath"),
 }
 AGENTS = tuple(TOOLS)
 
@@ -29,13 +37,8 @@ def sample_payload(
         return {"cwd": cwd, "input": call, "output": {"args": arguments}}
     if agent == "copilot":
         result = {"toolResult": {"resultType": "success"}} if after else {}
-        return {
-            "sessionId": "sample",
-            "timestamp": 0,
-            "cwd": cwd,
-            "toolName": tool,
-            "toolArgs": arguments,
-        } | result
+        common = {"sessionId": "sample", "timestamp": 0, "cwd": cwd}
+        return {**common, "toolName": tool, "toolArgs": arguments, **result}
     event = "PostToolUse" if after else "PreToolUse"
     own: dict[str, dict[str, Any]] = {
         "claude": {"tool_use_id": call_id},

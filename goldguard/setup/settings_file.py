@@ -17,9 +17,8 @@ def install(run: Run) -> None:
         return
     commands = suite_commands(run.project) or ["python -m pytest -q"]
     lines = "\n".join(f"#   - {json.dumps(command)}" for command in commands)
-    run.write(
-        layout.SETTINGS, read_text(templates.FOLDER / "goldguard.yml.txt").replace("{test_cmds}", lines)
-    )
+    template = read_text(templates.FOLDER / "goldguard.yml.txt")
+    run.write(layout.SETTINGS, template.replace("{test_cmds}", lines))
 
 
 def undo(run: Run) -> None:

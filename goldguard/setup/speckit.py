@@ -22,11 +22,11 @@ _TIMEOUT = 120
 
 
 class SpecifyFailed(Exception):
-    """Holds what the CLI said."""
+    """A failure of the CLI, with what it said."""
 
 
 class _AsSpecKitWrites(RoundTripRepresenter):
-    """With `null` spelt out."""
+    """A representer that spells out `null`."""
 
 
 _AsSpecKitWrites.add_representer(type(None), SafeRepresenter.represent_none)
@@ -54,7 +54,7 @@ def specify(root: Path, *arguments: str) -> None:
 
 
 def register_for(root: Path, others: list[str], default: str) -> None:
-    """Spec Kit writes an extension's commands only for its default agent, so each takes a turn as that."""
+    """Make each agent the default in turn, since Spec Kit writes commands only for that one."""
     # A change of default also rewrites the core scripts, and their permissions with them.
     modes = {path: path.stat().st_mode for path in (root / ".specify/scripts").rglob("*") if path.is_file()}
     try:
@@ -68,7 +68,7 @@ def register_for(root: Path, others: list[str], default: str) -> None:
 
 @contextmanager
 def edits_kept(root: Path) -> Iterator[None]:
-    """Spec Kit writes extensions.yml anew, without its comments or a person's changes to our entries."""
+    """Put back the comments and changes that Spec Kit drops when it writes extensions.yml anew."""
     path = root / HOOKS_FILE
     before = read_exact(path) if path.exists() else ""
     try:
@@ -122,5 +122,5 @@ def _updated(old: Any, new: Any) -> Any:
 
 
 def _identity(item: object) -> object:
-    """A hook that is there already stays as a person set it, such as with `enabled: false`."""
+    """What tells hooks apart, so that one that is there stays as a person set it, even disabled."""
     return (item.get("extension"), item.get("command")) if isinstance(item, dict) else item

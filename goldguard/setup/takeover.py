@@ -32,4 +32,4 @@ def install(run: Run) -> None:
 
 
 def undo(run: Run) -> None:
-    """Vectors and goldens are the project's own from now on, and stay."""
+    """Do nothing: vectors and goldens are the project's own from now on."""

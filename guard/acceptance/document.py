@@ -19,7 +19,7 @@ PROOF = re.compile(f"{PROOF_START}.*?{PROOF_END}", re.DOTALL)
 
 _CRITERION_COLUMN = re.compile(r"(?i)crit|krit|requi|exig|anford|^id$|[标標]准|基準|기준")
 _TEST_COLUMN = re.compile(r"(?i)test|evidence|prueba|[测測][试試]|テスト|테스트")
-_EXCUSE = re.compile(r"(?i)[(*_`]*already green[*_`]*\s*[:：][*_`]*\s*(.*?)[\s)*_`]*$")
+_ALREADY_GREEN = re.compile(r"(?i)[(*_`]*already green[*_`]*\s*[:：][*_`]*\s*(.*?)[\s)*_`]*$")
 _NOTHING = re.compile(
     r"(?i)\W*(?:none|no (?:\w+ )?conflict|n/?a\b|nothing\W*$"
     r"|aucun|ningun|nenhum|nessun|keine|无|無|なし|없음|$)"
@@ -29,8 +29,8 @@ _TICKED = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+\[[xX]\]")
 
 
 @dataclass(frozen=True)
-class Row:
-    """`tests` is the cell as it was typed: Markdown would take `__tests__` for emphasis."""
+class TableEntry:
+    """A line of the table. `tests` is the cell as typed: Markdown would take `__tests__` for emphasis."""
 
     line: int
     criteria: list[str]
@@ -40,8 +40,10 @@ class Row:
 
 @dataclass
 class Acceptance:
+    """What the file says. `mistakes` are kept and not raised, since only `lock` and `amend` refuse them."""
+
     path: Path
-    rows: list[Row] = field(default_factory=list)
+    rows: list[TableEntry] = field(default_factory=list)
     waivers: dict[str, str] = field(default_factory=dict)
     open_conflicts: list[str] = field(default_factory=list)
     amendments: str = ""
@@ -54,7 +56,7 @@ class Acceptance:
 
 
 def read_acceptance(path: Path, mentions: Mentions) -> Acceptance:
-    """A missing file reads as an empty one: vectors, and ids in test names, can cover a feature."""
+    """The file's content. A missing one is empty: vectors, and ids in test names, can cover a feature."""
     return parse_acceptance(read_text(path) if path.exists() else "", path, mentions)
 
 
@@ -85,18 +87,17 @@ class _Reader:
         criterion_at = _column(table, _CRITERION_COLUMN, 0)
         test_at = _column(table, _TEST_COLUMN, 0 if criterion_at else 1, besides=criterion_at)
         for row in table.children:
-            typed = escapedSplit(self.lines[row.line - 1].strip("> \t").removeprefix("|")) + [""] * len(
-                table.cells
-            )
+            source = self.lines[row.line - 1].strip("> \t").removeprefix("|")
+            typed = escapedSplit(source) + [""] * len(table.cells)
             named = plain(row.cells[criterion_at])
             leading, rest = self.mentions.leading(named)
             criteria = leading or self.mentions.in_name(named)
             if unknown := self.mentions.unknown(re.split(r"[(:]| [-–—] ", named)[0] if leading else rest):
                 self._unknown(unknown[0], row.line)
-            excuses = (found[1] for cell in typed if (found := _EXCUSE.search(cell.strip())))
-            tests = _EXCUSE.sub("", typed[test_at].strip()).strip(" ,;-–—")
+            reasons = (found[1] for cell in typed if (found := _ALREADY_GREEN.search(cell.strip())))
+            tests = _ALREADY_GREEN.sub("", typed[test_at].strip()).strip(" ,;-–—")
             if tests and (criteria or _maps_tests(table)):
-                self.result.rows.append(Row(row.line, criteria, tests, next(excuses, None) or None))
+                self.result.rows.append(TableEntry(row.line, criteria, tests, next(reasons, None) or None))
 
     def read_waivers(self, block: Block) -> None:
         for line, text in _statements(block):

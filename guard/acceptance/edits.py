@@ -1,17 +1,15 @@
-"""The lock's notes in `acceptance-tests.md`. The rest of the file, and its line ends, stay as they are."""
+"""Writing the lock's notes into `acceptance-tests.md`, whose other text and line ends stay as they are."""
 
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from goldguard import templates
-from goldguard.core import markdown
 from goldguard.core.files import read_exact
 from goldguard.core.light.reference import reference_in
 from goldguard.core.spec import parse_document
 from goldguard.guard.acceptance.document import PROOF, PROOF_END, PROOF_START
 from goldguard.guard.acceptance.sections import by_section
-from goldguard.guard.lock.model import Content
 
 Edit = Callable[[str], str]
 
@@ -21,7 +19,8 @@ def edited(path: Path, *edits: Edit) -> str:
     text = saved.removeprefix("\ufeff").replace("\r\n", "\n")
     for edit in edits:
         text = edit(text if text.endswith("\n") else text + "\n")
-    return "\ufeff" * saved.startswith("\ufeff") + (text.replace("\n", "\r\n") if "\r\n" in saved else text)
+    mark = "\ufeff" if saved.startswith("\ufeff") else ""
+    return mark + (text.replace("\n", "\r\n") if "\r\n" in saved else text)
 
 
 def with_reference(commit: str) -> Edit:
@@ -32,29 +31,15 @@ def with_reference(commit: str) -> Edit:
     return edit
 
 
-def with_proof(content: Content) -> Edit:
-    rows = [
-        [
-            markdown.code_cell(prefix + name),
-            markdown.plain(", ".join(check["criteria"])),
-            markdown.plain(check["proof"]),
-        ]
-        for prefix, checks in (("", content.tests), ("vector:", content.vectors))
-        for name, check in checks.items()
-        if check["criteria"] or prefix
-    ]
-    table = markdown.table(["Check", "Covers", "Before the code existed"], rows)
+def with_proof(table: str) -> Edit:
     proof = f"{PROOF_START}\n\n## Proof of red\n\n{table}\n\n{PROOF_END}"
     return lambda text: PROOF.sub(lambda _: proof, text) if PROOF.search(text) else f"{text}\n{proof}\n"
 
 
 def with_amendment(path: Path, entry: str) -> Edit:
     def edit(text: str) -> str:
-        blocks = [
-            block
-            for section, block in by_section(parse_document(text, path).blocks)
-            if section == "amendments"
-        ]
+        sections = by_section(parse_document(text, path).blocks)
+        blocks = [block for section, block in sections if section == "amendments"]
         if not blocks:
             return f"{text}\n## Amendments\n\n- {entry}\n"
         lines, last = text.split("\n"), blocks[-1]

@@ -12,6 +12,8 @@ _ID_LIKE = re.compile(r"\b(?:[A-Z]{1,10}(?:-[A-Z]+)*-\d[\w.-]*(?<![.-])|US\d+/AC
 
 
 class Mentions:
+    """Finds one spec's criterion ids in text, however a name has to spell them."""
+
     def __init__(self, ids: Iterable[str]):
         self.ids = list(ids)
         self._place = {name: at for at, name in enumerate(self.ids)}
@@ -47,17 +49,16 @@ class Mentions:
 def _key(name: str) -> tuple[str, ...]:
     # Letters that were run together, as in FRCRED001, still make the same key.
     runs = re.findall(r"\d+|\D+", "\0".join(_PIECE.findall(name)))
-    return tuple(
-        filter(None, (str(int(run)) if run.isdigit() else run.replace("\0", "").casefold() for run in runs))
-    )
+    parts = (str(int(run)) if run.isdigit() else run.replace("\0", "").casefold() for run in runs)
+    return tuple(filter(None, parts))
 
 
 def _spelling(name: str) -> str:
     pattern, previous_end = "", 0
     for piece in _PIECE.finditer(name):
         if pattern and name[previous_end - 1].isdigit():
-            is_suffix = previous_end == piece.start()  # The a of FR-003a.
-            pattern += "" if is_suffix else r"[\W_]" if piece[0].isdigit() else r"[\W_]{0,3}"
+            if previous_end != piece.start():  # Nothing stands before the a of FR-003a.
+                pattern += r"[\W_]" if piece[0].isdigit() else r"[\W_]{0,3}"
         elif pattern:
             pattern += r"[\W_]?"
         pattern += f"0*{int(piece[0])}" if piece[0].isdigit() else re.escape(piece[0])

@@ -20,15 +20,14 @@ _TITLES: dict[Section, str] = {
 }
 # Such a heading may also title a group of tests: "US2: resolve conflicts".
 _NAMES_A_STORY = re.compile(r"(?i)\bUS ?\d|user story")
+_EMPHASISED = re.compile(r"\W[^\x00-\x1f]+\W+")
 _LABEL_LENGTH = 60
 
 
 def section_titled(title: str) -> Section | None:
     if _NAMES_A_STORY.search(title):
         return None
-    return next(
-        (section for section, words in _TITLES.items() if re.search(words, title, re.IGNORECASE)), None
-    )
+    return next((section for section, words in _TITLES.items() if re.search(words, title, re.I)), None)
 
 
 def by_section(blocks: list[Block]) -> Iterator[tuple[Section, Block]]:
@@ -50,14 +49,10 @@ def is_heading(block: Block) -> bool:
 
 
 def _heading_level(block: Block) -> int:
-    """A line such as `**Not covered**:` serves as the lowest heading."""
+    """The heading's level, or 0. A line such as `**Not covered**:` serves as the lowest heading."""
     if block.kind == "heading":
         return block.level
     label = plain(block.text)
-    stands_out = block.text.strip(" :：") != label.strip(" :：") and re.fullmatch(
-        r"\W[^\x00-\x1f]+\W+", block.text
-    )
-    is_label = (
-        block.kind == "paragraph" and len(label) < _LABEL_LENGTH and (stands_out or label.endswith(":"))
-    )
-    return 7 if is_label and section_titled(label) else 0
+    stands_out = block.text.strip(" :：") != label.strip(" :：") and _EMPHASISED.fullmatch(block.text)
+    is_short = block.kind == "paragraph" and len(label) < _LABEL_LENGTH
+    return 7 if is_short and (stands_out or label.endswith(":")) and section_titled(label) else 0

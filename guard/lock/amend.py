@@ -18,15 +18,15 @@ from goldguard.guard.acceptance.document import Acceptance, read_acceptance
 from goldguard.guard.acceptance.edits import edited, with_amendment, with_proof, with_renames
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.lock.changes import Change
-from goldguard.guard.lock.gather import Draft, Material, disabled_tests, gather
+from goldguard.guard.lock.gather import Draft, LockInputs, disabled_tests, gather
 from goldguard.guard.lock.holdings import Circumstances, complete_files
 from goldguard.guard.lock.identity import located_cases, require_lockable, unstable_ids
 from goldguard.guard.lock.ledger import Ledger, Standing
 from goldguard.guard.lock.links import table_links
-from goldguard.guard.lock.losses import losses, releases, weakenings
+from goldguard.guard.lock.losses import lost_checks, newly_production, weakenings
 from goldguard.guard.lock.model import Content, Lock
 from goldguard.guard.lock.ownership import there_before, uncommitted_tests
-from goldguard.guard.lock.proof import named_checks, record_proof
+from goldguard.guard.lock.proof import named_checks, proof_table, record_proof
 from goldguard.guard.lock.refusal import Refused, require_intact
 from goldguard.guard.lock.renames import Rename, move_files, renamed_content
 from goldguard.guard.lock.repository import commit_named
@@ -38,6 +38,8 @@ from goldguard.guard.suites import Case, SuiteRun, has_suites, run_suites
 
 @dataclass(frozen=True)
 class Supersession:
+    """A criterion of one feature that another feature replaces."""
+
     feature: Feature
     criterion: str
     by: Feature
@@ -45,6 +47,8 @@ class Supersession:
 
 @dataclass(frozen=True)
 class Request:
+    """What `amend` was asked for, besides taking in the work tree's changes."""
+
     reason: str
     renames: Sequence[Rename] = ()
     supersessions: Sequence[Supersession] = ()
@@ -67,14 +71,10 @@ def amend(request: Request, ledger: Ledger) -> dict[str, Lock]:
     """Update every lock that the work tree's changes touch, in one commit. Returns them by feature."""
     project = ledger.project
     with transaction(project.root, request.commits) as change:
-        contents = (
-            [standing.lock.content for standing in ledger.afresh().in_force() if standing.lock]
-            if request.renames
-            else []
-        )
-        moved = move_files(
-            change, request.renames, {name for held in contents for name in (*held.files, *held.harness)}
-        )
+        standings = ledger.afresh().in_force() if request.renames else []
+        contents = [standing.lock.content for standing in standings if standing.lock]
+        locked = {name for content in contents for name in (*content.files, *content.harness)}
+        moved = move_files(change, request.renames, locked)
         amendments = _touched(request, ledger, change)
         started = time.time_ns()
         runs = run_suites(project) if has_suites(project) else []
@@ -108,22 +108,19 @@ def _touched(request: Request, ledger: Ledger, change: Transaction) -> list[_Ame
             if renamed_content(lock.content, [(old, new)]) != lock.content
         ]
         if described:
-            change.write(
-                feature.acceptance_file, edited(feature.acceptance_file, with_renames(request.renames))
-            )
-        changes = ledger.changes(Standing(feature, Lock(before, lock.history), strays=standing.strays))
-        amendment = _Amendment(
-            standing, lock, before, changes, described + [item.description for item in changes]
-        )
+            document = feature.acceptance_file
+            change.write(document, edited(document, with_renames(request.renames)))
+        changes = ledger.changes(Standing(feature, Lock(before, lock.history), omitted=standing.omitted))
+        described += [item.description for item in changes]
         for item in request.supersessions:
             if item.feature == feature:
                 before.superseded[item.criterion] = {"by": item.by.name, "tests": []}
-                amendment.described.append(f"{item.criterion} is superseded by {item.by.name}")
-        amendments += [amendment] if amendment.described else []
+                described.append(f"{item.criterion} is superseded by {item.by.name}")
+        if described:
+            amendments.append(_Amendment(standing, lock, before, changes, described))
     if not amendments:
-        raise CheckFailed(
-            "\n".join(["There is nothing to amend: no intact lock differs from the work tree.", *faults])
-        )
+        headline = "There is nothing to amend: no intact lock differs from the work tree."
+        raise CheckFailed("\n".join([headline, *faults]))
     return amendments
 
 
@@ -138,7 +135,7 @@ def _redraft(
     not_ours = _held_by_others(amendment, cases, ledger)
     files = before.files.keys() - {feature.project.relative(feature.acceptance_file)}
     vectors = ledger.oracle.vectors(feature)
-    draft = gather(feature, Material(texts, acceptance, vectors, cases, files, not_ours), before)
+    draft = gather(feature, LockInputs(texts, acceptance, vectors, cases, files, not_ours), before)
     require_lockable(draft, runs)
     complete_files(draft, Circumstances(vectors.values(), uncommitted, started, files))
     unloaded = [
@@ -148,15 +145,11 @@ def _redraft(
         if problem.file in files or (not problem.file and not run.cases)
     ]
     # A file that does not load loses all its tests; that says it better than a list of them.
-    draft.objections = unloaded or [
-        *losses(before, draft),
-        *disabled_tests(draft, not_ours),
-        *draft.objections,
-    ]
-    draft.objections = draft.objections or unstable_ids(draft)
+    found = unloaded or [*lost_checks(before, draft), *disabled_tests(draft, not_ours), *draft.objections]
+    draft.objections = found or unstable_ids(draft)
     if not draft.objections:
         _prove(amendment, draft, ledger)
-    amendment.needs_person += releases(before, draft)
+    amendment.needs_person += newly_production(before, draft)
     amendment.needs_person += weakenings(amendment.lock.content, before, draft.content)
     return draft
 
@@ -178,11 +171,8 @@ def _held_by_others(amendment: _Amendment, cases: Sequence[Case], ledger: Ledger
         if other != feature:
             lock = ledger.standing(other).lock
             held |= set(lock.content.tests if lock else ())
-            held |= set(
-                table_links(
-                    _table_of(other.acceptance_file, file_digest(other.acceptance_file)), foreign, ()
-                ).tests
-            )
+            table = _table_of(other.acceptance_file, file_digest(other.acceptance_file))
+            held |= set(table_links(table, foreign, ()).tests)
     return held - before.tests.keys()
 
 
@@ -218,7 +208,9 @@ def _write(amendment: _Amendment, draft: Draft, reason: str, change: Transaction
     today = datetime.now(UTC).date().isoformat()
     summary = "; ".join(amendment.described[:5]) + ("; ..." if len(amendment.described) > 5 else "")
     entry = markdown.plain(f"{today}: {reason} ({summary})")
-    change.write(document, edited(document, with_proof(draft.content), with_amendment(document, entry)))
+    change.write(
+        document, edited(document, with_proof(proof_table(draft.content)), with_amendment(document, entry))
+    )
     content = draft.sealed(feature.project.relative(document))
     lock = amendment.lock.then(
         "amendment",
@@ -227,7 +219,7 @@ def _write(amendment: _Amendment, draft: Draft, reason: str, change: Transaction
         changes=amendment.described,
         paths=sorted(_changed_paths(amendment, content)),
         needs_person=amendment.needs_person,
-        replaces=amendment.standing.strays,
+        replaces=amendment.standing.omitted,
     )
     change.write(feature.lock_file, lock.to_text())
     return lock

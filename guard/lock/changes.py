@@ -1,5 +1,6 @@
 """How the work tree differs from a lock."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -8,17 +9,11 @@ from goldguard.core.errors import InputError
 from goldguard.core.project import Feature
 from goldguard.core.values import spelled
 from goldguard.guard.harness import Harness
+from goldguard.guard.lock import survey
 from goldguard.guard.lock.digests import has_digest
 from goldguard.guard.lock.model import Content
 from goldguard.guard.lock.patterns import files_fitting
 from goldguard.guard.lock.report import APPEARED
-from goldguard.guard.lock.survey import (
-    criterion_digests,
-    criterion_texts,
-    oracle_files,
-    stated_setting,
-    unused_by_oracle,
-)
 from goldguard.guard.oracle import Oracle
 from goldguard.guard.source.disk import Disk
 
@@ -27,7 +22,7 @@ ChangeKind = Literal["file", "criterion", "literal", "setting", "harness", "lock
 
 @dataclass(frozen=True)
 class Change:
-    """`subject` is the file, the criterion's or vector's id, or the setting's key."""
+    """One difference. `subject` is the file, the criterion's or vector's id, or the setting's key."""
 
     kind: ChangeKind
     path: str
@@ -36,15 +31,10 @@ class Change:
 
 
 def changes_since(feature: Feature, content: Content, harness: Harness, oracle: Oracle) -> list[Change]:
-    return [
-        *_file_changes(feature, content),
-        *_spec_changes(feature, content, oracle),
-        *_setting_changes(feature, content),
-        *(
-            Change("harness", change.path, change.path, f"{change.path}: {change.description}")
-            for change in harness.changes(list(content.files), content.harness)
-        ),
-    ]
+    changes = _file_changes(feature, content) + _spec_changes(feature, content, oracle)
+    changes += _setting_changes(feature, content)
+    in_harness = harness.changes(list(content.files), content.harness)
+    return changes + [Change("harness", c.path, c.path, f"{c.path}: {c.description}") for c in in_harness]
 
 
 def _file_changes(feature: Feature, content: Content) -> list[Change]:
@@ -54,24 +44,22 @@ def _file_changes(feature: Feature, content: Content) -> list[Change]:
         for name, digest in content.files.items()
         if not has_digest(root / name, digest)
     }
-    added = oracle_files(feature) - content.files.keys()
-    states |= dict.fromkeys(sorted(added - unused_by_oracle(feature, added)), "was added")
+    added = survey.oracle_files(feature) - content.files.keys()
+    states |= dict.fromkeys(sorted(added - survey.unused_by_oracle(feature, added)), "was added")
     appeared = files_fitting(Disk(root), content.no_new_files) - content.files.keys() - added
     states |= dict.fromkeys(sorted(appeared), APPEARED)
     return [Change("file", name, name, f"{name} {state}") for name, state in states.items()]
 
 
 def _spec_changes(feature: Feature, content: Content, oracle: Oracle) -> list[Change]:
-    if content.sources and all(
-        has_digest(feature.folder / name, digest) for name, digest in content.sources.items()
-    ):
+    if content.sources and all(has_digest(feature.folder / n, d) for n, d in content.sources.items()):
         return []
     spec = feature.project.relative(feature.spec)
     if not feature.spec.is_file():
         return [Change("criterion", spec, name, f"{name} is gone with {spec}") for name in content.criteria]
-    now = criterion_digests(criterion_texts(feature))
+    now = survey.criterion_digests(survey.criterion_texts(feature))
     changes = [
-        Change("criterion", spec, name, f"{name} {_state(name in content.criteria, name in now)} {spec}")
+        Change("criterion", spec, name, f"{name} {_state(name, content.criteria, now)} {spec}")
         for name in content.criteria | now
         if content.criteria.get(name) != now.get(name)
     ]
@@ -79,23 +67,19 @@ def _spec_changes(feature: Feature, content: Content, oracle: Oracle) -> list[Ch
         literals = {name for name, vector in oracle.vectors(feature).items() if vector.is_literal}
     except InputError as error:
         # Such as a vector that covers a deleted criterion.
-        return changes or [
-            Change("literal", spec, "", f"the spec's examples cannot be read: {error.problem}")
-        ]
+        problem = f"the spec's examples cannot be read: {error.problem}"
+        return changes or [Change("literal", spec, "", problem)]
     locked = {name for name, check in content.vectors.items() if check.get("literal")}
     return changes + [
-        Change(
-            "literal",
-            spec,
-            name,
-            f"the example {name} {_state(name in locked, name in literals)} the spec or plan",
-        )
+        Change("literal", spec, name, f"the example {name} {_state(name, locked, literals)} the spec or plan")
         for name in sorted(locked ^ literals)
     ]
 
 
-def _state(was_there: bool, is_there: bool) -> str:
-    return "was reworded in" if was_there and is_there else "was added to" if is_there else "was removed from"
+def _state(name: str, before: Container[str], now: Container[str]) -> str:
+    if name not in now:
+        return "was removed from"
+    return "was reworded in" if name in before else "was added to"
 
 
 def _setting_changes(feature: Feature, content: Content) -> list[Change]:
@@ -104,7 +88,7 @@ def _setting_changes(feature: Feature, content: Content) -> list[Change]:
             "setting", layout.SETTINGS, key, f"the setting {key} went from {_shown(locked)} to {_shown(now)}"
         )
         for key, locked in content.settings.items()
-        if (now := stated_setting(feature, key)) != locked and not _is_stricter(key, locked, now)
+        if (now := survey.stated_setting(feature, key)) != locked and not _is_stricter(key, locked, now)
     ]
 
 
@@ -115,8 +99,6 @@ def _is_stricter(key: str, locked: Any, now: Any) -> bool:
 
 
 def _shown(value: object) -> str:
-    return (
-        "unset"
-        if value is None
-        else spelled(value[0] if isinstance(value, list) and len(value) == 1 else value)
-    )
+    if value is None:
+        return "unset"
+    return spelled(value[0] if isinstance(value, list) and len(value) == 1 else value)

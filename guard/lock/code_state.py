@@ -26,7 +26,7 @@ def differs_from(commit: str, feature: Feature, locked: Collection[str]) -> bool
 
 
 def _top(feature: Feature) -> Path:
-    """A project in a subfolder may have its code among its neighbours."""
+    """The top of the repository: a project in a subfolder may have its code among its neighbours."""
     return Path(layout.repository_top(str(feature.root.resolve())))
 
 
@@ -42,11 +42,6 @@ def _code(feature: Feature, top: Path, names: Iterable[str], locked: Collection[
     """All but the checks, the features' documents and what tools leave behind."""
     inside = "".join(f"{part}/" for part in feature.root.resolve().relative_to(top).parts)
     checks = {inside + name for name in [*locked, layout.FEATURE_POINTER]}
-    documents = tuple(
-        f"{inside}{folder}/" for folder in (layout.SPECS, feature.project.relative(feature.folder))
-    )
-    return [
-        name
-        for name in names
-        if name not in checks and not name.startswith(documents) and NOT_SOURCE.isdisjoint(name.split("/"))
-    ]
+    documents = (f"{inside}{layout.SPECS}/", f"{inside}{feature.project.relative(feature.folder)}/")
+    sources = (name for name in names if NOT_SOURCE.isdisjoint(name.split("/")))
+    return [name for name in sources if name not in checks and not name.startswith(documents)]

@@ -12,13 +12,13 @@ from goldguard.core.terminal import note
 from goldguard.guard.acceptance.document import read_acceptance
 from goldguard.guard.acceptance.edits import edited, with_proof, with_reference
 from goldguard.guard.acceptance.mentions import Mentions
-from goldguard.guard.lock.gather import Draft, Material, disabled_tests, gather
+from goldguard.guard.lock.gather import Draft, LockInputs, disabled_tests, gather
 from goldguard.guard.lock.holdings import Circumstances, complete_files, left_out
 from goldguard.guard.lock.identity import located_cases, require_lockable, unstable_ids
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Content, Lock
 from goldguard.guard.lock.ownership import claim_tests, uncommitted_tests
-from goldguard.guard.lock.proof import named_checks, record_proof, trials_of
+from goldguard.guard.lock.proof import named_checks, proof_table, record_proof, trials_of
 from goldguard.guard.lock.refusal import Refused, require_intact
 from goldguard.guard.lock.repository import require_head, uncommitted
 from goldguard.guard.lock.survey import criterion_texts
@@ -35,7 +35,7 @@ class Proved:
 
 
 def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Proved:
-    """Raises Refused with every objection.
+    """Draft the lock and prove its checks red, or raise `Refused` with every objection.
 
     `again` is a person's new start, when the code may exist already.
     """
@@ -49,9 +49,8 @@ def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Proved:
         )
     texts = criterion_texts(feature)
     if not texts:
-        raise InputError(
-            "has no criteria to lock.", "`goldguard criteria` says what is looked for.", feature.spec
-        )
+        remedy = "`goldguard criteria` says what is looked for."
+        raise InputError("has no criteria to lock.", remedy, feature.spec)
     acceptance = read_acceptance(feature.acceptance_file, Mentions(texts))
     acceptance.raise_mistakes()
     vectors = ledger.oracle.vectors(feature)
@@ -63,19 +62,16 @@ def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Proved:
     not_ours = {name for other in others if other.lock for name in other.lock.content.tests}
     not_ours |= ledger.released_tests()
     unlocked = [other for other in project.features() if other != feature and not ledger.standing(other).lock]
-    claim = claim_tests(
-        feature, [case for case in cases if case.id not in not_ours], written, unlocked, again
-    )
+    unclaimed = [case for case in cases if case.id not in not_ours]
+    claim = claim_tests(feature, unclaimed, written, unlocked, again)
     not_ours |= claim.older
     kept = set(standing.lock.content.files) if standing.lock else set()
-    draft = gather(feature, Material(texts, acceptance, vectors, cases, claim.files | kept, not_ours))
+    draft = gather(feature, LockInputs(texts, acceptance, vectors, cases, claim.files | kept, not_ours))
     require_lockable(draft, runs)
     complete_files(draft, Circumstances(vectors.values(), written, started))
     draft.files.discard(project.relative(feature.acceptance_file))
 
-    objections = [
-        f"A conflict with another spec is open: {conflict}" for conflict in acceptance.open_conflicts
-    ]
+    objections = [f"A conflict with another spec is open: {text}" for text in acceptance.open_conflicts]
     objections += [
         f"{change.description}, against the lock of {other.feature.name}. "
         "Run `goldguard amend` or `goldguard restore`."
@@ -83,9 +79,8 @@ def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Proved:
         for change in ledger.changes(other)
         if change.path in written or not other.feature.spec.exists()
     ]
-    objections += _suite_objections(
-        runs, draft.cases.keys() | ledger.released_tests(), again
-    ) + disabled_tests(draft, not_ours)
+    objections += _suite_objections(runs, draft.cases.keys() | ledger.released_tests(), again)
+    objections += disabled_tests(draft, not_ours)
     objections += _red_objections(draft, cases, ledger, again) + draft.objections
     if not any(check["red"] or again for _, check in named_checks(draft.content)) and not objections:
         objections.append("No test or vector is red, so this lock would pass without any work being done.")
@@ -97,7 +92,7 @@ def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Proved:
 
 
 def commit_lock(proved: Proved, ledger: Ledger, options: CommitOptions = USUAL_COMMITS) -> Lock:
-    """Two commits: the checks, then the lock that names the first as its reference."""
+    """Make two commits: the checks, then the lock that names the first as its reference."""
     draft, feature = proved.draft, proved.draft.feature
     project, document = feature.project, feature.acceptance_file
     earlier = ledger.standing(feature).lock or Lock(Content())
@@ -106,7 +101,7 @@ def commit_lock(proved: Proved, ledger: Ledger, options: CommitOptions = USUAL_C
     own = {project.relative(document)}
     settings = {layout.SETTINGS} & uncommitted(project.root)
     with transaction(project.root, options) as change:
-        change.write(document, edited(document, with_proof(draft.content)))
+        change.write(document, edited(document, with_proof(proof_table(draft.content))))
         subject = f"test({feature.name}): acceptance tests, proved red"
         paths = committable(project.root, draft.files | draft.beside | own | settings)
         draft.content.reference = change.commit(paths, subject)
@@ -115,9 +110,8 @@ def commit_lock(proved: Proved, ledger: Ledger, options: CommitOptions = USUAL_C
         by = "person" if proved.again else None
         lock = earlier.then("lock", draft.sealed(*own), by=by, replaces=replaces)
         change.write(feature.lock_file, lock.to_text())
-        change.commit(
-            own | {project.relative(feature.lock_file)}, f"test({feature.name}): lock the acceptance tests"
-        )
+        subject = f"test({feature.name}): lock the acceptance tests"
+        change.commit(own | {project.relative(feature.lock_file)}, subject)
         require_intact([feature], ledger)
     return lock
 

@@ -22,9 +22,8 @@ def accept(
         standing = ledger.standing(feature)
         if standing.lock is None or standing.fault:
             raise CheckFailed(f"Nothing was accepted. {standing.fault}")
-        locks[feature] = standing.lock.then(
-            "acceptance", accepts=[entry["link"] for entry in amendments], by=by
-        )
+        links = [entry["link"] for entry in amendments]
+        locks[feature] = standing.lock.then("acceptance", accepts=links, by=by)
     _commit(locks, f"amendments accepted by {'a person' if by == 'person' else 'the reviewer'}", ledger)
 
 
@@ -43,9 +42,8 @@ def amendment_diff(feature: Feature, entry: Entry, ledger: Ledger) -> str:
     """What the amendment changed, as far as this clone's history shows it."""
     standing = ledger.standing(feature)
     commit = ledger.pasts[feature.folder].commit_that_added(entry["link"])
-    paths = [
-        name for name in entry.get("paths", []) if name != feature.project.relative(feature.acceptance_file)
-    ]
+    document = feature.project.relative(feature.acceptance_file)
+    paths = [name for name in entry.get("paths", []) if name != document]
     if feature.lock_file.exists() and commit:
         span = [f"{commit}^", commit]
     else:
@@ -61,6 +59,5 @@ def _commit(locks: Mapping[Feature, Lock], message: str, ledger: Ledger) -> None
     with transaction(ledger.project.root, ledger.commits) as change:
         for feature, lock in locks.items():
             change.write(feature.lock_file, lock.to_text())
-        change.commit(
-            [ledger.project.relative(feature.lock_file) for feature in locks], f"test({scope}): {message}"
-        )
+        paths = [ledger.project.relative(feature.lock_file) for feature in locks]
+        change.commit(paths, f"test({scope}): {message}")

@@ -11,15 +11,15 @@ from goldguard.core.git import git
 _BINARY_SNIFF = 8000  # As far as git looks for a NUL.
 
 
-def spellings(data: bytes) -> set[str]:
-    """The digests that this content answers to: its own, and without the CRLF that a checkout may add."""
+def possible_digests(data: bytes) -> set[str]:
+    """The content's own digest, and that without the CRLF that a checkout may add."""
     return {hashlib.sha256(data).hexdigest(), hashlib.sha256(_with_lf(data)).hexdigest()}
 
 
 def has_digest(path: Path, digest: str | None) -> bool:
     if file_digest(path) == digest:
         return True
-    return digest is not None and path.is_file() and digest in spellings(path.read_bytes())
+    return digest is not None and path.is_file() and digest in possible_digests(path.read_bytes())
 
 
 def digests_as_committed(root: Path, names: Collection[str]) -> dict[str, str]:

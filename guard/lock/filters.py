@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from goldguard.core.git import GitError, git, git_paths
-from goldguard.guard.lock.digests import spellings
+from goldguard.guard.lock.digests import possible_digests
 from goldguard.guard.lock.repository import Revision, read_objects
 
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\n"
@@ -31,7 +31,7 @@ def checked_out(root: Path, name: str, blob: str) -> bytes | None:
 
 def version_with(root: Path, history: Sequence[Revision], digest: str) -> tuple[Revision, bytes] | None:
     """The newest of a file's revisions that has this digest, and its content."""
-    return next((found for found in _versions(root, history) if digest in spellings(found[1])), None)
+    return next((found for found in _versions(root, history) if digest in possible_digests(found[1])), None)
 
 
 def _versions(root: Path, history: Sequence[Revision]) -> Iterator[tuple[Revision, bytes]]:

@@ -1,4 +1,4 @@
-"""From a run of the tests to what a lock should hold, and the reasons why it cannot be locked yet."""
+"""Drafting a lock from a run of the tests, with the reasons why it cannot be committed yet."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from goldguard.core.errors import InputError
 from goldguard.core.project import Feature
 from goldguard.core.tree import project_files
-from goldguard.guard.acceptance.document import Acceptance, Row
+from goldguard.guard.acceptance.document import Acceptance, TableEntry
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.harness import Harness, is_harness_file
 from goldguard.guard.lock.digests import digests_as_committed
@@ -26,8 +26,8 @@ class Draft:
     content: Content
     files: set[str]
     cases: dict[str, Case]
-    excuses: dict[str, str] = field(default_factory=dict)  # By test id, or "vector:" and the vector's.
-    unmatched: list[tuple[Row, str]] = field(default_factory=list)
+    already_green: dict[str, str] = field(default_factory=dict)  # By test id, or "vector:" and the vector's.
+    unmatched: list[tuple[TableEntry, str]] = field(default_factory=list)
     objections: list[str] = field(default_factory=list)
     beside: set[str] = field(default_factory=set)  # The harness's uncommitted files, to commit too.
     notes: list[str] = field(default_factory=list)
@@ -46,8 +46,8 @@ class Draft:
 
 
 @dataclass(frozen=True)
-class Material:
-    """`texts` are the criteria. `not_ours` are tests that only the table can claim for this feature."""
+class LockInputs:
+    """What a draft is made from. `texts` are the criteria; only the table can claim a test in `not_ours`."""
 
     texts: dict[str, str]
     acceptance: Acceptance
@@ -57,62 +57,54 @@ class Material:
     not_ours: Collection[str] = ()
 
 
-def gather(feature: Feature, material: Material, previous: Content | None = None) -> Draft:
-    """A lock from a `Reference:` line is made by this on each check, so a change here changes its digest.
+def gather(feature: Feature, inputs: LockInputs, previous: Content | None = None) -> Draft:
+    """Draft a lock. What only newer locks hold is added by `complete_files`.
 
-    What only newer locks hold is added by `complete_files`.
+    A lock from a `Reference:` line is drafted anew on each check, so a change here changes its digest.
     """
     superseded = previous.superseded if previous else {}
     content = Content(
         reference=previous.reference if previous else "",
-        criteria=criterion_digests(material.texts),
+        criteria=criterion_digests(inputs.texts),
         superseded=superseded,
-        settings=deciding_settings(feature, material.vectors.values()),
+        settings=deciding_settings(feature, inputs.vectors.values()),
     )
-    links = table_links(material.acceptance, material.cases, material.vectors)
-    files = {*material.files, *(case.file for case in material.cases if case.id in links.tests)}
+    links = table_links(inputs.acceptance, inputs.cases, inputs.vectors)
+    files = {*inputs.files, *(case.file for case in inputs.cases if case.id in links.tests)}
     draft = Draft(feature, content, set(), {}, unmatched=links.unmatched)
-    _take_tests(draft, material, links.tests, files)
-    _take_vectors(draft, material, links.vectors)
+    _take_tests(draft, inputs, links.tests, files)
+    _take_vectors(draft, inputs, links.vectors)
     present = {name for name in files if (feature.root / name).is_file()}
-    present |= _adapters(feature, material)
+    present |= _adapters(feature, inputs)
     present |= support_files(feature.project, sorted(present))
     draft.files = {name for name in present if not is_harness_file(name)} | oracle_files(feature)
-    draft.files |= _golden_programs(feature, material)
-    draft.objections += [
-        str(
-            InputError(
-                f"no test that ran, and no vector, is called '{name}'.", "", feature.acceptance_file, row.line
-            )
-        )
-        for row, name in links.unmatched
-        if not (row.criteria and superseded.keys() >= set(row.criteria))
-    ]
-    _check_coverage(draft, material)
+    draft.files |= _golden_programs(feature, inputs)
+    for row, name in links.unmatched:
+        if not (row.criteria and superseded.keys() >= set(row.criteria)):
+            problem = f"no test that ran, and no vector, is called '{name}'."
+            draft.objections.append(str(InputError(problem, "", feature.acceptance_file, row.line)))
+    _check_coverage(draft, inputs)
     return draft
 
 
-def _adapters(feature: Feature, material: Material) -> set[str]:
-    """A script on the tests' side that hands a vector to the code could also answer in its place."""
+def _adapters(feature: Feature, inputs: LockInputs) -> set[str]:
+    """The scripts on the tests' side that hand a vector to the code, and so could answer in its place."""
     own = f"{feature.project.relative(feature.folder)}/"
-    names = {name for vector in material.vectors.values() for name in vector.programs}
+    names = {name for vector in inputs.vectors.values() for name in vector.programs}
     return {name for name in names if name.startswith(own) or is_test_path(feature.project, name)}
 
 
-def _golden_programs(feature: Feature, material: Material) -> set[str]:
-    """A known-good program is the oracle, wherever it lies."""
-    names = {
-        name
-        for vector in material.vectors.values()
-        for name in {*vector.golden_programs} - {*vector.programs}
-    }
+def _golden_programs(feature: Feature, inputs: LockInputs) -> set[str]:
+    """The known-good programs in the project, wherever they lie."""
+    vectors = inputs.vectors.values()
+    names = {name for vector in vectors for name in vector.golden_programs if name not in vector.programs}
     return names and names.intersection(project_files(feature.root))
 
 
-def _take_tests(draft: Draft, material: Material, links: dict[str, Link], files: set[str]) -> None:
-    mentions, superseded = Mentions(material.texts), draft.content.superseded
-    for case in sorted(material.cases, key=lambda case: case.id):
-        if case.file not in files or (case.id in material.not_ours and case.id not in links):
+def _take_tests(draft: Draft, inputs: LockInputs, links: dict[str, Link], files: set[str]) -> None:
+    mentions, superseded = Mentions(inputs.texts), draft.content.superseded
+    for case in sorted(inputs.cases, key=lambda case: case.id):
+        if case.file not in files or (case.id in inputs.not_ours and case.id not in links):
             continue
         link = links.get(case.id) or Link()
         named = list(dict.fromkeys([*link.criteria, *mentions.in_name(f"{case.name} {case.title}")]))
@@ -123,43 +115,33 @@ def _take_tests(draft: Draft, material: Material, links: dict[str, Link], files:
         draft.content.tests[case.id] = Check(file=case.file, criteria=criteria, red=False, proof="")
         draft.cases[case.id] = case
         if link.already_green:
-            draft.excuses[case.id] = link.already_green
+            draft.already_green[case.id] = link.already_green
 
 
-def _take_vectors(draft: Draft, material: Material, links: dict[str, Link]) -> None:
-    for name, vector in material.vectors.items():
+def _take_vectors(draft: Draft, inputs: LockInputs, links: dict[str, Link]) -> None:
+    for name, vector in inputs.vectors.items():
         link = links.get(name) or Link()
-        criteria = [
-            item
-            for item in dict.fromkeys(vector.covers + link.criteria)
-            if item not in draft.content.superseded
-        ]
+        named = dict.fromkeys(vector.covers + link.criteria)
+        criteria = [item for item in named if item not in draft.content.superseded]
         draft.content.vectors[name] = Check(criteria=criteria, red=False, proof="", literal=vector.is_literal)
         if vector.covers and not criteria:
-            how = (
-                f"add `{name}: {{dismiss: superseded}}` under `literals:` in"
-                if vector.is_literal
-                else "delete it from"
-            )
+            dismiss = f"add `{name}: {{dismiss: superseded}}` under `literals:` in"
+            how = dismiss if vector.is_literal else "delete it from"
             draft.objections.append(f"The vector {name} checks only what is superseded: {how} vectors.yaml.")
         if link.already_green:
-            draft.excuses[f"vector:{name}"] = link.already_green
+            draft.already_green[f"vector:{name}"] = link.already_green
 
 
-def _check_coverage(draft: Draft, material: Material) -> None:
+def _check_coverage(draft: Draft, inputs: LockInputs) -> None:
     content = draft.content
-    covered = {
-        name for check in [*content.tests.values(), *content.vectors.values()] for name in check["criteria"]
-    }
-    content.waived = {
-        name: reason for name, reason in material.acceptance.waivers.items() if name not in covered
-    }
+    checks = [*content.tests.values(), *content.vectors.values()]
+    covered = {name for check in checks for name in check["criteria"]}
+    content.waived = {name: why for name, why in inputs.acceptance.waivers.items() if name not in covered}
     settled = covered | content.waived.keys() | content.superseded.keys()
-    if gaps := [name for name in material.texts if name not in settled]:
+    if gaps := [name for name in inputs.texts if name not in settled]:
         draft.objections.append(
             f"Nothing checks {', '.join(gaps)}. Link a test in acceptance-tests.md, "
-            "add a vector that covers it, "
-            'or give the reason under "Not covered".'
+            'add a vector that covers it, or give the reason under "Not covered".'
         )
 
 

@@ -20,6 +20,8 @@ _FILES = (layout.LOCK, layout.ACCEPTANCE)
 
 @dataclass(frozen=True)
 class Version:
+    """A lock as one commit had it."""
+
     commit: str
     lock: Lock
 
@@ -51,18 +53,18 @@ class Past:
     def not_followed_by(self, lock: Lock) -> list[str]:
         """The committed versions that this lock neither follows from nor says that it replaces."""
         lineage = lock.lineage
-        strays = [version.lock.digest for version in self.versions if version.lock.digest not in lineage]
+        omitted = [version.lock.digest for version in self.versions if version.lock.digest not in lineage]
         references = [lock.content.reference, *lineage]
         if self.reference and not any(known.startswith(self.reference) for known in references):
-            strays.append(self.reference)
-        return list(dict.fromkeys(strays))
+            omitted.append(self.reference)
+        return list(dict.fromkeys(omitted))
 
     def commit_that_added(self, link: str) -> str | None:
         return next((version.commit for version in self.versions if link in version.lock.lineage), None)
 
 
 def read_pasts(project: Project, tip: str = "HEAD", also: Iterable[Feature] = ()) -> dict[Path, Past]:
-    """By feature folder: all under specs/, those that git tracks elsewhere, and `also`."""
+    """The histories of the features under specs/, those that git tracks elsewhere, and `also`, by folder."""
     root = project.root
     pasts: dict[Path, Past] = defaultdict(Past)
     if head_commit(root) is None:
@@ -72,9 +74,8 @@ def read_pasts(project: Project, tip: str = "HEAD", also: Iterable[Feature] = ()
     elsewhere = {folder for folder in outside if (root / folder / layout.LOCK).exists()}
     elsewhere |= {project.relative(feature.folder) for feature in also}
     pathspecs = [f":(glob){layout.SPECS}/**/{name}" for name in _FILES]
-    pathspecs += literal(
-        f"{folder}/{name}" for folder in elsewhere for name in _FILES if not folder.startswith("..")
-    )
+    inside = [folder for folder in elsewhere if not folder.startswith("..")]
+    pathspecs += literal(f"{folder}/{name}" for folder in inside for name in _FILES)
     # A lock that was deleted there is no longer tracked, but its spec is.
     pathspecs += literal(f"{folder}/{layout.LOCK}" for folder in outside)
     found = revisions(root, [tip], pathspecs)

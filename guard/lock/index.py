@@ -31,7 +31,7 @@ def stage(root: Path, names: Collection[str]) -> None:
 
 
 def replace_entries(root: Path, names: Collection[str], expected: Entries, wanted: Entries) -> None:
-    """Only the entries that are still as expected: any other was staged by someone else since."""
+    """Replace the entries that are still as expected. Any other was staged by someone else since."""
     names = [name for name in names if expected.get(name) != wanted.get(name)]
     now = index_entries(root) if names else {}
     if changed := {name: wanted.get(name, []) for name in names if now.get(name) == expected.get(name)}:

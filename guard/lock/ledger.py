@@ -1,6 +1,6 @@
 """A project's locks as they stand, beside what history says they were."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -22,24 +22,24 @@ LOCK_AGAIN = "A person can lock it again with `goldguard lock --again`."
 
 @dataclass(frozen=True)
 class Standing:
-    """`fault` is about the lock itself. `strays` are committed versions of it that only a merge explains."""
+    """The state of one feature's lock.
+
+    `fault` is about the lock itself. `omitted` are committed versions of it that only a merge explains.
+    """
 
     feature: Feature
     lock: Lock | None = None
     fault: str = ""
-    strays: list[str] = field(default_factory=list)
+    omitted: list[str] = field(default_factory=list)
 
     @property
     def is_retired(self) -> bool:
-        return (
-            self.lock is not None
-            and self.lock.content.retired is not None
-            and not (self.fault or self.strays)
-        )
+        is_sound = not (self.fault or self.omitted)
+        return is_sound and self.lock is not None and self.lock.content.retired is not None
 
 
 class Ledger:
-    """`commits` says how a decision about these locks is committed."""
+    """All locks of a project, each read once. `commits` says how a decision about them is committed."""
 
     def __init__(
         self,
@@ -76,25 +76,18 @@ class Ledger:
         folders |= {folder for folder, past in self.pasts.items() if past}
         standings = [self.standing(Feature(self.project, folder)) for folder in sorted(folders)]
         carried = {link for standing in standings if standing.lock for link in standing.lock.lineage}
-        return [
-            standing
-            for standing in standings
-            if (standing.lock or standing.fault)
-            and not standing.is_retired
-            and not self._has_left(standing, carried)
-        ]
+        locked = (item for item in standings if (item.lock or item.fault) and not item.is_retired)
+        return [standing for standing in locked if not self._has_left(standing, carried)]
 
     def released_tests(self) -> set[str]:
-        return {
-            name for standing in self.in_force() if standing.lock for name in standing.lock.released_tests
-        }
+        return {name for item in self.in_force() if item.lock for name in item.lock.released_tests}
 
     def changes(self, standing: Standing) -> list[Change]:
         """All that stands between this feature and an intact lock, pending amendments apart."""
         path = self.project.relative(standing.feature.lock_file)
         faults = [standing.fault] if standing.fault else []
-        if standing.strays:
-            versions = ", ".join(link[:SHORT] for link in standing.strays)
+        if standing.omitted:
+            versions = ", ".join(link[:SHORT] for link in standing.omitted)
             faults.append(
                 f"{path} leaves out a committed version of itself ({versions}), as after a merge or revert"
             )
@@ -108,13 +101,17 @@ class Ledger:
             for change in changes_since(standing.feature, standing.lock.content, self.harness, self.oracle)
         ]
 
+    def differences_now(self, features: Collection[Feature]) -> list[str]:
+        """What stands against these features' locks, with the work tree and history read anew."""
+        ledger = Ledger(self.project, self.oracle, features)
+        return [item.description for feature in features for item in ledger.changes(ledger.standing(feature))]
+
     def _has_left(self, standing: Standing, carried: set[str]) -> bool:
         latest = self.pasts[standing.feature.folder].latest
         if standing.lock or latest is None:
             return False
-        return latest.content.retired is not None or (
-            latest.digest in carried and not standing.feature.spec.exists()
-        )
+        was_renamed = latest.digest in carried and not standing.feature.spec.exists()
+        return was_renamed or latest.content.retired is not None
 
     def _read(self, feature: Feature) -> Standing:
         past, path = self.pasts[feature.folder], self.project.relative(feature.lock_file)
@@ -124,19 +121,17 @@ class Ledger:
             lock = parse_lock(feature.lock_file.read_bytes(), feature.lock_file)
         except DamagedLock as damage:
             return Standing(feature, fault=f"{path} {damage}. {RESTORE if past.versions else LOCK_AGAIN}")
-        strays = past.not_followed_by(lock)
-        if not past.origins.isdisjoint(strays):
-            return Standing(
-                feature, lock, f"{path} does not follow from the lock that was committed. {RESTORE}"
-            )
-        return Standing(feature, lock, strays=strays)
+        omitted = past.not_followed_by(lock)
+        if not past.origins.isdisjoint(omitted):
+            fault = f"{path} does not follow from the lock that was committed. {RESTORE}"
+            return Standing(feature, lock, fault)
+        return Standing(feature, lock, omitted=omitted)
 
     def _read_without_file(self, feature: Feature, past: Past) -> Standing:
         if past.versions:
             remedy = f"{RESTORE} If the feature is gone for good, a person can run `goldguard retire`."
-            return Standing(
-                feature, fault=f"{self.project.relative(feature.lock_file)} was deleted. {remedy}"
-            )
+            problem = f"{self.project.relative(feature.lock_file)} was deleted."
+            return Standing(feature, fault=f"{problem} {remedy}")
         document = feature.acceptance_file
         reference = reference_in(read_text(document)) if document.is_file() else None
         if past.reference and not (reference or "").startswith(past.reference[:7]):
@@ -149,6 +144,5 @@ class Ledger:
         if lock := lock_from_reference(feature, reference, self.oracle):
             return Standing(feature, lock)
         problem = f"The reference commit {reference} is not in this clone, and there is no lock.json."
-        return Standing(
-            feature, fault=f"{problem} Fetch the whole history if it has the commit. {LOCK_AGAIN}"
-        )
+        remedy = f"Fetch the whole history if it has the commit. {LOCK_AGAIN}"
+        return Standing(feature, fault=f"{problem} {remedy}")

@@ -13,7 +13,7 @@ from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.harness import Harness
 from goldguard.guard.lock.checkout import project_copy
 from goldguard.guard.lock.filters import LFS_POINTER, checked_out
-from goldguard.guard.lock.gather import Material, gather
+from goldguard.guard.lock.gather import LockInputs, gather
 from goldguard.guard.lock.model import Content, Lock
 from goldguard.guard.lock.proof import UNPROVED, named_checks
 from goldguard.guard.lock.repository import commit_named, literal, paths_of_commit, read_at, revisions
@@ -25,7 +25,7 @@ _AMENDMENT_SUBJECT = re.compile(r"test\(.*\): fix\b")
 
 
 def lock_from_reference(feature: Feature, reference: str, oracle: Oracle) -> Lock | None:
-    """None if history no longer has the commit."""
+    """The lock that the reference commit stands for; None if history no longer has the commit."""
     root = feature.root
     commit = commit_named(root, reference)
     added = files_added(str(root), commit) if commit else None
@@ -43,27 +43,19 @@ def _content_at(feature: Feature, commit: str, files: set[str], oracle: Oracle) 
     with project_copy(feature.project, commit=commit) as copy:
         then = Feature(copy.project, copy.project.root / feature.project.relative(feature.folder))
         if not then.spec.is_file():
-            raise InputError(
-                f"was not in the reference commit {commit[:12]}.", "Lock it again.", feature.spec
-            )
+            problem = f"was not in the reference commit {commit[:12]}."
+            raise InputError(problem, "Lock it again.", feature.spec)
         texts = criterion_texts(then)
         acceptance = _first_acceptance(feature, commit, Mentions(texts))
         named = {word for row in acceptance.rows for word in re.findall(r"[\w./@-]+\.\w+", row.tests)}
         files |= {name for name in named if ".." not in name and (then.root / name.lstrip("/")).is_file()}
         cases = [
-            Case(
-                id=f"{file}::{test.name}",
-                file=file,
-                name=test.name,
-                outcome="failed",
-                message="",
-                title=test.name,
-            )
+            Case(f"{file}::{test.name}", file, test.name, outcome="failed", message="", title=test.name)
             for file in sorted(files)
             for test in declared_tests(then.root, file)
             if not test.computed
         ]
-        draft = gather(then, Material(texts, acceptance, oracle.vectors(then), cases, files))
+        draft = gather(then, LockInputs(texts, acceptance, oracle.vectors(then), cases, files))
         content = dataclasses.replace(draft.content, reference=commit, sources=source_digests(then))
         content.files = _digests_at(feature, commit, sorted(draft.files))
         content.harness = Harness(then.root).record(list(content.files), edition=1)
@@ -81,24 +73,19 @@ def _content_at(feature: Feature, commit: str, files: set[str], oracle: Oracle) 
 def _first_acceptance(feature: Feature, commit: str, mentions: Mentions) -> Acceptance:
     """The table and waivers as they were locked. Later edits of the file change neither."""
     path = feature.project.relative(feature.acceptance_file)
-    commits = [
-        commit,
-        *(revision.commit for revision in revisions(feature.root, [f"{commit}..HEAD"], literal([path]))),
-    ]
+    later = revisions(feature.root, [f"{commit}..HEAD"], literal([path]))
+    commits = [commit, *(revision.commit for revision in later)]
     versions = (data for name in commits for data in read_at(feature.root, name, [path]) if data is not None)
     data = next(versions, None) or feature.acceptance_file.read_bytes()
-    return parse_acceptance(
-        data.decode("utf-8-sig", "replace").replace("\r\n", "\n"), feature.acceptance_file, mentions
-    )
+    text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    return parse_acceptance(text, feature.acceptance_file, mentions)
 
 
 def _with_amendments(lock: Lock, feature: Feature) -> Lock:
-    """A `test(<feature>): fix ...` commit of tests alone, listed under Amendments, awaits acceptance."""
+    """The lock with an entry for each `test(...): fix` commit of tests alone, listed under Amendments."""
     root, document = feature.root, feature.project.relative(feature.acceptance_file)
-    span = f"{lock.content.reference}..HEAD"
-    log = git_text(
-        root, "rev-list", "--reverse", "--no-merges", "--format=%s", span, "--", *literal(lock.content.files)
-    )
+    span = [f"{lock.content.reference}..HEAD", "--", *literal(lock.content.files)]
+    log = git_text(root, "rev-list", "--reverse", "--no-merges", "--format=%s", *span)
     lines = log.split("\n") if log and lock.content.files else []
     for header, subject in zip(lines[::2], lines[1::2], strict=True):
         commit = header.removeprefix("commit ")
@@ -112,30 +99,19 @@ def _with_amendments(lock: Lock, feature: Feature) -> Lock:
             continue
         # An amendment must not carry an earlier edit, which was none, into the lock.
         if _digests_at(feature, f"{commit}^", touched).items() <= lock.content.files.items():
-            content = dataclasses.replace(
-                lock.content, files=lock.content.files | _digests_at(feature, commit, touched)
-            )
+            files = lock.content.files | _digests_at(feature, commit, touched)
+            content, date = dataclasses.replace(lock.content, files=files), _date(feature, commit)
             changes = [f"{name} was changed in {commit[:12]}" for name in touched]
-            lock = lock.then(
-                "amendment",
-                content,
-                reason=subject,
-                changes=changes,
-                paths=touched,
-                date=_date(feature, commit),
-            )
+            lock = lock.then("amendment", content, reason=subject, changes=changes, paths=touched, date=date)
     return lock
 
 
 def _lists_an_amendment(feature: Feature, commit: str, document: str) -> bool:
-    before, after = (
-        parse_acceptance(
-            (data or b"").decode(errors="replace"), feature.acceptance_file, Mentions([])
-        ).amendments
-        for name in (f"{commit}^", commit)
-        for data in read_at(feature.root, name, [document])
-    )
-    return len(after) > len(before)
+    def amendments_at(name: str) -> str:
+        text = (read_at(feature.root, name, [document])[0] or b"").decode(errors="replace")
+        return parse_acceptance(text, feature.acceptance_file, Mentions([])).amendments
+
+    return len(amendments_at(commit)) > len(amendments_at(f"{commit}^"))
 
 
 def _digests_at(feature: Feature, commit: str, names: list[str]) -> dict[str, str]:
@@ -149,5 +125,5 @@ def _digests_at(feature: Feature, commit: str, names: list[str]) -> dict[str, st
 
 
 def _date(feature: Feature, commit: str) -> str:
-    """Entries carry their commit's date, so that the lock has the same digest every day."""
+    """The commit's date. Entries carry it, so that the lock has the same digest every day."""
     return git_text(feature.root, "rev-list", "-1", "--format=%as", commit).split()[-1]

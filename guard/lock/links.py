@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from goldguard.guard.acceptance.document import Acceptance, Row
+from goldguard.guard.acceptance.document import Acceptance, TableEntry
 from goldguard.guard.suites import Case, Index
 
 _CODE_SPAN = re.compile(r"(`+)(.+?)\1")
@@ -16,31 +16,31 @@ _VECTOR = re.compile(r"(?i)vector\s*[: ]\s*`?(.+?)`?")
 
 @dataclass
 class Link:
+    """What the table says about one test or vector."""
+
     criteria: list[str] = field(default_factory=list)
     already_green: str | None = None
 
-    def add(self, row: Row) -> None:
+    def add(self, row: TableEntry) -> None:
         self.criteria += [name for name in row.criteria if name not in self.criteria]
         self.already_green = row.already_green or self.already_green
 
 
 @dataclass
 class TableLinks:
+    """The links by test id and by vector name, and the names in the table that fit neither."""
+
     tests: dict[str, Link] = field(default_factory=lambda: defaultdict(Link))
     vectors: dict[str, Link] = field(default_factory=lambda: defaultdict(Link))
-    unmatched: list[tuple[Row, str]] = field(default_factory=list)
+    unmatched: list[tuple[TableEntry, str]] = field(default_factory=list)
 
 
 def table_links(acceptance: Acceptance, cases: Sequence[Case], vectors: Collection[str]) -> TableLinks:
     index, links = Index(cases), TableLinks()
     for row in acceptance.rows:
         for cell_line in filter(str.strip, _LINE_BREAK.split(_LINK.sub(r"\1", row.tests))):
-            readings = [
-                [(name, *_named(name, index, vectors)) for name in names] for names in _readings(cell_line)
-            ]
-            complete = (
-                reading for reading in readings if all(tests or vector for _, tests, vector in reading)
-            )
+            readings = [[(n, *_named(n, index, vectors)) for n in names] for names in _readings(cell_line)]
+            complete = (read for read in readings if all(tests or vector for _, tests, vector in read))
             for name, tests, vector in next(complete, readings[-1]):
                 for link in [links.vectors[vector]] if vector else [links.tests[test] for test in tests]:
                     link.add(row)

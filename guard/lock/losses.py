@@ -8,9 +8,10 @@ from goldguard.guard.lock.proof import named_checks
 from goldguard.guard.suites import Index
 
 
-def losses(before: Content, draft: Draft) -> list[str]:
-    """A check may go only with its criteria, and one without any only once behaviour was superseded.
+def lost_checks(before: Content, draft: Draft) -> list[str]:
+    """Objections to checks that the draft drops.
 
+    A check may go only with its criteria, and one without any only once behaviour was superseded.
     A literal goes with the spec's own words.
     """
     after = dict(named_checks(draft.content))
@@ -18,14 +19,11 @@ def losses(before: Content, draft: Draft) -> list[str]:
     in_force = draft.content.criteria.keys() - draft.content.superseded.keys()
     lost = []
     for name, check in named_checks(before):
-        heirs = [after[case.id] for case in index.matching(name)] if check.get("declared") else []
-        heirs += [after[name]] if name in after else []
+        successors = [after[case.id] for case in index.matching(name)] if check.get("declared") else []
+        successors += [after[name]] if name in after else []
         owed = in_force.intersection(check["criteria"])
-        if (
-            not heirs
-            and not check.get("literal")
-            and (owed or not (check["criteria"] or draft.content.superseded))
-        ):
+        is_needed = owed or not (check["criteria"] or draft.content.superseded)
+        if is_needed and not successors and not check.get("literal"):
             lost.append(
                 f"{name} would be lost. If it has a new name, add `--rename OLD NEW`; "
                 "if another feature replaces its behaviour, `--supersede CRITERION --by FEATURE`."
@@ -34,10 +32,7 @@ def losses(before: Content, draft: Draft) -> list[str]:
 
 
 def weakenings(locked: Content, before: Content, after: Content) -> list[str]:
-    """Changes to what is asked, and not only to how it is checked.
-
-    `before` is `locked` under its new names.
-    """
+    """Changes to what is asked, and not only to how. `before` is `locked` under its new names."""
     old, new = dict(named_checks(before)), dict(named_checks(after))
     reasons = [
         f"{name} changed in the spec"
@@ -54,7 +49,7 @@ def weakenings(locked: Content, before: Content, after: Content) -> list[str]:
     reasons += [
         f"{name} is newly excused as already green"
         for name, check in new.items()
-        if _is_excused(check["proof"]) and not (name in old and _is_excused(old[name]["proof"]))
+        if _is_already_green(check["proof"]) and not (name in old and _is_already_green(old[name]["proof"]))
     ]
     reasons += [
         f"{name} is gone"
@@ -68,7 +63,7 @@ def weakenings(locked: Content, before: Content, after: Content) -> list[str]:
     ]
 
 
-def releases(before: Content, draft: Draft) -> list[str]:
+def newly_production(before: Content, draft: Draft) -> list[str]:
     """What was locked or kept empty, and is now said to be production's."""
     stated = production_files(draft.feature)
     return [
@@ -82,5 +77,5 @@ def releases(before: Content, draft: Draft) -> list[str]:
     ]
 
 
-def _is_excused(proof: str) -> bool:
+def _is_already_green(proof: str) -> bool:
     return proof.startswith("already green")

@@ -7,6 +7,4 @@ from goldguard.core.project import Feature
 
 def looks_locked(feature: Feature) -> bool:
     document = feature.acceptance_file
-    return feature.lock_file.exists() or (
-        document.is_file() and reference_in(read_text(document)) is not None
-    )
+    return feature.lock_file.exists() or (document.is_file() and bool(reference_in(read_text(document))))

@@ -24,18 +24,19 @@ class Check(TypedDict):
     proof: str
     file: NotRequired[str]
     literal: NotRequired[bool]
-    declared: NotRequired[
-        bool
-    ]  # Named from the source and not from a run, so it may stand for several cases.
+    declared: NotRequired[bool]  # Named from the source and not from a run, so it may be several cases.
+    code: NotRequired[str]  # The digest of the code on which it was red, which outlasts a squash merge.
 
 
 class Superseded(TypedDict):
+    """A criterion that the feature `by` has replaced, and the tests that it released."""
+
     by: str
     tests: list[str]
 
 
 class Entry(TypedDict):
-    """`state` is the digest of the content after this entry; `link` chains the entry to the one before."""
+    """One event in a lock's history. `state` digests the content after it; `link` chains it to the last."""
 
     kind: Kind
     date: str
@@ -52,7 +53,7 @@ class Entry(TypedDict):
 
 @dataclass
 class Content:
-    """Paths are from the project root.
+    """What a lock holds, with paths from the project root.
 
     `sources` only spares reading a spec and plan that have not changed. `no_new_files` are patterns
     of paths where a file that is not in `files` could change a result.
@@ -72,8 +73,8 @@ class Content:
     no_new_files: list[str] = field(default_factory=list)
 
     @property
-    def stored(self) -> dict[str, Any]:
-        """Without what format 1 lacks, if that is empty: an older lock keeps its text and its digest."""
+    def stored(self) -> dict[str, object]:
+        """The fields to write. Empty ones that format 1 lacks are left out, so old digests hold."""
         return {key: value for key, value in vars(self).items() if value or key != "no_new_files"}
 
     @property
@@ -83,12 +84,14 @@ class Content:
 
 @dataclass(frozen=True)
 class Lock:
+    """A lock's content, and the history that led to it."""
+
     content: Content
     history: list[Entry] = field(default_factory=list)
 
     @property
     def digest(self) -> str:
-        """Names this version of the lock, and all that led to it."""
+        """The name of this version of the lock, and of all that led to it."""
         return self.history[-1]["link"] if self.history else ""
 
     @property
@@ -112,14 +115,13 @@ class Lock:
 
     @property
     def released_tests(self) -> set[str]:
-        """Those of criteria whose supersession was accepted. They may fail."""
+        """The tests of criteria whose supersession was accepted. They may fail."""
         waiting = {why for entry in self.pending for why in entry.get("needs_person", [])}
-        accepted = (
-            item for name, item in self.content.superseded.items() if superseded_note(name) not in waiting
-        )
-        return {name for item in accepted for name in item["tests"]}
+        accepted = [name for name in self.content.superseded if superseded_note(name) not in waiting]
+        return {test for name in accepted for test in self.content.superseded[name]["tests"]}
 
-    def then(self, kind: Kind, content: Content | None = None, **details: Any) -> "Lock":
+    def then(self, kind: Kind, content: Content | None = None, **details: object) -> "Lock":
+        """This lock with one more entry in its history."""
         content = content or self.content
         entry: Any = {"kind": kind, "date": datetime.now(UTC).date().isoformat()}
         entry |= {key: value for key, value in details.items() if value} | {"state": content.state}
@@ -132,7 +134,7 @@ class Lock:
 
 
 class DamagedLock(Exception):
-    """The file is not one that goldguard wrote."""
+    """The error for a lock file that goldguard did not write as it is."""
 
 
 def parse_lock(data: bytes, path: Path) -> Lock:
@@ -145,9 +147,8 @@ def parse_lock(data: bytes, path: Path) -> Lock:
         lock = Lock(Content(**document), history)
         previous = ""
         for entry in history:
-            if entry["link"] != digest_of(
-                [previous, {key: item for key, item in entry.items() if key != "link"}]
-            ):
+            unlinked = {key: item for key, item in entry.items() if key != "link"}
+            if entry["link"] != digest_of([previous, unlinked]):
                 raise DamagedLock("has a history that was edited by hand")
             previous = entry["link"]
         if history[-1]["state"] != lock.content.state:

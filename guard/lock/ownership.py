@@ -21,7 +21,7 @@ from goldguard.guard.suites import Case, is_test_path
 
 @dataclass(frozen=True)
 class Claim:
-    """`files` hold the feature's tests. `older` are tests in them that only the table can claim."""
+    """The files that hold a feature's tests, and the `older` tests there that only the table can claim."""
 
     files: set[str]
     older: set[str]
@@ -41,9 +41,10 @@ def uncommitted_tests(project: Project) -> set[str]:
 def claim_tests(
     feature: Feature, cases: Sequence[Case], written: Collection[str], rivals: Sequence[Feature], again: bool
 ) -> Claim:
-    """A new test claims its file if it is red or names a criterion, and a committed one if it does both.
+    """Find the feature's files of tests, against `rivals`: the other features that have no lock.
 
-    `rivals` are the other features that have no lock. With `again` the code exists, so none need be red.
+    A new test claims its file if it is red or names a criterion, and a committed one if it does both.
+    With `again` the code exists, so none need be red.
     """
     mentions = Mentions(criterion_texts(feature))
     older = there_before(feature, "HEAD", written, cases)
@@ -51,9 +52,8 @@ def claim_tests(
     committed: dict[str, set[str]] = defaultdict(set)
     for case in cases:
         named = mentions.in_name(f"{case.name} {case.title}")
-        if case.file in written and (
-            case.is_red or (case.id not in older and (named or case.outcome != "passed"))
-        ):
+        is_new = case.id not in older and (named or case.outcome != "passed")
+        if case.file in written and (case.is_red or is_new):
             files.add(case.file)
         elif named and (case.is_red or again):
             committed[case.file].update(named)
@@ -70,40 +70,26 @@ def there_before(feature: Feature, commit: str, files: Collection[str], cases: S
     """The green and skipped tests that these files had in the commit. Their ids may be another feature's."""
     names = sorted(name for name in files if not is_harness_file(name))
     committed = dict(zip(names, read_at(feature.root, commit, names), strict=True))
-    return {
-        case.id
-        for case in cases
-        if not case.is_red
-        and re.search(
-            rb"(?<!\w)%s(?!\w)" % re.escape(bare_name(case.id).encode()), committed.get(case.file) or b""
-        )
-    }
+    words = ((case, re.escape(bare_name(case.id).encode())) for case in cases if not case.is_red)
+    return {c.id for c, word in words if re.search(rb"(?<!\w)%s(?!\w)" % word, committed.get(c.file) or b"")}
 
 
 def _wins(feature: Feature, rival: Feature, file: str, named: set[str], is_alone: bool) -> bool:
-    """Where nothing tells the two apart, the only red tests for these ids are the newer feature's."""
-    if not rival.spec.is_file() or not named.issubset(
-        Mentions(criterion_texts(rival)).in_name(" ".join(named))
-    ):
-        return _signs(feature, file)[:3] >= _signs(rival, file)[:3]
-    ours, theirs = _signs(feature, file), _signs(rival, file)
+    """Whether the file is this feature's. In a tie, the only red tests for these ids are the newer one's."""
+    ours, theirs = _ties(feature, file), _ties(rival, file)
+    if not rival.spec.is_file() or named - set(Mentions(criterion_texts(rival)).in_name(" ".join(named))):
+        return ours[:3] >= theirs[:3]
     return ours > theirs or (ours == theirs and is_alone and feature.name > rival.name)
 
 
-def _signs(feature: Feature, file: str) -> tuple[bool, ...]:
+def _ties(feature: Feature, file: str) -> tuple[bool, ...]:
     """What ties the file to the feature, the strongest first."""
     table, *plans = (
         read_text(path) if path.is_file() else ""
         for path in (feature.acceptance_file, feature.tasks, feature.plan)
     )
-    commit = git_text(
-        feature.root,
-        "rev-list",
-        "-1",
-        "HEAD",
-        "--",
-        *literal([file] if Disk(feature.root).is_file(file) else ["."]),
-    )
+    pathspec = literal([file] if Disk(feature.root).is_file(file) else ["."])
+    commit = git_text(feature.root, "rev-list", "-1", "HEAD", "--", *pathspec)
     words = {word.casefold() for word in re.findall(r"[A-Z]?[a-z]+|\d+", file)}
     return (
         file in table,

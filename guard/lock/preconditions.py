@@ -26,7 +26,7 @@ _OPERATIONS = {
 
 
 def require_no_operation(root: Path) -> None:
-    """A commit that is made in the middle of one is lost with it, or becomes part of another."""
+    """Refuse during a merge, rebase or the like, with which a commit would be lost or mixed up."""
     folder = layout.git_folder(str(root))
     for mark, operation in _OPERATIONS.items():
         if folder and os.path.exists(os.path.join(folder, mark)):
@@ -54,7 +54,7 @@ def require_committable(root: Path, names: Collection[str], tracked: Collection[
 
 
 def _new_secrets(root: Path, name: str) -> set[str]:
-    """One that the user has committed in this file is theirs to judge."""
+    """The secrets in the file, except those that the user has already committed there."""
 
     def secrets_in(data: bytes | None) -> set[str]:
         return known_secrets().whole_in((data or b"").decode(errors="replace"))

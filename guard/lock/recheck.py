@@ -15,18 +15,19 @@ from goldguard.guard.suites.causes import is_from_a_stub
 
 UNCHANGED = "the code is just as it was when this check was red"
 PASSES_ON_SKELETON = "it passes on the skeleton too, without the feature's code"
+NO_SKELETON = "the skeleton's commit is not in this history"
 
 
 @dataclass(frozen=True)
 class Recheck:
-    """`unearned` has the reason for each check that is no evidence, by its name in `named_checks`."""
+    """The outcome. `unearned` says why a check is no evidence, by its name in `named_checks`."""
 
     unearned: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 
 def recheck_proof(feature: Feature, lock: Lock, ledger: Ledger) -> Recheck:
-    """For a lock whose checks all pass now."""
+    """Repeat the proof of red where it is in doubt, for a lock whose checks all pass now."""
     content = lock.content
     red = {name: check for name, check in named_checks(content) if check["red"]}
     in_git = bool(red) and head_commit(feature.root) is not None
@@ -52,8 +53,6 @@ def recheck_proof(feature: Feature, lock: Lock, ledger: Ledger) -> Recheck:
     left = [name for name, outcome in outcomes.items() if outcome not in ("passed", "failed")]
     if not left:
         return Recheck(unearned)
-    why = (
-        f"{left[0]} cannot run on the skeleton" if commit else "the skeleton's commit is not in this history"
-    )
+    why = f"{left[0]} cannot run on the skeleton" if commit else NO_SKELETON
     note = f"The proof of red was not repeated for {counted(len(left), 'check')}, because {why}."
     return Recheck(unearned, [f"{note} The one made at the lock stands."])

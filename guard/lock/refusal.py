@@ -1,4 +1,4 @@
-"""How `lock` and `amend` say no."""
+"""The refusal of `lock` and `amend`, and the last check before either is done."""
 
 from collections.abc import Collection, Sequence
 
@@ -6,23 +6,21 @@ from goldguard.core.errors import CheckFailed
 from goldguard.core.project import Feature
 from goldguard.guard.lock.ledger import Ledger
 
+_MOST_SHOWN = 40
+
 
 class Refused(CheckFailed):
+    """A failure that lists every objection."""
+
     def __init__(self, headline: str, objections: Sequence[str]):
-        shown = [
-            *objections[:40],
-            *([f"... and {len(objections) - 40} more."] if len(objections) > 40 else []),
-        ]
+        more = len(objections) - _MOST_SHOWN
+        shown = [*objections[:_MOST_SHOWN], f"... and {more} more."] if more > 0 else objections
         super().__init__("\n".join([headline, *(f"- {objection}" for objection in shown)]))
         self.objections = list(objections)
 
 
 def require_intact(features: Collection[Feature], before: Ledger) -> None:
-    ledger = Ledger(before.project, before.oracle, features)
-    found = [
-        change.description for feature in features for change in ledger.changes(ledger.standing(feature))
-    ]
-    if found:
+    if found := before.differences_now(features):
         raise Refused(
             "The change was given up, because files changed meanwhile, perhaps by a commit hook, "
             "which --no-verify skips:",

@@ -28,14 +28,12 @@ class Revision:
 def commit_named(root: Path, name: str) -> str | None:
     if layout.git_folder(str(root)) is None:
         return None
-    found = git_text(
-        root, "rev-parse", "--quiet", "--verify", "--end-of-options", f"{name}^{{commit}}", ok=(0, 1, 128)
-    )
-    return found or None
+    options = ("--quiet", "--verify", "--end-of-options")
+    return git_text(root, "rev-parse", *options, f"{name}^{{commit}}", ok=(0, 1, 128)) or None
 
 
 def head_commit(root: Path) -> str | None:
-    """None outside git, and before the first commit. A repository that git refuses to read is an error."""
+    """HEAD's id; None outside git or before the first commit. A repository that git refuses is an error."""
     if layout.git_folder(str(root)) is None:
         return None
     return git_text(root, "rev-parse", "--quiet", "--verify", "HEAD", ok=(0, 1)) or None
@@ -64,9 +62,8 @@ def revisions(root: Path, tips: Sequence[str], pathspecs: Sequence[str]) -> list
     if not commits:
         return []
     options = ("--stdin", "-r", "-m", "-z", "--root", "--no-renames", "--relative", "--diff-filter=d")
-    fields = iter(
-        git(root, _TRUE_HISTORY, "diff-tree", *options, "--", *pathspecs, stdin=commits).split(b"\0")
-    )
+    listing = git(root, _TRUE_HISTORY, "diff-tree", *options, "--", *pathspecs, stdin=commits)
+    fields = iter(listing.split(b"\0"))
     found: dict[tuple[str, str], Revision] = {}
     commit = ""
     for field in map(os.fsdecode, fields):
@@ -99,9 +96,8 @@ def read_at(root: Path, commit: str, paths: Sequence[str]) -> list[bytes | None]
 
 
 def paths_of_commit(root: Path, commit: str) -> list[str]:
-    return git_paths(
-        root, "diff-tree", "-r", "--name-only", "--no-commit-id", "--no-renames", "--relative", commit
-    )
+    options = ("-r", "--name-only", "--no-commit-id", "--no-renames", "--relative")
+    return git_paths(root, "diff-tree", *options, commit)
 
 
 def uncommitted(root: Path) -> set[str]:

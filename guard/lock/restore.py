@@ -11,28 +11,28 @@ from goldguard.guard.lock.digests import has_digest
 from goldguard.guard.lock.filters import FETCH_FROM_LFS, LFS_POINTER, version_with
 from goldguard.guard.lock.ledger import Ledger, Standing
 from goldguard.guard.lock.repository import Revision, literal, read_objects, require_head, revisions
-from goldguard.guard.lock.undo import Copies
+from goldguard.guard.lock.undo import Backups
 
 _EXECUTABLE, _LINK = "100755", "120000"
 
 
 class Restoration:
-    """`remaining` is what shares a file with the user's own work, or what history does not have."""
+    """What was put back. `remaining` shares a file with the user's own work, or is not in history."""
 
     def __init__(self, root: Path):
         self.root = root
-        self.copies = Copies(root)
+        self.backups = Backups(root)
         self.restored: list[str] = []
         self.remaining: list[str] = []
         self.kept: list[str] = []
 
     @uninterrupted()
     def put(self, name: str, data: bytes | None, mode: str = "") -> None:
-        """With None, the file is only taken away. The data of a link is its target."""
+        """Write the file, or with None only take it away. The data of a link is its target."""
         path = self.root / name
         stays_plain = path.is_file() and not path.is_symlink() and mode != _LINK
         if path.exists() or path.is_symlink():
-            copy = self.copies.folder / name
+            copy = self.backups.folder / name
             copy.parent.mkdir(parents=True, exist_ok=True)
             # Writing through a link would change some other file.
             (shutil.copy2 if stays_plain and data is not None else shutil.move)(path, copy)
@@ -54,9 +54,8 @@ def restore(standings: list[Standing], ledger: Ledger) -> Restoration:
     restoration = Restoration(project.root)
     for standing in standings:
         latest = ledger.pasts[standing.feature.folder].latest
-        if latest and (
-            standing.fault or (standing.lock and standing.lock.digest in latest.lineage - {latest.digest})
-        ):
+        is_behind = latest and standing.lock and standing.lock.digest in latest.lineage - {latest.digest}
+        if latest and (standing.fault or is_behind):
             restoration.put(project.relative(standing.feature.lock_file), latest.to_text().encode())
     features = [standing.feature for standing in standings]
     ledger = Ledger(project, ledger.oracle, features)
@@ -64,9 +63,7 @@ def restore(standings: list[Standing], ledger: Ledger) -> Restoration:
         files = standing.lock.content.files if standing.lock else {}
         changed = [change.path for change in ledger.changes(standing) if change.kind == "file"]
         _put_back({name: files.get(name) for name in changed}, restoration)
-    ledger = Ledger(project, ledger.oracle, features)
-    left = (change.description for feature in features for change in ledger.changes(ledger.standing(feature)))
-    restoration.remaining = list(dict.fromkeys([*left, *restoration.remaining]))
+    restoration.remaining = list(dict.fromkeys([*ledger.differences_now(features), *restoration.remaining]))
     return restoration
 
 

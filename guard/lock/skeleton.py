@@ -33,7 +33,7 @@ def skeleton_commit(feature: Feature, lock: Lock, ledger: Ledger) -> str | None:
 
 
 def trials_on_skeleton(draft: Draft, commit: str, ledger: Ledger, gone: Collection[str]) -> dict[str, Trial]:
-    """For an amendment, which may commit any of the messages. So none holds a value."""
+    """The outcomes of an amendment's checks. Any message may be committed, so none holds a value."""
     taken = {*draft.files, *Harness(draft.feature.root).record(sorted(draft.files)), *gone}
     return _trials(draft.feature, commit, ledger, taken, draft.test_files, bool(draft.content.vectors), gone)
 
@@ -41,7 +41,7 @@ def trials_on_skeleton(draft: Draft, commit: str, ledger: Ledger, gone: Collecti
 def locked_trials_on_skeleton(
     feature: Feature, lock: Lock, commit: str, ledger: Ledger, names: Collection[str]
 ) -> dict[str, Trial]:
-    """For the named checks. A manifest stays as it was, since the feature's work may lie in it."""
+    """The outcomes of the named checks. A manifest stays as it was: the feature's work may lie in it."""
     content = lock.content
     taken = {*content.files, *(name for name in content.harness if is_test_path(feature.project, name))}
     taken |= {name for entry in lock.history for name in entry.get("paths", [])}
@@ -58,15 +58,14 @@ def _trials(
     with_vectors: bool,
     gone: Collection[str] = (),
 ) -> dict[str, Trial]:
-    """`taken` are the paths that the copy has as the work tree does."""
+    """Run checks in a checkout of the commit, which has the `taken` paths as the work tree does."""
     project = feature.project
     taken = taken | {layout.SETTINGS, project.relative(feature.spec), project.relative(feature.plan)}
     # Without the variables of the ignored .env files, a check would be red for that reason alone.
     homes = {folder for file in ["", *test_files] for folder in ancestors(file)}
     found = {project.relative(path) for home in homes for path in (project.root / home).glob(".env*")}
-    taken |= found and {name for name in found if (project.root / name).is_file()} - {
-        *project_files(project.root)
-    }
+    if found := {name for name in found if (project.root / name).is_file()}:
+        taken |= found.difference(project_files(project.root))
     overlay = {name for name in taken if (project.root / name).is_file()} - set(gone)
     try:
         with project_copy(project, commit=commit, overlay=overlay, remove=taken - overlay) as copy:

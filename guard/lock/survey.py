@@ -35,13 +35,13 @@ def source_digests(feature: Feature) -> dict[str, str | None]:
 def oracle_files(feature: Feature) -> set[str]:
     """The feature's vectors, goldens and fixtures."""
     found = files_under(feature.root, feature.goldens) | files_under(feature.root, feature.fixtures)
-    return found | (
-        {feature.project.relative(feature.vectors_file)} if feature.vectors_file.exists() else set()
-    )
+    if feature.vectors_file.exists():
+        found.add(feature.project.relative(feature.vectors_file))
+    return found
 
 
 def unused_by_oracle(feature: Feature, names: Collection[str]) -> set[str]:
-    """Of the oracle's files, what editors leave, and ignored files that no golden could load."""
+    """Those of the oracle's files that editors left, or that git ignores and no golden could load."""
     root, folder = feature.root, f"{feature.project.relative(feature.goldens)}/"
     beside = {name for name in names if name.startswith(folder) and not name.endswith(_LOADED)}
     unused = leftovers(root, names) | set(filter(looks_left_over, beside))
@@ -49,11 +49,8 @@ def unused_by_oracle(feature: Feature, names: Collection[str]) -> set[str]:
         others = files_under(root, feature.goldens) - ignored - unused
         source = b"".join((root / name).read_bytes() for name in others)
         endings = {name: "".join(re.split(r"/|(?=\.)", name)[-1:]) for name in ignored}
-        unused |= {
-            name
-            for name, end in endings.items()
-            if os.fsencode(end) not in source and not _FINDS_FILES.search(source)
-        }
+        if not _FINDS_FILES.search(source):
+            unused |= {name for name, end in endings.items() if os.fsencode(end) not in source}
     return unused
 
 
@@ -67,6 +64,4 @@ def deciding_settings(feature: Feature, vectors: Iterable[VectorInfo]) -> dict[s
 
 def stated_setting(feature: Feature, key: str) -> Any:
     value = feature.project.settings.stated.get(key)
-    if key in ("test_cmd", "errors", "require"):
-        return listed(value) or None
-    return value
+    return (listed(value) or None) if key in ("test_cmd", "errors", "require") else value

@@ -18,7 +18,7 @@ from goldguard.guard.lock.filters import checked_out
 from goldguard.guard.lock.index import index_entries, nul_separated, replace_entries, stage, tree_entries
 from goldguard.guard.lock.preconditions import require_committable, require_no_operation
 from goldguard.guard.lock.repository import literal, paths_of_commit, require_head
-from goldguard.guard.lock.undo import Copies, content_of, undo_write
+from goldguard.guard.lock.undo import Backups, content_of, undo_write
 
 # Tells our own pre-commit hook that a lock is between two of its commits.
 COMMITTING = "GOLDGUARD_COMMITTING"
@@ -70,13 +70,8 @@ class _Commit:
         with uninterrupted():
             stage(root, self.present)
             self.staged = index_entries(root)
-        options = [
-            "--quiet",
-            "--only",
-            "--allow-empty",
-            f"--message={self.message}",
-            *["--no-verify"] * no_verify,
-        ]
+        options = ["--quiet", "--only", "--allow-empty", f"--message={self.message}"]
+        options += ["--no-verify"] if no_verify else []
         options += ["--pathspec-from-file=-", "--pathspec-file-nul"]
         known = nul_separated(literal(self.present | (self.paths & self.tree.keys())))
         git(root, "commit", *options, stdin=known, env={COMMITTING: "1"})
@@ -100,21 +95,18 @@ class _Commit:
         replace_entries(root, names, self.staged, self.before)
 
     def keep_originals(self, but: Collection[Path]) -> None:
-        """A hook's edits cannot be told from the user's, so they stay. What they replaced is kept aside."""
-        copies = Copies(self.root)
+        """Keep aside what a hook's edits replaced. The edits stay: they cannot be told from the user's."""
+        backups = Backups(self.root)
         for name in sorted(name for name in self.present if self.root / name not in but):
             if self.staged is not self.before and file_digest(self.root / name) != self.digests[name]:
                 original = checked_out(self.root, name, self.staged[name][0].split()[1])
                 if original is not None:
-                    copies.keep(self.root / name, original, "earlier")
+                    backups.keep(self.root / name, original, "earlier")
 
     def _found(self) -> str:
         """The first commit since the start that holds our change."""
-        ours = {
-            name
-            for name in self.paths
-            if (self.staged.get(name) if name in self.present else None) != self.tree.get(name)
-        }
+        staged = {name: self.staged.get(name) for name in self.present}
+        ours = {name for name in self.paths if staged.get(name) != self.tree.get(name)}
         for commit in git_text(self.root, "rev-list", "--reverse", f"{self.start}..{self.branch}").split():
             changed = paths_of_commit(self.root, commit)
             if not ours.isdisjoint(changed) or not (ours or changed):
@@ -123,6 +115,8 @@ class _Commit:
 
 
 class Transaction:
+    """Writes, moves and commits, each with the way to take it back."""
+
     def __init__(self, root: Path, options: CommitOptions):
         self.root = root
         self.committed: set[str] = set()
@@ -151,12 +145,12 @@ class Transaction:
             commit.run(options.no_verify)
         except GitError as error:
             is_hook = error.status == _HOOK_REFUSED and not options.no_verify
-            raise _NotCommitted(f"{error}{_PAST_THE_HOOK * is_hook}") from None
+            raise _NotCommitted(f"{error}{_PAST_THE_HOOK}" if is_hook else str(error)) from None
         self.committed |= commit.files
         return commit.made
 
     def roll_back(self) -> bool:
-        """False if something of ours stays, which it says."""
+        """Take everything back. False if something of ours stays, which it says."""
         troubles = []
         with uninterrupted():
             for step in reversed(self._undo):

@@ -13,7 +13,7 @@ from goldguard.core.files import write_atomic
 from goldguard.core.terminal import note
 
 
-class Copies:
+class Backups:
     """A new folder under `.specify/goldguard/.replaced/`, made when the first file is kept."""
 
     def __init__(self, root: Path):
@@ -29,9 +29,8 @@ class Copies:
         inside = path.relative_to(self.root) if path.is_relative_to(self.root) else path.name
         write_atomic(copy := self.folder / inside, data)
         with suppress(OSError):  # The terminal may be gone.
-            note(
-                f"{shown_path(path)} was changed meanwhile. The {which} version is kept as {shown_path(copy)}"
-            )
+            kept = f"The {which} version is kept as {shown_path(copy)}"
+            note(f"{shown_path(path)} was changed meanwhile. {kept}")
 
 
 def content_of(path: Path) -> bytes | None:
@@ -39,7 +38,7 @@ def content_of(path: Path) -> bytes | None:
 
 
 def undo_write(path: Path, before: bytes | None, ours: bytes, root: Path) -> None:
-    """Later edits to other lines stay. If they cannot be told from ours, the edited file is kept aside."""
+    """Take back our write, but not later edits. If they cannot be told apart, the file is kept aside."""
     now = content_of(path)
     if now is None or now == before:
         return
@@ -47,7 +46,7 @@ def undo_write(path: Path, before: bytes | None, ours: bytes, root: Path) -> Non
         if before is not None and (merged := _without_edit(before, ours, now)) is not None:
             before = merged
         else:
-            Copies(root).keep(path, now, "changed")
+            Backups(root).keep(path, now, "changed")
     if before is None:
         path.unlink()
     else:
@@ -55,7 +54,7 @@ def undo_write(path: Path, before: bytes | None, ours: bytes, root: Path) -> Non
 
 
 def _without_edit(before: bytes, ours: bytes, now: bytes) -> bytes | None:
-    """`git merge-file` would call a line that was added right beside ours a conflict."""
+    """The text without our edit, or None. `git merge-file` would call an adjacent new line a conflict."""
     old, written, lines = (text.splitlines(keepends=True) for text in (before, ours, now))
     untouched = SequenceMatcher(None, written, lines).get_matching_blocks()
     for tag, old_start, old_end, start, end in reversed(SequenceMatcher(None, old, written).get_opcodes()):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from goldguard.guard.lock.gather import Draft
-from goldguard.guard.lock.losses import losses, weakenings
+from goldguard.guard.lock.losses import lost_checks, weakenings
 from goldguard.guard.lock.model import Content
 from goldguard.guard.lock.proof import UNPROVED, Proof, record_proof, trials_of
 from goldguard.guard.oracle import Trial
@@ -24,7 +24,7 @@ def draft(content, *cases, **more):
 
 
 @pytest.mark.parametrize(
-    ("outcome", "criteria", "excuses", "written", "proof"),
+    ("outcome", "criteria", "already_green", "written", "proof"),
     [
         ("failed", "X", {}, "red: said", Proof()),
         ("failed", "X", {TEST: "old"}, "red: said", Proof()),
@@ -35,11 +35,11 @@ def draft(content, *cases, **more):
         ("broken", "X", {}, UNPROVED, Proof(broken={TEST: "said"})),
     ],
 )
-def test_only_a_failure_is_red(outcome, criteria, excuses, written, proof, project):
+def test_only_a_failure_is_red(outcome, criteria, already_green, written, proof, project):
     feature = project.write({"specs/001-a/spec.md": ""}).feature()
     content = Content("amended", tests={TEST: check(*criteria)})
     trials = trials_of([Case(TEST, "t.py", "test_a", outcome, "said", cause="said")], {})
-    assert record_proof(Draft(feature, content, set(), {}, excuses), trials) == proof
+    assert record_proof(Draft(feature, content, set(), {}, already_green), trials) == proof
     assert content.tests[TEST] == check(*criteria, proof=written, red=outcome == "failed")
 
 
@@ -62,7 +62,7 @@ def test_a_vector_must_be_red_whatever_it_covers_and_must_have_run():
     ],
 )
 def test_a_check_may_go_only_with_its_criteria(had, after, is_lost):
-    lost = losses(Content(tests={TEST: had}), draft(after))
+    lost = lost_checks(Content(tests={TEST: had}), draft(after))
     assert [line.split()[0] for line in lost] == [TEST] * is_lost
 
 
@@ -70,7 +70,7 @@ def test_a_check_may_go_only_with_its_criteria(had, after, is_lost):
 def test_only_a_test_named_from_its_source_lives_on_in_its_variants(declared):
     case = Case(f"{TEST}[1]", "t.py", "test_a[1]", "passed")
     after = draft(Content(criteria=CRITERIA, tests={case.id: check("X")}), case)
-    assert bool(losses(Content(tests={TEST: check("X", declared=declared)}), after)) != declared
+    assert bool(lost_checks(Content(tests={TEST: check("X", declared=declared)}), after)) != declared
 
 
 BEFORE = Content(

@@ -1,7 +1,7 @@
 import pytest
 
 from goldguard.setup.agents import CLAUDE, CODEX, GEMINI
-from goldguard.setup.checkup import hook_finding
+from goldguard.setup.diagnosis import hook_finding
 from tests.setup.projects import set_up, snapshot
 
 

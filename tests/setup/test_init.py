@@ -5,7 +5,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from goldguard.core.project import Project
-from goldguard.guard.hook import path_kinds as zones
+from goldguard.guard.hook import path_kinds
 from goldguard.setup import launcher, subagents
 from goldguard.setup.agents import AGENTS, CLAUDE, CODEX, CURSOR, GEMINI, detected_agents, named_agents
 from goldguard.setup.jsontext import read_json
@@ -88,7 +88,7 @@ def test_all_that_init_writes_is_closed_to_agents_and_names_no_place(project):
     set_up(project)
     files = {name: file[0] for name, file in snapshot(project).items() if file}
     assert len(files) == 2 + 3 * len(AGENTS)
-    assert {zones.Zones(str(project.root)).zone(name) for name in files} == {zones.SETTINGS}
+    assert {path_kinds.PathKinds(str(project.root)).kind(name) for name in files} == {path_kinds.SETTINGS}
     assert not [name for name in files if str(project.root).encode() in files[name]]
 
 

@@ -14,13 +14,18 @@ class LockSummary:
         self.retired = isinstance(lock.get("retired"), dict)
         self.damaged = not isinstance(lock.get("files"), dict)
         self.files: dict[str, str] = _legible_files(text) if self.damaged else lock["files"]
-        self.no_new_files: list[str] = lock.get("no_new_files") or []
+        self.criteria = _texts(lock.get("criteria"))
+        self.no_new_files = _texts(lock.get("no_new_files"))
 
 
 def read_summary(path: str) -> LockSummary | None:
     """The summary of the lock file, or None if there is no such file."""
     text = disk.read_text(path)
     return None if text is None else LockSummary(text)
+
+
+def _texts(value: object) -> list[str]:
+    return list(map(str, value)) if isinstance(value, list | dict) else []
 
 
 def _legible_files(text: str) -> dict[str, str]:

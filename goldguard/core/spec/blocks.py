@@ -21,9 +21,9 @@ BlockKind = Literal["heading", "paragraph", "list", "item", "table", "row", "cod
 
 @dataclass(slots=True, eq=False)
 class Block:
-    """An item's `text` is its first paragraph. A table's `cells` are its header; rows are children.
+    """A node of the tree. `level` is a heading's level, or a list's indent.
 
-    `level` is a heading's level, or a list's indent.
+    An item's `text` is its first paragraph. A table's `cells` are its header; rows are children.
     """
 
     kind: BlockKind
@@ -40,6 +40,8 @@ class Block:
 
 @dataclass(frozen=True)
 class Document:
+    """A Markdown file's top-level blocks."""
+
     path: Path
     blocks: list[Block]
 

@@ -23,7 +23,7 @@ from goldguard.core.spec.vocabulary import ANSWER, role_of
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """`blocks` hold the wording, without the label. `is_over_ids` marks a title that states a rule itself."""
+    """A possible criterion. `blocks` are without the label. `is_over_ids` marks a title that is a rule."""
 
     kind: Kind
     label: Label | None

@@ -18,6 +18,8 @@ _STEMS = {"edge": "EDGE-", "requirement": "REQ-", "success": "SUCCESS-"}
 
 @dataclass(frozen=True)
 class Criterion:
+    """One thing that the spec asks for, with its wording on one line."""
+
     id: str
     kind: Kind
     line: int
@@ -44,7 +46,7 @@ def find_unlisted(document: Document) -> list[int]:
 
 
 def _sorted_out(root: Section, document: Document) -> tuple[list[Candidate], list[Candidate]]:
-    """Where requirements or success criteria have ids, one without counts only in a list with them."""
+    """The criteria, and the rest: where its kind has ids, one without counts only in a list with them."""
     candidates = without_mentions(sorted(find_candidates(root), key=lambda c: c.blocks[0].line))
     candidates = without_groups(candidates, document.path.parent)
     numbered = {c.kind for c in candidates if c.label} & {"requirement", "success"}

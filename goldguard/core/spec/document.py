@@ -1,4 +1,4 @@
-"""From a Markdown file to its tree of blocks."""
+"""Parsing a Markdown file into its tree of blocks."""
 
 import re
 from collections.abc import Iterator
@@ -26,9 +26,7 @@ def read_document(path: Path) -> Document:
 
 def parse_document(text: str, path: Path) -> Document:
     """Parse text with LF line ends. The path is for messages."""
-    text = tidy(text, path)
-    blocks = _TreeBuilder(text, path).blocks()
-    return Document(path, blocks)
+    return Document(path, _TreeBuilder(tidy(text, path), path).blocks())
 
 
 class _TreeBuilder:
@@ -78,7 +76,7 @@ class _TreeBuilder:
         if token.type == "paragraph_open" or (
             token.markup == "-" and _SENTENCE_OR_FIELD.search(text.lstrip("0123456789. "))
         ):
-            return Block("paragraph", start + 1, end - (token.markup == "-"), text)
+            return Block("paragraph", start + 1, end - 1 if token.markup == "-" else end, text)
         return Block("heading", start + 1, end, text, level=int(token.tag[1]))
 
     def _item(self, start: int) -> Block:
@@ -103,9 +101,8 @@ class _TreeBuilder:
                 # GFM drops the cells that the header has no column for.
                 surplus = escapedSplit(self.lines[line].strip("> \t").removeprefix("|"))[len(sources) :]
                 sources += filter(str.strip, surplus)
-                rows.append(
-                    Block("row", line + 1, line + 1, cells=tuple(self._marked(s, line) for s in sources))
-                )
+                cells = tuple(self._marked(source, line) for source in sources)
+                rows.append(Block("row", line + 1, line + 1, cells=cells))
         return Block("table", start + 1, end, children=rows[1:], cells=rows[0].cells)
 
     def _marked(self, source: str, start: int) -> str:

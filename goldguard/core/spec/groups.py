@@ -1,12 +1,11 @@
 """Lines with an id that only group requirements, such as `**NFR-2: Security**` above NFR-2.1 and NFR-2.2."""
 
-import json
 import re
-from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
 from goldguard.core import layout
+from goldguard.core.light.lock_summary import read_summary
 from goldguard.core.spec.blocks import END_STRONG, STRONG, plain
 from goldguard.core.spec.candidates import Candidate
 from goldguard.core.spec.ids import Label, split_label
@@ -17,7 +16,7 @@ _NUMBERED = re.compile(r"(.*\D)(\d+)")
 
 
 def without_groups(candidates: list[Candidate], feature: Path) -> list[Candidate]:
-    """Earlier releases drew the line elsewhere, so where it is in doubt the feature's own files decide."""
+    """The candidates without such lines. Releases differ, so in doubt the feature's files decide."""
     ids = {candidate.label.id for candidate in candidates if candidate.label}
     groups = set()
     for title, member in pairwise(candidates):
@@ -38,7 +37,7 @@ def without_groups(candidates: list[Candidate], feature: Path) -> list[Candidate
 
 
 def _is_bare_title(candidate: Candidate, label: Label) -> bool:
-    """Bold from end to end, no sentence, and with nothing under it but other ids."""
+    """Whether it is bold from end to end, no sentence, and has nothing under it but other ids."""
     first, *body = candidate.blocks
     text = first.text.rstrip(":： ")
     inner = [split_label(part)[0] for block in first.children for part in block.children or [block]]
@@ -68,7 +67,5 @@ def _is_in_use(name: str, feature: Path) -> bool:
 
 
 def _locked_ids(feature: Path) -> set[str]:
-    # A damaged lock is reported by whatever checks the lock.
-    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
-        return set(json.loads((feature / layout.LOCK).read_bytes())["criteria"])
-    return set()
+    lock = read_summary(str(feature / layout.LOCK))
+    return set(lock.criteria) if lock else set()

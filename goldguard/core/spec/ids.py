@@ -35,22 +35,7 @@ _MORE_IDS = re.compile(
     r"|[/~〜–]\d|\.\.|'s|’s|\]\()"
 )
 _SENTENCE_GOES_ON = re.compile(rf"{_CLOSERS}\s+[a-z]")
-_STANDARDS = {
-    "UTF",
-    "ISO",
-    "SHA",
-    "RFC",
-    "AES",
-    "CVE",
-    "CWE",
-    "ADR",
-    "IEEE",
-    "HTTP",
-    "TLS",
-    "WCAG",
-    "GPT",
-    "PEP",
-}
+_STANDARDS = "UTF ISO SHA RFC AES CVE CWE ADR IEEE HTTP TLS WCAG GPT PEP".split()
 # Each of these keeps the text's length, so that a position in the plain form is one in the text as typed.
 _FULL_WIDTH = {ord(c) + 0xFEE0: c for c in ascii_letters + digits}
 _PLAIN_FORMS = str.maketrans("‐‑－\xa0\u2009\u202f\u3000", "---    ") | _FULL_WIDTH

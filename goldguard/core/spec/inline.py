@@ -32,7 +32,7 @@ _TOKEN_TEXT = {
 
 
 class TooMuchMarkup(Exception):
-    pass
+    """The error for a paragraph with more marks than `MAX_MARKS`."""
 
 
 def marked_text(source: str) -> str:
@@ -69,7 +69,7 @@ def _bound(state: StateInline, silent: bool) -> bool:
 
 
 def _html(state: StateInline, silent: bool) -> bool:
-    """Comments and formatting tags. The stock rule copies the rest of the paragraph at each `<`."""
+    """Read a comment or a formatting tag. The stock rule copies the rest of the paragraph at each `<`."""
     start = state.pos
     if state.src.startswith("<!--", start) and state.env["last_comment_end"] > start + 1:
         state.pos = state.src.index("-->", start + 2) + 3

@@ -46,9 +46,8 @@ def kind_of_title(label: Label, section: Section) -> Kind | None:
 
 def _only_groups_ids(label: Label, section: Section) -> bool:
     """Whether a title such as "NFR-2: Security" has nothing of its own above NFR-2.1 and NFR-2.2."""
-    if section.title.block.kind != "heading" and not section.title.block.text.rstrip(":： ").endswith(
-        END_STRONG
-    ):
+    title = section.title.block
+    if title.kind != "heading" and not title.text.rstrip(":： ").endswith(END_STRONG):
         return False
     parts = [item for block in section.blocks for item in block.children or [block]]
     labels = [split_label(part)[0] for part in parts] + [part.title.label for part in section.sections]

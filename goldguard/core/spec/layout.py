@@ -57,11 +57,8 @@ def statements(block: Block) -> Iterator[Block]:
 
 def _starts_statement(line: str, previous: str, concluded: bool, block: Block) -> bool:
     if label := leading_label(line):
-        return (
-            label.firm
-            and bool(label.rest)
-            and (line.startswith(STRONG) or line[len(label.id) :].lstrip()[:1] in ":：")
-        )
+        is_set_off = line.startswith(STRONG) or line[len(label.id) :].lstrip()[:1] in ":："
+        return label.firm and bool(label.rest) and is_set_off
     if block.kind == "item":
         return False
     if step := opening_step(line):

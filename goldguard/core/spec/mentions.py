@@ -1,4 +1,4 @@
-"""Of several places that open with one id, telling those that define it from those that refer to it."""
+"""Telling the places that define an id from those that open with it and only refer to it."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ from goldguard.core.spec.candidates import Candidate
 from goldguard.core.spec.ids import Label
 from goldguard.core.spec.vocabulary import OBLIGES, fold
 
-_Standing = tuple[bool, bool, bool, bool, bool]
+_Certainty = tuple[bool, bool, bool, bool, bool]
 
 
 def obliges(candidate: Candidate) -> bool:
@@ -15,11 +15,11 @@ def obliges(candidate: Candidate) -> bool:
 
 
 def without_mentions(candidates: list[Candidate]) -> list[Candidate]:
-    best: dict[str, _Standing] = {}
+    best: dict[str, _Certainty] = {}
     for candidate in candidates:
         if label := candidate.label:
-            standing = _standing(candidate, label)
-            best[label.id] = max(standing, best.get(label.id, standing))
+            certainty = _certainty(candidate, label)
+            best[label.id] = max(certainty, best.get(label.id, certainty))
     kinds_at_home = {c.kind for c in candidates if c.label and c.section.role != "aside"}
 
     kept = []
@@ -29,7 +29,7 @@ def without_mentions(candidates: list[Candidate]) -> list[Candidate]:
             kept.append(candidate)
         elif not wording(candidate.blocks):
             continue
-        elif _standing(candidate, label) == best[label.id]:
+        elif _certainty(candidate, label) == best[label.id]:
             is_foreign = section.role == "aside" and section.home is None and candidate.kind in kinds_at_home
             if not is_foreign or obliges(candidate):
                 kept.append(candidate)
@@ -43,7 +43,7 @@ def without_mentions(candidates: list[Candidate]) -> list[Candidate]:
     return kept
 
 
-def _standing(candidate: Candidate, label: Label) -> _Standing:
+def _certainty(candidate: Candidate, label: Label) -> _Certainty:
     """How surely a place defines its id: in the right section, set off from its text, not in a summary."""
     section = candidate.section
     is_row = candidate.blocks[0].kind == "row"

@@ -14,7 +14,10 @@ from goldguard.core.spec.vocabulary import NOT_A_GROUP, SHUTS_OUT, Role, fold
 
 @dataclass(eq=False, slots=True)
 class Section:
-    """`role` and `story` come from the title or from above. `home` is the nearest role that is no aside."""
+    """A title and what is under it.
+
+    `role` and `story` come from the title or from above. `home` is the nearest role that is no aside.
+    """
 
     title: Title
     role: Role | None = None
@@ -31,10 +34,7 @@ class Section:
 
     def body(self) -> list[Block]:
         """Everything under the title."""
-        return [
-            *self.blocks,
-            *(block for part in self.sections for block in (part.title.block, *part.body())),
-        ]
+        return self.blocks + [block for part in self.sections for block in (part.title.block, *part.body())]
 
 
 def outline(document: Document) -> Section:
@@ -99,9 +99,8 @@ def _subsection(parent: Section, title: Title) -> Section:
         title.role = None
     section = Section(title, title.role or parent.role, story=parent.story)
     before = parent.sections[-1] if parent.sections else None
-    section.follows_list = any(block.kind == "list" for block in (before or parent).blocks[-1:]) or bool(
-        before and before.follows_list
-    )
+    ends_in_list = any(block.kind == "list" for block in (before or parent).blocks[-1:])
+    section.follows_list = ends_in_list or bool(before and before.follows_list)
     is_plain_label = title.level >= Rank.GROUP and not (title.role or title.opens_criterion)
     has_own_list = any(block.kind == "list" for block in parent.blocks[:3])
     if parent.role == "scenario" and is_plain_label and (title.level == Rank.FIELD or has_own_list):
@@ -115,7 +114,7 @@ def _subsection(parent: Section, title: Title) -> Section:
 
 
 def _may_change_role(parent: Section, title: Title) -> bool:
-    """Inside most sections, a title such as "Dependencies" or "Input requirements" only names a group."""
+    """Whether the title's role counts. In most sections, one like "Dependencies" only names a group."""
     if parent.role == "aside":
         # A `## Clarifications` put in mid-file takes in the `### Edge Cases` that was there before it.
         is_template_title = title.role != "requirement" or "functional" in fold(title.block.text)
@@ -129,7 +128,7 @@ def _may_change_role(parent: Section, title: Title) -> bool:
 
 
 def _find_unnamed_edge_cases(root: Section) -> None:
-    """In the template, edge cases are the section right after the last story, whatever its title."""
+    """Take the section after the last story for the edge cases, as in the template, whatever its title."""
     sections = list(root.walk())
     if any(section.role == "edge" for section in sections):
         return

@@ -13,12 +13,10 @@ _COLON = rf"{END_STRONG}?(?:\s?[(\[（][^()\[\]\n]{{1,20}}[)\]）]{END_STRONG}?)
 _AFTER_SENTENCE = rf"(?:(?<=[.!?;])\s|(?<=[。！？；]))\s?(?:[-*•]\s)?(?P<next>(?={STRONG}?{_NAME}{_COLON}))"
 _IN_SENTENCE = rf"\s(?:[-*•]\s)?(?P<unstopped>(?={STRONG}{_NAME}{_COLON}))"
 _BREAK = re.compile(f"{CODE_SPAN.pattern}|{_AFTER_SENTENCE}|{_IN_SENTENCE}")
-_REFERRING = any_of(
-    r"""
+_REFERRING = any_of(r"""
     see, also, cf, e\.g, i\.e, vs, per, as, in, of, by, to, with, from, under, like, unlike, and, or,
     voir, selon, ver, segun, vedi, siehe
-"""
-)
+""")
 _REFERS = re.compile(rf"(?:{_REFERRING}\.?|[:,])\s*$|\([^()]*$")
 
 
@@ -39,14 +37,12 @@ def _separate(blocks: list[Block], defined: set[str]) -> list[Block]:
         start, line = 0, block.line
         for end, next_start in _breaks(block, defined):
             text = block.text[start:end]
-            result.append(
-                replace(block, line=line, end_line=line + count_breaks(text), text=text, children=[])
-            )
+            end_line = line + count_breaks(text)
+            result.append(replace(block, line=line, end_line=end_line, text=text, children=[]))
             start, line = next_start, line + count_breaks(block.text[start:next_start])
         if start or block.children:
-            block = replace(
-                block, line=line, text=block.text[start:], children=_separate(block.children, defined)
-            )
+            children = _separate(block.children, defined)
+            block = replace(block, line=line, text=block.text[start:], children=children)
         result.append(block)
     return result
 

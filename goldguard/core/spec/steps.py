@@ -8,13 +8,13 @@ from typing import Literal
 from goldguard.core.spec.blocks import CODE, END_STRONG, STRONG, Block, walk
 from goldguard.core.spec.vocabulary import AND, GIVEN, RETURNS, SCENARIO, THEN, WHEN, fold
 
-Step = Literal["given", "when", "then", "and"]
+Keyword = Literal["given", "when", "then", "and"]
 
 # Only the first scenario gets more of a background, or the text would grow as their product.
 _MAX_REPEATED_BACKGROUND = 300
 
 _OPENING = re.compile(rf"[\W_]{{0,6}}(?:(?P<given>{GIVEN})|(?P<when>{WHEN})|(?P<then>{THEN})|(?P<and>{AND}))")
-_STEPS: dict[str | None, Step] = {"given": "given", "when": "when", "then": "then", "and": "and"}
+_KEYWORDS: dict[str | None, Keyword] = {"given": "given", "when": "when", "then": "then", "and": "and"}
 _THEN = re.compile(THEN)
 _WHEN = re.compile(WHEN)
 _RESULT = re.compile(
@@ -28,9 +28,9 @@ _GHERKIN_TITLE = re.compile(rf"(?:{SCENARIO}|example)\s*[\d.]*\s*:")
 _GHERKIN_GROUP = re.compile(r"(?:feature|rule|background|contexte?o?|antecedentes|grundlage|背景|배경)\s*:")
 
 
-def opening_step(text: str) -> Step | None:
+def opening_step(text: str) -> Keyword | None:
     match = _OPENING.match(fold(text[:40]))
-    return _STEPS[match.lastgroup] if match else None
+    return _KEYWORDS[match.lastgroup] if match else None
 
 
 def has_then(text: str) -> bool:
@@ -47,13 +47,12 @@ def has_steps(text: str) -> bool:
     folded = fold(text)
     if (start := _STRONG_START.search(folded)) and _STRONG_THEN.search(folded, start.end()):
         return True
-    return (opening_step(text) == "given" or bool(_TITLED_GIVEN.match(folded))) and bool(
-        _THEN.search(folded) or _WHEN.search(folded)
-    )
+    has_given = opening_step(text) == "given" or _TITLED_GIVEN.match(folded)
+    return bool(has_given and (_THEN.search(folded) or _WHEN.search(folded)))
 
 
 def looks_like_steps(text: str) -> bool:
-    """Three short emphasised words, the first at the start: the template's steps in any language."""
+    """True for three short emphasised words, the first at the start: the template in any language."""
     return text.startswith(STRONG) and len(_SHORT_STRONG.findall(text)) >= 3
 
 

@@ -33,6 +33,8 @@ class Rank(IntEnum):
 
 @dataclass(slots=True)
 class Title:
+    """A heading, or a line that acts as one. `names_case` is true for one like "Scenario 2"."""
+
     block: Block
     level: int
     role: Role | None = None

@@ -23,7 +23,7 @@ def unlisted_lines(root: Section, listed: list[Candidate], left_out: list[Candid
 
 
 def _is_statement(item: Candidate) -> bool:
-    """Among requirements, an item needs no "must" to be meant as one. A table may only hold their data."""
+    """Whether an item is meant as a rule, even without a "must". A table may only hold data."""
     first = item.blocks[0]
     if obliges(item) or item.beside_ids:
         return True

@@ -56,42 +56,32 @@ STORY = any_of("""
     ユーザー?ストーリー, ストーリー, (?:사용자|유저) ?(?:스토리|이야기), 스토리
 """)
 
-OBLIGES = re.compile(
-    any_of(
-        """
-        must, shall, should, doit, doivent, deben?, devem?, devono, muss, mussen, 必[须須], 해야,
-        なければ
-    """
-    )
-)
+_OBLIGES = any_of("""
+    must, shall, should, doit, doivent, deben?, devem?, devono, muss, mussen, 必[须須], 해야,
+    なければ
+""")
+OBLIGES = re.compile(_OBLIGES)
 NOTE = re.compile(rf"\W*{any_of('notes?, nota, remarque, hinweis, 注意?, [备備][注註], 참고')}\W*:")
-_NOTHING = any_of(
-    """
+_NOTHING = any_of("""
     none, n/?a, tbd, todo, not applicable, none identified, aucun, ninguno, nenhum, nessuno, keine,
     [无無], なし, 없음
-"""
-)
+""")
 NOTHING = re.compile(rf"\W*{_NOTHING}?\W*")
-_ANSWER = any_of(
-    """
+_ANSWER = any_of("""
     a, r, answer, expected(?: [a-z]+)?, behaviou?r, handling, resolution, response, reponse, respuesta,
     resposta, risposta, antwort, 回?答, 답변
-"""
-)
+""")
 ANSWER = re.compile(rf"\W*{_ANSWER}\s*:|\s*(?:→|->|=>)")
 # Asides that cannot be the name of a group of edge cases or success criteria.
 NOT_A_GROUP = re.compile(
     any_of("scope, non[ -]?goals, assumptions, notes, checklist, clarifications, entities")
 )
 # Asides whose subsections hold no criteria, whatever their titles.
-SHUTS_OUT = re.compile(
-    any_of(
-        """
-        scope, non[ -]?goals, future, checklist, guidelines, traceability, perimetre, alcance, escopo,
-        ambito, [范範][围圍], 清[单單], チェックリスト, 체크리스트
-    """
-    )
-)
+_SHUTS_OUT = any_of("""
+    scope, non[ -]?goals, future, checklist, guidelines, traceability, perimetre, alcance, escopo,
+    ambito, [范範][围圍], 清[单單], チェックリスト, 체크리스트
+""")
+SHUTS_OUT = re.compile(_SHUTS_OUT)
 
 _ROLE_WORDS: dict[Role, str] = {
     "aside": """

@@ -27,7 +27,7 @@ MAX_FOLLOWED_BYTES = 2**20
 
 
 class TooLongError(Exception):
-    """The command takes too many steps to follow. The check after the call covers the rest."""
+    """The end of following a command that takes too many steps. The check after it covers the rest."""
 
 
 def unknown() -> str:

@@ -35,7 +35,7 @@ _parser = _tree_sitter.Parser(_tree_sitter.Language(_binding("tree_sitter_bash")
 
 
 class TooBigError(ValueError):
-    """The script is over the size limit."""
+    """The error for a script over the size limit."""
 
 
 class Heredoc:

@@ -23,11 +23,9 @@ def switched_off(agent: Agent, root: Path) -> str:
     """The setting that silences the hook, and its file; else nothing."""
     layers = _layers(agent, root)
     for keys, off in _OFF.get(agent.name, []):
-        stated = [
-            (path, value) for path, data in layers.items() if (value := member(data, *keys)) is not None
-        ]
-        if stated and stated[0][1] is off:
-            return f"{'.'.join(keys)} is {str(off).lower()} in {shown_path(stated[0][0])}."
+        path = next((path for path, data in layers.items() if member(data, *keys) is not None), None)
+        if path and member(layers[path], *keys) is off:
+            return f"{'.'.join(keys)} is {str(off).lower()} in {shown_path(path)}."
     for path, data in layers.items():
         disabled = member(data, "hooksConfig", "disabled")
         if isinstance(disabled, list) and "goldguard" in disabled:
@@ -54,12 +52,9 @@ def _claude_home() -> Path:
 def _layers(agent: Agent, root: Path) -> dict[Path, dict[str, Any]]:
     """The agent's settings, from the file that wins to the one that yields."""
     codex_home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
+    in_project = [root / ".claude/settings.local.json", root / CLAUDE.hook_file]
     others = {
-        CLAUDE.name: [
-            root / ".claude/settings.local.json",
-            root / CLAUDE.hook_file,
-            _claude_home() / "settings.json",
-        ],
+        CLAUDE.name: [*in_project, _claude_home() / "settings.json"],
         CODEX.name: [root / ".codex/config.toml", codex_home / "config.toml"],
         GEMINI.name: [root / GEMINI.hook_file, Path.home() / GEMINI.hook_file],
         COPILOT.name: [root / COPILOT.hook_file],

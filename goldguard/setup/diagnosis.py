@@ -1,4 +1,4 @@
-"""What `doctor` looks at."""
+"""The checks of `doctor`."""
 
 import os
 import re
@@ -12,19 +12,21 @@ from goldguard.core.errors import InputError
 from goldguard.core.light.phase import PHASES, current_phase
 from goldguard.core.project import Project
 from goldguard.guard.suites.commands import suite_commands
+from goldguard.setup.agent_settings import claude_plugin, switched_off
 from goldguard.setup.agents import CLAUDE, OPENCODE, Agent, integrations
 from goldguard.setup.hooks import Handler, our_handlers
 from goldguard.setup.installed import lacks_commands, registration
 from goldguard.setup.jsontext import read_json
 from goldguard.setup.probe import probe, through_opencode_plugin
 from goldguard.setup.samples import TOOLS
-from goldguard.setup.switches import claude_plugin, switched_off
 
 _INIT = "Run `goldguard init --agent {}`."
 
 
 @dataclass(frozen=True)
 class Finding:
+    """One line of the doctor's report."""
+
     status: Literal["OK", "NOTE", "FAIL"]
     text: str
 
@@ -42,7 +44,7 @@ def project_findings(project: Project) -> Iterator[Finding]:
 
 
 def hook_finding(agent: Agent, root: Path) -> Finding:
-    """OK only if calls went through the installed command, and got the right answers."""
+    """Try the hook. It is OK only if calls through the installed command got the right answers."""
     try:
         fault = switched_off(agent, root) or _hook_fault(agent, root)
     except InputError as error:
@@ -55,7 +57,7 @@ def hook_finding(agent: Agent, root: Path) -> Finding:
 
 
 def workflow_findings(agent: Agent, root: Path) -> Iterator[Finding]:
-    """The plugin brings Claude Code's commands and subagents by itself."""
+    """Look for the slash commands and subagents, which Claude Code may have from the plugin."""
     if agent.caveat:
         yield Finding("NOTE", f"{agent.caveat} That cannot be checked from here.")
     try:
@@ -80,9 +82,8 @@ def has_hook(agent: Agent, root: Path) -> bool:
 def _commands_finding(agent: Agent, root: Path) -> Finding:
     if agent.integration not in integrations(root):
         remedy = f"Run `specify integration install {agent.integration}`, then `goldguard init`."
-        return Finding(
-            "FAIL", f"Spec Kit is not set up for this agent, so it has no slash commands. {remedy}"
-        )
+        problem = "Spec Kit is not set up for this agent, so it has no slash commands."
+        return Finding("FAIL", f"{problem} {remedy}")
     if registration(root).get("enabled") is False:
         return Finding("FAIL", "The extension is disabled. Run `specify extension enable goldguard`.")
     if lacks_commands(root, agent.integration):
@@ -109,17 +110,15 @@ def _handlers_fault(agent: Agent, root: Path, settings: list[dict[str, Any]]) ->
         for event in agent.events
     }
     first, *later = found
+    init = _INIT.format(agent.name)
     for event, handlers in found.items():
         if not handlers:
-            return f"{agent.hook_file} has no {event} entry for the hook. {_INIT.format(agent.name)}"
-        for tool in TOOLS[agent.name][: 2 if event == first else 1]:
+            return f"{agent.hook_file} has no {event} entry for the hook. {init}"
+        tools = TOOLS[agent.name]
+        for tool in [tools.shell, tools.write] if event == first else [tools.shell]:
             if not any(_matches(handler, tool) for handler in handlers):
-                return (
-                    f"The matcher of {event} leaves out {tool}. Delete the entry. {_INIT.format(agent.name)}"
-                )
-    pairs = {
-        (one.command, other.command) for one in found[first] for event in later for other in found[event]
-    }
+                return f"The matcher of {event} leaves out {tool}. Delete the entry. {init}"
+    pairs = {(a.command, b.command) for a in found[first] for event in later for b in found[event]}
     faults = (probe(agent, root, ["sh", "-c", one], ["sh", "-c", other]) for one, other in sorted(pairs))
     return next(filter(None, faults), "")
 
