@@ -1,15 +1,30 @@
 """The docs do what they say, and name what exists."""
 
 import re
+import shutil
+import sys
 
 import pytest
 
 from goldguard.core.settings import SETTINGS_SCHEMA
 from goldguard.golden.vectors.schema import VECTOR
+from goldguard.guard.languages.base import Language
 from goldguard.tasks import namespace
 from tests.support.scratch import REPOSITORY, Scratch
 
 PAGES = [*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md"), *REPOSITORY.glob("examples/*/README.md")]
+SHELL_PROJECT = {
+    ".specify/memory/constitution.md": "",
+    "specs/001-fare/spec.md": "# Fares\n\n- **FR-001**: A ride MUST cost 250, plus 120 for each kilometre.\n",
+    "fare.sh": "fare() { return 1; }\n",
+    "tests/same.sh": 'same() { [ "$1" = "$2" ]; }\n',
+    "tests/fare_test.sh": '. ./fare.sh\n. ./tests/same.sh\n# FR-001\ntest_ride() { same "$(fare 3)" 610; }\n',
+    "tests/run.sh": """. ./tests/fare_test.sh
+test_ride || failure='<failure message="wrong"/>'
+echo "<testsuite><testcase file='tests/fare_test.sh' name='test_ride'>$failure</testcase></testsuite>" >"$1"
+[ -z "$failure" ]
+""",
+}
 
 
 def page(name):
@@ -29,6 +44,32 @@ def test_the_tutorial_goes_from_specify_init_to_pass(tmp_path, isolated):
             shop.shell(text, status=int("# exits 1" in text))
     assert "PASS\n\n3 OK, 1 WAIVED" in shop.read("specs/001-shipping/verification.md")
     assert "agree with its golden" in shop.read("specs/001-shipping/tasks.md")
+
+
+def test_a_language_is_added_by_one_package_and_the_registry(tmp_path, isolated):
+    source = Scratch(tmp_path / "source")
+    shutil.copytree(REPOSITORY / "goldguard", source.root / "goldguard")
+    *files, (_, entry) = re.findall(
+        r"^```python ?(\S*)\n(.*?)^```", page("adding-a-language.md"), re.S | re.M
+    )
+    registry = "goldguard/guard/languages/registry.py"
+    source.write({f"goldguard/{path}": text for path, text in files})
+    source.write({registry: re.sub(r"(?m)^LANGUAGES.*", entry, source.read(registry))})
+    shop = Scratch(tmp_path / "shop").write(SHELL_PROJECT)
+    goldguard = f"PYTHONPATH={source.root} {sys.executable} -m goldguard"
+    shop.shell("git init -q && git add . && git commit -qm skeleton")
+    shop.shell(f"{goldguard} lock")
+    shop.write({"fare.sh": "fare() { echo $((250 + 120 * $1)); }\n"})
+    assert "PASS  001-fare: 1 OK" in shop.shell(f"{goldguard} verify --check")
+    shop.write({"tests/run.sh": "true\n", "tests/same.sh": "same() { true; }\n"})
+    changes = shop.shell(f"{goldguard} verify-lock", status=1)
+    assert "tests/run.sh: code changed" in changes
+    assert "tests/same.sh was changed" in changes
+
+
+def test_the_page_on_languages_names_every_member():
+    members = [name for name in vars(Language) if not name.startswith("_")]
+    assert [name for name in members if name not in page("adding-a-language.md")] == []
 
 
 @pytest.mark.parametrize(

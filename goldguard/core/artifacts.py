@@ -174,7 +174,7 @@ def _stamped(artifact: Artifact, body: Mapping[str, object], inputs: Hashes) -> 
 
 
 def artifacts_folder(root: Path) -> Path:
-    """`.specify/goldguard/`, created so that it ignores itself in git."""
+    """The folder `.specify/goldguard/`, created so that it ignores itself in git."""
     folder = root / layout.ARTIFACTS
     if not (folder / ".gitignore").exists():
         write_atomic(folder / ".gitignore", "*\n")
@@ -194,13 +194,13 @@ def _remembered_outputs(root: Path) -> set[str]:
 
 
 def workspace_for_reading(feature: Feature) -> Workspace:
-    """It creates nothing and waits for no other run, since every artifact is replaced in one step."""
+    """A workspace that creates nothing and waits for no run, since artifacts are replaced in one step."""
     return Workspace(feature, feature.root / layout.ARTIFACTS / feature.name)
 
 
 @contextmanager
 def open_workspace_or_scratch(feature: Feature) -> Iterator[Workspace]:
-    """For a command that must work in a read-only checkout. There its artifacts are thrown away."""
+    """Open the workspace or, in a read-only checkout, one that is thrown away."""
     with ExitStack() as stack:
         try:
             workspace = stack.enter_context(open_workspace(feature))

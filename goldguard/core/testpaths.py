@@ -9,7 +9,7 @@ from goldguard.core.project import Project
 
 
 def is_test_path(project: Project, path: str) -> bool:
-    """By the project's own pattern if it states one, else by custom."""
+    """True for a test's path, by the project's own pattern if it states one, else by custom."""
     pattern = _pattern(project)
     return bool(re.search(pattern, path)) if pattern else is_among_tests(path)
 

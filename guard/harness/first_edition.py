@@ -30,6 +30,8 @@ _ALWAYS = ("SHELL", ".SHELLFLAGS", "MAKEFLAGS", "PATH", ".IGNORE", ".ONESHELL", 
 
 
 class FirstEditionLauncher(Launcher):
+    """A `Launcher` that follows only what the first edition did."""
+
     def follow(self, line: str, folder: str, shell: Shell | None = None) -> None:
         for words in simple_commands(line):
             words = [] if words in (["("], [")"]) else words

@@ -23,7 +23,7 @@ _HARNESS_NAME = re.compile(
     )
 )
 _DIGEST = re.compile(r"[0-9a-f]{32}|present")
-# The part that holds a record's edition. A record without it is of the first.
+# The part that holds a record's edition, under any path. A record without it is of the first.
 _EDITION = "edition"
 
 
@@ -50,11 +50,11 @@ class Harness:
     def record(self, locked_files: Iterable[str], edition: int = EDITION) -> PartsByFile:
         """The digest or short value of each part that counts, by file, under that edition of the rules."""
         locked = set(locked_files)
-        frozen = self._parts(sorted(path for path in locked if not _is_oracle(path)), locked, edition)
+        tests = sorted(path for path in locked if not _is_oracle(path))
+        frozen = self._parts(tests, locked, edition)
         paths = sorted(frozen.keys() - locked - self._private(frozen))
-        if paths and edition > 1:
-            frozen[paths[0]][_EDITION] = str(edition)
-        return {path: dict(sorted(frozen[path].items())) for path in paths}
+        mark = {tests[0]: {_EDITION: str(edition)}} if tests and edition > 1 else {}
+        return {path: dict(sorted(frozen[path].items())) for path in paths} | mark
 
     def changes(self, locked_files: Iterable[str], recorded: PartsByFile) -> list[HarnessChange]:
         edition = max((int(parts.get(_EDITION, 1)) for parts in recorded.values()), default=1)

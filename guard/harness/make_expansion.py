@@ -31,7 +31,10 @@ def stem_of(pattern: str, name: str) -> str | None:
 
 @dataclass
 class Expander:
-    """`used` gathers the variables that were read, and `commands` what `$(shell)` would run."""
+    """Expands texts with a makefile's variables.
+
+    `used` gathers the variables that were read, and `commands` what `$(shell)` would run.
+    """
 
     values: Values
     used: dict[str, None] = field(default_factory=dict)
@@ -42,7 +45,10 @@ class Expander:
         return list(dict.fromkeys(word for value in self.expanded(text) for word in value.split()))
 
     def expanded(self, text: str, own: Values | None = None, within: tuple[str, ...] = ()) -> list[str]:
-        """`own` are a rule's or a call's own variables. `within` are those being expanded."""
+        """Every text that this one may become.
+
+        `own` are a rule's or a call's own variables. `within` are those being expanded.
+        """
         self._steps += 1
         if self._steps > _MOST_STEPS or len(within) > _DEEPEST:
             return [""]

@@ -26,7 +26,10 @@ _DEEPEST = 20
 
 @dataclass
 class _Rule:
-    """`lines` are as they were written. `pattern` is the middle part of a static pattern rule."""
+    """One rule of a makefile.
+
+    `lines` are as they were written. `pattern` is the middle part of a static pattern rule.
+    """
 
     name: str
     targets: list[str]
@@ -38,7 +41,7 @@ class _Rule:
 
 @dataclass(frozen=True)
 class Reached:
-    """`commands` are shell code, which sees `variables`."""
+    """What some goals run. `commands` are shell code, which sees `variables`."""
 
     parts: Parts
     commands: list[str]
@@ -46,6 +49,8 @@ class Reached:
 
 
 class Makefile:
+    """The rules and variables of makefiles, and of those that they include."""
+
     def __init__(self, disk: Disk, folder: str, paths: Sequence[str], given: Values):
         self._disk, self._folder = disk, folder
         self._values = given | {"MAKE": ["make"], "CURDIR": [f"{ROOT}/{folder}"], "PWD": ["."]}
@@ -207,5 +212,5 @@ def _until_endef(lines: Iterator[str]) -> str | None:
 
 
 def _as_text(line: str) -> str:
-    """`ifdef` names its variable without a `$`."""
+    """The line with a reference in place of `ifdef`, which names its variable without a `$`."""
     return re.sub(r"^(?:else )?ifn?def (\S+)", r"$(\1)", line)

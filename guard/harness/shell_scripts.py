@@ -43,6 +43,8 @@ def combined(choices: Sequence[Sequence[str]]) -> list[str]:
 
 @dataclass
 class Shell:
+    """The variables of a shell, each with every value that it was given."""
+
     values: Values = field(default_factory=dict)
 
     def child(self, script: str, arguments: Sequence[str]) -> "Shell":

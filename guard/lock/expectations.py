@@ -33,7 +33,10 @@ _MANIFEST = re.compile(
 
 @dataclass
 class Expectations:
-    """`patterns` are where expected values lie or would lie, and `inputs` other data that the tests use."""
+    """The data that tests use.
+
+    `patterns` are where expected values lie or would lie, and `inputs` other data that the tests use.
+    """
 
     patterns: set[str] = field(default_factory=set)
     inputs: set[str] = field(default_factory=set)
@@ -61,12 +64,12 @@ def find_expectations(
     explained = {path for use in uses.values() for path in use.explained}
     for file, use in uses.items():
         use.expected |= use.read if all_reads else set()
-        _Sorter(project, disk, file, use, is_output, found).sort(use.spelled - parts, explained)
+        _Classifier(project, disk, file, use, is_output, found).classify(use.spelled - parts, explained)
     return found
 
 
 @dataclass
-class _Sorter:
+class _Classifier:
     project: Project
     disk: Disk
     file: str
@@ -74,8 +77,8 @@ class _Sorter:
     is_output: Callable[[str], bool]
     found: Expectations
 
-    def sort(self, whole: set[str], explained: Collection[str]) -> None:
-        """A file that the test spells is locked, unless all that we see of its use leaves it free."""
+    def classify(self, whole: set[str], explained: Collection[str]) -> None:
+        """Lock each file that the test spells, unless all that we see of its use leaves it free."""
         use = self.use
         # `*.out`, made from the name of a file that was listed.
         beside_listed = {
@@ -132,7 +135,7 @@ class _Sorter:
         )
 
     def _data_among(self, path: str, places: list[str], files: set[str]) -> set[str]:
-        """Without programs and manifests, and without what lies in a folder of production code."""
+        """The files without programs, manifests and what lies in a folder of production code."""
         if path.startswith("*") and "/" not in path and not _SURELY_EXPECTED.search(path):
             return set()  # Any text with a placeholder in front, such as a message.
         for place in places:

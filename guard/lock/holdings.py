@@ -28,7 +28,10 @@ _ENTRY = re.compile(r"(?m)^\s*[-*+]\s+(?:`([^`]+)`|(\S+?):?(?:\s|$))")
 
 @dataclass(frozen=True)
 class Circumstances:
-    """`started` is when the tests began to run, in nanoseconds. `before` are the files of the lock so far."""
+    """What is known of the run that a lock is made from.
+
+    `started` is when the tests began to run, in nanoseconds. `before` are the files of the lock so far.
+    """
 
     vectors: Collection[VectorInfo]
     uncommitted: Collection[str]

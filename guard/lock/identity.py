@@ -39,7 +39,7 @@ def located_cases(project: Project, runs: Sequence[SuiteRun], acceptance: Accept
 
 
 def require_lockable(draft: Draft, runs: Sequence[SuiteRun]) -> None:
-    """Raises Refused at once, since the other objections would show a secret or make no sense."""
+    """Refuse tests that have no source, or a secret in their id, before other objections show it."""
     project = draft.feature.project
     disk, reported = (
         Disk(project.root),
@@ -68,7 +68,7 @@ def require_lockable(draft: Draft, runs: Sequence[SuiteRun]) -> None:
 
 
 def _why_no_source(project: Project, disk: Disk, case: Case, search: bool = True) -> str:
-    """Only a JUnit report needs the `search`: our own reporters ask the runner for the file."""
+    """Why the case's file is not its source. Only a JUnit report needs the `search` of its text."""
     if case.file.startswith(("/", "../")):
         return f"{case.file} is outside the project"
     if not disk.is_file(case.file):

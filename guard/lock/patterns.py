@@ -29,7 +29,7 @@ def fits(name: str, patterns: Collection[str]) -> bool:
 
 
 def files_fitting(disk: Disk, patterns: Collection[str]) -> set[str]:
-    """From the disk itself, so that ignore rules hide nothing."""
+    """The files that fit, read from the disk itself so that ignore rules hide nothing."""
     exceptions = [pattern[1:] for pattern in patterns if pattern.startswith("!")]
     found = {name for pattern in patterns if pattern[0] != "!" for name in _fitting(disk, pattern)}
     return {name for name in found if not fits(name, exceptions)}

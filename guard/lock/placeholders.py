@@ -43,7 +43,7 @@ def _words(text: str) -> set[str]:
 
 
 def _filled(pattern: str, strings: Collection[str]) -> set[str]:
-    """A file's name is often a title in lower case, with something else between its words."""
+    """The pattern with each string in a placeholder, spelled as a file's name often spells a title."""
     names = {
         re.sub(r"[\W_]+", "**", text)
         for text in strings

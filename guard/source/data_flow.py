@@ -39,7 +39,7 @@ class _Function:
 
 @dataclass
 class _Scope:
-    """`cases` are the values that `parametrize` gives the next function."""
+    """The names that one block sees. `cases` are the values that `parametrize` gives the next function."""
 
     file: str
     names: ChainMap[str, Value | _Function]
@@ -48,9 +48,10 @@ class _Scope:
 
 
 def file_use(sources: Mapping[str, Code], own: Collection[str]) -> dict[str, FileUse]:
-    """By file. Put helpers first: a name that a file does not define is looked for in those before it.
+    """What each source does with the paths that it spells.
 
-    `own` are the names of the project's modules, functions and classes.
+    Put helpers first: a name that a file does not define is looked for in those before it. `own`
+    are the names of the project's modules, functions and classes.
     """
     reader = _Reader(own)
     shared: dict[str, Value | _Function] = {}
@@ -290,6 +291,6 @@ def _is_function(code: Code) -> bool:
 
 
 def _bound(names: Sequence[str], value: Value) -> dict[str, Value]:
-    """Of several names, we cannot tell which gets which text. An empty list may be filled later."""
+    """The value of each name. Of several, we cannot tell which gets which text."""
     value = replace(value, plain=value.plain and bool(value.sources or value.texts != {"*"}))
     return dict.fromkeys(names, value if len(names) == 1 else part_of(value))

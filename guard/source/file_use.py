@@ -122,12 +122,12 @@ class FileUse:
         return Value(sources=frozenset(paths), plain=bool(paths))
 
     def _escape(self, texts: set[str]) -> None:
-        """A text may be a command line."""
+        """Note texts, which may be command lines, that go to code that we cannot see."""
         words = {word for text in texts for word in re.split(r"[\s=<>'\"]+", text) if re.search("[./]", word)}
         self.escaped |= self._from_folder(texts | words)
 
     def _from_folder(self, paths: set[str]) -> set[str]:
-        """The path itself stays, since it may have been made absolute before the change."""
+        """The paths, also as seen from the folder that the test has changed to."""
         if self.folder is None:
             return paths
         relative = {path for path in paths if not path.startswith((ROOT, "/", "*"))}

@@ -48,7 +48,7 @@ def comment_above(node: Node) -> str:
         ends_a_line_of_code = before and before.end_point[0] == comment.start_point[0]
         if ends_a_line_of_code or comment.end_point[0] < node.start_point[0] - 1:
             break
-        texts.insert(0, text_of(comment).strip("/* "))
+        texts.insert(0, text_of(comment).strip("/*# "))
         node = comment
     return " ".join(filter(None, texts))
 

@@ -19,7 +19,10 @@ _JOINING = re.compile(
 
 @dataclass(frozen=True)
 class Value:
-    """`texts` has `*` for what is unknown. A `plain` value is made of literals and file content alone."""
+    """What is known of one value.
+
+    `texts` has `*` for what is unknown. A `plain` value is made of literals and file content alone.
+    """
 
     texts: frozenset[str] = _UNKNOWN
     sources: frozenset[str] = frozenset()

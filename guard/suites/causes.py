@@ -63,7 +63,7 @@ _STARTS_A_SERVER = re.compile(
 
 @dataclass(frozen=True)
 class Failure:
-    """`detail` holds the errors behind the message, and `trace` the stack."""
+    """A check's error. `detail` holds the errors behind the message, and `trace` the stack."""
 
     message: str
     kind: str = ""
@@ -74,7 +74,10 @@ class Failure:
 
 @dataclass(frozen=True)
 class Cause:
-    """`summary` holds no value, so it may be committed. `outside` is what the check lacks, if anything."""
+    """Why a check failed.
+
+    `summary` holds no value, so it may be committed. `outside` is what the check lacks, if anything.
+    """
 
     summary: str
     outside: str = ""

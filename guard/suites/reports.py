@@ -30,7 +30,10 @@ _MACHINE_FOLDERS = re.compile(
 
 @dataclass
 class Findings:
-    """`leaks` are what one test file left changed for the others, such as a replaced function."""
+    """What the reports of one run say.
+
+    `leaks` are what one test file left changed for the others, such as a replaced function.
+    """
 
     root: Path
     runners: list[str] = field(default_factory=list)

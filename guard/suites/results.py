@@ -9,8 +9,9 @@ _BEST_FIRST = ("passed", "skipped", "failed", "broken")
 
 @dataclass(frozen=True)
 class Case:
-    """A failed test ran and was red. A broken one could not run. `title` is where criterion ids may be.
+    """One test in one run.
 
+    A failed test ran and was red. A broken one could not run. `title` is where criterion ids may be.
     `cause` is the kind and place of the error, without the values that `message` may hold.
     """
 
@@ -37,6 +38,8 @@ class Problem:
 
 @dataclass(frozen=True)
 class SuiteRun:
+    """One run of one test command."""
+
     command: str
     runner: str
     status: int

@@ -15,7 +15,7 @@ _WRITTEN_AGAIN = re.compile("[MT].*(?:O.*M|T|C)")
 
 
 class RewriteWatch:
-    """It sees nothing where there is no inotify, which is everywhere but on Linux."""
+    """A watch on one file. It needs inotify, so it sees nothing on systems other than Linux."""
 
     def __init__(self, file: Path):
         self._name, self._queue = os.fsencode(file.name), -1

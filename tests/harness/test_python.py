@@ -155,12 +155,16 @@ def test_stored_digests_never_change(project, edition, configuration):
         {TEST: "", "conftest.py": code, "a_test.go": "", "b_test.go": "package a\nfunc init() {}\n"}
     )
     project.write({"a.test.js": "", "jest.config.js": "module.exports = { a: (x) => 'b' };"})
-    mark = {"edition": str(edition)} if edition > 1 else {}
-    assert Harness(project.root).record([TEST, "a_test.go", "a.test.js"], edition) == {
-        "b_test.go": {"func init": "db5e997ba560aea3c20f366d5b8e8bb2"} | mark,
-        "conftest.py": {"definition of pytest_configure": "d6574ccb64f4a6b5b47b7f4a00497dce"},
-        "jest.config.js": {"configuration": configuration},
-    }
+    mark = {"a.test.js": {"edition": str(edition)}} if edition > 1 else {}
+    assert (
+        Harness(project.root).record([TEST, "a_test.go", "a.test.js"], edition)
+        == {
+            "b_test.go": {"func init": "db5e997ba560aea3c20f366d5b8e8bb2"},
+            "conftest.py": {"definition of pytest_configure": "d6574ccb64f4a6b5b47b7f4a00497dce"},
+            "jest.config.js": {"configuration": configuration},
+        }
+        | mark
+    )
 
 
 def test_harness_files_are_known_by_name():

@@ -22,6 +22,8 @@ _GREMLINS = "github.com/go-gremlins/gremlins/cmd/gremlins@v0.5.0"
 
 
 class Go(Language):
+    """Go code, tested with `go test`."""
+
     suffixes = filetypes.GO
     has_folder_packages = True
     subtest_separator = "/"

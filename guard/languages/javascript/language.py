@@ -24,6 +24,8 @@ _INSTALLS = {
 
 
 class JavaScript(Language):
+    """JavaScript and TypeScript code, tested with Vitest, Jest or `node --test`."""
+
     suffixes = filetypes.JAVASCRIPT
     passes_expected_failures = True  # Jest does before version 30.
     framework_use = re.compile(

@@ -22,9 +22,10 @@ _IMPLIED_FIXTURES = frozenset(
 
 @dataclass
 class Piece:
-    """`name` is what other code calls it by. An `active` piece has an effect without being asked for.
+    """One top-level piece of a module.
 
-    It `patches` another module as it is loaded, or `would_patch` one if called.
+    `name` is what other code calls it by. An `active` piece has an effect without being asked for. It
+    `patches` another module as it is loaded, or `would_patch` one if called.
     """
 
     label: str
@@ -137,5 +138,5 @@ def _only_declares_markers(node: ast.stmt) -> bool:
 
 
 def _is_hook(node: ast.stmt, name: str) -> bool:
-    """`import pytest_asyncio` names a module, not a hook."""
+    """True if pytest reads the name. `import pytest_asyncio` names a module, and no hook."""
     return isinstance(node, ast.ImportFrom) and name.startswith(_READ_BY_PYTEST)

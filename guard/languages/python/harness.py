@@ -9,7 +9,7 @@ from goldguard.guard.languages.python import pytest_settings as settings
 from goldguard.guard.languages.python import syntax
 from goldguard.guard.languages.python.definitions import Piece, pieces
 from goldguard.guard.languages.python.imports import is_test_side, loaded_files, module_files, plugin_files
-from goldguard.guard.languages.python.requests import Needs, helpers_of
+from goldguard.guard.languages.python.needs import Needs, helpers_of
 from goldguard.guard.source.disk import Disk, folder_of, folders_down_to, joined, remembered
 from goldguard.guard.source.parts import SESSION_WIDE, PartsByFile, digest, merge
 
@@ -124,7 +124,7 @@ def _roots(disk: Disk, path: str, is_own: bool, wanted: Needs) -> list[Piece] | 
 
 
 def _takes_all_from_production(disk: Disk, path: str, piece: Piece) -> bool:
-    """`from module import *` can replace any name, and we follow names only through the tests' own code."""
+    """True for `from module import *` of production code, which can replace any name."""
     if piece.name != "*" or not isinstance(piece.node, ast.ImportFrom):
         return False
     files = module_files(disk, folder_of(path), "." * piece.node.level + (piece.node.module or ""))
@@ -185,7 +185,7 @@ def _digest(disk: Disk, path: str, label: str) -> str:
 
 @remembered
 def _elsewhere(disk: Disk) -> PartsByFile:
-    """Every conftest.py is loaded into the one session: what in each reaches beyond its folder."""
+    """What reaches beyond its folder in any conftest.py, since all are loaded into one session."""
     frozen: PartsByFile = {}
     for folder, names in disk.walk().items():
         if "conftest.py" in names and {"build", "dist", "mutants"}.isdisjoint(folder.split("/")):

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class Python(Language):
+    """Python code, tested with pytest."""
+
     suffixes = filetypes.PYTHON
     framework_use = re.compile(
         r"(?m)^(?:import|from) (?:pytest|hypothesis|unittest(?!\.mock| import mock$))\b"

@@ -27,7 +27,7 @@ _START_UP = frozenset(
 
 @remembered
 def stated(disk: Disk, path: str) -> dict[str, Any] | None:
-    """pytest's section of the file; None if it has none."""
+    """The file's section for pytest, or None if it has none."""
     is_own = path.rpartition("/")[2] in OWN_FILES
     if not disk.is_file(path) or not (is_own or "pytest" in disk.text(path) or path.endswith(".toml")):
         return None
@@ -87,7 +87,7 @@ def _without_cosmetics(options: list[str]) -> list[str]:
 
 @remembered
 def configuration(disk: Disk, folders: tuple[str, ...]) -> PartsByFile:
-    """pytest reads only the first file that it finds, so a new one counts even if it sets nothing."""
+    """The settings in the folders. pytest reads only one file, so a new one counts even if it is empty."""
     paths = [
         joined(folder, name) for folder in folders for name in CONFIG_FILES if name in disk.names(folder)
     ]

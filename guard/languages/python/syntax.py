@@ -70,7 +70,7 @@ def names_used(node: ast.AST) -> Iterator[str]:
 
 
 def last_name(node: ast.AST) -> str:
-    """`fixture` for `pytest.fixture(scope="module")`."""
+    """The last part of a name or a callee: `fixture` for `pytest.fixture(scope="module")`."""
     node = node.func if isinstance(node, ast.Call) else node
     return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
 

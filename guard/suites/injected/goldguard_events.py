@@ -11,6 +11,8 @@ _PIECE = 440  # With its header, within the 512 bytes that every system writes t
 
 
 class Sender:
+    """One runner's end of the pipe."""
+
     def __init__(self, folder: str, runner: str):
         self._pipe = os.open(os.path.join(folder, "events"), os.O_WRONLY)
         self._name, self._numbers = os.urandom(8).hex(), count()

@@ -23,6 +23,8 @@ _COMPILE_ERROR = re.compile(r"^(\S[^:\n]*\.go):\d+(?::\d+)?: (.*)", re.MULTILINE
 
 
 class GoTest:
+    """One `go test` command."""
+
     def __init__(self, go: str, arguments: list[str], folder: str):
         self.go, self.wants_json = go, False
         self.flags: dict[str, str] = {"-count": "1"}

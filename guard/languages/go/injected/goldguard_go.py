@@ -48,7 +48,7 @@ class Package:
         return crash or "".join(lines[:1])
 
     def failure(self, test: str) -> dict[str, str]:
-        """Go does not tell a failure's line from a logged one, but a test that gives up says why last."""
+        """The test's last message. Go does not tell a failure from a log line, but the reason comes last."""
         message = self.message(test)
         if _CRASH.match(message):
             everything = "".join(line for lines in self.printed.values() for line in lines)

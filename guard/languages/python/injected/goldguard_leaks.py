@@ -20,6 +20,8 @@ _FREE_SECONDS, _SHARE = 0.5, 0.05
 
 
 class Leaks:
+    """A watch on what test files change for each other."""
+
     def __init__(self, root: str):
         self.root = root
         self.found: dict[str, str] = {}
@@ -44,7 +46,7 @@ class Leaks:
         self.look(path)
 
     def _is_usual(self, entry: Any) -> bool:
-        """pytest itself adds the folder of a test, or of its package."""
+        """True for the folder of a test or of its package, which pytest itself adds."""
         place = os.path.realpath(entry) if isinstance(entry, str) else None
         above = (place + os.sep) if place else "\0"
         return place == os.path.join(self.root, "src") or any(

@@ -21,6 +21,8 @@ _BEST_FIRST = ("passed", "skipped", "failed", "broken")
 
 
 class Reporter:
+    """The pytest plugin that sends each test's result."""
+
     def __init__(self, folder: str):
         with open(os.path.join(folder, "request.json"), encoding="utf-8") as file:
             request = json.load(file)

@@ -89,6 +89,8 @@ def canary_passes(session: Any) -> bool:
         with suppress(Exception):
             item = pytest.Function.from_parent(session, name="test_canary", callobj=body)
             item.fixturenames[:] = []
+            # Laying out a traceback, which nobody reads here, takes longer than most tests.
+            vars(item)["repr_failure"] = lambda error, style=None: ""
             if any(report.when == "call" and report.passed for report in runtestprotocol(item, log=False)):
                 return True
     return False

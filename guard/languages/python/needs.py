@@ -16,6 +16,8 @@ _BY_NAME = ("usefixtures", "getfixturevalue", "lf(")
 
 @dataclass
 class Needs:
+    """The fixtures and helpers that some tests use."""
+
     disk: Disk
     tests: list[str]
     by_default: set[str]
@@ -59,7 +61,7 @@ def _parameters(disk: Disk, test: str) -> set[str]:
 
 @remembered
 def _requests(disk: Disk, test: str) -> set[str]:
-    """Without the fixtures that the file defines for itself, unless they build on their namesake."""
+    """The fixtures that a file asks for, without its own unless they build on their namesake."""
     if (module := syntax.tree(disk, test)) is None:
         return set(disk.text(test).replace("(", " ").replace(")", " ").replace(",", " ").split())
     own = {
