@@ -14,10 +14,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class VectorInfo:
+    """What the lock records of a vector. The programs are the project's files that its target names."""
+
     covers: list[str]
     target: str
     is_literal: bool
-    # The project's files that its target's commands name.
     programs: tuple[str, ...] = ()
     golden_programs: tuple[str, ...] = ()
 
@@ -31,6 +32,8 @@ class Trial:
 
 
 class Oracle(Protocol):
+    """A feature's vectors: reading them, and running them."""
+
     def vectors(self, feature: Feature) -> dict[str, VectorInfo]:
         """The feature's own vectors by id: no drafts, and no generated inputs."""
 

@@ -9,11 +9,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from goldguard.core.artifacts import Record, Workspace, artifacts_folder
+from goldguard.core.artifacts import Workspace, artifacts_folder
 from goldguard.core.project import Feature
 from goldguard.guard.oracle import Trial, VectorInfo
 
 if TYPE_CHECKING:
+    from goldguard.golden.model.records import Result
     from goldguard.guard.mutation.tool import Vectors
 
 _PRINTED_ERROR = re.compile(r"^(?:panic|[\w.]*(?:Error|Exception))\b.*", re.MULTILINE)
@@ -50,12 +51,11 @@ def trials(feature: Feature, env: Mapping[str, str]) -> dict[str, Trial]:
 
     workspace = Workspace(feature, artifacts_folder(feature.root) / feature.name / "proof")
     with _environment(env):
-        return {
-            result["id"]: _trial(result, feature) for result in measure_drift(workspace, fuzz=0)["vectors"]
-        }
+        results = measure_drift(workspace, fuzz=0)["vectors"]
+        return {result["id"]: _trial(result, feature) for result in results}
 
 
-def _trial(result: Record, feature: Feature) -> Trial:
+def _trial(result: "Result", feature: Feature) -> Trial:
     from goldguard.guard.suites.causes import Causes, Failure, kind_of, missing_service
 
     if result["status"] == "PASS":

@@ -14,6 +14,8 @@ _TAIL = 2000
 
 @dataclass(frozen=True)
 class FailedBuild:
+    """Why a build failed, and the end of what it printed."""
+
     reason: str
     output: str
 

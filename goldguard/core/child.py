@@ -19,11 +19,11 @@ REPLY_VARIABLE = "GOLDGUARD_REPLY_FD"
 _CHECK_SECONDS = 0.1
 _CHUNK = 2**16
 
-FaultKind = Literal["not_started", "timeout", "memory", "output", "interrupted"]
-
 
 @dataclass(frozen=True)
 class Limits:
+    """The most that a child may use. Its memory includes that of its descendants."""
+
     seconds: float
     memory_mb: int | None = None
     output_mb: int = 64
@@ -31,10 +31,10 @@ class Limits:
 
 @dataclass(frozen=True)
 class Launch:
-    """With `replies`, the child answers line by line, and its time and output limits count for each line.
+    """A child to start. Confinement leaves `own_folders` and `own_ports` open: goldguard made them for it.
 
-    The lines come on "stdout", or on a "pipe" of their own whose descriptor is in GOLDGUARD_REPLY_FD.
-    `own_folders` and `own_ports` are those that goldguard made for this run, which confinement leaves open.
+    With `replies`, it answers line by line, and its time and output limits count for each line. The lines
+    come on "stdout", or on a "pipe" of their own whose descriptor is in GOLDGUARD_REPLY_FD.
     """
 
     arguments: Sequence[str]
@@ -49,30 +49,29 @@ class Launch:
 
 @dataclass(frozen=True)
 class Fault:
-    kind: FaultKind
+    """Why we stopped a child, or could not start it."""
+
+    kind: Literal["not_started", "timeout", "memory", "output", "interrupted"]
     message: str
 
 
 @dataclass(frozen=True)
 class Finished:
-    """`status` is negative after a signal. `fault` says why we stopped the child, or could not start it.
+    """How a child ended, and what it printed."""
 
-    `refused` are the paths and addresses that confinement kept it from.
-    """
-
-    status: int
+    status: int  # Negative after a signal.
     stdout: bytes = b""
     stderr: bytes = b""
     fault: Fault | None = None
     replies: list[bytes] = field(default_factory=list)
-    refused: Sequence[str] = ()
+    refused: Sequence[str] = ()  # The paths and addresses that confinement kept it from.
 
 
 Run = Callable[[Launch], Finished]
 
 
-def run_child(launch: Launch, stop: threading.Event) -> Finished:
-    """Run to the end, or until `stop` is set. The child's whole process group is gone afterwards."""
+def run_now(launch: Launch, stop: threading.Event | None = None) -> Finished:
+    """Run in this thread, to the end or until `stop` is set. The child's process group is gone then."""
     with ExitStack() as cleanup:
         env, reply_pipe = launch.env, None
         if launch.replies == "pipe":
@@ -93,64 +92,48 @@ def run_child(launch: Launch, stop: threading.Event) -> Finished:
                 start_new_session=True,
             )
         except (OSError, ValueError) as error:
-            reason = getattr(error, "strerror", None) or error
-            return Finished(
-                127, fault=Fault("not_started", f"could not start '{launch.arguments[0]}': {reason}")
-            )
+            message = f"could not start '{launch.arguments[0]}': {getattr(error, 'strerror', None) or error}"
+            return Finished(127, fault=Fault("not_started", message))
         cleanup.enter_context(process)
-        selector = cleanup.enter_context(selectors.PollSelector())
-        watch = _Watch(process, launch, selector, reply_pipe[0] if reply_pipe else None)
+        watch = _Watch(process, launch, reply_pipe[0] if reply_pipe else None)
         try:
-            fault = watch.until_exit(stop)
+            fault = watch.until_exit(stop or threading.Event())
         finally:
             _end_group(process)
         return watch.result(fault)
 
 
-def run_now(launch: Launch) -> Finished:
-    """Run to the end, in this thread."""
-    return run_child(launch, threading.Event())
-
-
 class _Watch:
     """Feeds a running child, collects what it prints, and notices when it passes a limit."""
 
-    def __init__(
-        self,
-        process: subprocess.Popen[bytes],
-        launch: Launch,
-        selector: selectors.BaseSelector,
-        reply_fd: int | None,
-    ):
+    def __init__(self, process: subprocess.Popen[bytes], launch: Launch, reply_fd: int | None):
         assert process.stdout is not None
         assert process.stderr is not None
-        self.process, self.limits, self.selector = process, launch.limits, selector
+        self.process, self.limits, self.selector = process, launch.limits, selectors.PollSelector()
         self.stdout_fd, self.stderr_fd = process.stdout.fileno(), process.stderr.fileno()
         self.reply_fd = self.stdout_fd if launch.replies == "stdout" else reply_fd
-        self.received = {
-            fd: bytearray() for fd in (self.stdout_fd, self.stderr_fd, self.reply_fd) if fd is not None
-        }
         self.open_streams = {self.stdout_fd, self.stderr_fd}
+        self.received = {fd: bytearray() for fd in (*self.open_streams, reply_fd) if fd is not None}
         self.unsent = memoryview(launch.stdin)
         for fd in self.received:
-            selector.register(fd, selectors.EVENT_READ)
+            self.selector.register(fd, selectors.EVENT_READ)
         if process.stdin:
             os.set_blocking(process.stdin.fileno(), False)
-            selector.register(process.stdin, selectors.EVENT_WRITE)
-        self._start_anew()
+            self.selector.register(process.stdin, selectors.EVENT_WRITE)
+        self._renew_limits()
 
     def until_exit(self, stop: threading.Event) -> Fault | None:
         next_check = time.monotonic() + _CHECK_SECONDS
-        nap = 0.00005
+        pause = 0.00005
         while self.open_streams or self.process.poll() is None:
             if not self.open_streams:
                 # The child is all but gone: look again soon.
-                nap = min(nap * 2, _CHECK_SECONDS)
-                time.sleep(nap)
+                pause = min(pause * 2, _CHECK_SECONDS)
+                time.sleep(pause)
             time_left = self.deadline - time.monotonic()
             self._exchange(min(_CHECK_SECONDS, time_left) if self.open_streams else 0)
-            if self.room < 0:
-                return self._flooded()
+            if self.bytes_left < 0:
+                return self._too_much_output()
             if (now := time.monotonic()) >= min(next_check, self.deadline):
                 next_check = now + _CHECK_SECONDS
                 if self.process.poll() is not None:
@@ -160,16 +143,11 @@ class _Watch:
         return None
 
     def result(self, fault: Fault | None) -> Finished:
-        while self.room >= 0 and self._exchange(0):
+        while self.bytes_left >= 0 and self._exchange(0):
             pass
         replies = [] if self.reply_fd is None else bytes(self.received[self.reply_fd]).splitlines()
-        return Finished(
-            self.process.returncode,
-            bytes(self.received[self.stdout_fd]),
-            bytes(self.received[self.stderr_fd]),
-            fault or (self._flooded() if self.room < 0 else None),
-            replies,
-        )
+        stdout, stderr = bytes(self.received[self.stdout_fd]), bytes(self.received[self.stderr_fd])
+        return Finished(self.process.returncode, stdout, stderr, fault or self._too_much_output(), replies)
 
     def _exchange(self, seconds: float) -> bool:
         ready = self.selector.select(seconds)
@@ -186,9 +164,9 @@ class _Watch:
             self.selector.unregister(fd)
             self.open_streams.discard(fd)
         self.received[fd] += chunk
-        self.room -= len(chunk)
-        if fd == self.reply_fd and b"\n" in chunk and self.room >= 0:
-            self._start_anew()
+        self.bytes_left -= len(chunk)
+        if fd == self.reply_fd and b"\n" in chunk and self.bytes_left >= 0:
+            self._renew_limits()
 
     def _send(self, fd: int) -> None:
         try:
@@ -201,15 +179,16 @@ class _Watch:
             self.selector.unregister(fd)
             self.process.stdin.close()
 
-    def _start_anew(self) -> None:
+    def _renew_limits(self) -> None:
         self.deadline = time.monotonic() + self.limits.seconds
-        self.room = self.limits.output_mb * 2**20
+        self.bytes_left = self.limits.output_mb * 2**20
         for fd, received in self.received.items():
             if fd != self.reply_fd:
-                del received[: -self.room]
+                del received[: -self.bytes_left]
 
-    def _flooded(self) -> Fault:
-        return Fault("output", f"printed more than {self.limits.output_mb} MB")
+    def _too_much_output(self) -> Fault | None:
+        message = f"printed more than {self.limits.output_mb} MB"
+        return Fault("output", message) if self.bytes_left < 0 else None
 
     def _passed_limit(self, now: float, stop: threading.Event) -> Fault | None:
         if stop.is_set():

@@ -33,6 +33,7 @@ def copy_submodules(top: Path, target: Path, paths: list[str]) -> None:
 
 
 def take(source: Path, target: Path) -> None:
+    """Replace the target by a copy of the source, be that a file, a link or a folder."""
     remove_tree(target)
     target.parent.mkdir(parents=True, exist_ok=True)
     if source.is_dir() and not source.is_symlink():
@@ -42,9 +43,7 @@ def take(source: Path, target: Path) -> None:
 
 
 def link_installed(project: Project, top: Path, new_top: Path, files: list[str]) -> None:
-    folders = {
-        parent for path in {os.path.dirname(path) for path in files} for parent in Path(path, "_").parents
-    }
+    folders = {parent for path in set(map(os.path.dirname, files)) for parent in Path(path, "_").parents}
     environments = [folder / name for folder in folders for name in _ENVIRONMENTS]
     if "/" in (stated := project.settings.python or ""):
         home = Path(os.path.abspath(project.root.resolve() / stated)).parent.parent
@@ -59,7 +58,7 @@ def link_installed(project: Project, top: Path, new_top: Path, files: list[str])
 
 
 def _link_packages(source: Path, target: Path, top: Path, new_top: Path) -> None:
-    """Package by package: a workspace's link must lead into the copy, and caches must stay in it."""
+    """Link each package by itself: a workspace's link must lead into the copy, and caches stay in it."""
     target.mkdir(parents=True)
     for entry in source.iterdir():
         real = entry.resolve()
@@ -89,6 +88,8 @@ def import_folders(project: Project, top: Path, new_top: Path, links: Path) -> l
     return [*folders, str(links)] if installed.editable else folders
 
 
-def mode_of(original: Path) -> int:
-    """The mode for a file that is written in the place of this one."""
-    return (original.stat().st_mode if original.exists() else 0) | 0o600
+def write_version(original: Path, path: Path, content: bytes, modified: int) -> None:
+    """Write a file that stands in for the original, with its mode and the given time."""
+    path.write_bytes(content)
+    path.chmod((original.stat().st_mode if original.exists() else 0) | 0o600)
+    os.utime(path, (modified, modified))

@@ -109,7 +109,7 @@ def _is_secret(name: str, value: str) -> bool:
 
 
 def variables_of(root: Path) -> Iterator[Variable]:
-    """Those of the `.env` files in the project, and above it within its repository."""
+    """The variables of the `.env` files in the project, and above it within its repository."""
     top = Path(layout.repository_top(str(root)))
     paths = [path for folder in root.parents if folder.is_relative_to(top) for path in folder.glob(".env*")]
     for folder, subfolders, names in os.walk(root):

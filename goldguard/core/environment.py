@@ -43,17 +43,15 @@ def project_python(root: Path, stated: str | None) -> str | None:
         found = shutil.which(str(root / os.path.expanduser(stated)) if os.sep in stated else stated)
         if found is None:
             problem = f"The interpreter '{stated}' of the setting 'python' is not there."
-            raise InputError(
-                problem, "Create that environment, or correct the setting.", root / layout.SETTINGS
-            )
+            remedy = "Create that environment, or correct the setting."
+            raise InputError(problem, remedy, root / layout.SETTINGS)
         return found
     return shutil.which(str(root / ".venv/bin/python")) or shutil.which("python") or shutil.which("python3")
 
 
 def with_python(arguments: Sequence[str], python: str | None) -> list[str]:
     """Make a leading `python` or `python3` mean the project's interpreter."""
-    named = python is not None and arguments[0] in ("python", "python3")
-    return [python if named and python else arguments[0], *arguments[1:]]
+    return [python, *arguments[1:]] if python and arguments[0] in ("python", "python3") else list(arguments)
 
 
 def is_provider_key(name: str) -> bool:

@@ -7,10 +7,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from psutil import Process
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _TICK = 0.05
@@ -21,7 +17,7 @@ _ESCALATION = ((signal.SIGINT, 5), (signal.SIGTERM, 2), (signal.SIGKILL, 2))
 
 @contextmanager
 def signals_as_interrupts() -> Iterator[None]:
-    """A cancelled CI job or a closed terminal gets the same clean-up as Ctrl-C.
+    """Give a cancelled CI job or a closed terminal the same clean-up as Ctrl-C.
 
     Python drops an exception that is raised in an at-fork handler or a finaliser. So after the first signal
     a timer raises it again whenever it is not on its way out.
@@ -70,7 +66,7 @@ def _is_cleaning_up() -> bool:
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Signals wait until the block ends. Programs that it starts are deaf to them too."""
+    """Hold signals back until the block ends. They are blocked in the programs that it starts too."""
     earlier = signal.pthread_sigmask(signal.SIG_BLOCK, ())
     try:
         signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)
@@ -80,7 +76,7 @@ def uninterrupted() -> Iterator[None]:
 
 
 def adopt_orphans() -> None:
-    """On Linux, a process whose parent dies becomes our child, where we can find it."""
+    """On Linux, become the parent of any descendant whose own parent dies, so that we can find it."""
     if sys.platform == "linux":
         import ctypes
 
@@ -94,39 +90,16 @@ def end_git() -> None:
     some time, since that is when one that has stashed the user's unstaged work puts it back.
     """
     time.sleep(_TICK)
-    family = _family(set())
+    from goldguard.core.process_tree import alive_in_our_session, terminate_children
+
+    processes = alive_in_our_session(set())
     # If git has gone already, the whole group had the signal. Another would cut a hook's clean-up short.
-    was_spared = _terminate_git(family)
+    was_running = terminate_children("git", processes)
     for number, seconds in _ESCALATION:
-        if was_spared or number != signal.SIGINT:
-            for process in family:
+        if was_running or number != signal.SIGINT:
+            for process in processes:
                 with suppress(OSError):
                     os.kill(process.pid, number)
         deadline = time.monotonic() + seconds
-        while (family := _family(family)) and time.monotonic() < deadline:
+        while (processes := alive_in_our_session(processes)) and time.monotonic() < deadline:
             time.sleep(_TICK)
-
-
-def _family(known: set["Process"]) -> set["Process"]:
-    """Our live descendants, but for those with a session of their own: daemons, and programs under test."""
-    import psutil
-
-    found = set()
-    for process in {*known, *psutil.Process().children(recursive=True)}:
-        with suppress(psutil.Error, OSError):
-            is_alive = process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-            if is_alive and os.getsid(process.pid) == os.getsid(0):
-                found.add(process)
-    return found
-
-
-def _terminate_git(family: set["Process"]) -> bool:
-    import psutil
-
-    found = False
-    for process in family:
-        with suppress(psutil.Error):
-            if process.ppid() == os.getpid() and process.name() == "git":
-                process.terminate()
-                found = True
-    return found

@@ -33,7 +33,7 @@ def fenced(text: str, language: str = "text") -> str:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """The cells are Markdown already: make them with `plain` or `code_cell`."""
+    """A table. The cells are Markdown already: make them with `plain` or `code_cell`."""
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 

@@ -44,3 +44,25 @@ def kill(processes: Iterable[psutil.Process]) -> None:
     for process in processes:
         with suppress(psutil.Error):
             process.kill()
+
+
+def alive_in_our_session(known: set[psutil.Process]) -> set[psutil.Process]:
+    """Our descendants and the `known` ones, without daemons and programs under test, which have their own."""
+    found = set()
+    for process in {*known, *process_tree(os.getpid())[1:]}:
+        with suppress(psutil.Error, OSError):
+            is_alive = process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+            if is_alive and os.getsid(process.pid) == os.getsid(0):
+                found.add(process)
+    return found
+
+
+def terminate_children(name: str, among: Iterable[psutil.Process]) -> bool:
+    """Send SIGTERM to our own children of this name. Returns whether there were any."""
+    found = False
+    for process in among:
+        with suppress(psutil.Error):
+            if process.ppid() == os.getpid() and process.name() == name:
+                process.terminate()
+                found = True
+    return found

@@ -1,4 +1,4 @@
-"""Removing a file or folder that a program had its way with. Links are never followed."""
+"""Removing a file or folder that a program may have left in any state. Links are never followed."""
 
 import os
 from contextlib import suppress
@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def remove_tree(top: Path) -> None:
-    """Unlike `shutil.rmtree`, this gets past folders that are locked or nested thousands deep."""
+    """Remove it, even if its folders are locked or nested thousands deep, which `shutil.rmtree` cannot."""
     with suppress(FileNotFoundError):
         if top.is_symlink() or not top.is_dir():
             top.unlink()

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from goldguard.core import layout
 from goldguard.core.credentials import is_mixed, is_placeholder, secrets_among, variables_of
@@ -30,7 +30,7 @@ _PART, _STUB = 8, 3
 
 
 class Secrets:
-    """`names` has the variable's name for each secret."""
+    """Finds and masks a set of secrets. `names` has the variable's name for each."""
 
     def __init__(self, names: Mapping[str, str]):
         self._names = {form: name for secret, name in names.items() for form in (*_base64(secret), secret)}
@@ -104,13 +104,11 @@ def holds_secret(value: object) -> bool:
 
 def masked_value(value: _Value) -> _Value:
     """The JSON value with every text in it masked."""
-    return (
-        cast(_Value, _masked_within(value, cache(known_secrets().masked))) if holds_secret(value) else value
-    )
+    return _masked_within(value, cache(known_secrets().masked)) if holds_secret(value) else value
 
 
 def known_secrets() -> Secrets:
-    """Those of our environment, and of the project that we run in."""
+    """The secrets of our environment, and of the project that we run in."""
     try:
         return _secrets_at(os.getcwd())
     except FileNotFoundError:
@@ -131,9 +129,8 @@ def _masked_within(value: Any, mask: Callable[[str], str]) -> Any:
         for key, item in value.items():
             # A plain word is one of our own keys, whatever else it may be.
             shown = mask(key) if isinstance(key, str) and not key.isalpha() else key
-            entries[f"{shown} #{len(entries) + 1}" if shown in entries else shown] = _masked_within(
-                item, mask
-            )
+            unique = f"{shown} #{len(entries) + 1}" if shown in entries else shown
+            entries[unique] = _masked_within(item, mask)
         return entries
     if isinstance(value, list | tuple):
         return [_masked_within(item, mask) for item in value]

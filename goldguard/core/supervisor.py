@@ -10,7 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Self, TypeVar
 
-from goldguard.core.child import Finished, Launch, run_child
+from goldguard.core.child import Finished, Launch, run_now
 from goldguard.core.interrupts import adopt_orphans
 
 _Item = TypeVar("_Item")
@@ -52,7 +52,7 @@ class Supervisor:
         """Run one child; safe to call from `map`'s jobs."""
         if self.stopping.is_set():
             raise KeyboardInterrupt
-        return run_child(launch, self.stopping)
+        return run_now(launch, self.stopping)
 
     def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
         """Do the work in parallel, and yield the results in the order of the items."""

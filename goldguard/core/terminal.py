@@ -33,12 +33,12 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def say(text: str = "", colour: str = "") -> None:
-    """A line of the command's result."""
+    """Print a line of the command's result."""
     _write(sys.stdout, text, colour)
 
 
 def note(text: str, colour: str = "") -> None:
-    """A line beside the result, which `--json` must keep off stdout."""
+    """Print a line beside the result, which `--json` must keep off stdout."""
     _write(sys.stderr, text, colour)
 
 
@@ -62,9 +62,7 @@ class Progress:
     """A counter on one line of a terminal, gone when the work is done. Elsewhere it prints nothing."""
 
     def __init__(self, label: str, total: int):
-        self._label = label
-        self._total = total
-        self._done = 0
+        self._label, self._total, self._done = label, total, 0
         self._live = _is_live(sys.stderr) and total > 0
         self._started = self._drawn = time.monotonic()
 
@@ -81,9 +79,8 @@ class Progress:
             return
         self._drawn = now
         left = (now - self._started) * (self._total - self._done) / max(self._done, 1)
-        self._draw(
-            f"{self._label} {self._done}/{self._total}" + (f", about {left:.0f} s left" if left > 2 else "")
-        )
+        estimate = f", about {left:.0f} s left" if left > 2 else ""
+        self._draw(f"{self._label} {self._done}/{self._total}{estimate}")
 
     def _draw(self, text: str) -> None:
         if self._live:

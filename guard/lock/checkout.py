@@ -17,7 +17,7 @@ from goldguard.core.removal import remove_tree
 
 @dataclass(frozen=True)
 class Copy:
-    """`env` holds only the variables to add."""
+    """The copy as a project, and the variables that its programs need on top of ours."""
 
     project: Project
     env: dict[str, str]
@@ -48,16 +48,9 @@ def project_copy(
 
 
 def _check_out(top: Path, commit: str, target: Path, scratch: Path) -> list[str]:
-    """Through an index of our own. `git archive` would leave out what is marked export-ignore."""
+    """Write the commit's files, by an index of our own: `git archive` would follow export-ignore."""
     own = {"GIT_INDEX_FILE": str(scratch / "index")}
-    whole = (
-        "-c",
-        "core.sparseCheckout=false",
-        "-c",
-        "core.splitIndex=false",
-        "-c",
-        f"core.hooksPath={os.devnull}",
-    )
+    whole = f"-c core.sparseCheckout=false -c core.splitIndex=false -c core.hooksPath={os.devnull}".split()
     tree = git_text(top, "rev-parse", "--verify", "--end-of-options", f"{commit}^{{tree}}")
     git(top, *whole, "read-tree", tree, env=own)
     git(top, *whole, "checkout-index", "--all", "--force", f"--prefix={target}/", env=own)

@@ -11,6 +11,7 @@ from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.lock.digests import has_digest
 from goldguard.guard.lock.model import Lock
 from goldguard.guard.mutation.mutant import ID_PATTERN
+from goldguard.guard.mutation.outcome import MutationResult
 from goldguard.guard.mutation.outputs import MUTATION
 from goldguard.guard.mutation.report import mutant_markdown
 
@@ -43,13 +44,11 @@ def waivers_to_judge(workspace: Workspace, lock: Lock) -> list[str]:
     known = {}
     # The amendment has made mutation.json stale, but an id still stands for the same change.
     with suppress(OSError, ValueError, LookupError):
-        known = {
-            mutant["id"]: mutant for mutant in json.loads(workspace.path(MUTATION).read_bytes())["mutants"]
-        }
+        last: MutationResult = json.loads(workspace.path(MUTATION).read_bytes())
+        known = {mutant["id"]: mutant for mutant in last["mutants"]}
     sections = ["### Mutants said to be equivalent", _INSTRUCTION] if reasons else []
     for name, reason in reasons.items():
-        unknown = markdown.plain(
-            f"{name}, which the last `goldguard mutation` did not make. Reason: {reason}"
-        )
-        sections += mutant_markdown(known[name] | {"waiver": reason}) if name in known else [unknown]
+        unknown = f"{name}, which the last `goldguard mutation` did not make. Reason: {reason}"
+        mutant = known.get(name)
+        sections += mutant_markdown(mutant | {"waiver": reason}) if mutant else [markdown.plain(unknown)]
     return sections

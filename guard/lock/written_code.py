@@ -12,7 +12,7 @@ from goldguard.core.git import git, git_paths, git_text
 from goldguard.core.project import Feature, Project
 from goldguard.core.tree import code_files
 from goldguard.guard.lock.ledger import Ledger
-from goldguard.guard.lock.repository import PLAIN_DIFF, commit_named, literal
+from goldguard.guard.lock.repository import PLAIN_DIFF, commit_named, is_ancestor, literal
 from goldguard.guard.lock.skeleton import skeleton_commit
 from goldguard.guard.suites.support import is_test_side
 
@@ -22,28 +22,29 @@ _NOT_THE_PRODUCT = re.compile(
     r"(?:^|/)(?:vendor|third_party|testdata)/|^(?:tasks|noxfile)\.py$|^setup\.py$|(?:^|/)conftest\.py$"
     r"|\.(?:config|conf|workspace|d|min|pb)\.\w+$|_pb2\.py$"
 )
+_EXACT_HUNKS = ("--unified=0", "--inter-hunk-context=0", "--find-renames", "--ignore-cr-at-eol", "--text")
 _HUNK = re.compile(rb"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 _BLAMED = re.compile(rb"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Bounds:
-    """`fork` is where this branch left the base. `among_all` is set under `--all`."""
+    """The options that narrow the scope. `fork` is where this branch left the base."""
 
     fork: str | None = None
     paths: Sequence[str] = ()
-    among_all: bool = False
+    among_all: bool = False  # Set under `--all`.
 
 
 @dataclass(frozen=True)
 class Scope:
-    """Without lines, `reason` says why. A feature `has_landed` if the base already has all of it."""
+    """The lines to mutate, by file. If there are none, `reason` says why."""
 
     lines: dict[str, Collection[int]] = field(default_factory=dict)
     since: str | None = None
     reason: str = ""
-    has_landed: bool = False
-    has_successor: bool = False
+    has_landed: bool = False  # The base already has all of the feature.
+    has_successor: bool = False  # A later feature has been locked.
 
 
 def find_scope(feature: Feature, ledger: Ledger, bounds: Bounds) -> Scope:
@@ -58,7 +59,7 @@ def find_scope(feature: Feature, ledger: Ledger, bounds: Bounds) -> Scope:
         return Scope(reason=f"{cause}, so its code is not known: give --base REF, or `mutation --path PATH`")
     starts = _starts(ledger)
     own = starts.pop(feature.folder, None) or skeleton
-    was_at_base = bool(bounds.fork and own and _is_ancestor(root, own, bounds.fork))
+    was_at_base = bool(bounds.fork and own and is_ancestor(root, own, bounds.fork))
     landed = Scope(since=since, reason="the base already has this feature's code", has_landed=True)
     if bounds.among_all and was_at_base and skeleton is None:
         return landed
@@ -69,9 +70,8 @@ def find_scope(feature: Feature, ledger: Ledger, bounds: Bounds) -> Scope:
         return landed
     # Features that were locked one after the other, before any code, cannot be told apart.
     lines = lines or _without(root, changed, since, foreign)
-    return Scope(
-        lines, since, "" if lines else f"no source file has changed since {since[:12]}", False, bool(later)
-    )
+    reason = "" if lines else f"no source file has changed since {since[:12]}"
+    return Scope(lines, since, reason, has_successor=bool(later))
 
 
 def _candidates(project: Project, locked: Collection[str], paths: Sequence[str]) -> list[str]:
@@ -106,10 +106,6 @@ def _starts(ledger: Ledger) -> dict[Path, str]:
     return {folder: commit for folder, commit in starts.items() if commit}
 
 
-def _is_ancestor(root: Path, commit: str, of: str) -> bool:
-    return git_text(root, "merge-base", commit, of, ok=(0, 1)) == commit
-
-
 def _others_commits(
     root: Path, since: str, own: str | None, starts: set[str], has_base: bool
 ) -> tuple[set[str], set[str]]:
@@ -138,14 +134,7 @@ def _changed_lines(root: Path, since: str, files: Sequence[str]) -> dict[str, Co
     for status in fields:
         names = [next(fields) for _ in range(2 if status[0] in "RC" else 1)]
         if names[-1] in wanted and names[-1] not in changed:
-            options = (
-                "--unified=0",
-                "--inter-hunk-context=0",
-                "--find-renames",
-                "--ignore-cr-at-eol",
-                "--text",
-            )
-            diff = git(root, "diff", *PLAIN_DIFF, *options, since, "--", *literal(names))
+            diff = git(root, "diff", *PLAIN_DIFF, *_EXACT_HUNKS, since, "--", *literal(names))
             spans = (range(int(first), int(first) + int(size or 1)) for first, size in _HUNK.findall(diff))
             changed[names[-1]] = {line for span in spans for line in span}
     return {file: lines for file, lines in sorted(changed.items()) if lines}
@@ -159,9 +148,7 @@ def _without(
         if commits and lines is not EVERY_LINE:
             # A file that is only staged has no history to blame.
             blame = git(root, "blame", "--incremental", f"^{since}", "--", file, ok=(0, 128))
-            groups = (
-                map(int, place) for commit, *place in _BLAMED.findall(blame) if commit.decode() in commits
-            )
+            groups = (map(int, span) for name, *span in _BLAMED.findall(blame) if name.decode() in commits)
             lines = set(lines).difference(*(range(first, first + size) for first, size in groups))
         if lines:
             left[file] = lines

@@ -112,12 +112,11 @@ def _run(
     """Run one tool on its files, and add each worker that this takes to `opened`."""
     # The views and the servers go last: the workers use them until the supervisor has stopped these.
     with ExitStack() as cleanup:
-        project, vectors = confinement.project, job.vectors(cleanup)
-        supervisor = Supervisor(job.limits.workers)
+        vectors, supervisor = job.vectors(cleanup), Supervisor(job.limits.workers)
 
         def new_worker() -> Worker:
             view = cleanup.enter_context(closing(confinement.view(builds=True)))
-            opened.append(Worker(project, view, files, job.suites, job.limits, supervisor))
+            opened.append(Worker(view, files, job.suites, job.limits, supervisor))
             return opened[-1]
 
         # A check that another worker disturbs would seem to kill its mutant.
@@ -125,7 +124,7 @@ def _run(
         workers = [new_worker() for _ in range(job.limits.workers if is_parallel else 1)]
         others = [word for other in job.tools if other is not tool for word in other.RUNNERS]
         session = Session(
-            project,
+            confinement.project,
             workers,
             job.limits,
             job.suites,

@@ -38,7 +38,7 @@ def shortfall(result: MutationResult) -> str:
 
 
 def headline(mutant: Finding) -> str:
-    ran = f"; run by the checks of {_some(mutant['criteria'], 12)}" if mutant["criteria"] else ""
+    ran = f"; run by the checks of {_first_few(mutant['criteria'], 12)}" if mutant["criteria"] else ""
     return f"{mutant['file']}:{mutant['line']} {_words(mutant['status'])} ({mutant['id']}){ran}"
 
 
@@ -95,13 +95,12 @@ def mutation_tasks(result: MutationResult) -> dict[str, str]:
     tasks = {}
     for file, mutants in by_file.items():
         lines = [str(line) for line in dict.fromkeys(mutant["line"] for mutant in mutants)]
-        criteria = sorted(
-            {name for mutant in mutants if mutant["status"] != NOT_COVERED for name in mutant["criteria"]}
-        )
+        covered = [mutant for mutant in mutants if mutant["status"] != NOT_COVERED]
+        criteria = sorted({name for mutant in covered for name in mutant["criteria"]})
         tasks[file] = (
             f"Amend the checks to kill {counted(len(mutants), 'surviving mutant')} in {markdown.code(file)} "
-            f"(line {_some(lines)}; see verification.md)"
-            + (f", for {markdown.plain(_some(criteria))}" if criteria else "")
+            f"(line {_first_few(lines)}; see verification.md)"
+            + (f", for {markdown.plain(_first_few(criteria))}" if criteria else "")
         )
     return tasks
 
@@ -115,8 +114,8 @@ def _weakest(result: MutationResult) -> list[str]:
     return sorted(shares, key=lambda text: -shares[text])
 
 
-def _some(items: list[str], most: int = 5) -> str:
-    return ", ".join(items[:most] + ["..."] * (len(items) > most))
+def _first_few(items: list[str], most: int = 5) -> str:
+    return ", ".join([*items[:most], "..."] if len(items) > most else items)
 
 
 def _words(status: str) -> str:

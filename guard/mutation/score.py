@@ -30,13 +30,13 @@ def scored(mutants: Sequence[Finding], failures: Sequence[str], waivers: Mapping
     ordered = [_waived(mutant, waivers) for mutant in ordered]
     tally = Counter(mutant["status"] for mutant in ordered)
     counts = {status: tally[status] for status in get_args(Status)}
-    judged = counts[KILLED] + sum(counts[status] for status in UNNOTICED)
-    reason = "; ".join(failures) or _why_no_score(counts, judged)
+    judged = [mutant for mutant in ordered if mutant["status"] in (KILLED, *UNNOTICED)]
+    reason = "; ".join(failures) or _why_no_score(counts, len(judged))
     return {
-        "score": None if reason else counts[KILLED] / judged,
+        "score": None if reason else counts[KILLED] / len(judged),
         "reason": reason,
         "counts": counts,
-        "criteria": {} if reason else _by_criterion(ordered),
+        "criteria": {} if reason else _by_criterion(judged),
         "mutants": ordered,
     }
 
@@ -61,10 +61,8 @@ def _waived(mutant: Finding, waivers: Mapping[str, str]) -> Finding:
 
 def _why_no_score(counts: Mapping[Status, int], judged: int) -> str:
     if counts[NOT_RUN]:
-        return (
-            f"{counted(counts[NOT_RUN], 'mutant')} did not run within {PACKAGE_TIMEOUT_VARIABLE}; "
-            "the next run goes on with them"
-        )
+        left = counted(counts[NOT_RUN], "mutant")
+        return f"{left} did not run within {PACKAGE_TIMEOUT_VARIABLE}; the next run goes on with them"
     if not any(counts.values()):
         return "the tools made no mutants of these lines (Python gets them only inside functions)"
     if counts[NOT_COVERED] == sum(counts.values()):
@@ -75,6 +73,6 @@ def _why_no_score(counts: Mapping[Status, int], judged: int) -> str:
 def _by_criterion(mutants: Sequence[Finding]) -> dict[str, CriterionTally]:
     tallies: dict[str, CriterionTally] = defaultdict(lambda: {"killed": 0, "survived": 0})
     for mutant in mutants:
-        for criterion in mutant["criteria"] if mutant["status"] in (KILLED, *UNNOTICED) else []:
+        for criterion in mutant["criteria"]:
             tallies[criterion]["killed" if mutant["status"] == KILLED else "survived"] += 1
     return dict(sorted(tallies.items()))

@@ -22,8 +22,9 @@ class Suites:
 
     locked: Mapping[str, LockedTest] | None
     commands: Callable[[], list[str]]
-    shell_line: Callable[[str, str | None], str]  # Of a command, for an interpreter.
-    environment: Callable[[str | None, Mapping[str, str], Path], dict[str, str]]  # Python, extras, scratch.
+    shell_line: Callable[[str, str | None], str]  # From a command and the project's Python.
+    # The variables for a runner, from the project's Python, some variables to add, and a scratch folder.
+    environment: Callable[[str | None, Mapping[str, str], Path], dict[str, str]]
     builds: Callable[[], list[list[str]]]  # Their commands, to be run in the project's root.
     build_fails: Callable[[Run], bool]
     support_files: Callable[[Iterable[str]], set[str]]  # The helpers and data of some test files.

@@ -1,10 +1,10 @@
 """A worker: a confined, throw-away view of the project, in which one mutant at a time is tried."""
 
-import dataclasses
 import re
 import signal
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from goldguard.core.child import Finished, Launch, Limits
@@ -12,10 +12,8 @@ from goldguard.core.confinement.view import View
 from goldguard.core.environment import project_python
 from goldguard.core.own_code import project_environment
 from goldguard.core.process_tree import kill, started_with
-from goldguard.core.project import Project
 from goldguard.core.supervisor import Supervisor
-from goldguard.guard.mutation import resources
-from goldguard.guard.mutation.limits import MutationLimits
+from goldguard.guard.mutation.limits import MutationLimits, limited, under_ulimit
 from goldguard.guard.mutation.outcome import OUT_OF_MEMORY, TIMED_OUT, Status
 from goldguard.guard.mutation.suites import Suites
 
@@ -31,20 +29,14 @@ class Worker:
     """
 
     def __init__(
-        self,
-        project: Project,
-        view: View,
-        files: Collection[str],
-        suites: Suites,
-        limits: MutationLimits,
-        supervisor: Supervisor,
+        self, view: View, files: Iterable[str], suites: Suites, limits: MutationLimits, supervisor: Supervisor
     ):
-        self.project, self.view, self.root, self.scratch = project, view, view.root, view.scratch
-        self.limits, self.supervisor, self._files = limits, supervisor, files
+        self.view, self.root, self.scratch, project = view, view.root, view.scratch, view.project
+        self.limits, self.supervisor, self._files = limits, supervisor, list(files)
         self.python = project_python(project.root, project.settings.python)
         self.env = suites.environment(self.python, self.own_env(self.python), self.scratch)
         self.env["PWD"] = str(self.root)
-        del self.env["GOLDGUARD_RUN"], self.env["PYTEST_ADDOPTS"]
+        del self.env["GOLDGUARD_RUN"], self.env["PYTEST_ADDOPTS"]  # These switch on the suites' reporters.
         self._originals = {name: (project.root / name).read_bytes() for name in files}
         self._builds: dict[tuple[str, ...], Finished] = {}
         # A pytest that is already running sees a mutant only in a file that the view had at its start.
@@ -52,7 +44,7 @@ class Worker:
 
     def own_env(self, python: str | None) -> dict[str, str]:
         """The variables that keep a program from an installed copy of the code, which has no mutant."""
-        path = project_environment(self.project.root, python, self._files).get("PYTHONPATH")
+        path = project_environment(self.view.project.root, python, self._files).get("PYTHONPATH")
         return {"PYTHONHASHSEED": "0"} | ({"PYTHONPATH": path} if path else {})
 
     @contextmanager
@@ -77,7 +69,7 @@ class Worker:
     def run_build(self, launch: Launch) -> Finished:
         """Run a build, once for each state of the code. Later runs see what it wrote."""
         if (command := tuple(launch.arguments)) not in self._builds:
-            own = dataclasses.replace(launch, env={**launch.env, **self.own_env(self.python)})
+            own = replace(launch, env={**launch.env, **self.own_env(self.python)})
             self._builds[command] = self.view.run(self.supervisor.run, own, is_build=True)
         return self._builds[command]
 
@@ -88,28 +80,28 @@ class Worker:
     def run_tests(self, arguments: Sequence[str], folder: Path, seconds: float) -> Finished:
         memory = self.limits.worker_mb
         launch = Launch(arguments, folder, self.env, Limits(seconds, memory))
-        return self.run(launch, lambda command: resources.limited(command, memory, seconds))
+        return self.run(launch, lambda command: limited(command, memory, seconds))
 
     def run_program(self, launch: Launch, seconds: float) -> Finished:
         """Run a vector's program, within its own limits and ours."""
         own = launch.limits
         memory = min(own.memory_mb or 2**30, self.limits.worker_mb)
-        launch = dataclasses.replace(launch, limits=Limits(min(own.seconds, seconds), memory, own.output_mb))
-        return self.run(launch, lambda command: resources.with_resource_limits(command, memory, own.seconds))
+        launch = replace(launch, limits=Limits(min(own.seconds, seconds), memory, own.output_mb))
+        return self.run(launch, lambda command: under_ulimit(command, memory, own.seconds))
 
-    def run(self, launch: Launch, limited: Callable[[Sequence[str]], list[str]] = list) -> Finished:
-        """Run anything. `limited` wraps the confined command, since systemd cannot be reached from inside."""
+    def run(self, launch: Launch, wrap: Callable[[Sequence[str]], list[str]] = list) -> Finished:
+        """Run anything. `wrap` goes around the confined command, as systemd is out of reach inside."""
         mark = str(self.scratch)
 
         def run(confined: Launch) -> Finished:
-            arguments, env = limited(confined.arguments), {**confined.env, _MARK: mark}
-            return self.supervisor.run(dataclasses.replace(confined, arguments=arguments, env=env))
+            arguments, env = wrap(confined.arguments), {**confined.env, _MARK: mark}
+            return self.supervisor.run(replace(confined, arguments=arguments, env=env))
 
         finished = self.view.run(run, launch)
         if finished.fault:
             kill(started_with(_MARK, mark))
-        if finished.fault and finished.fault.kind == "interrupted":
-            raise KeyboardInterrupt
+            if finished.fault.kind == "interrupted":
+                raise KeyboardInterrupt
         return finished
 
 

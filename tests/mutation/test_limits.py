@@ -7,8 +7,7 @@ from functools import partial
 import pytest
 
 from goldguard.core.errors import InputError
-from goldguard.guard.mutation import resources
-from goldguard.guard.mutation.limits import MutationLimits, read_limits
+from goldguard.guard.mutation.limits import MutationLimits, limited, read_limits
 from tests.mutation import trees
 from tests.mutation.tools import STRYKER, having, mutant_with, mutation, processes_in
 from tests.support import node
@@ -58,7 +57,7 @@ def test_a_bad_limit_is_refused_by_name(isolated, monkeypatch, name, text):
     "command", [["go", "version"], ["node", "-e", "new WebAssembly.Memory({initial: 1})"]]
 )
 def test_go_and_node_start_under_the_smallest_limits(command):
-    assert subprocess.run(resources.limited(command, 256, 60)).returncode == 0
+    assert subprocess.run(limited(command, 256, 60)).returncode == 0
 
 
 def test_python_that_loops_while_allocating_is_stopped_and_labelled(project, temporary):

@@ -33,17 +33,15 @@ _TRIAL = 'set -e; touch .specify; rm -r .specify/trial; mkdir .specify/trial; mk
 
 
 class Unconfinable(InputError):
-    """No mechanism holds here, so nothing that goldguard made up may run."""
+    """Raised where no mechanism holds, so that nothing that goldguard made up runs."""
 
 
 @dataclass(frozen=True)
 class Confinement:
-    """`top` is what runs get a throw-away version of: the whole repository, since a project may need its
-    neighbours.
-    """
+    """How a project's runs are confined on this system."""
 
     project: Project
-    top: Path
+    top: Path  # The whole repository is thrown away, since a project may need its neighbours.
     mechanism: Mechanism
     openings: Openings
 
@@ -57,10 +55,9 @@ class Confinement:
 
 
 def confinement_of(project: Project) -> Confinement:
-    """The best that holds here. Raises Unconfinable."""
-    wanted = os.environ.get(VARIABLE, "").strip().lower() or project.settings.stated.get(
-        "confinement", "auto"
-    )
+    """The best confinement that holds here. Raises Unconfinable."""
+    from_variable = os.environ.get(VARIABLE, "").strip().lower()
+    wanted = from_variable or project.settings.stated.get("confinement", "auto")
     if wanted not in CONFINEMENTS:
         raise InputError(f"{VARIABLE} cannot be '{wanted}'.", f"Use one of: {', '.join(CONFINEMENTS)}.")
     root = project.root.resolve()
@@ -80,7 +77,7 @@ def confinement_of(project: Project) -> Confinement:
 
 
 class ConfinedSupervisor(Supervisor):
-    """Each child that it runs is confined, and finds the project as the user left it."""
+    """A supervisor whose children are confined, and each find the project as the user left it."""
 
     def __init__(self, confinement: Confinement, jobs: int = 0):
         super().__init__(jobs)
@@ -105,7 +102,7 @@ class ConfinedSupervisor(Supervisor):
         return finished
 
     def run_unconfined(self, launch: Launch) -> Finished:
-        """For what the user wrote, and would run themselves."""
+        """Run what the user wrote, and would run themselves."""
         return super().run(launch)
 
 
@@ -113,9 +110,8 @@ def run_filtered(openings: Openings, run: Run, launch: Launch) -> Finished:
     """Keep a run from the servers of others, and leave it the files. See `has_network_filter` first."""
     with tempfile.TemporaryDirectory(prefix="goldguard-") as folder:
         log = Path(folder, "log")
-        return with_log(
-            run(NETWORK_FILTER.wrapped(launch, policy_for(launch, openings, log))), log, NETWORK_FILTER
-        )
+        finished = run(NETWORK_FILTER.wrapped(launch, policy_for(launch, openings, log)))
+        return with_log(finished, log, NETWORK_FILTER)
 
 
 @cache

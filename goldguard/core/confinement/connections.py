@@ -23,7 +23,7 @@ _SYSTEM_SOCKETS = ["/run/nscd", "/run/systemd", "/var/lib/sss", "/dev/log"]
 
 
 class Connections:
-    """`outside` is a descriptor of the root folder as goldguard sees it."""
+    """Judges one run's connections. `outside` is a descriptor of the root folder as goldguard sees it."""
 
     def __init__(self, policy: Policy, layered: list[str], outside: int, has_own_network: bool):
         self._policy, self._layered, self._outside = policy, layered, outside
@@ -66,8 +66,8 @@ class Connections:
         is_abstract = name.startswith(b"\0")
         name = name.replace(b"\0", b"@") if is_abstract else name.partition(b"\0")[0]
         with open("/proc/self/net/unix", "rb") as table:
-            rows = [line.rstrip(b"\n").split(None, 7) for line in table]
-        if any(self._are_own({row[6]}) for row in rows if row[7:] == [name]):
+            sockets = [line.rstrip(b"\n").split(None, 7) for line in table]
+        if any(self._are_own({fields[6]}) for fields in sockets if fields[7:] == [name]):
             return 0, ""
         if is_abstract:
             return errno.ECONNREFUSED, ""
@@ -110,10 +110,11 @@ def _listeners(process: str, port: int) -> set[bytes]:
         if os.path.exists(path := f"/proc/{process}/net/{name}"):
             with open(path, "rb", buffering=1024) as table:
                 next(table)
-                for row in map(bytes.split, table):
-                    if name.startswith("tcp") and row[3] != _LISTENING:
+                for fields in map(bytes.split, table):
+                    if name.startswith("tcp") and fields[3] != _LISTENING:
                         break  # Listeners come first, and the rest is slow to list.
-                    found |= {row[9]} if row[1].endswith(b":%04X" % port) else set()
+                    if fields[1].endswith(b":%04X" % port):
+                        found.add(fields[9])
     return found
 
 

@@ -1,18 +1,20 @@
 """A throw-away project as a copy, for systems without overlays. Runs are led into it by their paths."""
 
-import dataclasses
 import json
 import os
 import re
 import stat
 from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from goldguard.core import layout
 from goldguard.core.child import Finished, Launch
 from goldguard.core.confinement.policy import Layer
-from goldguard.core.copying import copy_work_tree, import_folders, link_installed, mode_of, take
+from goldguard.core.copying import copy_work_tree, import_folders, link_installed, take, write_version
 from goldguard.core.project import Project
 from goldguard.core.removal import remove_tree
 
@@ -21,35 +23,34 @@ _MOST_ENTRIES, _MOST_BYTES = 5000, 200 * 2**20
 _MOST_NEIGHBOURS = 500
 _NEVER_NEEDED = frozenset({"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"})
 
-# By path: what shows a change, and a link's target.
-_Listing = dict[str, tuple[tuple[int, ...], str]]
+Links = Literal["nothing", "large files", "neighbours too"]
+
+
+class _Entry(NamedTuple):
+    """What shows that a file has changed. A folder has only its mode."""
+
+    mode: int
+    size: int = 0
+    inode: int = 0
+    changed: int = 0
+    link: str = ""
 
 
 class Copy:
-    """Links lead to the user's own files. So where nothing keeps those safe, a copy gets no `neighbours`,
-    and without `may_link` it lacks what is too large to copy.
-    """
+    """A copy of `top`, which runs see as `seen_top`. `links` says what it may link in place of copying."""
 
-    def __init__(
-        self,
-        project: Project,
-        top: Path,
-        folder: Path,
-        opened: Collection[str],
-        may_link: bool,
-        neighbours: bool,
-    ):
+    def __init__(self, project: Project, top: Path, folder: Path, opened: Collection[str], links: Links):
         self.top, self.seen_top = top, folder / "tree" / (top.name or "project")
         self.writable = [str(self.seen_top.parent)]
         root = project.root.resolve().relative_to(top)
-        self._artifacts, self._may_link = top / root / layout.ARTIFACTS, may_link
+        self._artifacts, self._may_link = top / root / layout.ARTIFACTS, links != "nothing"
         (self.seen_top / root / layout.SPECIFY).mkdir(parents=True)
         files = copy_work_tree(top, self.seen_top)
         link_installed(project, top, self.seen_top, [*files, str(root / "_")])
         self._add_ignored(top, self.seen_top)
         for path in (Path(path) for path in opened if top in Path(path).parents):
             self._link(path.relative_to(top))
-        if neighbours and os.access(top.parent, os.R_OK):
+        if links == "neighbours too" and os.access(top.parent, os.R_OK):
             for path in islice(top.parent.iterdir(), _MOST_NEIGHBOURS):
                 if path != top:
                     self.seen_top.with_name(path.name).symlink_to(path)
@@ -59,19 +60,14 @@ class Copy:
 
     def write(self, name: str, content: bytes, modified: int) -> None:
         self._edits[name] = content, modified
-        path = self._cleared(name)
-        path.write_bytes(content)
-        path.chmod(mode_of(self.top / name))
-        os.utime(path, (modified, modified))
+        write_version(self.top / name, self._cleared(name), content, modified)
 
     def remove(self, name: str) -> None:
         self._listing.pop(str(self._cleared(name)), None)
 
     def reset(self) -> None:
         now = dict(_listed(self.seen_top.parent))
-        changed = sorted(
-            path for path in now.keys() | self._listing if now.get(path) != self._listing.get(path)
-        )
+        changed = sorted({path for path, _ in now.items() ^ self._listing.items()})
         for path in changed:
             self._put_back(Path(path))
         if changed:
@@ -81,7 +77,7 @@ class Copy:
         return []
 
     def moved_in(self, launch: Launch) -> Launch:
-        """A vector's input stays as it is: in an argument it is JSON, and on stdin it follows the set-up."""
+        """The launch with its paths led into the copy. A vector's input, which is JSON, stays as it is."""
         old, new = str(self.top), str(self.seen_top)
         env = {name: _swapped(value, old, new, r"(?<![\w.-])") for name, value in launch.env.items()}
         if folders := [*filter(None, [env.get("PYTHONPATH")]), *self._import_folders]:
@@ -90,43 +86,35 @@ class Copy:
         if launch.replies == "pipe":
             setup, end, requests = stdin.partition(b"\n")
             stdin = _swapped(setup.decode(), _in_json(old), _in_json(new), '(?<=")').encode() + end + requests
-        return dataclasses.replace(
-            launch,
-            arguments=[_swapped(word, old, new, "(?:^|(?<==))") for word in launch.arguments],
-            cwd=Path(_swapped(str(launch.cwd), old, new, "^")),
-            env=env,
-            stdin=stdin,
-        )
+        arguments = [_swapped(word, old, new, "(?:^|(?<==))") for word in launch.arguments]
+        cwd = Path(_swapped(str(launch.cwd), old, new, "^"))
+        return replace(launch, arguments=arguments, cwd=cwd, env=env, stdin=stdin)
 
     def moved_back(self, finished: Finished) -> Finished:
-        """So that two copies give the same answer, and a message names a file that the user has."""
+        """The output with the user's paths, so that two copies give the same answer."""
 
         def back(data: bytes) -> bytes:
             old, new = str(self.seen_top), str(self.top)
             data = data.replace(os.fsencode(old), os.fsencode(new))
             return data.replace(_in_json(old).encode(), _in_json(new).encode())
 
-        return dataclasses.replace(
-            finished,
-            stdout=back(finished.stdout),
-            stderr=back(finished.stderr),
-            replies=list(map(back, finished.replies)),
-        )
+        replies = list(map(back, finished.replies))
+        return replace(finished, stdout=back(finished.stdout), stderr=back(finished.stderr), replies=replies)
 
     def _add_ignored(self, source: Path, target: Path) -> None:
         for path in source.iterdir() if os.access(source, os.R_OK | os.X_OK) else ():
-            twin = target / path.name
-            if os.path.lexists(twin):
-                if twin.is_dir() and not twin.is_symlink() and path.name != "node_modules":
-                    self._add_ignored(path, twin)
+            copied = target / path.name
+            if os.path.lexists(copied):
+                if copied.is_dir() and not copied.is_symlink() and path.name != "node_modules":
+                    self._add_ignored(path, copied)
             elif path == self._artifacts:
-                take(path / layout.BUILT, twin / layout.BUILT)
+                take(path / layout.BUILT, copied / layout.BUILT)
             elif path.name in _NEVER_NEEDED or self.seen_top.is_relative_to(path):
                 continue
             elif path.name != ".git" and _is_small(path):
-                take(path, twin)
+                take(path, copied)
             elif self._may_link:
-                twin.symlink_to(path)
+                copied.symlink_to(path)
 
     def _link(self, name: Path) -> None:
         if self.seen_top.joinpath(name).parent.resolve().is_relative_to(self.seen_top):
@@ -146,51 +134,48 @@ class Copy:
     def _put_back(self, path: Path) -> None:
         if path.parent.resolve() != path.parent or not path.parent.is_dir():
             return  # It went with a folder above it.
-        signs, link = self._listing.get(str(path), ((), ""))
-        name = os.path.relpath(path, self.seen_top)
-        is_folder = bool(signs) and stat.S_ISDIR(signs[0])
+        was, name = self._listing.get(str(path), _Entry(0)), os.path.relpath(path, self.seen_top)
+        is_folder = stat.S_ISDIR(was.mode)
         if not (is_folder and path.is_dir() and not path.is_symlink()):
             remove_tree(path)
         if is_folder:
             path.mkdir(exist_ok=True)
-            path.chmod(signs[0])
-        elif link:
-            path.symlink_to(link)
+            path.chmod(was.mode)
+        elif was.link:
+            path.symlink_to(was.link)
         elif name in self._edits:
             self.write(name, *self._edits[name])
-        elif signs:
+        elif was.mode:
             take(self.top / name, path)
 
 
-def _listed(top: Path) -> Iterator[tuple[str, tuple[tuple[int, ...], str]]]:
+def _listed(top: Path) -> Iterator[tuple[str, _Entry]]:
     folders = [str(top)]
     while folders:
-        try:
-            entries = list(os.scandir(folders.pop()))
-            for entry in entries:
-                status = entry.stat(follow_symlinks=False)
-                if stat.S_ISDIR(status.st_mode):
-                    folders.append(entry.path)
-                    yield entry.path, ((status.st_mode,), "")
-                else:
-                    signs = (status.st_mode, status.st_size, status.st_ino, status.st_ctime_ns)
-                    yield entry.path, (signs, os.readlink(entry.path) if entry.is_symlink() else "")
-        except OSError:
-            continue  # A run locked it, or nested it too deep. Its own entry shows the change.
+        # A run may have locked it, or nested it too deep. Its own entry shows that change.
+        with suppress(OSError):
+            for found in list(os.scandir(folders.pop())):
+                if stat.S_ISDIR((entry := _entry(found.path)).mode):
+                    folders.append(found.path)
+                yield found.path, entry
+
+
+def _entry(path: str) -> _Entry:
+    status = os.lstat(path)
+    if stat.S_ISDIR(status.st_mode):
+        return _Entry(status.st_mode)
+    link = os.readlink(path) if stat.S_ISLNK(status.st_mode) else ""
+    return _Entry(status.st_mode, status.st_size, status.st_ino, status.st_ctime_ns, link)
 
 
 def _is_small(path: Path) -> bool:
-    """Also false for what cannot be copied, such as a socket."""
-    status = path.lstat()
-    is_folder = stat.S_ISDIR(status.st_mode)
-    entries = _listed(path) if is_folder else [(str(path), ((status.st_mode, status.st_size), ""))]
-    size = 0
-    for count, (name, ((mode, *signs), _)) in enumerate(entries):
-        size += sum(signs[:1])
-        is_plain = stat.S_ISLNK(mode) or (
-            (stat.S_ISREG(mode) or stat.S_ISDIR(mode)) and os.access(name, os.R_OK)
-        )
-        if count > _MOST_ENTRIES or size > _MOST_BYTES or not is_plain:
+    """Whether it is worth copying, and can be: a socket cannot."""
+    own, size = _entry(str(path)), 0
+    is_folder = stat.S_ISDIR(own.mode)
+    for count, (name, entry) in enumerate(_listed(path) if is_folder else [(str(path), own)]):
+        size += entry.size
+        is_readable = (stat.S_ISREG(entry.mode) or stat.S_ISDIR(entry.mode)) and os.access(name, os.R_OK)
+        if count > _MOST_ENTRIES or size > _MOST_BYTES or not (entry.link or is_readable):
             return False
     return not is_folder or os.access(path, os.R_OK | os.X_OK)
 

@@ -14,10 +14,8 @@ _HARMLESS_CAPABILITIES = 0b100_1111_1011
 
 def call(function: str, *arguments: object) -> int:
     """Call a function of the C library, and raise its error."""
-    words = [
-        ctypes.c_long(item) if isinstance(item, int) else os.fsencode(item) if isinstance(item, str) else item
-        for item in arguments
-    ]
+    encoded = (os.fsencode(item) if isinstance(item, str) else item for item in arguments)
+    words = [ctypes.c_long(item) if isinstance(item, int) else item for item in encoded]
     result: int = getattr(libc, function)(*words)
     if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
@@ -29,7 +27,7 @@ def forbid_new_privileges() -> None:
 
 
 def drop_capabilities() -> None:
-    """For this thread and what it starts. Root could otherwise mount the disk anew, or set the clock."""
+    """Drop them for this thread and its children. Root could otherwise remount a disk, or set the clock."""
     header, sets = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
     call("capget", header, sets)
     call("capset", header, (ctypes.c_uint32 * 6)(*(word & _HARMLESS_CAPABILITIES for word in sets[:3])))

@@ -17,7 +17,7 @@ _CHANGE_FOLDER = (1 << 14) - (1 << 4)
 
 
 def restrict_writes(writable: list[str]) -> None:
-    """For this thread and what it starts."""
+    """Forbid all other writes to this thread and what it starts."""
     version = call("syscall", _CREATE_RULESET, None, 0, _VERSION)
     if version < 2:
         # The first version refuses every move from one folder to another.

@@ -23,8 +23,10 @@ _PR_SET_DUMPABLE, _PR_SET_CHILD_SUBREAPER = 4, 36
 
 
 class Launcher:
+    """One confined run. `action` is what it is trying to do, for the message if that fails."""
+
     def __init__(self, policy: Policy):
-        self.policy, self.step = policy, ""
+        self.policy, self.action = policy, ""
         self.log = os.open(policy["log"], os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
         self._noted: dict[str, set[str]] = {REFUSED: set(), BOUND: set()}
 
@@ -38,21 +40,23 @@ class Launcher:
 
     def prepare(self) -> None:
         policy, layered = self.policy, []
-        self.step = "get namespaces" if policy["files"] == "namespaces" else "watch the program"
+        self.action = "get namespaces" if policy["files"] == "namespaces" else "watch the program"
         outside, self.parent = os.open("/", os.O_PATH), os.pidfd_open(policy["parent"])
         has_own_network = policy["files"] == "namespaces" and not policy["addresses"]
         if policy["files"] == "namespaces":
-            namespaces.enter(namespaces.MOUNTS | namespaces.IPC | namespaces.NETWORK * has_own_network)
-            self.step = "mount the file system"
+            namespaces.enter(
+                namespaces.MOUNTS | namespaces.IPC | (namespaces.NETWORK if has_own_network else 0)
+            )
+            self.action = "mount the file system"
             layered = namespaces.mount_all(policy["layers"], policy["writable"])
         self.writes = writes.Writes(policy["writable"] + layered)
         self.connections = connections.Connections(policy, layered, outside, has_own_network)
-        self.step = f"enter {policy['cwd']}"
+        self.action = f"enter {policy['cwd']}"
         os.chdir(policy["cwd"])
         kernel.call("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
     def start(self, command: list[str]) -> None:
-        """Restrictions hold for one thread and what it starts, so the launcher's own stays free."""
+        """Start the program from a new thread, since restrictions hold for a thread and what it starts."""
         done, errors = _thread.allocate_lock(), []
 
         def restricted() -> None:
@@ -70,18 +74,17 @@ class Launcher:
 
     def _restrict_and_start(self, command: list[str]) -> None:
         files = self.policy["files"]
-        self.step = "give up privileges"
+        self.action = "give up privileges"
         kernel.forbid_new_privileges()
         if files != "open":
             kernel.drop_capabilities()
         if files == "landlock":
-            self.step = "use Landlock"
+            self.action = "use Landlock"
             landlock.restrict_writes([*self.policy["writable"], *writes.DEVICES, writes.SHARED_MEMORY])
-        self.step = "set a seccomp filter"
-        self.filter = Filter(
-            connections.CALLS + ["bind", *processes.CALLS, *writes.CALLS] * (files != "open")
-        )
-        self.step = f"start '{command[0]}'"
+        self.action = "set a seccomp filter"
+        more = [] if files == "open" else ["bind", *processes.CALLS, *writes.CALLS]
+        self.filter = Filter(connections.CALLS + more)
+        self.action = f"start '{command[0]}'"
         # Python ignores these two, and the program would inherit that.
         defaults = (signal.SIGPIPE, signal.SIGXFSZ)
         self.pid = os.posix_spawnp(command[0], command, os.environ, setsigmask=(), setsigdef=defaults)
@@ -125,7 +128,7 @@ def main() -> None:
         launcher.prepare()
         launcher.start(sys.argv[1:])
     except OSError as error:
-        launcher.note(NOT_STARTED, f"could not {launcher.step}: {error.strerror}")
+        launcher.note(NOT_STARTED, f"could not {launcher.action}: {error.strerror}")
         os._exit(127)
     status = os.waitstatus_to_exitcode(launcher.serve())
     processes.end_all()

@@ -8,8 +8,8 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, cast
 
 import goldguard
 from goldguard.core.child import Fault, Finished, Launch
@@ -20,16 +20,13 @@ _MACOS_REFUSAL = re.compile(rb"[^\n]{0,200}[Oo]peration not permitted[^\n]{0,200
 
 @dataclass(frozen=True)
 class Mechanism:
-    """`name` is what a report says held. Without `has_overlay`, a run gets a copy of the project.
-
-    With `has_filter`, it notes the ports that a run takes. With `has_network`, runs can take the same one.
-    """
+    """One way to confine a run. Reports show its `name`."""
 
     name: str
     wrapped: Callable[[Launch, Policy], Launch]
-    has_overlay: bool = False
-    has_filter: bool = True
-    has_network: bool = False
+    has_overlay: bool = False  # Otherwise a run gets a copy of the project.
+    has_filter: bool = True  # It notes the ports that a run takes.
+    has_network: bool = False  # Each run has its own, so two can take the same port.
 
 
 def quick_start(module: str) -> list[str]:
@@ -39,33 +36,20 @@ def quick_start(module: str) -> list[str]:
     return [sys.executable, "-I", "-S", "-c", code, packages]
 
 
-def _through_launcher(launch: Launch, policy: Policy) -> Launch:
-    return dataclasses.replace(
-        launch,
-        arguments=[*quick_start("goldguard.core.confinement.launcher"), *launch.arguments],
-        cwd=Path("/"),
-        env={**launch.env, POLICY_VARIABLE: marshal.dumps(cast(dict[str, Any], policy)).hex()},
-    )
-
-
-def _in_namespaces(launch: Launch, policy: Policy) -> Launch:
-    return _through_launcher(launch, policy | {"files": "namespaces"})
-
-
-def _under_landlock(launch: Launch, policy: Policy) -> Launch:
-    return _through_launcher(launch, policy | {"files": "landlock"})
+def _through_launcher(files: str, launch: Launch, policy: Policy) -> Launch:
+    arguments = [*quick_start("goldguard.core.confinement.launcher"), *launch.arguments]
+    env = {**launch.env, POLICY_VARIABLE: marshal.dumps({**policy, "files": files}).hex()}
+    return dataclasses.replace(launch, arguments=arguments, cwd=Path("/"), env=env)
 
 
 def _under_sandbox_exec(launch: Launch, policy: Policy) -> Launch:
-    listing = subprocess.run(
-        ["/usr/sbin/netstat", "-an", "-p", "tcp"], capture_output=True, check=True
-    ).stdout
+    listing = subprocess.check_output(["/usr/sbin/netstat", "-an", "-p", "tcp"], stderr=subprocess.PIPE)
     taken = sorted({int(port) for port in re.findall(rb"\.(\d+) +\S+ +LISTEN", listing)})
     return dataclasses.replace(launch, arguments=[*sandbox_exec_command(policy, taken), *launch.arguments])
 
 
 def sandbox_exec_command(policy: Policy, taken_ports: Sequence[int]) -> list[str]:
-    """macOS tells only loopback from other hosts, so others' servers are known by the ports that they hold.
+    """The command for macOS, which tells only loopback from other hosts: others' servers go by their ports.
 
     A later rule wins. Paths go in as parameters, so that none can be read as part of the profile.
     """
@@ -75,9 +59,8 @@ def sandbox_exec_command(policy: Policy, taken_ports: Sequence[int]) -> list[str
     rules += ['(allow network-outbound (remote ip "localhost:*"))']
     rules += [f'(deny network-outbound (remote ip "localhost:{port}"))' for port in taken_ports]
     rules += [f'(allow network-outbound (remote ip "*:{port}"))' for _, port in policy["addresses"]]
-    rules += ['(allow network-outbound (literal "/private/var/run/mDNSResponder"))'] * policy[
-        "looks_up_names"
-    ]
+    if policy["looks_up_names"]:
+        rules.append('(allow network-outbound (literal "/private/var/run/mDNSResponder"))')
     parameters = []
     for at, path in enumerate(policy["writable"]):
         rules.append(f'(allow file-write* network-outbound (subpath (param "PATH{at}")))')
@@ -85,13 +68,14 @@ def sandbox_exec_command(policy: Policy, taken_ports: Sequence[int]) -> list[str
     return ["/usr/bin/sandbox-exec", *parameters, "-p", "\n".join(rules)]
 
 
+_in_namespaces = partial(_through_launcher, "namespaces")
 OVERLAY = Mechanism("namespaces, with an overlay", _in_namespaces, has_overlay=True, has_network=True)
 NAMESPACES = Mechanism("namespaces, with a copy", _in_namespaces, has_network=True)
-LANDLOCK = Mechanism("Landlock, with a copy", _under_landlock)
+LANDLOCK = Mechanism("Landlock, with a copy", partial(_through_launcher, "landlock"))
 SANDBOX_EXEC = Mechanism("sandbox-exec, with a copy", _under_sandbox_exec, has_filter=False)
 OFF = Mechanism("switched off", lambda launch, _: launch, has_filter=False)
 # For the sandbox of an authored vector, which is kept from other servers and from nothing else.
-NETWORK_FILTER = Mechanism("network filter", _through_launcher)
+NETWORK_FILTER = Mechanism("network filter", partial(_through_launcher, "open"))
 
 
 def logged(log: Path, kind: str = REFUSED) -> list[str]:

@@ -23,13 +23,15 @@ _SHOWN = 5
 
 @dataclass(frozen=True)
 class Openings:
+    """The setting's entries, resolved on this machine."""
+
     paths: list[str] = field(default_factory=list)
     addresses: list[tuple[str, int]] = field(default_factory=list)
     looks_up_names: bool = False
 
 
 def read_openings(project: Project) -> Openings:
-    """What is not there on this machine opens nothing: the settings are shared with other machines."""
+    """Read the setting. What is not on this machine opens nothing, since other machines share the file."""
     paths, hosts = [], []
     for entry in map(str.strip, listed(project.settings.stated.get(SETTING))):
         if (address := _ADDRESS.fullmatch(entry)) and 0 < int(address[3]) < 2**16:
@@ -43,11 +45,8 @@ def read_openings(project: Project) -> Openings:
     for host, port in hosts:
         with suppress(OSError, UnicodeError):
             addresses |= {(str(found[4][0]), port) for found in socket.getaddrinfo(host, port)}
-    return Openings(
-        list(filter(os.path.exists, paths)),
-        sorted(addresses),
-        not all(_NEEDS_NO_LOOKUP.fullmatch(host) for host, _ in hosts),
-    )
+    looks_up_names = not all(_NEEDS_NO_LOOKUP.fullmatch(host) for host, _ in hosts)
+    return Openings(list(filter(os.path.exists, paths)), sorted(addresses), looks_up_names)
 
 
 def refusal_hint(refused: Iterable[str]) -> str:

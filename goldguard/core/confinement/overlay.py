@@ -9,11 +9,13 @@ from pathlib import Path
 
 from goldguard.core.child import Finished, Launch
 from goldguard.core.confinement.policy import Layer
-from goldguard.core.copying import mode_of
+from goldguard.core.copying import write_version
 from goldguard.core.removal import remove_tree
 
 
 class Overlay:
+    """Our edits and what builds wrote, as layers over `top`. It has the same methods as a `Copy`."""
+
     def __init__(self, top: Path, folder: Path):
         self.top = self.seen_top = top
         self.writable: list[str] = []
@@ -21,12 +23,10 @@ class Overlay:
         self._edits.mkdir()
 
     def write(self, name: str, content: bytes, modified: int) -> None:
-        """In place, so that a run which is under way sees it, if the file was written before it started."""
+        """Write in place, so that a run under way sees it if the file was also written before it started."""
         path = self._edits / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-        path.chmod(mode_of(self.top / name))
-        os.utime(path, (modified, modified))
+        write_version(self.top / name, path, content, modified)
 
     def remove(self, name: str) -> None:
         path = self._edits / name
@@ -38,6 +38,7 @@ class Overlay:
         remove_tree(self._built)
 
     def layers(self, folder: Path, is_build: bool) -> list[Layer]:
+        """The overlays for one run, which keeps its own files in `folder`."""
         lower = [self._built, self._edits] if self._built.exists() and not is_build else [self._edits]
         layers = [_layer(self.top, lower, self._built if is_build else folder / "top", folder / "work", True)]
         for at, shared in enumerate(_shared_folders(self.top, tempfile.gettempdir(), str(cache_home()))):
@@ -56,7 +57,7 @@ def cache_home() -> Path:
 
 
 def holds_mounts(folder: Path) -> bool:
-    """An overlay would show a mount point as an empty folder."""
+    """Whether anything is mounted inside it, which an overlay would show as an empty folder."""
     points = (line.split()[1] for line in Path("/proc/self/mounts").read_bytes().splitlines())
     paths = (re.sub(rb"\\([0-7]{3})", lambda code: bytes([int(code[1], 8)]), point) for point in points)
     return any(folder in Path(os.fsdecode(path)).parents for path in paths)
@@ -64,13 +65,9 @@ def holds_mounts(folder: Path) -> bool:
 
 @cache
 def _shared_folders(top: Path, temporary: str, caches: str) -> list[Path]:
-    """Those that programs write to without being told to."""
-    folders = {Path(name).resolve() for name in ("/tmp", temporary, caches)}
-    return sorted(
-        folder
-        for folder in folders
-        if folder.is_dir() and not (folder.is_relative_to(top) or holds_mounts(folder))
-    )
+    """The folders that programs write to without being told to."""
+    folders = filter(Path.is_dir, {Path(name).resolve() for name in ("/tmp", temporary, caches)})
+    return sorted(folder for folder in folders if not (folder.is_relative_to(top) or holds_mounts(folder)))
 
 
 def _layer(target: Path, lower: list[Path], upper: Path, work: Path, required: bool) -> Layer:

@@ -24,17 +24,13 @@ class Layer(TypedDict):
 
 
 class Policy(TypedDict):
-    """`files` says what keeps all but `writable` and the layers read-only; with "open", nothing does.
+    """What one run may change and reach."""
 
-    `addresses` are the servers of others that may be reached. `log` gets a line for each refusal,
-    and for each fixed port that a process takes.
-    """
-
-    files: Literal["namespaces", "landlock", "open"]
+    files: Literal["namespaces", "landlock", "open"]  # What keeps all but `writable` and `layers` read-only.
     writable: list[str]
     layers: list[Layer]
-    addresses: list[tuple[str, int]]
+    addresses: list[tuple[str, int]]  # The servers of others that it may reach.
     looks_up_names: bool
     cwd: str
-    log: str
+    log: str  # It gets a line for each refusal, and for each fixed port that a process takes.
     parent: int

@@ -12,7 +12,7 @@ _SIGKILL = 9
 
 
 def descendants() -> dict[int, int]:
-    """The process group of each, by its id."""
+    """The process group of each, by its id. psutil would take longer to import than the launcher runs."""
     children: dict[int, list[tuple[int, int]]] = {}
     for name in filter(str.isdigit, os.listdir("/proc")):
         try:

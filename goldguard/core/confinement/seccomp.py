@@ -52,26 +52,26 @@ class Call:
 
 
 class Filter:
-    """Making one filters this thread and what it starts. Another thread must answer for it."""
+    """A filter on the thread that makes it, and on what that starts. Another thread must answer for it."""
 
     def __init__(self, watched: list[str]):
         if (machine := os.uname().machine) not in _MACHINES:
             raise OSError(errno.ENOSYS, f"there is none for {machine}")
         column, architecture = _MACHINES[machine]
-        rows = (row.split() for row in _NUMBERS.split(","))
-        numbers = {row[0]: int(row[column]) for row in rows if row[column] != "-"}
+        calls = (line.split() for line in _NUMBERS.split(","))
+        numbers = {words[0]: int(words[column]) for words in calls if words[column] != "-"}
         self._names = {numbers[name]: name for name in watched if name in numbers}
-        steps = _program(architecture, self._names, [numbers[name] for name in _HIDDEN])
-        code = ctypes.create_string_buffer(b"".join(pack("HBBI", *step) for step in steps))
+        lines = _program(architecture, self._names, [numbers[name] for name in _HIDDEN])
+        code = ctypes.create_string_buffer(b"".join(pack("HBBI", *line) for line in lines))
         # Linux has the last flag from 5.19 on. With it, a signal cannot interrupt a call that we are judging.
         release = [int(part) for part in os.uname().release.replace("-", ".").split(".")[:2]]
         flags = _NEW_LISTENER | _KEEP_SPEED | (_WAIT_KILLABLE if release >= [5, 19] else 0)
-        program = pack("HP", len(steps), ctypes.addressof(code))
+        program = pack("HP", len(lines), ctypes.addressof(code))
         self.descriptor = call("syscall", numbers["seccomp"], _SET_FILTER, flags, program)
         self._request = 0
 
     def receive(self) -> Call | None:
-        """None if the caller is gone."""
+        """The next call. None if the caller is gone."""
         request = ctypes.create_string_buffer(80)
         if libc.ioctl(self.descriptor, ctypes.c_ulong(_RECEIVE), request) < 0:
             return None
@@ -85,14 +85,14 @@ class Filter:
 
 
 def _program(architecture: int, watched: dict[int, str], hidden: list[int]) -> list[tuple[int, ...]]:
-    steps: list[tuple[int, ...]] = [(_LOAD, 0, 0, 4), (_IF_EQUAL, 1, 0, architecture)]
-    steps += [(_RETURN, 0, 0, _MISSING), (_LOAD, 0, 0, 0)]
+    lines: list[tuple[int, ...]] = [(_LOAD, 0, 0, 4), (_IF_EQUAL, 1, 0, architecture)]
+    lines += [(_RETURN, 0, 0, _MISSING), (_LOAD, 0, 0, 0)]
     for number in hidden:
-        steps += [(_IF_EQUAL, 0, 1, number), (_RETURN, 0, 0, _MISSING)]
+        lines += [(_IF_EQUAL, 0, 1, number), (_RETURN, 0, 0, _MISSING)]
     for number, name in watched.items():
         body = [(_RETURN, 0, 0, _NOTIFY)]
         if name in _ONLY_WITH:
             at, bits = _ONLY_WITH[name]
             body = [(_LOAD, 0, 0, 16 + 8 * at), (_IF_ANY_BIT, 0, 1, bits), *body, (_RETURN, 0, 0, _ALLOW)]
-        steps += [(_IF_EQUAL, 0, len(body), number), *body]
-    return [*steps, (_RETURN, 0, 0, _ALLOW)]
+        lines += [(_IF_EQUAL, 0, len(body), number), *body]
+    return [*lines, (_RETURN, 0, 0, _ALLOW)]

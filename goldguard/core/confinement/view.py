@@ -10,14 +10,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Protocol
 
 from goldguard.core.child import Finished, Launch, Run
-from goldguard.core.confinement.copy import Copy
+from goldguard.core.confinement.copy import Copy, Links
 from goldguard.core.confinement.mechanisms import OFF, Mechanism, logged, with_log
 from goldguard.core.confinement.openings import Openings
 from goldguard.core.confinement.overlay import Overlay, cache_home
-from goldguard.core.confinement.policy import BOUND, Layer, Policy
+from goldguard.core.confinement.policy import BOUND, Policy
 from goldguard.core.confinement.writes import is_within
 from goldguard.core.project import Project
 from goldguard.core.removal import remove_tree
@@ -26,41 +25,18 @@ from goldguard.core.removal import remove_tree
 _NO_UPKEEP = {"UV_NO_SYNC": "1", "GIT_OPTIONAL_LOCKS": "0"}
 
 
-class Tree(Protocol):
-    """The throw-away project: an overlay or a copy. Names are from `top`, which runs see as `seen_top`."""
-
-    top: Path
-    seen_top: Path
-    writable: list[str]
-
-    def write(self, name: str, content: bytes, modified: int) -> None: ...
-
-    def remove(self, name: str) -> None: ...
-
-    def reset(self) -> None:
-        """Undo what runs did to it. What `write` and `remove` did stays."""
-
-    def layers(self, folder: Path, is_build: bool) -> list[Layer]:
-        """The overlays for one run, which can keep its own files in `folder`."""
-
-    def moved_in(self, launch: Launch) -> Launch: ...
-
-    def moved_back(self, finished: Finished) -> Finished: ...
-
-
 class View:
-    """`root` is the project's root as a run sees it. Runs and goldguard share the folder `scratch`.
+    """A throw-away version of the folder `top`, which is the project or one above it.
 
-    `top` is the folder that is thrown away, the project or one above it. `refused` has all that runs were
-    kept from, and `ports` how many processes took each fixed port.
-
-    A view that `builds` must not leave the result in the project, even without confinement.
+    `root` is the project's root as a run sees it. Runs and goldguard share the folder `scratch`. `refused`
+    has all that runs were kept from, and `ports` how many processes took each fixed port. A view that
+    `builds` must not leave the result in the project, even without confinement.
     """
 
     def __init__(
         self, project: Project, top: Path, mechanism: Mechanism, openings: Openings, builds: bool = False
     ):
-        self._mechanism, self._openings = mechanism, openings
+        self.project, self._mechanism, self._openings = project, mechanism, openings
         self._folder = Path(tempfile.mkdtemp(prefix="goldguard-")).resolve()
         self._inner = project.root.resolve().relative_to(top)
         self.scratch = self._folder / "s"
@@ -70,18 +46,13 @@ class View:
         self._stamps = count(int(time.time()) + 1)
         try:
             (self.scratch / "tmp").mkdir(parents=True)
-            self._tree: Tree = (
-                Overlay(top, self._folder)
-                if mechanism.has_overlay
-                else Copy(
-                    project,
-                    top,
-                    self._folder,
-                    openings.paths,
-                    not (builds and mechanism is OFF),
-                    mechanism is not OFF,
-                )
-            )
+            if mechanism.has_overlay:
+                self._tree: Overlay | Copy = Overlay(top, self._folder)
+            else:
+                # A link leads to the user's own files, which only a mechanism keeps safe.
+                unconfined: Links = "nothing" if builds else "large files"
+                links: Links = unconfined if mechanism is OFF else "neighbours too"
+                self._tree = Copy(project, top, self._folder, openings.paths, links)
         except BaseException:
             self.close()
             raise
@@ -105,18 +76,19 @@ class View:
         self._tree.remove(str(self._inner / name))
 
     def reset(self) -> None:
-        """Undo what runs and builds did to the project."""
+        """Undo what runs and builds did to the project. What `write` and `remove` did stays."""
         self._tree.reset()
 
     def run(self, run: Run, launch: Launch, is_build: bool = False) -> Finished:
-        """Later runs see what a build wrote, until `reset`."""
+        """Run a child under confinement. Later runs see what a build wrote, until `reset`."""
         with self.confining(launch, is_build) as (confined, log):
             return self._tree.moved_back(with_log(run(confined), log, self._mechanism))
 
     @contextmanager
     def confining(self, launch: Launch, is_build: bool = False) -> Iterator[tuple[Launch, Path]]:
         """The launch under confinement, and the log of its refusals. Stay in the block while it runs."""
-        folder, temporary = (Path(tempfile.mkdtemp(dir=place)) for place in (self._folder, self._temporary()))
+        (shared := self.scratch / "tmp").mkdir(exist_ok=True)  # A run may have removed it.
+        folder, temporary = (Path(tempfile.mkdtemp(dir=place)) for place in (self._folder, shared))
         try:
             launch = self._tree.moved_in(launch)
             go_cache = _go_cache(launch)
@@ -138,14 +110,9 @@ class View:
                 with suppress(OSError):
                     remove_tree(used)
 
-    def _temporary(self) -> Path:
-        """A run may have removed it."""
-        (self.scratch / "tmp").mkdir(exist_ok=True)
-        return self.scratch / "tmp"
-
 
 def policy_for(launch: Launch, openings: Openings, log: Path) -> Policy:
-    """With only that open which the user opened, and which goldguard made for this run."""
+    """A policy that opens only what the user opened, and what goldguard made for this run."""
     return {
         "files": "open",
         "writable": [*openings.paths, *map(str, launch.own_folders)],
@@ -159,7 +126,7 @@ def policy_for(launch: Launch, openings: Openings, log: Path) -> Policy:
 
 
 def _go_cache(launch: Launch) -> Path | None:
-    """The user's own, which Go marks and can always build again. An empty one costs half a minute."""
+    """The user's Go cache, which is safe to share: Go can rebuild it. An empty one costs half a minute."""
     home = Path(os.path.expanduser("~/Library/Caches")) if sys.platform == "darwin" else cache_home()
     folder = Path(launch.env.get("GOCACHE") or home / "go-build")
     return folder.resolve() if os.path.isfile(folder / "README") and os.path.isdir(folder / "ff") else None

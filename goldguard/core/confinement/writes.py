@@ -58,6 +58,8 @@ def real_path(pid: int, path: str, folder: int = _AT_FDCWD, follows: bool = True
 
 
 class Writes:
+    """Judges one run's changes to files."""
+
     def __init__(self, writable: list[str]):
         self.writable = writable
         # Locks between processes live there, so a run may add to it even where it gets no layer.
@@ -68,12 +70,10 @@ class Writes:
         for effect, path_at, folder_at in _EFFECTS[call.name]:
             address = 0 if path_at is None else call.arguments[path_at]
             given = os.fsdecode(call.memory(address, 4096).partition(b"\0")[0]) if address else ""
-            follows = effect in (_OPEN, _CHANGE) and not (
-                call.name in _LINK_FLAG_AT and call.arguments[_LINK_FLAG_AT[call.name]] & _AT_SYMLINK_NOFOLLOW
-            )
-            path = real_path(
-                call.pid, given, _AT_FDCWD if folder_at is None else call.integer(folder_at), follows
-            )
+            flags = call.arguments[_LINK_FLAG_AT[call.name]] if call.name in _LINK_FLAG_AT else 0
+            follows = effect in (_OPEN, _CHANGE) and not flags & _AT_SYMLINK_NOFOLLOW
+            folder = _AT_FDCWD if folder_at is None else call.integer(folder_at)
+            path = real_path(call.pid, given, folder, follows)
             if not self._may(effect, path) and not _fails_anyway(effect, path):
                 return errno.EROFS, path
         return 0, ""
@@ -88,7 +88,7 @@ class Writes:
 
 
 def _fails_anyway(effect: int, path: str) -> bool:
-    """Programs count on the kernel's own error here, as `mkdir -p` does."""
+    """Whether the kernel refuses the call by itself. Programs count on its error, as `mkdir -p` does."""
     if effect in (_OPEN, _REPLACE):
         return not os.path.isdir(os.path.dirname(path))
     return os.path.lexists(path) == (effect == _MAKE)

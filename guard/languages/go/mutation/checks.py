@@ -50,8 +50,7 @@ class GoChecks:
     """The Go tests that count, by package."""
 
     def __init__(self, session: Session):
-        self.tests = _tests_that_count(session)
-        self._flags = ["-vet=off", *build_tags(session)]
+        self.tests, self._tags = _tests_that_count(session), build_tags(session)
 
     def run_baseline(self, worker: Worker, packages: Sequence[str]) -> None:
         """Run each test alone with coverage, to find what it runs and how long it takes."""
@@ -102,12 +101,12 @@ class GoChecks:
         return Outcome(SURVIVED if tests else NOT_COVERED)
 
     def _import_path(self, worker: Worker, package: str) -> str:
-        listed = worker.run_tool(["go", "list", "-e", *self._flags[1:], "."], worker.root / package)
+        listed = worker.run_tool(["go", "list", "-e", *self._tags, "."], worker.root / package)
         return listed.stdout.decode().strip()
 
     def _build(self, worker: Worker, package: str, *more: str) -> Finished:
         command = ["go", "test", "-c", "-ldflags=-s -w", "-o", str(worker.scratch / "go.test")]
-        built = worker.run_tool([*command, *self._flags, *more, "."], worker.root / package)
+        built = worker.run_tool([*command, "-vet=off", *self._tags, *more, "."], worker.root / package)
         if built.fault:
             raise Inconclusive(f"go could not build {package or '.'}: {why_failed(built)}")
         return built
@@ -115,9 +114,8 @@ class GoChecks:
     def _run(self, worker: Worker, tests: Sequence[GoTest], seconds: float, *more: str) -> Finished:
         # \z and not $, which systemd would expand.
         chosen = rf"-test.run=^({'|'.join(test.name for test in tests)})\z"
-        return worker.run_tests(
-            [str(worker.scratch / "go.test"), chosen, *more], worker.root / tests[0].package, seconds
-        )
+        command = [str(worker.scratch / "go.test"), chosen, *more]
+        return worker.run_tests(command, worker.root / tests[0].package, seconds)
 
 
 def _tests_that_count(session: Session) -> list[GoTest]:

@@ -98,12 +98,9 @@ def _mutants(session: Session, package: str, sources: Mapping[str, Source]) -> I
     go = worker.scratch / "idle/go"
     write_atomic(go, _IDLE_GO)
     go.chmod(0o755)
-    finished = worker.run_tool(
-        [_program() or NAME, "unleash", *_FORCED_OPTIONS, f"--output={report}", *tags],
-        worker.root / package,
-        PATH=f"{go.parent}{os.pathsep}{worker.env['PATH']}",
-        GREMLINS_UNLEASH_EXCLUDE_FILES="^$",
-    )
+    command = [_program() or NAME, "unleash", *_FORCED_OPTIONS, f"--output={report}", *tags]
+    path = f"{go.parent}{os.pathsep}{worker.env['PATH']}"
+    finished = worker.run_tool(command, worker.root / package, PATH=path, GREMLINS_UNLEASH_EXCLUDE_FILES="^$")
     if finished.status or finished.fault:
         raise Inconclusive(f"gremlins failed on {package or '.'}: {why_failed(finished)}")
     for entry in json.loads(report.read_bytes())["files"] if report.exists() else []:

@@ -18,8 +18,7 @@ from goldguard.core.filetypes import COMPONENTS, JAVASCRIPT, is_among_tests, is_
 from goldguard.core.process_tree import kill, process_tree, resident_mb, started_with, variable_of
 from goldguard.core.terminal import note
 from goldguard.core.tree import code_files
-from goldguard.guard.mutation import resources
-from goldguard.guard.mutation.limits import PACKAGE_TIMEOUT_VARIABLE
+from goldguard.guard.mutation.limits import PACKAGE_TIMEOUT_VARIABLE, limited
 from goldguard.guard.mutation.outcome import Inconclusive
 from goldguard.guard.mutation.suites import Suites
 from goldguard.guard.mutation.tool import Session, Source, error_summary
@@ -98,9 +97,9 @@ def _run(
     launch = Launch(command, worker.root / setup.home, env, Limits(limits.package_seconds))
     # A `Stryker disable` comment is not followed: it would let the code's author waive its mutants.
     texts = {file: sources[file].text.replace("Stryker disable", "Stryker-disable") for file in sources}
-    limited = partial(resources.limited, memory_mb=limits.memory_mb + _OWN_MB, seconds=limits.package_seconds)
+    wrap = partial(limited, memory_mb=limits.memory_mb + _OWN_MB, seconds=limits.package_seconds)
     with worker.rewritten(texts), _watched(worker, env[_MARK], log) as stopped:
-        finished = worker.run(launch, limited)
+        finished = worker.run(launch, wrap)
     if finished.fault:
         raise Inconclusive(f"Stryker {finished.fault.message}; the limit is {PACKAGE_TIMEOUT_VARIABLE}")
     if finished.status or not report.exists():

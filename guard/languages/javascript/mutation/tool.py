@@ -20,12 +20,8 @@ from goldguard.guard.source.disk import ancestors
 NAME = "Stryker"
 RUNNERS: tuple[str, ...] = ("node", "npm", "npx", "pnpm", "yarn", "vitest", "jest")
 
-_CONFIGURATIONS = [
-    f"{dot}stryker.{word}.{suffix}"
-    for dot in ("", ".")
-    for word in ("conf", "config")
-    for suffix in ("json", "js", "mjs", "cjs")
-]
+_NAMES = ("stryker.conf", "stryker.config", ".stryker.conf", ".stryker.config")
+_CONFIGURATIONS = [f"{name}.{suffix}" for name in _NAMES for suffix in ("json", "js", "mjs", "cjs")]
 _PROGRAM = "node_modules/@stryker-mutator/core/bin/stryker.js"
 _STATUSES: dict[str, Status] = {
     "Killed": "killed",
@@ -83,26 +79,21 @@ def _results(
     names, criteria = _tests(session, setup, report)
     for name, entry in report["files"].items():
         file = posixpath.normpath(posixpath.join(setup.home, name))
-        text = sources[file].text
         for found in entry["mutants"]:
-            if found["status"] not in _STATUSES:
+            if not (status := _STATUSES.get(found["status"])):
                 continue
-            status = _STATUSES[found["status"]]
             is_refused = status != SURVIVED and _NO_MEMORY.search(found.get("statusReason") or "")
             status = OUT_OF_MEMORY if is_refused or found["id"] in report["stopped"] else status
             killers = [names[test] for test in found.get("killedBy") or [] if test in names]
             # Without coverage, as with Stryker's command runner, any test may have run it.
             reaching = found.get("coveredBy") or (names if status != NOT_COVERED else [])
-            start, end = (_offset(text, found["location"][side]) for side in ("start", "end"))
-            yield (
-                _mutant(file, text, start, end, found),
-                Outcome(status, min(killers, default="")),
-                [criterion for test in reaching for criterion in criteria.get(test, [])],
-            )
+            reached = [criterion for test in reaching for criterion in criteria.get(test, [])]
+            yield _mutant(file, sources[file].text, found), Outcome(status, min(killers, default="")), reached
 
 
-def _mutant(file: str, text: str, start: int, end: int, found: Reported) -> Mutant:
+def _mutant(file: str, text: str, found: Reported) -> Mutant:
     """Stryker's change of a node as an edit of text, where a looser operator needs brackets."""
+    start, end = (_offset(text, found["location"][side]) for side in ("start", "end"))
     new, tight = found["replacement"], ("&&", "??")
     is_in_a_chain = text[:start].rstrip().endswith(tight) or text[end:].lstrip().startswith(tight)
     needs_brackets = found["mutatorName"] == "LogicalOperator" and is_in_a_chain

@@ -26,11 +26,10 @@ class PlacedEdit(Place):
 
 
 class ExaminedFile(TypedDict):
-    """mutmut's answer for one file. `probed` is its text with the probes, and `probes` their number."""
+    """mutmut's answer for one file. `probed` is its text with the probes."""
 
     probed: str
     functions: list[Function]
-    probes: int
     mutants: list[PlacedEdit]
 
 

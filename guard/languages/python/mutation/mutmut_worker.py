@@ -41,7 +41,7 @@ def examine(file: str, source: str, lines: set[int], hits_file: str, first_probe
             start = offset_of(source, span.start_line) + span.start_column
             mutant = _as_edit(file, source, wrapper.module, mutation, start)
             mutants.append({"edit": (mutant.start, mutant.end, mutant.text), **place})
-    return {"probed": probed, "functions": prober.functions, "probes": prober.count, "mutants": mutants}
+    return {"probed": probed, "functions": prober.functions, "mutants": mutants}
 
 
 def _as_edit(file: str, source: str, module: cst.Module, mutation: Mutation, start: int) -> Mutant:
@@ -74,7 +74,7 @@ def main() -> None:
             answer[file] = examine(file, source, set(lines), request["hits"], probes)
         except (cst.ParserSyntaxError, RecursionError) as error:
             sys.exit(f"it cannot read {file}: {str(error).splitlines()[0]}")
-        probes += answer[file]["probes"]
+        probes += sum(len(function["probes"]) for function in answer[file]["functions"])
     print("\n" + json.dumps(answer))
 
 

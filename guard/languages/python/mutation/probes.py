@@ -27,10 +27,6 @@ class Prober(cst.CSTTransformer):
         self._ranges: dict[int, tuple[Position, Position]] = {}
         self._depth = 0
 
-    @property
-    def count(self) -> int:
-        return len(self._ranges)
-
     def place_of(self, position: Position) -> Place | None:
         for index, function in enumerate(self.functions):
             if function["line"] <= position[0] <= function["body"][1]:
@@ -46,41 +42,37 @@ class Prober(cst.CSTTransformer):
             (first, _), (last, _) = self._range(node.body)
             self.functions.append(Function(name=node.name.value, line=line, body=(first, last), probes=[]))
 
-    def leave_FunctionDef(
-        self, original_node: cst.FunctionDef, updated_node: cst.FunctionDef
-    ) -> cst.FunctionDef:
+    def leave_FunctionDef(self, old: cst.FunctionDef, new: cst.FunctionDef) -> cst.FunctionDef:
         self._depth -= 1
-        return updated_node
+        return new
 
-    def leave_IndentedBlock(
-        self, original_node: cst.IndentedBlock, updated_node: cst.IndentedBlock
-    ) -> cst.IndentedBlock:
+    def leave_IndentedBlock(self, old: cst.IndentedBlock, new: cst.IndentedBlock) -> cst.IndentedBlock:
         if not self._depth:
-            return updated_node
+            return new
         body: list[cst.BaseStatement] = []
-        for before, statement in zip(original_node.body, updated_node.body, strict=True):
+        for before, statement in zip(old.body, new.body, strict=True):
             if not matchers.matches(before, matchers.SimpleStatementLine([_STRING])):
                 body.append(cst.SimpleStatementLine([self._probe(before)]))
             body.append(statement)
-        return updated_node.with_changes(body=body)
+        return new.with_changes(body=body)
 
     def leave_SimpleStatementSuite(
-        self, original_node: cst.SimpleStatementSuite, updated_node: cst.SimpleStatementSuite
+        self, old: cst.SimpleStatementSuite, new: cst.SimpleStatementSuite
     ) -> cst.SimpleStatementSuite:
         if not self._depth:
-            return updated_node
-        return updated_node.with_changes(body=[self._probe(original_node), *updated_node.body])
+            return new
+        return new.with_changes(body=[self._probe(old), *new.body])
 
-    def leave_Module(self, original_node: cst.Module, updated_node: cst.Module) -> cst.Module:
-        body = list(updated_node.body)
+    def leave_Module(self, old: cst.Module, new: cst.Module) -> cst.Module:
+        body = list(new.body)
         leading = matchers.SimpleStatementLine([_STRING | _FUTURE, matchers.ZeroOrMore()])
         at = next((at for at, item in enumerate(body) if not matchers.matches(item, leading)), len(body))
         opened = f"__import__('os').open({self._hits_file!a}, __import__('os').O_RDWR)"
         body.insert(at, cst.parse_statement(f"{_HITS} = __import__('mmap').mmap({opened}, 0)"))
-        return updated_node.with_changes(body=body)
+        return new.with_changes(body=body)
 
     def _probe(self, node: cst.CSTNode) -> cst.Assign:
-        probe = self._first_probe + self.count
+        probe = self._first_probe + len(self._ranges)
         self._ranges[probe] = self._range(node)
         self.functions[-1]["probes"].append(probe)
         byte = cst.Subscript(cst.Name(_HITS), [cst.SubscriptElement(cst.Index(cst.Integer(str(probe))))])

@@ -2,33 +2,33 @@
 
 import re
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import closing
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from goldguard.core.filetypes import PYTHON
-from goldguard.guard.languages.python.mutation.pytest_server import PytestServer, Stopped, Suite, TestRun
+from goldguard.guard.languages.python.mutation.messages import Function
+from goldguard.guard.languages.python.mutation.pytest_server import (
+    PytestServer,
+    Stopped,
+    Suite,
+    Swap,
+    TestRun,
+)
 from goldguard.guard.mutation.mutant import Mutant
 from goldguard.guard.mutation.outcome import INVALID, KILLED, SURVIVED, Inconclusive, Outcome
 from goldguard.guard.mutation.tool import Session
 from goldguard.guard.mutation.worker import Worker
 
 
-@dataclass
 class PytestChecks:
-    """The tests of one suite that count, in their order."""
+    """The tests of one suite that count, in their order. `run_baseline` comes first."""
 
-    session: Session
-    suite: Suite
-    needs_build: bool = False  # The tests reach the code only through what is built from it.
-    criteria: dict[str, list[str]] = field(default_factory=dict)
-    hits: dict[str, set[int]] = field(default_factory=dict)  # By test, the probes that it ran.
-    on_import: set[int] = field(default_factory=set)  # The probes that ran before any test.
-    _seconds: dict[str, float] = field(default_factory=dict)
-    _start_seconds: float = 0
-    _servers: dict[Worker, PytestServer] = field(default_factory=dict)
-    _passes_alone: dict[str, bool] = field(default_factory=dict)
+    def __init__(self, session: Session, suite: Suite):
+        self.session, self.suite = session, suite
+        self.needs_build = False  # The tests reach the code only through what is built from it.
+        self._servers: dict[Worker, PytestServer] = {}
+        self._passes_alone: dict[str, bool] = {}
 
     def run_baseline(self, worker: Worker, hits_file: Path) -> None:
         """Run the tests on the code with probes, to find what each one runs and how long it takes."""
@@ -48,7 +48,7 @@ class PytestChecks:
         skipped = self.criteria.keys() - ran.results.keys()
         if skipped and (self.session.suites.locked or not ran.results):
             raise Inconclusive(f"{min(skipped)} is skipped without any mutant")
-        self.on_import = set(collected["hits"])
+        self.on_import = set(collected["hits"])  # The probes that ran before any test.
         self.hits = {name: set(result["hits"]) for name, result in ran.results.items()}
         self._seconds = {name: result["seconds"] for name, result in ran.results.items()}
 
@@ -56,15 +56,13 @@ class PytestChecks:
         is_for_all = not self.on_import.isdisjoint(probes)
         return [name for name, hits in self.hits.items() if is_for_all or not hits.isdisjoint(probes)]
 
-    def trial(
-        self, worker: Worker, mutant: Mutant, tests: Sequence[str], function: tuple[str, int] | None
-    ) -> Outcome:
-        """Run the tests on a mutant. `function` is its name and line, if a running pytest can swap it."""
-        outcome = self._on_mutant(worker, mutant, tests, function)
+    def trial(self, worker: Worker, mutant: Mutant, tests: list[str], swap: Function | None) -> Outcome:
+        """Run the tests on a mutant. `swap` is its function, if a running pytest can reload that."""
+        outcome = self._on_mutant(worker, mutant, tests, swap)
         # A test that needs what an earlier one left behind fails in any selection, mutant or not.
         is_selection = len(tests) < len(self.hits)
         if outcome.status == KILLED and is_selection and not self._is_independent(worker, outcome.by):
-            return self._on_mutant(worker, mutant, list(self.hits), function)
+            return self._on_mutant(worker, mutant, list(self.hits), swap)
         return outcome
 
     def recheck(self, worker: Worker) -> None:
@@ -81,15 +79,15 @@ class PytestChecks:
         if worker in self._servers:
             self._servers[worker].close()
 
-    def _on_mutant(
-        self, worker: Worker, mutant: Mutant, tests: Sequence[str], function: tuple[str, int] | None
-    ) -> Outcome:
+    def _on_mutant(self, worker: Worker, mutant: Mutant, tests: list[str], swap: Function | None) -> Outcome:
         server = self._server(worker)
         with worker.rewritten({mutant.file: mutant.mutated}):
             if self.needs_build and self.session.suites.build_fails(worker.run_build):
                 return Outcome(INVALID)
-            if function and not self.needs_build:
-                ran = self._run(server, tests, (str(worker.root / mutant.file), *function))
+            if swap and not self.needs_build:
+                ran = self._run(
+                    server, tests, Swap(str(worker.root / mutant.file), swap["name"], swap["line"])
+                )
                 if not ran.unswapped:
                     return ran.outcome
             with closing(PytestServer(worker, self.suite)) as fresh:
@@ -106,9 +104,7 @@ class PytestChecks:
             self._passes_alone[test] = self._run(self._server(worker), [test]).outcome.status == SURVIVED
         return self._passes_alone.get(test, True)
 
-    def _run(
-        self, server: PytestServer, tests: Sequence[str], swap: tuple[str, str, int] | None = None
-    ) -> TestRun:
+    def _run(self, server: PytestServer, tests: list[str], swap: Swap | None = None) -> TestRun:
         # The slowest may be the one that paid for a fixture which these need too.
         seconds = sum(self._seconds[name] for name in tests) + max(self._seconds.values(), default=0)
         return server.run(tests, self.session.limits.seconds_for(seconds), swap)
@@ -117,9 +113,8 @@ class PytestChecks:
         """The worker's pytest, started if need be. Call it while the worker's files hold no mutant."""
         if worker not in self._servers or not self._servers[worker].is_open:
             worker.reset()
-            self._servers[worker] = self.session.cleanup.enter_context(
-                closing(PytestServer(worker, self.suite))
-            )
+            self._servers[worker] = PytestServer(worker, self.suite)
+            self.session.cleanup.callback(self._servers[worker].close)
         try:
             tests = self._servers[worker].collected(self.session.limits.package_seconds)["tests"]
         except Stopped as stop:

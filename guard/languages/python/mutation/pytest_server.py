@@ -13,12 +13,12 @@ from collections.abc import Collection, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 from goldguard.core.child import Launch, Limits
 from goldguard.core.process_tree import kill, process_tree, resident_mb
 from goldguard.guard.languages.python.mutation.messages import Message
-from goldguard.guard.mutation import resources
+from goldguard.guard.mutation.limits import limited
 from goldguard.guard.mutation.outcome import KILLED, OUT_OF_MEMORY, SURVIVED, TIMED_OUT, Outcome, Status
 from goldguard.guard.mutation.tool import error_summary
 from goldguard.guard.mutation.worker import Worker
@@ -35,6 +35,14 @@ class Suite:
     shell_line: str
     files: Collection[str]  # Those to collect. Empty for all.
     functions: Collection[str]  # The names of those that may get a mutant.
+
+
+class Swap(NamedTuple):
+    """A function for a running pytest to reload from its file."""
+
+    path: str
+    name: str
+    line: int
 
 
 @dataclass
@@ -89,12 +97,11 @@ class PytestServer:
         }
         shell = [shutil.which("bash") or "/bin/sh", str(folder / "run.sh")]
         seconds = worker.limits.package_seconds
-        launch = self._confined.enter_context(
-            worker.view.confining(Launch(shell, worker.root, env, Limits(seconds)))
-        )[0]
+        unconfined = Launch(shell, worker.root, env, Limits(seconds))
+        launch, _ = self._confined.enter_context(worker.view.confining(unconfined))
         with (folder / "output").open("wb") as output:
             return subprocess.Popen(
-                resources.limited(launch.arguments, worker.limits.worker_mb, seconds),
+                limited(launch.arguments, worker.limits.worker_mb, seconds),
                 cwd=launch.cwd,
                 env=launch.env,
                 stdin=subprocess.DEVNULL,
@@ -113,8 +120,8 @@ class PytestServer:
             self._collected = self._message(deadline)
         return self._collected
 
-    def run(self, tests: Sequence[str], seconds: float, swap: tuple[str, str, int] | None = None) -> TestRun:
-        """Run tests up to the first that fails. `swap` is the path, name and line of a function to reload."""
+    def run(self, tests: Sequence[str], seconds: float, swap: Swap | None = None) -> TestRun:
+        """Run tests up to the first that fails."""
         ran, running, deadline = TestRun(), "", time.monotonic() + seconds
         try:
             with suppress(OSError):

@@ -8,9 +8,7 @@ import importlib.util
 import json
 import sys
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Collection, Mapping
 from itertools import zip_longest
 from pathlib import Path
 
@@ -21,7 +19,7 @@ from goldguard.core.project import Project
 from goldguard.core.values import digest_of
 from goldguard.guard.languages.python.mutation.injected.goldguard_hits import take_hits
 from goldguard.guard.languages.python.mutation.messages import ExaminedFile, Place
-from goldguard.guard.languages.python.mutation.pytest_checks import PytestChecks, suites_after_baseline
+from goldguard.guard.languages.python.mutation.pytest_checks import suites_after_baseline
 from goldguard.guard.mutation.mutant import Mutant
 from goldguard.guard.mutation.outcome import NOT_COVERED, SURVIVED, Inconclusive, Outcome
 from goldguard.guard.mutation.tool import Batch, ReadyMutant, Session, Source, why_failed
@@ -40,68 +38,72 @@ def obstacle(project: Project, file: str) -> str:
 
 
 def prepare(session: Session, sources: Mapping[str, Source]) -> Batch:
-    worker = session.workers[0]
-    hits_file = worker.scratch / "hits"
-    files = _ask_mutmut(worker, sources, hits_file)
-    mutants: list[tuple[Mutant, Place]] = []
+    hits_file = session.workers[0].scratch / "hits"
+    files = _ask_mutmut(session.workers[0], sources, hits_file)
+    mutants = []
     for file, found in files.items():
         for entry in found["mutants"]:
             if session.is_in_shard((mutant := Mutant(file, sources[file].text, *entry["edit"])).id):
                 mutants.append((mutant, entry))
     if not mutants:
         return Batch()
-    hits_file.write_bytes(bytes(sum(found["probes"] for found in files.values()) + 1))
-    names = {function["name"] for found in files.values() for function in found["functions"]}
-    with worker.rewritten({file: found["probed"] for file, found in files.items()}):
-        suites = suites_after_baseline(session, names, hits_file)
-        take_hits(str(hits_file))
-        vector_hits = {}
-        for name in session.vectors_of(session.vectors.by_target):
-            session.require_passing(name)
-            vector_hits[name] = set(take_hits(str(hits_file)))
-    coverage = _Coverage(session, files, suites, vector_hits, *_digests(session, sources, files))
-    return Batch([coverage.ready(mutant, place) for mutant, place in mutants], suites)
+    baseline = _Baseline(session, sources, files)
+    baseline.run(hits_file)
+    return Batch([baseline.ready(mutant, place) for mutant, place in mutants], baseline.suites)
 
 
-@dataclass(frozen=True)
-class _Coverage:
-    """Which probes each test and vector ran in the baseline."""
+class _Baseline:
+    """The run without a mutant, which shows the probes that each test and vector reaches."""
 
-    session: Session
-    files: dict[str, ExaminedFile]
-    suites: list[PytestChecks]
-    vector_hits: dict[str, set[int]]
-    bodies: dict[int, str]  # For each probe, a digest of its function.
-    outline: str  # A digest of all else that can decide a result.
+    def __init__(self, session: Session, sources: Mapping[str, Source], files: dict[str, ExaminedFile]):
+        self.session, self.files = session, files
+        self.vector_hits: dict[str, set[int]] = {}
+        # An edit inside a function voids only the cached results of the checks that run that function.
+        self.function_digests: dict[int, str] = {}  # By probe.
+        outlines = {file: source.text.split("\n") for file, source in sources.items()}
+        for file, lines in outlines.items():
+            for function in reversed(files[file]["functions"]):
+                first, last = function["body"]
+                digest = digest_of([file, lines[function["line"] - 1 : last]])
+                self.function_digests |= dict.fromkeys(function["probes"], digest)
+                del lines[max(first - 1, function["line"]) : last]
+        self.rest_digest = digest_of([session.digest_without(sources), outlines])
+
+    def run(self, hits_file: Path) -> None:
+        session, files = self.session, self.files
+        hits_file.write_bytes(bytes(len(self.function_digests) + 1))
+        names = {function["name"] for found in files.values() for function in found["functions"]}
+        with session.workers[0].rewritten({file: found["probed"] for file, found in files.items()}):
+            self.suites = suites_after_baseline(session, names, hits_file)
+            take_hits(str(hits_file))
+            for name in session.vectors_of(session.vectors.by_target):
+                session.require_passing(name)
+                self.vector_hits[name] = set(take_hits(str(hits_file)))
 
     def ready(self, mutant: Mutant, place: Place) -> ReadyMutant:
         functions = self.files[mutant.file]["functions"]
         function = functions[place["function"]]
         probes = function["probes"] if place["probe"] is None else [place["probe"]]
-        tests = [(checks, names) for checks in self.suites if (names := checks.reaching(probes))]
-        vectors = self._vectors(probes)
+        tests = {checks: names for checks in self.suites if (names := checks.reaching(probes))}
+        criteria = [one for checks in tests for name in tests[checks] for one in checks.criteria[name]]
+        vectors, by_target = self._vectors(probes), self.session.vectors.by_target
         in_file = set(self._vectors([probe for other in functions for probe in other["probes"]]))
+        targets = [target for target, names in by_target.items() if in_file.intersection(names)]
         # A default value, and whatever ran on import, has had its effect before a swap could come.
         on_import = {probe for checks in self.suites for probe in checks.on_import}
-        is_early = place["probe"] is None or not on_import.isdisjoint(function["probes"])
-        ran = on_import.union(
-            probes,
-            *(self.vector_hits[name] for name in vectors),
-            *(checks.hits[name] for checks, names in tests for name in names),
-        )
-        bodies = sorted({self.bodies[probe] for probe in ran})
-        return ReadyMutant(
-            mutant,
-            partial(_trial, mutant, tests, None if is_early else (function["name"], function["line"])),
-            [criterion for checks, names in tests for name in names for criterion in checks.criteria[name]],
-            vectors,
-            [
-                target
-                for target, names in self.session.vectors.by_target.items()
-                if in_file.intersection(names)
-            ],
-            digest_of([self.outline, bodies, [names for _, names in tests], vectors]),
-        )
+        swap = function if place["probe"] is not None and on_import.isdisjoint(function["probes"]) else None
+        ran = on_import.union(probes, *(self.vector_hits[name] for name in vectors))
+        ran.update(*(checks.hits[name] for checks in tests for name in tests[checks]))
+        digests = sorted({self.function_digests[probe] for probe in ran})
+
+        def run_tests(worker: Worker) -> Outcome:
+            for checks, names in tests.items():
+                if (outcome := checks.trial(worker, mutant, names, swap)).status != SURVIVED:
+                    return outcome
+            return Outcome(SURVIVED if tests else NOT_COVERED)
+
+        cache_key = digest_of([self.rest_digest, digests, list(tests.values()), vectors])
+        return ReadyMutant(mutant, run_tests, criteria, vectors, targets, cache_key)
 
     def _vectors(self, probes: Collection[int]) -> list[str]:
         """The vectors that ran a probe: first one for each path through the code, as each costs a process."""
@@ -114,46 +116,15 @@ class _Coverage:
         return [name for turn in zip_longest(*paths) for name in turn if name is not None]
 
 
-def _trial(
-    mutant: Mutant,
-    tests: Sequence[tuple[PytestChecks, list[str]]],
-    function: tuple[str, int] | None,
-    worker: Worker,
-) -> Outcome:
-    for checks, names in tests:
-        if (outcome := checks.trial(worker, mutant, names, function)).status != SURVIVED:
-            return outcome
-    return Outcome(SURVIVED if tests else NOT_COVERED)
-
-
 def _ask_mutmut(worker: Worker, sources: Mapping[str, Source], hits_file: Path) -> dict[str, ExaminedFile]:
     folder = worker.scratch / "mutmut"
     folder.mkdir()
     (folder / "setup.cfg").write_text("[mutmut]\nsource_paths = source\n")
     listed = {file: [source.text, sorted(source.lines)] for file, source in sources.items()}
-    launch = Launch(
-        [sys.executable, "-m", "goldguard.guard.languages.python.mutation.mutmut_worker"],
-        folder,
-        child_environment(None),
-        Limits(worker.limits.package_seconds, output_mb=512),
-        json.dumps({"sources": listed, "hits": str(hits_file)}).encode(),
-    )
-    finished = worker.supervisor.run(launch)
+    request = json.dumps({"sources": listed, "hits": str(hits_file)}).encode()
+    command = [sys.executable, "-m", f"{__package__}.mutmut_worker"]
+    limits = Limits(worker.limits.package_seconds, output_mb=512)
+    finished = worker.supervisor.run(Launch(command, folder, child_environment(None), limits, request))
     if finished.status or finished.fault:
         raise Inconclusive(f"mutmut failed: {why_failed(finished)}")
     return dict(json.loads(finished.stdout.splitlines()[-1]))
-
-
-def _digests(
-    session: Session, sources: Mapping[str, Source], files: dict[str, ExaminedFile]
-) -> tuple[dict[int, str], str]:
-    bodies: dict[int, str] = {}
-    outlines = {}
-    for file, found in files.items():
-        lines = sources[file].text.split("\n")
-        for function in reversed(found["functions"]):
-            first, last = function["body"]
-            bodies |= dict.fromkeys(function["probes"], digest_of([file, lines[function["line"] - 1 : last]]))
-            del lines[max(first - 1, function["line"]) : last]
-        outlines[file] = lines
-    return bodies, digest_of([session.digest_without(sources), outlines])
