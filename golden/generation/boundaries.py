@@ -15,7 +15,7 @@ _DIGITS = re.compile("[0-9]{1,9}")
 
 
 class Boundaries:
-    """For each comparison of the golden, the input that came closest to its boundary."""
+    """The input that came closest to the boundary of each comparison in the golden."""
 
     def __init__(self) -> None:
         self.closest: dict[int, tuple[float, Json]] = {}
