@@ -49,7 +49,7 @@ def run_mutants(
 
 
 def _print_shard(part: ShardResult) -> None:
-    for failure in part["harvest"]["failures"]:
+    for failure in part["result"]["failures"]:
         say(f"[!] Inconclusive: {failure}", "yellow")
-    mutants = counted(len(part["harvest"]["mutants"]), "mutant")
+    mutants = counted(len(part["result"]["mutants"]), "mutant")
     say(f"{part['feature']}, shard {part['shard']}: {mutants}. `verify` merges the shards.")

@@ -92,7 +92,7 @@ def _sources_by_tool(project: Project, job: Job, skipped: dict[str, str]) -> dic
     for file, lines in job.lines.items():
         tool = next((tool for tool in job.tools if file.endswith(tool.SUFFIXES)), None)
         if tool is None:
-            skipped[file] = "goldguard has mutation tools for Python, Go, JavaScript and TypeScript only"
+            skipped[file] = "goldguard has no mutation tool for its language"
         elif obstacle := tool.obstacle(project, file):
             skipped[file] = obstacle
         else:

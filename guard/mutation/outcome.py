@@ -60,7 +60,7 @@ class ShardResult(TypedDict):
     feature: str
     shard: str
     extent: str
-    harvest: RawResult
+    result: RawResult
 
 
 class CriterionTally(TypedDict):

@@ -10,9 +10,7 @@ from goldguard.core.project import Feature
 from goldguard.core.shards import Shard, discard_shards, shards_present
 from goldguard.core.terminal import counted
 from goldguard.core.values import digest_of
-from goldguard.guard.languages.go.mutation import tool as gremlins
-from goldguard.guard.languages.javascript.mutation import tool as stryker
-from goldguard.guard.languages.python.mutation import tool as mutmut
+from goldguard.guard.languages.registry import LANGUAGES
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Lock
 from goldguard.guard.lock.mutant_waivers import read_waivers
@@ -23,10 +21,8 @@ from goldguard.guard.mutation.limits import read_limits
 from goldguard.guard.mutation.outcome import MutationResult, RawResult, ShardResult
 from goldguard.guard.mutation.outputs import MUTATION, MUTATION_SHARD
 from goldguard.guard.mutation.score import OTHER_COPY, scored, verdict_of
-from goldguard.guard.mutation.tool import Tool
 from goldguard.guard.stages.mutation_suites import suites_of
 
-_TOOLS: tuple[Tool, ...] = (mutmut, gremlins, stryker)
 _PROSE = (".md", ".rst")
 
 
@@ -90,7 +86,7 @@ def run_shard(workspace: Workspace, ledger: Ledger, request: Request, shard: Sha
     discard_shards(workspace, MUTATION, but=shard.total)
     scope, inputs = _scope(workspace.feature, ledger, request), _inputs(workspace, lock)
     extent, raw = _extent(scope, inputs), _mutate(workspace, ledger, scope, inputs, shard)
-    part = ShardResult(feature=workspace.feature.name, shard=str(shard), extent=extent, harvest=raw)
+    part = ShardResult(feature=workspace.feature.name, shard=str(shard), extent=extent, result=raw)
     workspace.write(artifact, part, inputs | workspace.hashes(workspace.feature.lock_file))
     return part
 
@@ -110,7 +106,8 @@ def _mutate(
 ) -> RawResult:
     suites = suites_of(workspace.feature.project, ledger.standing(workspace.feature).lock)
     vectors = partial(ledger.oracle.mutant_vectors, workspace)
-    return mutate(workspace, Job(scope.lines, _TOOLS, suites, vectors, read_limits(), inputs, shard))
+    tools = [tool for language in LANGUAGES if (tool := language.mutation_tool())]
+    return mutate(workspace, Job(scope.lines, tools, suites, vectors, read_limits(), inputs, shard))
 
 
 def _merged(workspace: Workspace, shards: list[Shard], extent: str) -> RawResult:
@@ -122,7 +119,7 @@ def _merged(workspace: Workspace, shards: list[Shard], extent: str) -> RawResult
         if part["extent"] != extent:
             causes = "on other code, or with another --base, --path, --all or --min-score"
             raise workspace.unusable(artifact, f"is stale: it was run {causes}.")
-        parts.append(part["harvest"])
+        parts.append(part["result"])
         if parts[-1]["skipped"] != parts[0]["skipped"]:
             raise workspace.unusable(artifact, f"was run with other tools than shard {shards[0]}.")
     return parts[-1] | {

@@ -9,8 +9,8 @@ from goldguard.guard.lock.model import Lock
 from goldguard.guard.mutation.suites import LockedTest, Suites
 from goldguard.guard.suites import Case, Index, declared_tests, suite_commands, support_files
 from goldguard.guard.suites.builds import build_commands, failed_build
+from goldguard.guard.suites.commands import shell_line
 from goldguard.guard.suites.environment import suite_environment
-from goldguard.guard.suites.shell import shell_line
 
 
 def suites_of(project: Project, lock: Lock | None) -> Suites:

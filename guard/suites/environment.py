@@ -9,7 +9,6 @@ from pathlib import Path
 
 from goldguard.core.own_code import project_environment
 from goldguard.guard.languages.base import RunEnvironment
-from goldguard.guard.languages.python.running import pytest_options as pytest_options
 from goldguard.guard.languages.registry import LANGUAGES
 
 _BENDING = ("makeflags", "gnumakeflags", "makefiles", "bash_env", "force_color")

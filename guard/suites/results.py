@@ -1,7 +1,7 @@
 """What one run of a suite found."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Literal
 
 Outcome = Literal["passed", "failed", "skipped", "broken"]
 _BEST_FIRST = ("passed", "skipped", "failed", "broken")
@@ -50,9 +50,6 @@ class SuiteRun:
     @property
     def green(self) -> bool:
         return self.status == 0 and not self.problems and not any(case.is_red for case in self.cases)
-
-    def to_record(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 def worse(first: Case, second: Case) -> Case:

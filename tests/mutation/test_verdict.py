@@ -108,7 +108,7 @@ def test_shards_merge_into_the_result_of_one_run(weakly_tested):
     parts = [mutation(project, "--shard 1/2")]
     assert "2/2" in project.goldguard("verify", status=2).err
     parts.append(mutation(project, "--shard 2/2"))
-    assert sum(len(part["harvest"]["mutants"]) for part in parts) == len(whole["mutants"])
+    assert sum(len(part["result"]["mutants"]) for part in parts) == len(whole["mutants"])
     (project.root / ARTIFACTS / "mutation-memo.json").unlink()
     verify(project)
     assert whole.items() <= json.loads(project.read(f"{ARTIFACTS}/mutation.json")).items()

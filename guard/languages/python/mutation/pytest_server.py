@@ -18,11 +18,11 @@ from typing import NamedTuple, cast
 from goldguard.core.child import Launch, Limits
 from goldguard.core.process_tree import kill, process_tree, resident_mb
 from goldguard.guard.languages.python.mutation.messages import Message
+from goldguard.guard.languages.python.running import pytest_options
 from goldguard.guard.mutation.limits import limited
 from goldguard.guard.mutation.outcome import KILLED, OUT_OF_MEMORY, SURVIVED, TIMED_OUT, Outcome, Status
 from goldguard.guard.mutation.tool import error_summary
 from goldguard.guard.mutation.worker import Worker
-from goldguard.guard.suites.environment import pytest_options
 
 _INJECTED = Path(__file__).with_name("injected")
 _CHECK_SECONDS = 0.1

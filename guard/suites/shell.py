@@ -1,1 +1,0 @@
-from goldguard.guard.suites.commands import shell_line as shell_line
