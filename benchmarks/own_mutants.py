@@ -14,10 +14,10 @@ REPOSITORY = Path(__file__).resolve().parents[1]
 MODULES = (
     "golden/comparison",
     "guard/lock/model.py",
-    "guard/lock/losses.py",
+    "guard/lock/weakening.py",
     "guard/lock/proof.py",
     "guard/mutation/score.py",
-    "goldguard/verdict/rows.py",
+    "goldguard/verdict/criteria.py",
 )
 TESTS = ("tests/rules", "tests/oracle/test_comparison.py")
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from benchmarks.harness import cost_of, medians, report, scratch_project
 from goldguard.core.project import Project
-from goldguard.guard.lock.gather import Draft
+from goldguard.guard.lock.current_state import criterion_digests, criterion_texts, deciding_settings
+from goldguard.guard.lock.draft import Draft
 from goldguard.guard.lock.model import Check, Content, Lock
-from goldguard.guard.lock.survey import criterion_digests, criterion_texts, deciding_settings
 
 FEATURES, FILES_EACH, CRITERIA = 100, 20, 20
 GIT = ("git", "-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", "-c", "commit.gpgsign=false")

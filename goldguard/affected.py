@@ -53,9 +53,9 @@ def affected_features(features: Sequence[Feature], ledger: Ledger, base: str) ->
     def is_affected(feature: Feature) -> bool:
         if any(name.startswith(f"{project.relative(feature.folder)}/") for name in changed):
             return True
-        standing = ledger.standing(feature)
-        if ledger.changes(standing) or (
-            standing.lock and (standing.lock.pending or changed & standing.lock.content.files.keys())
+        status = ledger.status(feature)
+        if ledger.changes(status) or (
+            status.lock and (status.lock.pending or changed & status.lock.content.files.keys())
         ):
             return True
         reach = reaches.get(feature)
@@ -123,7 +123,7 @@ class _Mentions:
         return reached if reached and all(self._mentioned_in(name) is not None for name in reached) else None
 
     def _entry_points(self, feature: Feature) -> set[str] | None:
-        lock = self.ledger.standing(feature).lock
+        lock = self.ledger.status(feature).lock
         names = (
             {name for name in [*lock.content.files, *lock.content.harness] if is_source(name)}
             if lock

@@ -10,7 +10,7 @@ def known_features(ledger: Ledger) -> list[Feature]:
 
 
 def locked_features(ledger: Ledger) -> list[Feature]:
-    return [standing.feature for standing in ledger.in_force()]
+    return [status.feature for status in ledger.in_force()]
 
 
 def features_with_vectors(ledger: Ledger) -> list[Feature]:
@@ -26,7 +26,7 @@ def features_to_verify(ledger: Ledger) -> list[Feature]:
 
 def _has_vectors(feature: Feature, ledger: Ledger) -> bool:
     is_there = feature.spec.exists() or feature.vectors_file.exists()
-    if not is_there or ledger.standing(feature).is_retired:
+    if not is_there or ledger.status(feature).is_retired:
         return False
     return bool(ledger.oracle.vectors(feature)) or _generates(feature)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from goldguard.core.spec.blocks import HIDDEN_BREAK, Block, Document, walk
-from goldguard.core.spec.layout import regroup
+from goldguard.core.spec.regrouping import regroup
 from goldguard.core.spec.steps import gherkin_scenarios, opening_step
 from goldguard.core.spec.vocabulary import any_of, fold
 from goldguard.core.values import Json

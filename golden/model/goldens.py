@@ -11,7 +11,7 @@ from goldguard import templates
 from goldguard.core.errors import InputError, suggestion
 from goldguard.core.files import read_text
 from goldguard.core.project import Feature
-from goldguard.core.tree import NOT_SOURCE
+from goldguard.core.tree import files_in
 from goldguard.golden.model.targets import Target
 
 TEMPLATE = templates.FOLDER / "golden.py.txt"
@@ -36,15 +36,6 @@ def golden_files(feature: Feature, targets: Collection[str]) -> list[Path]:
     """All that a golden's answers depend on, with the goldens that are not written yet."""
     present = {path for path in files_in(feature.goldens) if path.is_file()}
     return sorted(present | {golden_path(feature, target) for target in targets})
-
-
-def files_in(folder: Path) -> list[Path]:
-    """The files and links below the folder, without what is installed or generated. No link is followed."""
-    found = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name not in NOT_SOURCE]
-        found += [Path(parent, name) for name in [*names, *folders]]
-    return sorted(path for path in found if path.is_symlink() or path.is_file())
 
 
 def refuse_misnamed_goldens(feature: Feature, targets: Collection[str]) -> None:

@@ -9,7 +9,8 @@ from goldguard.core.builds import FailedBuild
 from goldguard.core.child import Run
 from goldguard.core.filetypes import COMPILED, JAVASCRIPT, is_source
 from goldguard.core.git import git_paths
-from goldguard.core.tree import NOT_SOURCE, code_files
+from goldguard.core.light.disk import NOT_SOURCE
+from goldguard.core.tree import code_files
 from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.node import files_named
 

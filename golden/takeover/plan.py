@@ -14,9 +14,10 @@ from goldguard.core.settings import SETTINGS_SCHEMA
 from goldguard.core.spec import find_criteria, read_criteria
 from goldguard.core.spec.document import parse_document
 from goldguard.core.terminal import counted
+from goldguard.core.tree import files_in
 from goldguard.core.yamlfile import parse_yaml
 from goldguard.golden.literals import find_examples
-from goldguard.golden.model.goldens import files_in, golden_path, is_vacant
+from goldguard.golden.model.goldens import golden_path, is_vacant
 from goldguard.golden.takeover import CONFIG, FOLDER, REPORT, VECTOR_LIST
 from goldguard.golden.takeover.config import read_config
 from goldguard.golden.takeover.conversion import Conversion, criteria_for

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from goldguard.commands.selecting import project_ledger
+from goldguard.commands.features import project_ledger
 from goldguard.core.errors import InputError, suggestion
 from goldguard.core.light.phase import close_phase
 from goldguard.core.terminal import print_json, say
@@ -67,9 +67,9 @@ def _supersession(ledger: Ledger, named: str, by: str, of: str) -> Supersession:
     owner, _, criterion = named.rpartition(":")
     wanted = ledger.project.feature(owner or of) if owner or of else None
     locks = {
-        standing.feature: {name.casefold(): name for name in standing.lock.content.criteria}
-        for standing in ledger.in_force()
-        if standing.lock and standing.feature != successor and wanted in (None, standing.feature)
+        status.feature: {name.casefold(): name for name in status.lock.content.criteria}
+        for status in ledger.in_force()
+        if status.lock and status.feature != successor and wanted in (None, status.feature)
     }
     owners = [feature for feature, criteria in locks.items() if criterion.casefold() in criteria]
     if not owners:

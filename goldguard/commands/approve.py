@@ -2,8 +2,8 @@
 
 from goldguard.commands.approve_amendments import approve_amendments
 from goldguard.commands.approve_locked import amend_with, refuse_other_changes
+from goldguard.commands.features import feature_ledger, project_ledger
 from goldguard.commands.person import confirms, has_terminal, is_a_persons
-from goldguard.commands.selecting import feature_ledger, project_ledger
 from goldguard.core.artifacts import open_workspace
 from goldguard.core.errors import CheckFailed, InputError
 from goldguard.core.files import write_atomic
@@ -65,7 +65,7 @@ def _features(wanted: str, commits: CommitOptions) -> tuple[list[Feature], Ledge
         return [feature] if feature.vectors_file.exists() else [], ledger
     ledger = project_ledger(commits)
     with_vectors = [feature for feature in ledger.project.features() if feature.vectors_file.exists()]
-    return [feature for feature in with_vectors if not ledger.standing(feature).is_retired], ledger
+    return [feature for feature in with_vectors if not ledger.status(feature).is_retired], ledger
 
 
 def _go_through(pending: Pending, ledger: Ledger, all_snapshots: bool) -> None:
@@ -76,8 +76,8 @@ def _go_through(pending: Pending, ledger: Ledger, all_snapshots: bool) -> None:
         raise CheckFailed(
             f"{feature.name}: {_tally(offers)} can only be accepted at a terminal. {_WITHOUT_TERMINAL}"
         )
-    standing = ledger.standing(feature)
-    is_locked = bool(standing.lock or standing.fault) and not standing.is_retired
+    status = ledger.status(feature)
+    is_locked = bool(status.lock or status.fault) and not status.is_retired
     if is_locked:
         require_no_operation(feature.root)
         refuse_other_changes(pending, offers, ledger)

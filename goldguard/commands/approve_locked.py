@@ -17,7 +17,7 @@ from goldguard.golden.vectors.schema import VECTORS_SCHEMA
 from goldguard.guard.lock.amend import Request, amend
 from goldguard.guard.lock.decisions import accept
 from goldguard.guard.lock.filters import version_with
-from goldguard.guard.lock.ledger import Ledger, Standing
+from goldguard.guard.lock.ledger import Ledger, LockStatus
 from goldguard.guard.lock.model import SHORT, Lock
 from goldguard.guard.lock.repository import literal, revisions
 from goldguard.guard.lock.undo import content_of, undo_write
@@ -30,8 +30,8 @@ class _OneLock(Ledger):
         super().__init__(ledger.project, ledger.oracle, [feature], ledger.commits)
         self._only = feature
 
-    def in_force(self) -> list[Standing]:
-        return [self.standing(self._only)]
+    def in_force(self) -> list[LockStatus]:
+        return [self.status(self._only)]
 
 
 def amend_with(pending: Pending, chosen: list[Offer], ledger: Ledger, reason: str) -> None:
@@ -60,14 +60,14 @@ def amend_with(pending: Pending, chosen: list[Offer], ledger: Ledger, reason: st
 
 def refuse_other_changes(pending: Pending, offers: list[Offer], ledger: Ledger) -> None:
     feature = pending.workspace.feature
-    standing = ledger.standing(feature)
+    status = ledger.status(feature)
     others = []
-    for change in ledger.changes(standing):
-        if change.kind != "file" or standing.lock is None:
+    for change in ledger.changes(status):
+        if change.kind != "file" or status.lock is None:
             others.append(change.description)
         elif feature.root / change.path == feature.vectors_file:
-            others += _other_edits(pending, {offer.vector["id"] for offer in offers}, standing.lock)
-        elif change.path in standing.lock.content.files or not _came_with_drafts(pending, change.path):
+            others += _other_edits(pending, {offer.vector["id"] for offer in offers}, status.lock)
+        elif change.path in status.lock.content.files or not _came_with_drafts(pending, change.path):
             others.append(change.description)
     if others:
         raise CheckFailed(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from goldguard.commands.results import Chosen, on_github_actions, over_features, refuse_both
+from goldguard.commands.results import Chosen, on_github_actions, overall_result, refuse_all_with_selection
 from goldguard.core.artifacts import open_workspace
 from goldguard.core.errors import CheckFailed, InputError
 from goldguard.core.project import Feature, find_project
@@ -41,7 +41,7 @@ class Features:
         if not self.are_several:
             return Chosen([find_project().feature(self.wanted)])
         # Only these options need the lock's half, which is slow to load.
-        from goldguard.commands.narrowing import features_for_drift
+        from goldguard.commands.changed import features_for_drift
 
         return features_for_drift(self.changed, self.base)
 
@@ -58,7 +58,7 @@ class Running:
 
 
 def run_drift(features: Features, how: Running, strict: bool, as_json: bool) -> None:
-    refuse_both(features.are_several, features.wanted or how.selection)
+    refuse_all_with_selection(features.are_several, features.wanted or how.selection)
     chosen, seeds = features.chosen(), how.seeds or USUAL_SEEDS
     drifts = {}
     for feature in chosen.features:
@@ -68,14 +68,14 @@ def run_drift(features: Features, how: Running, strict: bool, as_json: bool) -> 
             drift = measure_drift(workspace, how.selection, how.jobs, how.keep, fuzz=how.fuzz, seeds=seeds)
         drifts[feature.name] = _shown(drift, feature, as_json)
     if features.are_several:
-        _conclude(over_features(drifts, as_json, "No feature has vectors", chosen.left_out), strict, as_json)
+        _conclude(overall_result(drifts, as_json, "No feature has vectors", chosen.left_out), strict, as_json)
     else:
         _conclude(next(iter(drifts.values())), strict, as_json)
 
 
 def run_shard(features: Features, how: Running, shard: Shard, as_json: bool) -> None:
     """Run one shard. `compare` or `verify` gives the verdict, once all the shards are there."""
-    refuse_both(features.are_several, features.wanted)
+    refuse_all_with_selection(features.are_several, features.wanted)
     if how.selection or how.keep:
         raise InputError(
             "--shard runs its share of all the vectors.", "Drop --vector, --target, --real-cmd and --keep."

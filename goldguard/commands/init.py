@@ -11,9 +11,9 @@ from goldguard.core.terminal import print_json, say
 from goldguard.guard.suites.commands import suite_commands
 from goldguard.setup.agents import AGENTS, detected_agents, named_agents
 from goldguard.setup.ci import named_system
-from goldguard.setup.record import Record
 from goldguard.setup.run import Run
 from goldguard.setup.steps import STEPS
+from goldguard.setup.written import WrittenFiles
 
 # These bring our commands into a project's own tools. They are only shown: a lock may hold those files.
 _SNIPPETS = {
@@ -31,12 +31,12 @@ def run_init(agent_names: Sequence[str], ci: str, as_json: bool) -> None:
     project = find_project()
     agents = named_agents(agent_names) or detected_agents(project.root)
     suite_commands(project)  # A fault in the settings stops the run before anything is written.
-    run = Run(project, agents, Record(project.root), ci=named_system(ci))
+    run = Run(project, agents, WrittenFiles(project.root), ci=named_system(ci))
     try:
         for step in STEPS:
             step.install(run)
     finally:
-        run.record.save()
+        run.files.save()
     if not agents:
         names = ", ".join(agent.name for agent in AGENTS)
         run.to_do.append(f"No agent was found, so no hook is set. Add --agent with one of: {names}")
@@ -62,12 +62,12 @@ def run_init(agent_names: Sequence[str], ci: str, as_json: bool) -> None:
 def run_undo(agent_names: Sequence[str], as_json: bool) -> None:
     require_person("init --undo")
     project = find_project()
-    run = Run(project, named_agents(agent_names) or AGENTS, Record(project.root), bool(agent_names))
+    run = Run(project, named_agents(agent_names) or AGENTS, WrittenFiles(project.root), bool(agent_names))
     try:
         for step in reversed(STEPS):
             step.undo(run)
     finally:
-        run.record.save()
+        run.files.save()
     if as_json:
         print_json(_outcome(run))
     else:

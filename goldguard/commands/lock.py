@@ -1,7 +1,7 @@
 """`goldguard lock`."""
 
+from goldguard.commands.features import feature_ledger
 from goldguard.commands.person import require_person
-from goldguard.commands.selecting import feature_ledger
 from goldguard.core.artifacts import open_workspace
 from goldguard.core.light.phase import close_phase
 from goldguard.core.terminal import counted, note, print_json, say

@@ -2,27 +2,27 @@
 
 from collections.abc import Sequence
 
-from goldguard.commands.selecting import Scope
+from goldguard.commands.features import FeatureOptions
 from goldguard.core.artifacts import open_workspace
 from goldguard.core.errors import CheckFailed, InputError
 from goldguard.core.shards import Shard, discard_shards
 from goldguard.core.terminal import counted, note, print_json, say
-from goldguard.guard.lock.written_code import Bounds
+from goldguard.guard.lock.written_code import ScopeOptions
 from goldguard.guard.mutation.outcome import MutationResult, ShardResult
 from goldguard.guard.mutation.outputs import MUTATION
 from goldguard.guard.mutation.report import print_mutation, shortfall
-from goldguard.guard.stages.mutation import Request, run_mutation, run_shard
+from goldguard.guard.stages.mutation import MutationOptions, run_mutation, run_shard
 from goldguard.scope import features_to_verify
 
 
 def run_mutants(
-    scope: Scope, paths: Sequence[str], min_score: float | None, shard: Shard | None, as_json: bool
+    scope: FeatureOptions, paths: Sequence[str], min_score: float | None, shard: Shard | None, as_json: bool
 ) -> None:
     if paths and scope.every:
         raise InputError("--all takes everything.", "Drop --all, or --path.")
     features, ledger, anchors = scope.resolve(features_to_verify)
     fork = anchors.base.fork_commit if anchors.base else None
-    request = Request(Bounds(fork, paths, scope.every), min_score)
+    request = MutationOptions(ScopeOptions(fork, paths, scope.every), min_score)
     results: dict[str, MutationResult] = {}
     parts: dict[str, ShardResult] = {}
     for feature in features:

@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from goldguard.commands.results import refuse_both
-from goldguard.commands.selecting import feature_ledger, project_ledger
+from goldguard.commands.features import feature_ledger, project_ledger
+from goldguard.commands.results import refuse_all_with_selection
 from goldguard.core.artifacts import Workspace, open_workspace, remember_output
 from goldguard.core.errors import InputError
 from goldguard.core.files import write_atomic
@@ -22,7 +22,7 @@ from goldguard.verdict.outputs import LEFT_OUT, LeftOut
 def run_report(wanted: str, every: bool, html: str, junit: str, markdown: str) -> None:
     if not (html or junit or markdown):
         raise InputError("No report was asked for.", "Add --html FILE, --junit FILE or --markdown FILE.")
-    refuse_both(every, wanted)
+    refuse_all_with_selection(every, wanted)
     features = features_to_verify(project_ledger()) if every else [feature_ledger(wanted)[0]]
     reports, left_out, verdicts = [], [], set()
     for feature in features:

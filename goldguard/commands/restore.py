@@ -1,6 +1,6 @@
 """`goldguard restore`."""
 
-from goldguard.commands.selecting import named_or_all
+from goldguard.commands.features import named_or_all
 from goldguard.core.errors import CheckFailed, shown_path
 from goldguard.core.light.phase import close_phase
 from goldguard.core.terminal import say
@@ -8,8 +8,8 @@ from goldguard.guard.lock.restore import restore
 
 
 def run_restore(wanted: str) -> None:
-    standings, ledger = named_or_all(wanted)
-    done = restore(standings, ledger)
+    statuses, ledger = named_or_all(wanted)
+    done = restore(statuses, ledger)
     close_phase(ledger.project.root)
     for name in done.restored:
         say(f"{'Restored' if (done.root / name).exists() else 'Took away'} {name}")

@@ -21,13 +21,13 @@ def on_github_actions() -> bool:
     return os.environ.get("GITHUB_ACTIONS") == "true"
 
 
-def refuse_both(every: bool, narrowed: object) -> None:
+def refuse_all_with_selection(every: bool, narrowed: object) -> None:
     if every and narrowed:
         remedy = "Drop --all and --changed, or the other options that narrow the run."
         raise InputError("--all and --changed choose the features and run them whole.", remedy)
 
 
-def over_features(
+def overall_result(
     results: Mapping[str, Mapping[str, object]], as_json: bool, if_none: str, left_out: Sequence[str] = ()
 ) -> dict[str, object]:
     """Sum up `--all`. If there is no feature to check at all, nothing has passed."""

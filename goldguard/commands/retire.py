@@ -1,7 +1,7 @@
 """`goldguard retire`."""
 
+from goldguard.commands.features import feature_ledger
 from goldguard.commands.person import confirms, require_person
-from goldguard.commands.selecting import feature_ledger
 from goldguard.core.errors import CheckFailed
 from goldguard.core.terminal import say
 from goldguard.guard.lock.decisions import retire

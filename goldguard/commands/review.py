@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
+from goldguard.commands.features import feature_ledger
 from goldguard.commands.results import conclude
-from goldguard.commands.selecting import feature_ledger
 from goldguard.core.artifacts import Workspace, open_workspace
 from goldguard.core.errors import CheckFailed, shown_path
 from goldguard.core.files import read_text
@@ -28,12 +28,10 @@ def run_review(
     wanted: str, answer: str, base: str, packet_only: bool, commits: CommitOptions, as_json: bool
 ) -> None:
     feature, ledger = feature_ledger(wanted, commits)
-    standing = ledger.standing(feature)
-    lock = standing.lock
-    if lock is None or standing.fault:
-        raise CheckFailed(
-            standing.fault or f"{feature.name} is not locked, so there is nothing to review yet."
-        )
+    status = ledger.status(feature)
+    lock = status.lock
+    if lock is None or status.fault:
+        raise CheckFailed(status.fault or f"{feature.name} is not locked, so there is nothing to review yet.")
     source = Path(answer) if answer not in ("", "-") else None
     hands_over = not answer and (packet_only or "review_cmd" not in feature.project.settings.stated)
     if not hands_over and any(not entry.get("needs_person") for entry in lock.pending):

@@ -1,7 +1,7 @@
 """`goldguard run-tests`."""
 
+from goldguard.commands.features import feature_ledger
 from goldguard.commands.results import conclude
-from goldguard.commands.selecting import feature_ledger
 from goldguard.core.artifacts import open_workspace
 from goldguard.core.terminal import say
 from goldguard.guard.stages.run_tests import SuiteCache, run_tests, tests_problems, tests_summary

@@ -6,7 +6,7 @@ from goldguard.core.project import Feature, find_project
 from goldguard.core.terminal import counted, note, print_json, say
 from goldguard.golden.authoring.scaffold import Scaffolded, scaffold
 from goldguard.golden.stages.extract import read_sources
-from goldguard.guard.lock.marks import looks_locked
+from goldguard.guard.lock.presence import looks_locked
 
 _FALLING_BACK = "Falling back to the literal patterns."
 

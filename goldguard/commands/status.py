@@ -3,7 +3,7 @@
 import shlex
 from typing import NamedTuple
 
-from goldguard.commands.selecting import project_ledger
+from goldguard.commands.features import project_ledger
 from goldguard.core.artifacts import workspace_for_reading
 from goldguard.core.project import Feature
 from goldguard.core.terminal import print_json, say
@@ -33,15 +33,15 @@ def run_status(as_json: bool) -> None:
 
 
 def _phase(feature: Feature, ledger: Ledger) -> Status:
-    standing = ledger.standing(feature)
+    status = ledger.status(feature)
     named = f"--feature {shlex.quote(feature.selector)}"
-    if standing.is_retired:
+    if status.is_retired:
         return Status("retired")
-    if not (standing.lock or standing.fault):
+    if not (status.lock or status.fault):
         return _phase_before_lock(feature, named)
-    if ledger.changes(standing):
+    if ledger.changes(status):
         return Status("lock broken", f"goldguard verify-lock {named}")
-    if standing.lock and standing.lock.pending:
+    if status.lock and status.lock.pending:
         return Status("amendment waiting", f"/speckit-verify, or goldguard approve --amendments {named}")
     verdict = workspace_for_reading(feature).read_if_fresh(VERDICT)
     if verdict and verdict["verdict"] == "PASS":

@@ -1,8 +1,8 @@
 """`goldguard verify`."""
 
-from goldguard.commands.narrowing import choose
-from goldguard.commands.results import conclude, on_github_actions, over_features
-from goldguard.commands.selecting import Scope
+from goldguard.commands.changed import choose
+from goldguard.commands.features import FeatureOptions
+from goldguard.commands.results import conclude, on_github_actions, overall_result
 from goldguard.core.artifacts import open_workspace
 from goldguard.core.errors import shown_path
 from goldguard.core.files import write_atomic
@@ -22,14 +22,16 @@ from goldguard.verdict.tasks_file import append_tasks, tick_ours, ticked_too_soo
 from goldguard.verdict.verify import verify
 
 
-def run_verify(scope: Scope, changed: bool, options: Options, check_only: bool, as_json: bool) -> None:
+def run_verify(
+    scope: FeatureOptions, changed: bool, options: Options, check_only: bool, as_json: bool
+) -> None:
     features, ledger, constraints = scope.resolve(features_to_verify)
     # An expected digest that does not hold concerns every lock.
     chosen = choose(features, ledger, changed and not constraints.wrong_digest, scope.base, by_verify=True)
     suites, verdicts = SuiteCache(ledger), {}
     for feature in chosen.features:
         with open_workspace(feature) as workspace:
-            run = Verification(workspace, ledger, ledger.standing(feature).lock, suites, constraints, options)
+            run = Verification(workspace, ledger, ledger.status(feature).lock, suites, constraints, options)
             verdict = verdicts[feature.name] = verify(run)
             if not as_json:
                 print_report(verdict_report(verdict))
@@ -39,7 +41,7 @@ def run_verify(scope: Scope, changed: bool, options: Options, check_only: bool, 
                 _write_into_specs(feature, verdict)
     if scope.every:
         conclude(
-            over_features(verdicts, as_json, "No feature has a lock or vectors", chosen.left_out), as_json
+            overall_result(verdicts, as_json, "No feature has a lock or vectors", chosen.left_out), as_json
         )
     else:
         conclude(verdicts[features[0].name], as_json)

@@ -2,8 +2,8 @@
 
 import os
 
-from goldguard.commands.results import conclude, over_features
-from goldguard.commands.selecting import Scope
+from goldguard.commands.features import FeatureOptions
+from goldguard.commands.results import conclude, overall_result
 from goldguard.core.artifacts import open_workspace_or_scratch
 from goldguard.core.terminal import say
 from goldguard.guard.lock.check import check_lock, combined_digest
@@ -12,7 +12,7 @@ from goldguard.guard.lock.transaction import COMMITTING
 from goldguard.scope import locked_features
 
 
-def run_verify_lock(scope: Scope, pre_commit: bool, as_json: bool) -> None:
+def run_verify_lock(scope: FeatureOptions, pre_commit: bool, as_json: bool) -> None:
     if pre_commit and os.environ.get(COMMITTING):
         return
     features, ledger, constraints = scope.resolve(locked_features)
@@ -28,8 +28,8 @@ def run_verify_lock(scope: Scope, pre_commit: bool, as_json: bool) -> None:
     if not scope.every:
         conclude(checks[features[0].name], as_json)
     elif features or not pre_commit:
-        digest = combined_digest([ledger.standing(feature) for feature in features])
-        result = over_features(checks, as_json, "No feature has a lock")
+        digest = combined_digest([ledger.status(feature) for feature in features])
+        result = overall_result(checks, as_json, "No feature has a lock")
         if checks and not as_json:
             say(f"Digest of all locks: {digest}", "dim")
         conclude(result | {"digest": digest}, as_json)

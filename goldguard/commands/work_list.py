@@ -5,15 +5,15 @@ from collections import defaultdict
 from typing import TypedDict
 
 from goldguard import templates
-from goldguard.commands.selecting import feature_ledger
+from goldguard.commands.features import feature_ledger
 from goldguard.core import layout
 from goldguard.core.errors import InputError
 from goldguard.core.files import read_text
 from goldguard.core.git import git_paths
+from goldguard.core.light.disk import NOT_SOURCE
 from goldguard.core.project import Feature
 from goldguard.core.spec import read_criteria
 from goldguard.core.terminal import counted, print_json, say
-from goldguard.core.tree import NOT_SOURCE
 from goldguard.guard.acceptance.document import read_acceptance
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.lock.ledger import Ledger
@@ -78,10 +78,10 @@ def _work(feature: Feature, ledger: Ledger) -> _WorkList:
     others = [other for other in project.features() if other != feature and other.spec.exists()]
     return {
         "feature": feature.name,
-        "locked": ledger.standing(feature).lock is not None,
+        "locked": ledger.status(feature).lock is not None,
         "read": [project.relative(path) for path in documents if path.is_file()],
         "test_cmds": suite_commands(project),
-        "other_specs": [project.relative(o.spec) for o in others if not ledger.standing(o).is_retired],
+        "other_specs": [project.relative(o.spec) for o in others if not ledger.status(o).is_retired],
         "criteria": [
             {"id": item.id, "line": item.line, "text": item.text, "evidence": list(evidence[item.id])}
             for item in criteria
@@ -93,7 +93,7 @@ def _evidence(feature: Feature, ledger: Ledger, mentions: Mentions) -> dict[str,
     """What claims each criterion. No test is run: whether a claim holds is for `lock --check` to say."""
     acceptance = read_acceptance(feature.acceptance_file, mentions)
     claims = [(f"not covered: {reason}", [name]) for name, reason in acceptance.waivers.items()]
-    if lock := ledger.standing(feature).lock:
+    if lock := ledger.status(feature).lock:
         claims += [(name, check["criteria"]) for name, check in named_checks(lock.content)]
     else:
         claims += [(f"vector {name}", item.covers) for name, item in ledger.oracle.vectors(feature).items()]

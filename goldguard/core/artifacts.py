@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any, Generic, TypeAlias, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 from goldguard import __version__
 from goldguard.core import layout
@@ -27,7 +27,6 @@ FORMAT = 1
 _OUTPUTS = ".reports"
 _LEFT_BY_RUNS = (".log", ".coverage")
 
-Record: TypeAlias = Any
 Hashes = dict[str, str | None]
 _Body = TypeVar("_Body", bound=Mapping[str, Any])
 _Line = TypeVar("_Line", bound=Mapping[str, Any])

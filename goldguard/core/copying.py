@@ -22,7 +22,7 @@ def copy_work_tree(top: Path, target: Path) -> list[str]:
         files += [path for path in listed if (top / path).is_symlink() and (top / path).is_dir()]
         copy_submodules(top, target, listed)
     for path in files:
-        take(top / path, target / path)
+        copy_over(top / path, target / path)
     return files
 
 
@@ -32,7 +32,7 @@ def copy_submodules(top: Path, target: Path, paths: list[str]) -> None:
             copy_work_tree(top / path, target / path)
 
 
-def take(source: Path, target: Path) -> None:
+def copy_over(source: Path, target: Path) -> None:
     """Replace the target by a copy of the source, be that a file, a link or a folder."""
     remove_tree(target)
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from goldguard.core import layout
-from goldguard.core.tree import NOT_SOURCE
+from goldguard.core.light.disk import NOT_SOURCE
 
 Variable = tuple[str, str]
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from goldguard.core import layout
 from goldguard.core.git import GitError, git_paths
-from goldguard.core.light.disk import NOT_SOURCE as NOT_SOURCE
+from goldguard.core.light.disk import NOT_SOURCE
 
 
 def project_files(root: Path) -> list[str]:
     """Paths from the root: those that git tracks or would add, and all of them outside a repository."""
-    paths = _known_to_git(root) or _walked(root)
+    paths = _known_to_git(root) or [str(path.relative_to(root)) for path in files_in(root)]
     return sorted(
         {path for path in paths if NOT_SOURCE.isdisjoint(path.split("/")) and (root / path).is_file()}
     )
@@ -35,9 +35,10 @@ def _known_to_git(root: Path) -> list[str]:
         return []
 
 
-def _walked(root: Path) -> list[str]:
-    paths = []
-    for folder, subfolders, names in os.walk(root):
-        subfolders[:] = [name for name in subfolders if name not in NOT_SOURCE]
-        paths += [os.path.relpath(os.path.join(folder, name), root) for name in names]
-    return paths
+def files_in(folder: Path) -> list[Path]:
+    """The files and links below the folder, without what is installed or generated. No link is followed."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name not in NOT_SOURCE]
+        found += [Path(parent, name) for name in [*names, *folders]]
+    return sorted(path for path in found if path.is_symlink() or path.is_file())

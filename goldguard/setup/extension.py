@@ -20,8 +20,8 @@ from goldguard.setup.installed import (
     taken_aliases,
 )
 from goldguard.setup.jsontext import read_json
-from goldguard.setup.record import digest
 from goldguard.setup.run import Run
+from goldguard.setup.written import digest
 
 _REMOVE = "`specify extension remove goldguard`"
 _NO_HOOKS = {"installed": [], "settings": {"auto_execute_hooks": True}, "hooks": {}}
@@ -38,9 +38,9 @@ def install(run: Run) -> None:
     if registration(root).get("enabled") is False:
         run.to_do.append("The extension is disabled. Run `specify extension enable goldguard`.")
         return
-    taken = taken_aliases(run.record)
+    taken = taken_aliases(run.files)
     wanted = _extension_files(taken)
-    is_current = all(run.record.digest_on_disk(f"{INSTALLED}/{n}") == digest(wanted[n]) for n in wanted)
+    is_current = all(run.files.digest_on_disk(f"{INSTALLED}/{n}") == digest(wanted[n]) for n in wanted)
     if is_current and registration(root) and not any(lacks_commands(root, name) for name in installed):
         return
     if edited := _edited(run, wanted):
@@ -63,7 +63,7 @@ def undo(run: Run) -> None:
     if run.only_agents:
         return
     if registration(run.root):
-        if edited := _edited(run, _extension_files(taken_aliases(run.record))):
+        if edited := _edited(run, _extension_files(taken_aliases(run.files))):
             run.kept.append(f"{edited[0]} has your edits. To remove the extension with them: {_REMOVE}")
             return
         if not speckit.find_specify(run.root):
@@ -77,8 +77,8 @@ def undo(run: Run) -> None:
             return
         _tidy(run)
         run.done.append("Removed the Spec Kit extension")
-    for name in [name for name in run.record.written if name.startswith(INSTALLED) or "/speckit" in name]:
-        del run.record.written[name]
+    for name in [name for name in run.files.written if name.startswith(INSTALLED) or "/speckit" in name]:
+        del run.files.written[name]
 
 
 def _add(run: Run, files: dict[str, str], installed: list[str]) -> None:
@@ -95,7 +95,7 @@ def _add(run: Run, files: dict[str, str], installed: list[str]) -> None:
         except speckit.SpecifyFailed as failure:
             run.to_do.append(f"{failure} Mend that, then run `goldguard init` again.")
     for name in installed_files(run.root):
-        run.record.written[name] = digest((run.root / name).read_bytes())
+        run.files.written[name] = digest((run.root / name).read_bytes())
 
 
 def _extension_files(without_aliases: list[str]) -> dict[str, str]:
@@ -112,9 +112,9 @@ def _edited(run: Run, wanted: dict[str, str]) -> list[str]:
     edited = []
     for name in installed_files(run.root):
         source = wanted.get(name.removeprefix(f"{INSTALLED}/"))
-        is_known = name in run.record.written or name.startswith(INSTALLED)
-        as_shipped = source is not None and digest(source) == run.record.digest_on_disk(name)
-        if is_known and not (as_shipped or run.record.is_untouched(name)):
+        is_known = name in run.files.written or name.startswith(INSTALLED)
+        as_shipped = source is not None and digest(source) == run.files.digest_on_disk(name)
+        if is_known and not (as_shipped or run.files.is_untouched(name)):
             edited.append(name)
     return edited
 

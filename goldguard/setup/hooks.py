@@ -12,8 +12,8 @@ from goldguard.core.files import write_atomic
 from goldguard.setup.agents import OPENCODE, Agent
 from goldguard.setup.jsontext import JsonText, member
 from goldguard.setup.launcher import PROGRAM, hook_entry, opencode_plugin
-from goldguard.setup.record import digest
 from goldguard.setup.run import Run
+from goldguard.setup.written import digest
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def undo(run: Run) -> None:
     for agent, file in files:
         before = file.text
         for event in agent.events:
-            run.record.written.pop(f"{agent.hook_file}#{event}", None)
+            run.files.written.pop(f"{agent.hook_file}#{event}", None)
             _unregister(agent, file, event)
         if file.text == before or not run.may_change(agent.hook_file):
             continue
@@ -94,7 +94,7 @@ def _register(run: Run, agent: Agent, file: JsonText, event: str) -> None:
     entry, key = hook_entry(agent, event), f"{agent.hook_file}#{event}"
     found = next(our_handlers(agent, file.data, event), None)
     if found is None or found.entry != entry:
-        if found and _digest(found.entry) != run.record.written.get(key):
+        if found and _digest(found.entry) != run.files.written.get(key):
             run.kept.append(f"{agent.hook_file} has your own {event} entry for {PROGRAM}.")
             return
         if found:
@@ -104,7 +104,7 @@ def _register(run: Run, agent: Agent, file: JsonText, event: str) -> None:
         if event not in file.data["hooks"]:
             file.add(["hooks"], [], event)
         file.add(["hooks", event], entry)
-    run.record.written[key] = _digest(entry)
+    run.files.written[key] = _digest(entry)
 
 
 def _unregister(agent: Agent, file: JsonText, event: str) -> None:

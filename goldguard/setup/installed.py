@@ -11,7 +11,7 @@ from goldguard import templates
 from goldguard.core.files import read_text
 from goldguard.setup.agents import AGENTS, Agent
 from goldguard.setup.jsontext import member, read_json
-from goldguard.setup.record import Record
+from goldguard.setup.written import WrittenFiles
 
 INSTALLED = ".specify/extensions/goldguard"
 REGISTRY = ".specify/extensions/.registry"
@@ -41,12 +41,12 @@ def installed_files(root: Path) -> list[str]:
     return [*commands, *(name for name in inside if "/." not in name)]
 
 
-def taken_aliases(record: Record) -> list[str]:
+def taken_aliases(files: WrittenFiles) -> list[str]:
     """Short names that another extension, or a person's own command, has already."""
-    root = record.root
+    root = files.root
     manifests = set((root / INSTALLED).parent.glob(f"*/{MANIFEST}")) - {root / INSTALLED / MANIFEST}
     named = {name for path in manifests for name in re.findall(r"speckit\.[\w.-]+", read_text(path))}
-    ours = {*installed_files(root), *filter(record.is_untouched, record.written)}
+    ours = {*installed_files(root), *filter(files.is_untouched, files.written)}
     return [
         alias
         for command in _commands()

@@ -8,7 +8,7 @@ from pathlib import Path
 from goldguard.core.files import write_atomic
 from goldguard.core.project import Project
 from goldguard.setup.agents import Agent
-from goldguard.setup.record import Record, digest
+from goldguard.setup.written import WrittenFiles, digest
 
 
 @dataclass
@@ -17,7 +17,7 @@ class Run:
 
     project: Project
     agents: Sequence[Agent]
-    record: Record
+    files: WrittenFiles
     only_agents: bool = False
     ci: str = ""
     done: list[str] = field(default_factory=list)
@@ -30,26 +30,26 @@ class Run:
 
     def write(self, name: str, text: str, within: Path | None = None) -> None:
         """Write a file of ours, or bring it up to date. One that a person wrote or edited stays."""
-        found = self.record.digest_on_disk(name)
+        found = self.files.digest_on_disk(name)
         if found != digest(text):
-            if found and not self.record.is_untouched(name):
+            if found and not self.files.is_untouched(name):
                 self.kept.append(f"{name} has your own text. For goldguard's, delete it and run init again.")
                 return
             if not self.may_change(name, within):
                 return
             write_atomic(self.root / name, text)
             self.done.append(f"{'Updated' if found else 'Wrote'} {name}")
-        self.record.written[name] = digest(text)
+        self.files.written[name] = digest(text)
 
     def remove(self, name: str, within: Path | None = None) -> None:
         """Remove a file that `write` wrote, unless it was edited since."""
-        if self.record.is_untouched(name):
+        if self.files.is_untouched(name):
             if self.may_change(name, within):
                 self.delete(name)
                 self.done.append(f"Removed {name}")
-        elif name in self.record.written and (self.root / name).exists():
+        elif name in self.files.written and (self.root / name).exists():
             self.kept.append(f"{name} has your edits.")
-        self.record.written.pop(name, None)
+        self.files.written.pop(name, None)
 
     def delete(self, name: str) -> None:
         """Delete a file, and the folders that this leaves empty."""

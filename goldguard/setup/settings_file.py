@@ -23,5 +23,5 @@ def install(run: Run) -> None:
 
 def undo(run: Run) -> None:
     # A step that carried settings over has written values, which locks may hold by now.
-    if not run.only_agents and not (run.record.is_untouched(layout.SETTINGS) and run.project.settings.stated):
+    if not run.only_agents and not (run.files.is_untouched(layout.SETTINGS) and run.project.settings.stated):
         run.remove(layout.SETTINGS)

@@ -4,7 +4,7 @@ from goldguard.core.errors import InputError
 from goldguard.core.files import write_atomic
 from goldguard.core.project import Project
 from goldguard.golden.takeover import awaits_takeover
-from goldguard.guard.lock.marks import looks_locked
+from goldguard.guard.lock.presence import looks_locked
 from goldguard.setup.run import Run
 
 

@@ -22,12 +22,12 @@ def verify(
 
     Example: goldguard verify --all --check --base origin/main
     """
-    from goldguard.commands.selecting import Scope
+    from goldguard.commands.features import FeatureOptions
     from goldguard.commands.verify import run_verify
     from goldguard.verdict.checks.base import Options
 
     options = Options(job_count(jobs), not no_mutation, score_minimum(min_score), all or changed)
-    run_verify(Scope(feature, all or changed, base, expect_lock), changed, options, check, json)
+    run_verify(FeatureOptions(feature, all or changed, base, expect_lock), changed, options, check, json)
 
 
 @command(pre_commit="Pass if there is no lock yet, or only an amendment waits.")
@@ -43,10 +43,10 @@ def verify_lock(
 
     Example: goldguard verify-lock --all
     """
-    from goldguard.commands.selecting import Scope
+    from goldguard.commands.features import FeatureOptions
     from goldguard.commands.verify_lock import run_verify_lock
 
-    run_verify_lock(Scope(feature, all, base, expect_lock), pre_commit, json)
+    run_verify_lock(FeatureOptions(feature, all, base, expect_lock), pre_commit, json)
 
 
 @command()
@@ -81,11 +81,13 @@ def mutation(
 
     Example: goldguard mutation --min-score 0.8
     """
+    from goldguard.commands.features import FeatureOptions
     from goldguard.commands.mutation import run_mutants
-    from goldguard.commands.selecting import Scope
     from goldguard.core.shards import parse_shard
 
-    run_mutants(Scope(feature, all, base, ""), path or [], score_minimum(min_score), parse_shard(shard), json)
+    run_mutants(
+        FeatureOptions(feature, all, base, ""), path or [], score_minimum(min_score), parse_shard(shard), json
+    )
 
 
 @command(

@@ -18,12 +18,12 @@ from goldguard.guard.acceptance.document import Acceptance, read_acceptance
 from goldguard.guard.acceptance.edits import edited, with_amendment, with_proof, with_renames
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.lock.changes import Change
-from goldguard.guard.lock.gather import Draft, LockInputs, disabled_tests, gather
-from goldguard.guard.lock.holdings import Circumstances, complete_files
+from goldguard.guard.lock.current_state import criterion_texts
+from goldguard.guard.lock.draft import Draft, LockInputs, disabled_tests, draft_lock
+from goldguard.guard.lock.held_files import RunFacts, complete_files
 from goldguard.guard.lock.identity import located_cases, require_lockable, unstable_ids
-from goldguard.guard.lock.ledger import Ledger, Standing
+from goldguard.guard.lock.ledger import Ledger, LockStatus
 from goldguard.guard.lock.links import table_links
-from goldguard.guard.lock.losses import lost_checks, newly_production, weakenings
 from goldguard.guard.lock.model import Content, Lock
 from goldguard.guard.lock.ownership import there_before, uncommitted_tests
 from goldguard.guard.lock.proof import named_checks, proof_table, record_proof
@@ -31,8 +31,8 @@ from goldguard.guard.lock.refusal import Refused, require_intact
 from goldguard.guard.lock.renames import Rename, move_files, renamed_content
 from goldguard.guard.lock.repository import commit_named
 from goldguard.guard.lock.skeleton import skeleton_commit, trials_on_skeleton
-from goldguard.guard.lock.survey import criterion_texts
 from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions, Transaction, transaction
+from goldguard.guard.lock.weakening import lost_checks, newly_production, weakenings
 from goldguard.guard.suites import Case, SuiteRun, has_suites, run_suites
 
 
@@ -59,7 +59,7 @@ class Request:
 class _Amendment:
     """One lock's part in an amendment. `before` is its content under the new names."""
 
-    standing: Standing
+    status: LockStatus
     lock: Lock
     before: Content
     changes: list[Change]
@@ -71,8 +71,8 @@ def amend(request: Request, ledger: Ledger) -> dict[str, Lock]:
     """Update every lock that the work tree's changes touch, in one commit. Returns them by feature."""
     project = ledger.project
     with transaction(project.root, request.commits) as change:
-        standings = ledger.afresh().in_force() if request.renames else []
-        contents = [standing.lock.content for standing in standings if standing.lock]
+        statuses = ledger.reread().in_force() if request.renames else []
+        contents = [status.lock.content for status in statuses if status.lock]
         locked = {name for content in contents for name in (*content.files, *content.harness)}
         moved = move_files(change, request.renames, locked)
         amendments = _touched(request, ledger, change)
@@ -96,10 +96,10 @@ def amend(request: Request, ledger: Ledger) -> dict[str, Lock]:
 
 def _touched(request: Request, ledger: Ledger, change: Transaction) -> list[_Amendment]:
     amendments, faults = [], []
-    for standing in ledger.in_force():
-        lock, feature = standing.lock, standing.feature
-        if lock is None or standing.fault:
-            faults.append(standing.fault)
+    for status in ledger.in_force():
+        lock, feature = status.lock, status.feature
+        if lock is None or status.fault:
+            faults.append(status.fault)
             continue
         before = renamed_content(copy.deepcopy(lock.content), request.renames)
         described = [
@@ -110,14 +110,14 @@ def _touched(request: Request, ledger: Ledger, change: Transaction) -> list[_Ame
         if described:
             document = feature.acceptance_file
             change.write(document, edited(document, with_renames(request.renames)))
-        changes = ledger.changes(Standing(feature, Lock(before, lock.history), omitted=standing.omitted))
+        changes = ledger.changes(LockStatus(feature, Lock(before, lock.history), omitted=status.omitted))
         described += [item.description for item in changes]
         for item in request.supersessions:
             if item.feature == feature:
                 before.superseded[item.criterion] = {"by": item.by.name, "tests": []}
                 described.append(f"{item.criterion} is superseded by {item.by.name}")
         if described:
-            amendments.append(_Amendment(standing, lock, before, changes, described))
+            amendments.append(_Amendment(status, lock, before, changes, described))
     if not amendments:
         headline = "There is nothing to amend: no intact lock differs from the work tree."
         raise CheckFailed("\n".join([headline, *faults]))
@@ -127,7 +127,7 @@ def _touched(request: Request, ledger: Ledger, change: Transaction) -> list[_Ame
 def _redraft(
     amendment: _Amendment, runs: Sequence[SuiteRun], started: int, uncommitted: set[str], ledger: Ledger
 ) -> Draft:
-    feature, before = amendment.standing.feature, amendment.before
+    feature, before = amendment.status.feature, amendment.before
     texts = criterion_texts(feature)
     acceptance = read_acceptance(feature.acceptance_file, Mentions(texts))
     acceptance.raise_mistakes()
@@ -135,9 +135,9 @@ def _redraft(
     not_ours = _held_by_others(amendment, cases, ledger)
     files = before.files.keys() - {feature.project.relative(feature.acceptance_file)}
     vectors = ledger.oracle.vectors(feature)
-    draft = gather(feature, LockInputs(texts, acceptance, vectors, cases, files, not_ours), before)
+    draft = draft_lock(feature, LockInputs(texts, acceptance, vectors, cases, files, not_ours), before)
     require_lockable(draft, runs)
-    complete_files(draft, Circumstances(vectors.values(), uncommitted, started, files))
+    complete_files(draft, RunFacts(vectors.values(), uncommitted, started, files))
     unloaded = [
         f"{problem.file or run.command}: {problem.message}"
         for run in runs
@@ -156,7 +156,7 @@ def _redraft(
 
 def _held_by_others(amendment: _Amendment, cases: Sequence[Case], ledger: Ledger) -> set[str]:
     """Tests in this lock's files that are not its own: older ones, and those that another feature names."""
-    feature, before = amendment.standing.feature, amendment.before
+    feature, before = amendment.status.feature, amendment.before
     changed = {change.path for change in amendment.changes}
     foreign = [case for case in cases if case.file in before.files and case.id not in before.tests]
     if not foreign or any(check.get("declared") for check in before.tests.values()):
@@ -169,7 +169,7 @@ def _held_by_others(amendment: _Amendment, cases: Sequence[Case], ledger: Ledger
     held -= {case.id for case in foreign if case.id.partition("[")[0] in own and case.outcome != "skipped"}
     for other in feature.project.features():
         if other != feature:
-            lock = ledger.standing(other).lock
+            lock = ledger.status(other).lock
             held |= set(lock.content.tests if lock else ())
             table = _table_of(other.acceptance_file, file_digest(other.acceptance_file))
             held |= set(table_links(table, foreign, ()).tests)
@@ -219,14 +219,14 @@ def _write(amendment: _Amendment, draft: Draft, reason: str, change: Transaction
         changes=amendment.described,
         paths=sorted(_changed_paths(amendment, content)),
         needs_person=amendment.needs_person,
-        replaces=amendment.standing.omitted,
+        replaces=amendment.status.omitted,
     )
     change.write(feature.lock_file, lock.to_text())
     return lock
 
 
 def _changed_paths(amendment: _Amendment, content: Content) -> set[str]:
-    feature = amendment.standing.feature
+    feature = amendment.status.feature
     differing = {name for name, _ in amendment.lock.content.files.items() ^ content.files.items()}
     differing |= {change.path for change in amendment.changes if change.kind != "lock"}
     if any(change.kind == "literal" for change in amendment.changes):

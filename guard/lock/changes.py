@@ -9,7 +9,7 @@ from goldguard.core.errors import InputError
 from goldguard.core.project import Feature
 from goldguard.core.values import spelled
 from goldguard.guard.harness import Harness
-from goldguard.guard.lock import survey
+from goldguard.guard.lock import current_state
 from goldguard.guard.lock.digests import has_digest
 from goldguard.guard.lock.model import Content
 from goldguard.guard.lock.patterns import files_fitting
@@ -44,8 +44,8 @@ def _file_changes(feature: Feature, content: Content) -> list[Change]:
         for name, digest in content.files.items()
         if not has_digest(root / name, digest)
     }
-    added = survey.oracle_files(feature) - content.files.keys()
-    states |= dict.fromkeys(sorted(added - survey.unused_by_oracle(feature, added)), "was added")
+    added = current_state.oracle_files(feature) - content.files.keys()
+    states |= dict.fromkeys(sorted(added - current_state.unused_by_oracle(feature, added)), "was added")
     appeared = files_fitting(Disk(root), content.no_new_files) - content.files.keys() - added
     states |= dict.fromkeys(sorted(appeared), APPEARED)
     return [Change("file", name, name, f"{name} {state}") for name, state in states.items()]
@@ -57,7 +57,7 @@ def _spec_changes(feature: Feature, content: Content, oracle: Oracle) -> list[Ch
     spec = feature.project.relative(feature.spec)
     if not feature.spec.is_file():
         return [Change("criterion", spec, name, f"{name} is gone with {spec}") for name in content.criteria]
-    now = survey.criterion_digests(survey.criterion_texts(feature))
+    now = current_state.criterion_digests(current_state.criterion_texts(feature))
     changes = [
         Change("criterion", spec, name, f"{name} {_state(name, content.criteria, now)} {spec}")
         for name in content.criteria | now
@@ -88,7 +88,8 @@ def _setting_changes(feature: Feature, content: Content) -> list[Change]:
             "setting", layout.SETTINGS, key, f"the setting {key} went from {_shown(locked)} to {_shown(now)}"
         )
         for key, locked in content.settings.items()
-        if (now := survey.stated_setting(feature, key)) != locked and not _is_stricter(key, locked, now)
+        if (now := current_state.stated_setting(feature, key)) != locked
+        and not _is_stricter(key, locked, now)
     ]
 
 

@@ -8,10 +8,11 @@ from goldguard.core.artifacts import JsonFile, Workspace
 from goldguard.core.errors import InputError
 from goldguard.core.git import git_text
 from goldguard.core.project import Feature
+from goldguard.core.values import digest_of
 from goldguard.guard.lock.changes import Change
-from goldguard.guard.lock.history import Past, read_pasts
-from goldguard.guard.lock.ledger import Ledger, Standing
-from goldguard.guard.lock.model import SHORT, Lock, digest_of
+from goldguard.guard.lock.history import LockHistory, read_histories
+from goldguard.guard.lock.ledger import Ledger, LockStatus
+from goldguard.guard.lock.model import SHORT, Lock
 from goldguard.guard.lock.report import HistoryEntry, LockCheck
 from goldguard.guard.lock.repository import commit_named
 
@@ -24,17 +25,17 @@ class Base:
 
     name: str
     fork_commit: str
-    tip: dict[Path, Past]
-    fork: dict[Path, Past]
+    tip: dict[Path, LockHistory]
+    fork: dict[Path, LockHistory]
 
     def dropped(self, ledger: Ledger, known: Sequence[Feature]) -> list[Feature]:
         """Find features that the base has locked and that look never locked here, as after a rewrite."""
-        features = [Feature(ledger.project, folder) for folder, past in self.tip.items() if past]
+        features = [Feature(ledger.project, folder) for folder, history in self.tip.items() if history]
         return [
             feature
             for feature in features
             if feature not in known
-            and not ledger.pasts[feature.folder]
+            and not ledger.histories[feature.folder]
             and (feature.spec.exists() or self.fork[feature.folder])
         ]
 
@@ -55,22 +56,22 @@ def read_base(name: str, ledger: Ledger, features: Sequence[Feature] = ()) -> Ba
             f"--base names '{name}', which is not a commit here.", f"Fetch it first: git fetch origin {name}"
         )
     fork = git_text(root, "merge-base", "HEAD", tip, ok=(0, 1)) or tip
-    at_tip = read_pasts(ledger.project, tip, features)
-    return Base(name, fork, at_tip, at_tip if fork == tip else read_pasts(ledger.project, fork, features))
+    at_tip = read_histories(ledger.project, tip, features)
+    return Base(name, fork, at_tip, at_tip if fork == tip else read_histories(ledger.project, fork, features))
 
 
-def combined_digest(standings: Sequence[Standing]) -> str:
+def combined_digest(statuses: Sequence[LockStatus]) -> str:
     """Return one feature's own digest, or one over several."""
-    digests = {standing.feature.name: standing.lock.digest if standing.lock else "" for standing in standings}
+    digests = {status.feature.name: status.lock.digest if status.lock else "" for status in statuses}
     return next(iter(digests.values())) if len(digests) == 1 else digest_of(digests)
 
 
-def digest_mismatch(expected: str, standings: Sequence[Standing]) -> str:
+def digest_mismatch(expected: str, statuses: Sequence[LockStatus]) -> str:
     wanted = expected.strip().lower()
     if len(wanted) < SHORT or wanted.strip("0123456789abcdef"):
         remedy = f"Give at least {SHORT} characters of the digest that `goldguard verify-lock` prints."
         raise InputError(f"--expect-lock cannot be '{expected}'.", remedy)
-    actual = combined_digest(standings)
+    actual = combined_digest(statuses)
     if actual.startswith(wanted):
         return ""
     return f"The lock's digest is {actual or 'missing'}, not the expected {wanted}."
@@ -78,18 +79,18 @@ def digest_mismatch(expected: str, standings: Sequence[Standing]) -> str:
 
 def check_lock(workspace: Workspace, ledger: Ledger, constraints: Constraints) -> LockCheck:
     feature, base = workspace.feature, constraints.base
-    standing = ledger.standing(feature)
-    lock, path = standing.lock, feature.project.relative(feature.lock_file)
-    faults = [constraints.wrong_digest, _fault_against(base, standing) if base else ""]
-    if lock is None and not standing.fault:
+    status = ledger.status(feature)
+    lock, path = status.lock, feature.project.relative(feature.lock_file)
+    faults = [constraints.wrong_digest, _fault_against(base, status) if base else ""]
+    if lock is None and not status.fault:
         remedy = "Write its checks, and run `goldguard lock` before the code exists."
         faults.append(f"{feature.name} is not locked. {remedy}")
-    changes = ledger.changes(standing) + [Change("lock", path, path, fault) for fault in faults if fault]
+    changes = ledger.changes(status) + [Change("lock", path, path, fault) for fault in faults if fault]
     pending = [entry["link"] for entry in lock.pending] if lock else []
     result: LockCheck = {
         "feature": feature.name,
         "verdict": "FAIL" if changes or pending else "PASS",
-        "locked": lock is not None or bool(standing.fault),
+        "locked": lock is not None or bool(status.fault),
         "digest": lock.digest if lock else None,
         "files": len(lock.content.files) if lock else 0,
         "changes": [
@@ -111,13 +112,13 @@ def check_lock(workspace: Workspace, ledger: Ledger, constraints: Constraints) -
     return result
 
 
-def _fault_against(base: Base, standing: Standing) -> str:
-    folder, lock = standing.feature.folder, standing.lock
+def _fault_against(base: Base, status: LockStatus) -> str:
+    folder, lock = status.feature.folder, status.lock
     if lock is None:
         problem = f"{base.name} has a lock for this feature, and this branch has none."
         return problem if base.tip[folder] else ""
     # The base may have been amended since we left it, so of its tip only the first version binds.
-    origin = Past(base.tip[folder].versions[:1], base.tip[folder].reference)
+    origin = LockHistory(base.tip[folder].versions[:1], base.tip[folder].reference)
     if base.fork[folder].not_followed_by(lock) or origin.not_followed_by(lock):
         return f"The lock does not follow from the one on {base.name}. Take that one, and amend it."
     return ""

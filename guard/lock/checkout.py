@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from goldguard.core import layout
-from goldguard.core.copying import copy_submodules, import_folders, link_installed, take
+from goldguard.core.copying import copy_over, copy_submodules, import_folders, link_installed
 from goldguard.core.errors import InputError
 from goldguard.core.git import git, git_paths, git_text
 from goldguard.core.project import Project
@@ -40,7 +40,7 @@ def project_copy(
         (new_root / layout.SPECIFY).mkdir(parents=True)
         files = _check_out(top, commit, new_top, scratch)
         for path in overlay:
-            take(root / path, _inside(new_root, path))
+            copy_over(root / path, _inside(new_root, path))
         for path in remove:
             remove_tree(_inside(new_root, path))
         link_installed(project, top, new_top, [*files, str(root.relative_to(top) / "_")])

@@ -6,9 +6,10 @@ from pathlib import Path
 from goldguard.core import layout
 from goldguard.core.files import file_digest
 from goldguard.core.git import git_paths
+from goldguard.core.light.disk import NOT_SOURCE
 from goldguard.core.project import Feature
-from goldguard.core.tree import NOT_SOURCE
-from goldguard.guard.lock.model import SHORT, digest_of
+from goldguard.core.values import digest_of
+from goldguard.guard.lock.model import SHORT
 
 _UNTRACKED = ("ls-files", "--others", "--exclude-standard")
 

@@ -12,8 +12,9 @@ from goldguard.core.terminal import note
 from goldguard.guard.acceptance.document import read_acceptance
 from goldguard.guard.acceptance.edits import edited, with_proof, with_reference
 from goldguard.guard.acceptance.mentions import Mentions
-from goldguard.guard.lock.gather import Draft, LockInputs, disabled_tests, gather
-from goldguard.guard.lock.holdings import Circumstances, complete_files, left_out
+from goldguard.guard.lock.current_state import criterion_texts
+from goldguard.guard.lock.draft import Draft, LockInputs, disabled_tests, draft_lock
+from goldguard.guard.lock.held_files import RunFacts, complete_files, left_out
 from goldguard.guard.lock.identity import located_cases, require_lockable, unstable_ids
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Content, Lock
@@ -21,7 +22,6 @@ from goldguard.guard.lock.ownership import claim_tests, uncommitted_tests
 from goldguard.guard.lock.proof import named_checks, proof_table, record_proof, trials_of
 from goldguard.guard.lock.refusal import Refused, require_intact
 from goldguard.guard.lock.repository import require_head, uncommitted
-from goldguard.guard.lock.survey import criterion_texts
 from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions, transaction
 from goldguard.guard.suites import Case, SuiteRun, has_suites, run_suites
 
@@ -41,11 +41,11 @@ def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Proved:
     """
     project = feature.project
     require_head(project.root)
-    standing = ledger.standing(feature)
-    if (standing.lock or standing.fault) and not again:
+    status = ledger.status(feature)
+    if (status.lock or status.fault) and not again:
         raise CheckFailed(
             f"{feature.name} has, or had, a lock. "
-            "Change what is locked with `goldguard amend --reason TEXT`.\n" + standing.fault
+            "Change what is locked with `goldguard amend --reason TEXT`.\n" + status.fault
         )
     texts = criterion_texts(feature)
     if not texts:
@@ -61,14 +61,14 @@ def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Proved:
     others = [other for other in ledger.in_force() if other.feature != feature]
     not_ours = {name for other in others if other.lock for name in other.lock.content.tests}
     not_ours |= ledger.released_tests()
-    unlocked = [other for other in project.features() if other != feature and not ledger.standing(other).lock]
+    unlocked = [other for other in project.features() if other != feature and not ledger.status(other).lock]
     unclaimed = [case for case in cases if case.id not in not_ours]
     claim = claim_tests(feature, unclaimed, written, unlocked, again)
     not_ours |= claim.older
-    kept = set(standing.lock.content.files) if standing.lock else set()
-    draft = gather(feature, LockInputs(texts, acceptance, vectors, cases, claim.files | kept, not_ours))
+    kept = set(status.lock.content.files) if status.lock else set()
+    draft = draft_lock(feature, LockInputs(texts, acceptance, vectors, cases, claim.files | kept, not_ours))
     require_lockable(draft, runs)
-    complete_files(draft, Circumstances(vectors.values(), written, started))
+    complete_files(draft, RunFacts(vectors.values(), written, started))
     draft.files.discard(project.relative(feature.acceptance_file))
 
     objections = [f"A conflict with another spec is open: {text}" for text in acceptance.open_conflicts]
@@ -95,15 +95,15 @@ def commit_lock(proved: Proved, ledger: Ledger, options: CommitOptions = USUAL_C
     """Make two commits: the checks, then the lock that names the first as its reference."""
     draft, feature = proved.draft, proved.draft.feature
     project, document = feature.project, feature.acceptance_file
-    earlier = ledger.standing(feature).lock or Lock(Content())
-    past = ledger.pasts[feature.folder]
-    replaces = past.not_followed_by(Lock(Content(), earlier.history))
+    earlier = ledger.status(feature).lock or Lock(Content())
+    history = ledger.histories[feature.folder]
+    replaces = history.not_followed_by(Lock(Content(), earlier.history))
     own = {project.relative(document)}
     settings = {layout.SETTINGS} & uncommitted(project.root)
     with transaction(project.root, options) as change:
         change.write(document, edited(document, with_proof(proof_table(draft.content))))
         subject = f"test({feature.name}): acceptance tests, proved red"
-        paths = committable(project.root, draft.files | draft.beside | own | settings)
+        paths = committable(project.root, draft.files | draft.uncommitted_harness | own | settings)
         draft.content.reference = change.commit(paths, subject)
         change.write(document, edited(document, with_reference(draft.content.reference)))
         # Hashed only now, since a commit hook may have formatted the files.

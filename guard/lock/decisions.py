@@ -19,35 +19,35 @@ def accept(
     """Commit the acceptances, so that CI sees them."""
     locks = {}
     for feature, amendments in chosen.items():
-        standing = ledger.standing(feature)
-        if standing.lock is None or standing.fault:
-            raise CheckFailed(f"Nothing was accepted. {standing.fault}")
+        status = ledger.status(feature)
+        if status.lock is None or status.fault:
+            raise CheckFailed(f"Nothing was accepted. {status.fault}")
         links = [entry["link"] for entry in amendments]
-        locks[feature] = standing.lock.then("acceptance", accepts=links, by=by)
+        locks[feature] = status.lock.then("acceptance", accepts=links, by=by)
     _commit(locks, f"amendments accepted by {'a person' if by == 'person' else 'the reviewer'}", ledger)
 
 
 def retire(feature: Feature, reason: str, ledger: Ledger) -> None:
     """Free the feature's files and take it out of `--all`. Its lock stays as a record, even a deleted one."""
-    standing, past = ledger.standing(feature), ledger.pasts[feature.folder]
-    if standing.is_retired or not (standing.lock or standing.fault):
+    status, history = ledger.status(feature), ledger.histories[feature.folder]
+    if status.is_retired or not (status.lock or status.fault):
         raise CheckFailed(f"{feature.name} has no lock in force.")
-    lock = standing.lock or past.latest or Lock(Content())
+    lock = status.lock or history.latest or Lock(Content())
     content = dataclasses.replace(lock.content, retired={"reason": reason})
-    retired = lock.then("retirement", content, reason=reason, replaces=past.not_followed_by(lock))
+    retired = lock.then("retirement", content, reason=reason, replaces=history.not_followed_by(lock))
     _commit({feature: retired}, f"retire the lock\n\n{reason}", ledger)
 
 
 def amendment_diff(feature: Feature, entry: Entry, ledger: Ledger) -> str:
     """What the amendment changed, as far as this clone's history shows it."""
-    standing = ledger.standing(feature)
-    commit = ledger.pasts[feature.folder].commit_that_added(entry["link"])
+    status = ledger.status(feature)
+    commit = ledger.histories[feature.folder].commit_that_added(entry["link"])
     document = feature.project.relative(feature.acceptance_file)
     paths = [name for name in entry.get("paths", []) if name != document]
     if feature.lock_file.exists() and commit:
         span = [f"{commit}^", commit]
     else:
-        span = [standing.lock.content.reference if standing.lock else "HEAD", "HEAD"]
+        span = [status.lock.content.reference if status.lock else "HEAD", "HEAD"]
     if not paths or commit_named(feature.root, span[0]) is None:
         return ""
     options = (*PLAIN_DIFF, "--text", "--find-renames")

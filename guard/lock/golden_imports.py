@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from goldguard.core.light.disk import NOT_SOURCE
 from goldguard.core.project import Feature
-from goldguard.core.tree import NOT_SOURCE
 from goldguard.guard.languages.registry import KNOWN_SUFFIXES, LANGUAGES
 from goldguard.guard.lock.expectations import find_expectations
 from goldguard.guard.oracle import VectorInfo

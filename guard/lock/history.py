@@ -27,7 +27,7 @@ class Version:
 
 
 @dataclass
-class Past:
+class LockHistory:
     """One feature's committed locks, oldest first, and the first `Reference:` that it ever had."""
 
     versions: list[Version] = field(default_factory=list)
@@ -63,12 +63,14 @@ class Past:
         return next((version.commit for version in self.versions if link in version.lock.lineage), None)
 
 
-def read_pasts(project: Project, tip: str = "HEAD", also: Iterable[Feature] = ()) -> dict[Path, Past]:
+def read_histories(
+    project: Project, tip: str = "HEAD", also: Iterable[Feature] = ()
+) -> dict[Path, LockHistory]:
     """The histories of the features under specs/, those that git tracks elsewhere, and `also`, by folder."""
     root = project.root
-    pasts: dict[Path, Past] = defaultdict(Past)
+    histories: dict[Path, LockHistory] = defaultdict(LockHistory)
     if head_commit(root) is None:
-        return pasts
+        return histories
     tracked = git_paths(root, "ls-files", "--", *layout.outside_specs(layout.LOCK, layout.SPEC))
     outside = [project.relative(Path(folder)) for folder in layout.features_with(str(root), tracked)]
     elsewhere = {folder for folder in outside if (root / folder / layout.LOCK).exists()}
@@ -81,21 +83,21 @@ def read_pasts(project: Project, tip: str = "HEAD", also: Iterable[Feature] = ()
     found = revisions(root, [tip], pathspecs)
     for revision, data in zip(found, read_objects(root, [item.blob for item in found]), strict=True):
         path = root / revision.path
-        past = pasts[path.parent]
+        history = histories[path.parent]
         if path.name == layout.LOCK:
             if not (data or b"").startswith(b"{"):
                 data = checked_out(root, revision.path, revision.blob)  # Such as in Git LFS.
             # A damaged or swapped version must not stay in the way once the real one is put back.
             with suppress(DamagedLock, InputError):
                 version = Version(revision.commit, parse_lock(data or b"", path))
-                past.versions += [] if _was_swapped_in(version, past, root) else [version]
-        elif not past:
-            past.reference = reference_in((data or b"").decode(errors="replace"))
-    return pasts
+                history.versions += [] if _was_swapped_in(version, history, root) else [version]
+        elif not history:
+            history.reference = reference_in((data or b"").decode(errors="replace"))
+    return histories
 
 
-def _was_swapped_in(version: Version, past: Past, root: Path) -> bool:
+def _was_swapped_in(version: Version, history: LockHistory, root: Path) -> bool:
     """True if it was committed over the first lock without following from it."""
-    if not past.versions or past.versions[0].lock.digest in version.lock.lineage:
+    if not history.versions or history.versions[0].lock.digest in version.lock.lineage:
         return False
-    return is_ancestor(root, past.versions[0].commit, version.commit)
+    return is_ancestor(root, history.versions[0].commit, version.commit)

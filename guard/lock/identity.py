@@ -10,7 +10,7 @@ from goldguard.core.project import Project
 from goldguard.core.secrets import masked
 from goldguard.guard.acceptance.document import Acceptance
 from goldguard.guard.languages.registry import language_of
-from goldguard.guard.lock.gather import Draft
+from goldguard.guard.lock.draft import Draft
 from goldguard.guard.lock.refusal import Refused
 from goldguard.guard.source.disk import Disk, remembered
 from goldguard.guard.suites import Case, SuiteRun, run_suites

@@ -11,7 +11,7 @@ from goldguard.core.project import Feature, Project
 from goldguard.guard.harness import Harness
 from goldguard.guard.lock.changes import Change, changes_since
 from goldguard.guard.lock.filters import IS_A_POINTER, is_lfs_pointer
-from goldguard.guard.lock.history import Past, read_pasts
+from goldguard.guard.lock.history import LockHistory, read_histories
 from goldguard.guard.lock.model import SHORT, DamagedLock, Lock, parse_lock
 from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions
 from goldguard.guard.oracle import Oracle
@@ -21,7 +21,7 @@ LOCK_AGAIN = "A person can lock it again with `goldguard lock --again`."
 
 
 @dataclass(frozen=True)
-class Standing:
+class LockStatus:
     """The state of one feature's lock.
 
     `fault` is about the lock itself. `omitted` are committed versions of it that only a merge explains.
@@ -53,96 +53,98 @@ class Ledger:
         self.oracle = oracle
         self.harness = Harness(project.root)
         self._also = list(also)
-        self._standings: dict[Path, Standing] = {}
+        self._standings: dict[Path, LockStatus] = {}
 
     @cached_property
-    def pasts(self) -> dict[Path, Past]:
-        return read_pasts(self.project, also=self._also)
+    def histories(self) -> dict[Path, LockHistory]:
+        return read_histories(self.project, also=self._also)
 
-    def afresh(self) -> "Ledger":
+    def reread(self) -> "Ledger":
         """A ledger that reads the work tree again, and keeps what it knows of history."""
         ledger = Ledger(Project(self.project.root), self.oracle, self._also, self.commits)
-        ledger.pasts = self.pasts
+        ledger.histories = self.histories
         return ledger
 
-    def standing(self, feature: Feature) -> Standing:
+    def status(self, feature: Feature) -> LockStatus:
         if feature.folder not in self._standings:
             self._standings[feature.folder] = self._read(feature)
         return self._standings[feature.folder]
 
-    def in_force(self) -> list[Standing]:
+    def in_force(self) -> list[LockStatus]:
         """Every feature that has or had a lock, unless it was retired or its folder was renamed."""
         folders = {feature.folder for feature in [*self.project.features(), *self._also]}
-        folders |= {folder for folder, past in self.pasts.items() if past}
-        standings = [self.standing(Feature(self.project, folder)) for folder in sorted(folders)]
-        carried = {link for standing in standings if standing.lock for link in standing.lock.lineage}
-        locked = (item for item in standings if (item.lock or item.fault) and not item.is_retired)
-        return [standing for standing in locked if not self._has_left(standing, carried)]
+        folders |= {folder for folder, history in self.histories.items() if history}
+        statuses = [self.status(Feature(self.project, folder)) for folder in sorted(folders)]
+        carried = {link for status in statuses if status.lock for link in status.lock.lineage}
+        locked = (item for item in statuses if (item.lock or item.fault) and not item.is_retired)
+        return [status for status in locked if not self._has_left(status, carried)]
 
     def released_tests(self) -> set[str]:
         return {name for item in self.in_force() if item.lock for name in item.lock.released_tests}
 
-    def changes(self, standing: Standing) -> list[Change]:
+    def changes(self, status: LockStatus) -> list[Change]:
         """All that stands between this feature and an intact lock, pending amendments apart."""
-        path = self.project.relative(standing.feature.lock_file)
-        faults = [standing.fault] if standing.fault else []
-        if standing.omitted:
-            versions = ", ".join(link[:SHORT] for link in standing.omitted)
+        path = self.project.relative(status.feature.lock_file)
+        faults = [status.fault] if status.fault else []
+        if status.omitted:
+            versions = ", ".join(link[:SHORT] for link in status.omitted)
             faults.append(
                 f"{path} leaves out a committed version of itself ({versions}), as after a merge or revert"
             )
         own = [Change("lock", path, path, fault) for fault in faults]
-        if standing.lock is None:
+        if status.lock is None:
             return own
         return own + [
             replace(change, description=f"{change.path} {IS_A_POINTER}")
             if change.kind == "file" and is_lfs_pointer(self.project.root, change.path)
             else change
-            for change in changes_since(standing.feature, standing.lock.content, self.harness, self.oracle)
+            for change in changes_since(status.feature, status.lock.content, self.harness, self.oracle)
         ]
 
     def differences_now(self, features: Collection[Feature]) -> list[str]:
         """What stands against these features' locks, with the work tree and history read anew."""
         ledger = Ledger(self.project, self.oracle, features)
-        return [item.description for feature in features for item in ledger.changes(ledger.standing(feature))]
+        return [item.description for feature in features for item in ledger.changes(ledger.status(feature))]
 
-    def _has_left(self, standing: Standing, carried: set[str]) -> bool:
-        latest = self.pasts[standing.feature.folder].latest
-        if standing.lock or latest is None:
+    def _has_left(self, status: LockStatus, carried: set[str]) -> bool:
+        latest = self.histories[status.feature.folder].latest
+        if status.lock or latest is None:
             return False
-        was_renamed = latest.digest in carried and not standing.feature.spec.exists()
+        was_renamed = latest.digest in carried and not status.feature.spec.exists()
         return was_renamed or latest.content.retired is not None
 
-    def _read(self, feature: Feature) -> Standing:
-        past, path = self.pasts[feature.folder], self.project.relative(feature.lock_file)
+    def _read(self, feature: Feature) -> LockStatus:
+        history, path = self.histories[feature.folder], self.project.relative(feature.lock_file)
         if not feature.lock_file.exists():
-            return self._read_without_file(feature, past)
+            return self._read_without_file(feature, history)
         try:
             lock = parse_lock(feature.lock_file.read_bytes(), feature.lock_file)
         except DamagedLock as damage:
-            return Standing(feature, fault=f"{path} {damage}. {RESTORE if past.versions else LOCK_AGAIN}")
-        omitted = past.not_followed_by(lock)
-        if not past.origins.isdisjoint(omitted):
+            return LockStatus(
+                feature, fault=f"{path} {damage}. {RESTORE if history.versions else LOCK_AGAIN}"
+            )
+        omitted = history.not_followed_by(lock)
+        if not history.origins.isdisjoint(omitted):
             fault = f"{path} does not follow from the lock that was committed. {RESTORE}"
-            return Standing(feature, lock, fault)
-        return Standing(feature, lock, omitted=omitted)
+            return LockStatus(feature, lock, fault)
+        return LockStatus(feature, lock, omitted=omitted)
 
-    def _read_without_file(self, feature: Feature, past: Past) -> Standing:
-        if past.versions:
+    def _read_without_file(self, feature: Feature, history: LockHistory) -> LockStatus:
+        if history.versions:
             remedy = f"{RESTORE} If the feature is gone for good, a person can run `goldguard retire`."
             problem = f"{self.project.relative(feature.lock_file)} was deleted."
-            return Standing(feature, fault=f"{problem} {remedy}")
+            return LockStatus(feature, fault=f"{problem} {remedy}")
         document = feature.acceptance_file
         reference = reference_in(read_text(document)) if document.is_file() else None
-        if past.reference and not (reference or "").startswith(past.reference[:7]):
-            problem = f"{self.project.relative(document)} no longer has its `Reference: {past.reference}`."
-            return Standing(feature, fault=f"{problem} Put the line back. {LOCK_AGAIN}")
+        if history.reference and not (reference or "").startswith(history.reference[:7]):
+            problem = f"{self.project.relative(document)} no longer has its `Reference: {history.reference}`."
+            return LockStatus(feature, fault=f"{problem} Put the line back. {LOCK_AGAIN}")
         if reference is None:
-            return Standing(feature)
+            return LockStatus(feature)
         from goldguard.guard.lock.legacy import lock_from_reference
 
         if lock := lock_from_reference(feature, reference, self.oracle):
-            return Standing(feature, lock)
+            return LockStatus(feature, lock)
         problem = f"The reference commit {reference} is not in this clone, and there is no lock.json."
         remedy = f"Fetch the whole history if it has the commit. {LOCK_AGAIN}"
-        return Standing(feature, fault=f"{problem} {remedy}")
+        return LockStatus(feature, fault=f"{problem} {remedy}")

@@ -12,12 +12,12 @@ from goldguard.guard.acceptance.document import Acceptance, parse_acceptance
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.harness import Harness
 from goldguard.guard.lock.checkout import project_copy
+from goldguard.guard.lock.current_state import criterion_texts, source_digests
+from goldguard.guard.lock.draft import LockInputs, draft_lock
 from goldguard.guard.lock.filters import LFS_POINTER, checked_out
-from goldguard.guard.lock.gather import LockInputs, gather
 from goldguard.guard.lock.model import Content, Lock
 from goldguard.guard.lock.proof import UNPROVED, named_checks
 from goldguard.guard.lock.repository import commit_named, literal, paths_of_commit, read_at, revisions
-from goldguard.guard.lock.survey import criterion_texts, source_digests
 from goldguard.guard.oracle import Oracle
 from goldguard.guard.suites import Case, declared_tests, is_test_path
 
@@ -55,7 +55,7 @@ def _content_at(feature: Feature, commit: str, files: set[str], oracle: Oracle) 
             for test in declared_tests(then.root, file)
             if not test.computed
         ]
-        draft = gather(then, LockInputs(texts, acceptance, oracle.vectors(then), cases, files))
+        draft = draft_lock(then, LockInputs(texts, acceptance, oracle.vectors(then), cases, files))
         content = dataclasses.replace(draft.content, reference=commit, sources=source_digests(then))
         content.files = _digests_at(feature, commit, sorted(draft.files))
         content.harness = Harness(then.root).record(list(content.files), edition=1)

@@ -1,6 +1,5 @@
 """The content of `lock.json`, and the chain of entries that leads up to it."""
 
-import hashlib
 import json
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, NotRequired, TypedDict
 
 from goldguard.core.errors import InputError
-from goldguard.core.values import canonical
+from goldguard.core.values import digest_of
 
 FORMAT = 2
 SHORT = 12
@@ -160,7 +159,3 @@ def parse_lock(data: bytes, path: Path) -> Lock:
 
 def superseded_note(criterion: str) -> str:
     return f"{criterion} is superseded"
-
-
-def digest_of(value: object) -> str:
-    return hashlib.sha256(canonical(value).encode()).hexdigest()

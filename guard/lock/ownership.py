@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from goldguard.core import layout
 from goldguard.core.files import read_text
 from goldguard.core.git import git_text
+from goldguard.core.light.disk import NOT_SOURCE
 from goldguard.core.project import Feature, Project
-from goldguard.core.tree import NOT_SOURCE
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.harness import is_harness_file
-from goldguard.guard.lock.gather import bare_name
+from goldguard.guard.lock.current_state import criterion_texts
+from goldguard.guard.lock.draft import bare_name
 from goldguard.guard.lock.repository import literal, read_at, uncommitted
-from goldguard.guard.lock.survey import criterion_texts
 from goldguard.guard.source.disk import Disk
 from goldguard.guard.suites import Case, is_test_path
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from goldguard.core import layout
 from goldguard.core.filetypes import is_source, is_test_file
 from goldguard.core.ignored import looks_left_over
-from goldguard.core.tree import NOT_SOURCE
+from goldguard.core.light.disk import NOT_SOURCE
 from goldguard.guard.harness import is_harness_file
 from goldguard.guard.languages.registry import KNOWN_SUFFIXES
 from goldguard.guard.source.disk import Disk, folder_of, joined

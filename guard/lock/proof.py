@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from goldguard.core import markdown
 from goldguard.guard.lock.code_state import code_digest
-from goldguard.guard.lock.gather import Draft
+from goldguard.guard.lock.draft import Draft
 from goldguard.guard.lock.model import Check, Content, DamagedLock, parse_lock
 from goldguard.guard.oracle import Trial
 from goldguard.guard.suites import Case

@@ -20,9 +20,9 @@ NO_SKELETON = "the skeleton's commit is not in this history"
 
 @dataclass(frozen=True)
 class Recheck:
-    """The outcome. `unearned` says why a check is no evidence, by its name in `named_checks`."""
+    """The outcome. `unproven` says why a check is no evidence, by its name in `named_checks`."""
 
-    unearned: dict[str, str] = field(default_factory=dict)
+    unproven: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 
@@ -49,10 +49,10 @@ def recheck_proof(feature: Feature, lock: Lock, ledger: Ledger) -> Recheck:
     commit = skeleton()
     trials = locked_trials_on_skeleton(feature, lock, commit, ledger, doubtful) if commit else {}
     outcomes = {name: trials[name].outcome if name in trials else "absent" for name in doubtful}
-    unearned = {name: PASSES_ON_SKELETON for name, outcome in outcomes.items() if outcome == "passed"}
+    unproven = {name: PASSES_ON_SKELETON for name, outcome in outcomes.items() if outcome == "passed"}
     left = [name for name, outcome in outcomes.items() if outcome not in ("passed", "failed")]
     if not left:
-        return Recheck(unearned)
+        return Recheck(unproven)
     why = f"{left[0]} cannot run on the skeleton" if commit else NO_SKELETON
     note = f"The proof of red was not repeated for {counted(len(left), 'check')}, because {why}."
-    return Recheck(unearned, [f"{note} The one made at the lock stands."])
+    return Recheck(unproven, [f"{note} The one made at the lock stands."])

@@ -1,7 +1,6 @@
 """The result of a lock check: its type, and its wording for the terminal and the reports."""
 
-from collections.abc import Mapping
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from goldguard.core.terminal import counted
 from goldguard.guard.lock.model import SHORT, Entry
@@ -92,7 +91,7 @@ def lock_problems(check: LockCheck) -> list[str]:
     return problems
 
 
-def entry_line(entry: Mapping[str, Any]) -> str:
+def entry_line(entry: Entry) -> str:
     """Describe one entry of a lock's history."""
     if entry["kind"] == "acceptance":
         accepted = ", ".join(link[:SHORT] for link in entry["accepts"])

@@ -9,7 +9,7 @@ from goldguard.core.files import write_atomic
 from goldguard.core.interrupts import uninterrupted
 from goldguard.guard.lock.digests import has_digest
 from goldguard.guard.lock.filters import FETCH_FROM_LFS, LFS_POINTER, version_with
-from goldguard.guard.lock.ledger import Ledger, Standing
+from goldguard.guard.lock.ledger import Ledger, LockStatus
 from goldguard.guard.lock.repository import Revision, literal, read_objects, require_head, revisions
 from goldguard.guard.lock.undo import Backups
 
@@ -48,20 +48,20 @@ class Restoration:
         self.restored.append(name)
 
 
-def restore(standings: list[Standing], ledger: Ledger) -> Restoration:
+def restore(statuses: list[LockStatus], ledger: Ledger) -> Restoration:
     project = ledger.project
     require_head(project.root)
     restoration = Restoration(project.root)
-    for standing in standings:
-        latest = ledger.pasts[standing.feature.folder].latest
-        is_behind = latest and standing.lock and standing.lock.digest in latest.lineage - {latest.digest}
-        if latest and (standing.fault or is_behind):
-            restoration.put(project.relative(standing.feature.lock_file), latest.to_text().encode())
-    features = [standing.feature for standing in standings]
+    for status in statuses:
+        latest = ledger.histories[status.feature.folder].latest
+        is_behind = latest and status.lock and status.lock.digest in latest.lineage - {latest.digest}
+        if latest and (status.fault or is_behind):
+            restoration.put(project.relative(status.feature.lock_file), latest.to_text().encode())
+    features = [status.feature for status in statuses]
     ledger = Ledger(project, ledger.oracle, features)
-    for standing in map(ledger.standing, features):
-        files = standing.lock.content.files if standing.lock else {}
-        changed = [change.path for change in ledger.changes(standing) if change.kind == "file"]
+    for status in map(ledger.status, features):
+        files = status.lock.content.files if status.lock else {}
+        changed = [change.path for change in ledger.changes(status) if change.kind == "file"]
         _put_back({name: files.get(name) for name in changed}, restoration)
     restoration.remaining = list(dict.fromkeys([*ledger.differences_now(features), *restoration.remaining]))
     return restoration

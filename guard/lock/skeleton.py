@@ -8,7 +8,7 @@ from goldguard.core.project import Feature
 from goldguard.core.tree import project_files
 from goldguard.guard.harness import Harness
 from goldguard.guard.lock.checkout import project_copy
-from goldguard.guard.lock.gather import Draft
+from goldguard.guard.lock.draft import Draft
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Lock
 from goldguard.guard.lock.repository import commit_named, paths_of_commit
@@ -25,7 +25,7 @@ def skeleton_commit(feature: Feature, lock: Lock, ledger: Ledger) -> str | None:
     if start.get("by") == "person":
         return None
     # After a rebase, the lock's own commit has another id and the same two files.
-    commit = ledger.pasts[feature.folder].commit_that_added(start["link"])
+    commit = ledger.histories[feature.folder].commit_that_added(start["link"])
     own = {feature.project.relative(path) for path in (feature.lock_file, feature.acceptance_file)}
     if commit and start.get("by") != "reference" and set(paths_of_commit(feature.root, commit)) == own:
         return commit

@@ -28,7 +28,7 @@ _BLAMED = re.compile(rb"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Bounds:
+class ScopeOptions:
     """The options that narrow the scope. `fork` is where this branch left the base."""
 
     fork: str | None = None
@@ -37,7 +37,7 @@ class Bounds:
 
 
 @dataclass(frozen=True)
-class Scope:
+class MutationScope:
     """The lines to mutate, by file. If there are none, `reason` says why."""
 
     lines: dict[str, Collection[int]] = field(default_factory=dict)
@@ -47,31 +47,33 @@ class Scope:
     has_successor: bool = False  # A later feature has been locked.
 
 
-def find_scope(feature: Feature, ledger: Ledger, bounds: Bounds) -> Scope:
-    lock = ledger.standing(feature).lock
-    files = _candidates(feature.project, lock.content.files if lock else (), bounds.paths)
-    if bounds.paths and not bounds.fork:
-        return Scope(dict.fromkeys(files, EVERY_LINE))
+def find_scope(feature: Feature, ledger: Ledger, scope_options: ScopeOptions) -> MutationScope:
+    lock = ledger.status(feature).lock
+    files = _candidates(feature.project, lock.content.files if lock else (), scope_options.paths)
+    if scope_options.paths and not scope_options.fork:
+        return MutationScope(dict.fromkeys(files, EVERY_LINE))
     root, skeleton = feature.root, skeleton_commit(feature, lock, ledger) if lock else None
-    since = bounds.fork or skeleton
+    since = scope_options.fork or skeleton
     if since is None:
         cause = "the reference commit is not in this clone" if lock else "the feature is not locked"
-        return Scope(reason=f"{cause}, so its code is not known: give --base REF, or `mutation --path PATH`")
+        return MutationScope(
+            reason=f"{cause}, so its code is not known: give --base REF, or `mutation --path PATH`"
+        )
     starts = _starts(ledger)
     own = starts.pop(feature.folder, None) or skeleton
-    was_at_base = bool(bounds.fork and own and is_ancestor(root, own, bounds.fork))
-    landed = Scope(since=since, reason="the base already has this feature's code", has_landed=True)
-    if bounds.among_all and was_at_base and skeleton is None:
+    was_at_base = bool(scope_options.fork and own and is_ancestor(root, own, scope_options.fork))
+    landed = MutationScope(since=since, reason="the base already has this feature's code", has_landed=True)
+    if scope_options.among_all and was_at_base and skeleton is None:
         return landed
     changed = _changed_lines(root, since, files)
-    later, foreign = _others_commits(root, since, own, set(starts.values()), bool(bounds.fork))
+    later, foreign = _others_commits(root, since, own, set(starts.values()), bool(scope_options.fork))
     lines = _without(root, changed, since, later | foreign)
-    if not lines and was_at_base and bounds.among_all:
+    if not lines and was_at_base and scope_options.among_all:
         return landed
     # Features that were locked one after the other, before any code, cannot be told apart.
     lines = lines or _without(root, changed, since, foreign)
     reason = "" if lines else f"no source file has changed since {since[:12]}"
-    return Scope(lines, since, reason, has_successor=bool(later))
+    return MutationScope(lines, since, reason, has_successor=bool(later))
 
 
 def _candidates(project: Project, locked: Collection[str], paths: Sequence[str]) -> list[str]:
@@ -99,9 +101,11 @@ def _starts(ledger: Ledger) -> dict[Path, str]:
     """For each feature, the commit from which on it was being built."""
     root = ledger.project.root
     starts = {
-        folder: past.versions[0].commit if past.versions else commit_named(root, past.reference or "")
-        for folder, past in ledger.pasts.items()
-        if past
+        folder: history.versions[0].commit
+        if history.versions
+        else commit_named(root, history.reference or "")
+        for folder, history in ledger.histories.items()
+        if history
     }
     return {folder: commit for folder, commit in starts.items() if commit}
 

@@ -2,7 +2,8 @@
 
 from goldguard.core.artifacts import Workspace
 from goldguard.core.filetypes import is_source
-from goldguard.guard.lock.model import Lock, digest_of
+from goldguard.core.values import digest_of
+from goldguard.guard.lock.model import Lock
 from goldguard.guard.review.outputs import REVIEW, Review
 
 

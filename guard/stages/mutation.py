@@ -11,11 +11,11 @@ from goldguard.core.shards import Shard, discard_shards, shards_present
 from goldguard.core.terminal import counted
 from goldguard.core.values import digest_of
 from goldguard.guard.languages.registry import LANGUAGES
+from goldguard.guard.lock.current_state import oracle_files
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Lock
 from goldguard.guard.lock.mutant_waivers import read_waivers
-from goldguard.guard.lock.survey import oracle_files
-from goldguard.guard.lock.written_code import EVERY_LINE, Bounds, Scope, find_scope
+from goldguard.guard.lock.written_code import EVERY_LINE, MutationScope, ScopeOptions, find_scope
 from goldguard.guard.mutation.engine import Job, mutate
 from goldguard.guard.mutation.limits import read_limits
 from goldguard.guard.mutation.outcome import MutationResult, RawResult, ShardResult
@@ -27,10 +27,10 @@ _PROSE = (".md", ".rst")
 
 
 @dataclass(frozen=True)
-class Request:
+class MutationOptions:
     """The options of a run."""
 
-    bounds: Bounds
+    scope_options: ScopeOptions
     min_score: float | None = None
 
 
@@ -40,8 +40,8 @@ def minimum_for(feature: Feature, ledger: Ledger, stated: float | None) -> float
     return max((least for least in (stated, locked) if least is not None), default=None)
 
 
-def run_mutation(workspace: Workspace, ledger: Ledger, request: Request) -> MutationResult:
-    feature, lock = workspace.feature, ledger.standing(workspace.feature).lock
+def run_mutation(workspace: Workspace, ledger: Ledger, request: MutationOptions) -> MutationResult:
+    feature, lock = workspace.feature, ledger.status(workspace.feature).lock
     workspace.discard(MUTATION)
     scope, least = _scope(feature, ledger, request), minimum_for(feature, ledger, request.min_score)
     inputs = _inputs(workspace, lock)
@@ -80,8 +80,8 @@ def run_mutation(workspace: Workspace, ledger: Ledger, request: Request) -> Muta
     return result
 
 
-def run_shard(workspace: Workspace, ledger: Ledger, request: Request, shard: Shard) -> ShardResult:
-    lock, artifact = ledger.standing(workspace.feature).lock, shard.artifact(MUTATION_SHARD)
+def run_shard(workspace: Workspace, ledger: Ledger, request: MutationOptions, shard: Shard) -> ShardResult:
+    lock, artifact = ledger.status(workspace.feature).lock, shard.artifact(MUTATION_SHARD)
     workspace.discard(artifact)
     discard_shards(workspace, MUTATION, but=shard.total)
     scope, inputs = _scope(workspace.feature, ledger, request), _inputs(workspace, lock)
@@ -91,20 +91,26 @@ def run_shard(workspace: Workspace, ledger: Ledger, request: Request, shard: Sha
     return part
 
 
-def _scope(feature: Feature, ledger: Ledger, request: Request) -> Scope:
-    scope = find_scope(feature, ledger, request.bounds)
+def _scope(feature: Feature, ledger: Ledger, request: MutationOptions) -> MutationScope:
+    scope = find_scope(feature, ledger, request.scope_options)
     is_required = "mutation" in ledger.oracle.settings(feature).get("require", [])
     is_asked_for = is_required or minimum_for(feature, ledger, request.min_score) is not None
-    if request.bounds.among_all and scope.has_successor and not (is_asked_for or request.bounds.fork):
+    if (
+        request.scope_options.among_all
+        and scope.has_successor
+        and not (is_asked_for or request.scope_options.fork)
+    ):
         command = f"goldguard mutation --feature {feature.selector}"
-        return Scope(since=scope.since, reason=f"later features have been locked since; `{command}` runs it")
+        return MutationScope(
+            since=scope.since, reason=f"later features have been locked since; `{command}` runs it"
+        )
     return scope
 
 
 def _mutate(
-    workspace: Workspace, ledger: Ledger, scope: Scope, inputs: Hashes, shard: Shard | None = None
+    workspace: Workspace, ledger: Ledger, scope: MutationScope, inputs: Hashes, shard: Shard | None = None
 ) -> RawResult:
-    suites = suites_of(workspace.feature.project, ledger.standing(workspace.feature).lock)
+    suites = suites_of(workspace.feature.project, ledger.status(workspace.feature).lock)
     vectors = partial(ledger.oracle.mutant_vectors, workspace)
     tools = [tool for language in LANGUAGES if (tool := language.mutation_tool())]
     return mutate(workspace, Job(scope.lines, tools, suites, vectors, read_limits(), inputs, shard))
@@ -129,7 +135,7 @@ def _merged(workspace: Workspace, shards: list[Shard], extent: str) -> RawResult
     }
 
 
-def _extent(scope: Scope, inputs: Hashes) -> str:
+def _extent(scope: MutationScope, inputs: Hashes) -> str:
     """A digest of the scope. It changes with a new source file, unlike an artifact's recorded inputs."""
     lines = {file: lines is EVERY_LINE or sorted(lines) for file, lines in scope.lines.items()}
     return digest_of([lines, sorted(filter(is_source, inputs))])

@@ -48,7 +48,7 @@ class SuiteCache:
 
     @cached_property
     def runs(self) -> list[SuiteRun]:
-        project, locks = self.ledger.project, [standing.lock for standing in self.ledger.in_force()]
+        project, locks = self.ledger.project, [status.lock for status in self.ledger.in_force()]
         locked = {name for lock in locks if lock for name in lock.content.files}
         return run_suites(project, locked=sorted(locked)) if has_suites(project) else []
 
@@ -75,7 +75,7 @@ class SuiteCache:
 
 def run_tests(workspace: Workspace, suites: SuiteCache) -> TestsResult:
     feature = workspace.feature
-    lock = suites.ledger.standing(feature).lock
+    lock = suites.ledger.status(feature).lock
     locked = (
         {name: suites.outcome_of(name, test) for name, test in lock.content.tests.items()} if lock else {}
     )

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from goldguard.core.filetypes import is_source, is_test_file
+from goldguard.core.light.disk import NOT_SOURCE
 from goldguard.core.project import Project
 from goldguard.core.testpaths import is_test_path
-from goldguard.core.tree import NOT_SOURCE
 from goldguard.guard.source.disk import Disk, ancestors, beside, folder_of, joined
 
 _KIND = re.compile(

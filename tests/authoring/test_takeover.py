@@ -2,8 +2,8 @@ import pytest
 
 from goldguard.core.project import Project
 from goldguard.setup import takeover
-from goldguard.setup.record import Record
 from goldguard.setup.run import Run
+from goldguard.setup.written import WrittenFiles
 from tests.authoring.support import GOLDEN, VECTORS, entries
 from tests.support.oracle import drift_of, golden, program, spec
 from tests.support.scratch import FEATURE
@@ -37,7 +37,7 @@ def old_project(project, vectors, goldens=(), files=None):
 
 
 def take_over(project):
-    run = Run(Project(project.root), [], Record(project.root))
+    run = Run(Project(project.root), [], WrittenFiles(project.root))
     takeover.install(run)
     return "\n".join(run.to_do)
 

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from goldguard.guard.lock.gather import Draft
-from goldguard.guard.lock.holdings import Circumstances, complete_files
+from goldguard.guard.lock.draft import Draft
+from goldguard.guard.lock.held_files import RunFacts, complete_files
 from goldguard.guard.lock.model import Check, Content
 from goldguard.guard.lock.patterns import files_fitting
 from goldguard.guard.source.disk import Disk
@@ -37,7 +37,7 @@ def drafted(project, files):
     case = Case(f"{test}::{name}", test, name, "failed")
     content = Content(tests={case.id: Check(file=test, criteria=[], red=True, proof="")})
     draft = Draft(project.feature(), content, set(), {case.id: case})
-    complete_files(draft, Circumstances([], [], time.time_ns()))
+    complete_files(draft, RunFacts([], [], time.time_ns()))
     return draft
 
 

@@ -3,7 +3,7 @@ import pytest
 from goldguard.bridge import oracle as bridge
 from goldguard.core.project import Project
 from goldguard.guard.lock.ledger import Ledger
-from goldguard.guard.lock.written_code import EVERY_LINE, Bounds, find_scope
+from goldguard.guard.lock.written_code import EVERY_LINE, ScopeOptions, find_scope
 from tests.mutation.tools import mutation
 from tests.support.copies import copy_of
 from tests.support.scratch import Scratch
@@ -26,9 +26,9 @@ def append(project, file, text):
     return project.commit()
 
 
-def scope(project, name, **bounds):
+def scope(project, name, **scope_options):
     own = Project(project.root)
-    return find_scope(own.feature(name), Ledger(own, bridge), Bounds(**bounds))
+    return find_scope(own.feature(name), Ledger(own, bridge), ScopeOptions(**scope_options))
 
 
 def start(root):

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from goldguard.core.errors import InputError
-from goldguard.guard.lock.model import Content, DamagedLock, Lock, digest_of, parse_lock
+from goldguard.core.values import digest_of
+from goldguard.guard.lock.model import Content, DamagedLock, Lock, parse_lock
 
 LOCKED = Lock(Content(files={"é.py": "1"})).then("lock")
 AMENDED = LOCKED.then("amendment", Content(files={"é.py": "2"}), reason="why", needs_person=[])

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from goldguard.guard.lock.gather import Draft
-from goldguard.guard.lock.losses import lost_checks, weakenings
+from goldguard.guard.lock.draft import Draft
 from goldguard.guard.lock.model import Content
 from goldguard.guard.lock.proof import UNPROVED, Proof, record_proof, trials_of
+from goldguard.guard.lock.weakening import lost_checks, weakenings
 from goldguard.guard.oracle import Trial
 from goldguard.guard.suites import Case
 

@@ -6,9 +6,9 @@ from unittest import mock
 from goldguard.core.project import Project
 from goldguard.setup import speckit
 from goldguard.setup.agents import AGENTS
-from goldguard.setup.record import Record
 from goldguard.setup.run import Run
 from goldguard.setup.steps import STEPS
+from goldguard.setup.written import WrittenFiles
 
 
 def spec_kit(project, integration="claude", *more):
@@ -22,11 +22,11 @@ def spec_kit(project, integration="claude", *more):
 
 def set_up(project, *agents, undo=False):
     """All the steps, as on a machine without the `specify` CLI."""
-    run = Run(Project(project.root), agents or AGENTS, Record(project.root))
+    run = Run(Project(project.root), agents or AGENTS, WrittenFiles(project.root))
     with mock.patch.object(speckit, "find_specify", return_value=None):
         for step in reversed(STEPS) if undo else STEPS:
             (step.undo if undo else step.install)(run)
-    run.record.save()
+    run.files.save()
     return run
 
 

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 from goldguard.core import layout
 from goldguard.core.child import Finished, Launch
 from goldguard.core.confinement.policy import Layer
-from goldguard.core.copying import copy_work_tree, import_folders, link_installed, take, write_version
+from goldguard.core.copying import copy_over, copy_work_tree, import_folders, link_installed, write_version
 from goldguard.core.project import Project
 from goldguard.core.removal import remove_tree
 
@@ -108,11 +108,11 @@ class Copy:
                 if copied.is_dir() and not copied.is_symlink() and path.name != "node_modules":
                     self._add_ignored(path, copied)
             elif path == self._artifacts:
-                take(path / layout.BUILT, copied / layout.BUILT)
+                copy_over(path / layout.BUILT, copied / layout.BUILT)
             elif path.name in _NEVER_NEEDED or self.seen_top.is_relative_to(path):
                 continue
             elif path.name != ".git" and _is_small(path):
-                take(path, copied)
+                copy_over(path, copied)
             elif self._may_link:
                 copied.symlink_to(path)
 
@@ -146,7 +146,7 @@ class Copy:
         elif name in self._edits:
             self.write(name, *self._edits[name])
         elif was.mode:
-            take(self.top / name, path)
+            copy_over(self.top / name, path)
 
 
 def _listed(top: Path) -> Iterator[tuple[str, _Entry]]:

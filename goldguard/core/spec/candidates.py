@@ -15,8 +15,8 @@ from goldguard.core.spec.kinds import (
     kind_of_title,
     opening,
 )
-from goldguard.core.spec.layout import FIELD, regroup
 from goldguard.core.spec.outline import Section
+from goldguard.core.spec.regrouping import FIELD, regroup
 from goldguard.core.spec.steps import gherkin_scenarios, has_steps, opening_step, whole_text
 from goldguard.core.spec.vocabulary import ANSWER, role_of
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from goldguard.core.spec.blocks import Block, Document
 from goldguard.core.spec.ids import split_label
-from goldguard.core.spec.layout import regroup
+from goldguard.core.spec.regrouping import regroup
 from goldguard.core.spec.run_ons import separate
 from goldguard.core.spec.titles import Rank, Title, title_of
 from goldguard.core.spec.vocabulary import NOT_A_GROUP, SHUTS_OUT, Role, fold

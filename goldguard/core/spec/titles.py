@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from goldguard.core.spec.blocks import Block, plain
 from goldguard.core.spec.ids import Label, leading_label
-from goldguard.core.spec.layout import FIELD
+from goldguard.core.spec.regrouping import FIELD
 from goldguard.core.spec.steps import has_steps, opening_step
 from goldguard.core.spec.vocabulary import ANSWER, SCENARIO, STORY, Role, fold, role_of
 

@@ -14,7 +14,7 @@ def check(run: Verification) -> CheckResult:
 
 def check_again(run: Verification) -> CheckResult | None:
     """Notice code that changed, while it ran, what it is judged by."""
-    return None if run.lock_check["changes"] else _check(run, run.ledger.afresh())
+    return None if run.lock_check["changes"] else _check(run, run.ledger.reread())
 
 
 def _check(run: Verification, ledger: Ledger) -> CheckResult:

@@ -1,9 +1,9 @@
 """The check that the tests and vectors notice faults in the feature's code."""
 
-from goldguard.guard.lock.written_code import Bounds
+from goldguard.guard.lock.written_code import ScopeOptions
 from goldguard.guard.mutation.report import headline, mutation_summary, mutation_tasks, shortfall
 from goldguard.guard.mutation.score import survivors_in
-from goldguard.guard.stages.mutation import Request, minimum_for, run_mutation
+from goldguard.guard.stages.mutation import MutationOptions, minimum_for, run_mutation
 from goldguard.verdict.checks.base import MOST_PROBLEMS, CheckResult, Verification
 
 
@@ -15,7 +15,9 @@ def check(run: Verification) -> CheckResult:
         least = minimum_for(run.workspace.feature, run.ledger, options.min_score)
         problems = [] if least is None else [f"There is no score, and the minimum is {least:g}."]
         return CheckResult("NOT_RUN", "left out by --no-mutation", problems)
-    request = Request(Bounds(base.fork_commit if base else None, (), options.among_all), options.min_score)
+    request = MutationOptions(
+        ScopeOptions(base.fork_commit if base else None, (), options.among_all), options.min_score
+    )
     result = run_mutation(run.workspace, run.ledger, request)
     run.mutation = result | {"mutants": [item for item in result["mutants"] if item["status"] != "killed"]}
     problems = [problem] if (problem := shortfall(result)) else []

@@ -7,5 +7,5 @@ from goldguard.verdict.checks.base import Verification
 def check(run: Verification) -> None:
     if run.lock and run.holds_so_far():
         recheck = recheck_proof(run.workspace.feature, run.lock, run.ledger)
-        run.unproven = recheck.unearned
+        run.unproven = recheck.unproven
         run.notes += recheck.notes

@@ -9,8 +9,8 @@ from goldguard.core.files import file_digest
 from goldguard.core.ignored import ignored_by_git, leftovers, looks_left_over
 from goldguard.core.project import Feature
 from goldguard.core.settings import FEATURE_KEYS, INHERITED_KEYS, PROGRAM_KEYS, listed
+from goldguard.core.values import digest_of
 from goldguard.guard.lock.digests import files_under
-from goldguard.guard.lock.model import digest_of
 from goldguard.guard.oracle import VectorInfo
 
 _DECIDE_TESTS = ("test_cmd", "test_re", "python", "require", "review_cmd", "min_score")

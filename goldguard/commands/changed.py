@@ -1,8 +1,8 @@
 """`--all` and `--changed`: the features to run, and a record of those that are left out."""
 
 from goldguard.affected import affected_features
+from goldguard.commands.features import project_ledger
 from goldguard.commands.results import Chosen
-from goldguard.commands.selecting import project_ledger
 from goldguard.core.artifacts import open_workspace
 from goldguard.core.project import Feature
 from goldguard.guard.lock.ledger import Ledger

@@ -10,13 +10,13 @@ from goldguard.core.ignored import ignored_by_git, looks_left_over
 from goldguard.core.project import Feature, Project
 from goldguard.core.tree import project_files
 from goldguard.guard.harness import Harness, is_harness_file
+from goldguard.guard.lock.current_state import oracle_files, unused_by_oracle
 from goldguard.guard.lock.data_files import find_data
-from goldguard.guard.lock.gather import Draft
+from goldguard.guard.lock.draft import Draft
 from goldguard.guard.lock.golden_imports import golden_needs
 from goldguard.guard.lock.helper_files import helper_files, outside_helpers, uncommitted_harness
 from goldguard.guard.lock.patterns import NAMES_EXPECTATION, files_fitting, fits
 from goldguard.guard.lock.snapshots import missing_snapshots
-from goldguard.guard.lock.survey import oracle_files, unused_by_oracle
 from goldguard.guard.oracle import VectorInfo
 from goldguard.guard.source.disk import Disk
 from goldguard.guard.suites.support import is_test_side, support_files
@@ -27,7 +27,7 @@ _ENTRY = re.compile(r"(?m)^\s*[-*+]\s+(?:`([^`]+)`|(\S+?):?(?:\s|$))")
 
 
 @dataclass(frozen=True)
-class Circumstances:
+class RunFacts:
     """What is known of the run that a lock is made from.
 
     `started` is when the tests began to run, in nanoseconds. `before` are the files of the lock so far.
@@ -46,15 +46,17 @@ def production_files(feature: Feature) -> list[str]:
     return [os.path.normpath(entry.replace("\\", "/")) for entry in entries]
 
 
-def complete_files(draft: Draft, circumstances: Circumstances) -> None:
+def complete_files(draft: Draft, facts: RunFacts) -> None:
     """Add all else that the checks depend on. What cannot be locked becomes an objection."""
     feature, project, disk = draft.feature, draft.feature.project, Disk(draft.feature.root)
-    oracle, before = oracle_files(feature), set(circumstances.before)
+    oracle, before = oracle_files(feature), set(facts.before)
     draft.files = (draft.files - unused_by_oracle(feature, oracle)) | set(draft.test_files)
     own = {*draft.test_files, *(oracle & draft.files)}
     harness = Harness(project.root).record(draft.files)
-    draft.beside = uncommitted_harness(project, disk, draft.files, harness, set(circumstances.uncommitted))
-    draft.files |= {name for name in draft.beside if not is_harness_file(name)}
+    draft.uncommitted_harness = uncommitted_harness(
+        project, disk, draft.files, harness, set(facts.uncommitted)
+    )
+    draft.files |= {name for name in draft.uncommitted_harness if not is_harness_file(name)}
     draft.files |= helper_files(project, disk, draft.test_files, draft.files)
     stated = production_files(feature)
     loaded = [
@@ -63,10 +65,8 @@ def complete_files(draft: Draft, circumstances: Circumstances) -> None:
     outside = {name for name in outside_helpers(project, disk, loaded) if not fits(name, stated)}
     draft.files |= outside | support_files(project, outside)
     in_parts = {name: parts for name, parts in harness.items() if name not in draft.files}
-    data = find_data(
-        draft, disk, in_parts, outside, circumstances.uncommitted, _outputs(project, circumstances.started)
-    )
-    goldens = golden_needs(feature, disk, own, circumstances.vectors)
+    data = find_data(draft, disk, in_parts, outside, facts.uncommitted, _outputs(project, facts.started))
+    goldens = golden_needs(feature, disk, own, facts.vectors)
     patterns = data.patterns | goldens.patterns
     draft.files -= data.outputs - own - before
     draft.files |= data.inputs
@@ -130,7 +130,9 @@ def _ignored(feature: Feature, needed: set[str]) -> Iterator[str]:
 def left_out(draft: Draft, uncommitted: Collection[str]) -> list[str]:
     """A note on new and changed files among the tests that the lock neither holds nor commits."""
     names = sorted(
-        name for name in set(uncommitted) - draft.files - draft.beside if not looks_left_over(name)
+        name
+        for name in set(uncommitted) - draft.files - draft.uncommitted_harness
+        if not looks_left_over(name)
     )
     shown = ", ".join(names[:10]) + (", ..." if names[10:] else "")
     return [f"Not locked and not committed, because no check was seen to use them: {shown}"] if names else []

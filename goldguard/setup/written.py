@@ -18,7 +18,7 @@ def digest(content: str | bytes) -> str:
     return hashlib.sha256(data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")).hexdigest()
 
 
-class Record:
+class WrittenFiles:
     """The digests of what `init` wrote, by a file's path or, for an entry among hooks, `path#event`."""
 
     def __init__(self, root: Path):

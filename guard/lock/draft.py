@@ -10,10 +10,15 @@ from goldguard.core.tree import project_files
 from goldguard.guard.acceptance.document import Acceptance, TableEntry
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.harness import Harness, is_harness_file
+from goldguard.guard.lock.current_state import (
+    criterion_digests,
+    deciding_settings,
+    oracle_files,
+    source_digests,
+)
 from goldguard.guard.lock.digests import digests_as_committed
 from goldguard.guard.lock.links import Link, table_links
 from goldguard.guard.lock.model import Check, Content
-from goldguard.guard.lock.survey import criterion_digests, deciding_settings, oracle_files, source_digests
 from goldguard.guard.oracle import VectorInfo
 from goldguard.guard.suites import Case, declared_tests, is_test_path, support_files
 
@@ -29,7 +34,9 @@ class Draft:
     already_green: dict[str, str] = field(default_factory=dict)  # By test id, or "vector:" and the vector's.
     unmatched: list[tuple[TableEntry, str]] = field(default_factory=list)
     objections: list[str] = field(default_factory=list)
-    beside: set[str] = field(default_factory=set)  # The harness's uncommitted files, to commit too.
+    uncommitted_harness: set[str] = field(
+        default_factory=set
+    )  # The harness's uncommitted files, to commit too.
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -57,7 +64,7 @@ class LockInputs:
     not_ours: Collection[str] = ()
 
 
-def gather(feature: Feature, inputs: LockInputs, previous: Content | None = None) -> Draft:
+def draft_lock(feature: Feature, inputs: LockInputs, previous: Content | None = None) -> Draft:
     """Draft a lock. What only newer locks hold is added by `complete_files`.
 
     A lock from a `Reference:` line is drafted anew on each check, so a change here changes its digest.
