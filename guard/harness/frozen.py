@@ -1,7 +1,7 @@
 """Recording the harness of locked tests, and comparing it with the record."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -47,18 +47,21 @@ class Harness:
         self._disk = Disk(root)
         self._launchers: dict[int, Launcher] = {}
 
-    def record(self, locked_files: Iterable[str], edition: int = EDITION) -> PartsByFile:
+    def parts(self, locked_files: Iterable[str], edition: int = EDITION) -> PartsByFile:
         """The digest or short value of each part that counts, by file, under that edition of the rules."""
         locked = set(locked_files)
-        tests = sorted(path for path in locked if not _is_oracle(path))
-        frozen = self._parts(tests, locked, edition)
+        frozen = self._gathered(sorted(path for path in locked if not _is_oracle(path)), locked, edition)
         paths = sorted(frozen.keys() - locked - self._private(frozen))
-        mark = {tests[0]: {_EDITION: str(edition)}} if tests and edition > 1 else {}
-        return {path: dict(sorted(frozen[path].items())) for path in paths} | mark
+        return {path: dict(sorted(frozen[path].items())) for path in paths}
+
+    def record(self, locked_files: Collection[str]) -> PartsByFile:
+        """The parts as a new lock stores them, with the edition under the name of a locked file."""
+        marked = min((path for path in locked_files if not _is_oracle(path)), default=None)
+        return self.parts(locked_files) | ({marked: {_EDITION: str(EDITION)}} if marked else {})
 
     def changes(self, locked_files: Iterable[str], recorded: PartsByFile) -> list[HarnessChange]:
         edition = max((int(parts.get(_EDITION, 1)) for parts in recorded.values()), default=1)
-        now = self.record(locked_files, edition)
+        now = self.parts(locked_files, edition)
         found = []
         for path in sorted(now.keys() | recorded.keys() - self._private(recorded)):
             before, after = recorded.get(path, {}), now.get(path, {})
@@ -67,7 +70,7 @@ class Harness:
                     found.append(HarnessChange(path, description))
         return found
 
-    def _parts(self, tests: list[str], locked: set[str], edition: int) -> PartsByFile:
+    def _gathered(self, tests: list[str], locked: set[str], edition: int) -> PartsByFile:
         frozen = PartsByFile()
         if not tests:
             return frozen

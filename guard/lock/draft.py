@@ -34,9 +34,7 @@ class Draft:
     already_green: dict[str, str] = field(default_factory=dict)  # By test id, or "vector:" and the vector's.
     unmatched: list[tuple[TableEntry, str]] = field(default_factory=list)
     objections: list[str] = field(default_factory=list)
-    uncommitted_harness: set[str] = field(
-        default_factory=set
-    )  # The harness's uncommitted files, to commit too.
+    uncommitted_harness: set[str] = field(default_factory=set)  # These are committed too.
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -47,7 +45,7 @@ class Draft:
         """The content with the digests of the files and the harness as they are on the disk now."""
         root = self.feature.root
         self.content.files = digests_as_committed(root, self.files | set(more_files))
-        self.content.harness = Harness(root).record(list(self.content.files))
+        self.content.harness = Harness(root).record(self.content.files)
         self.content.sources = source_digests(self.feature)
         return self.content
 

@@ -52,7 +52,7 @@ def complete_files(draft: Draft, facts: RunFacts) -> None:
     oracle, before = oracle_files(feature), set(facts.before)
     draft.files = (draft.files - unused_by_oracle(feature, oracle)) | set(draft.test_files)
     own = {*draft.test_files, *(oracle & draft.files)}
-    harness = Harness(project.root).record(draft.files)
+    harness = Harness(project.root).parts(draft.files)
     draft.uncommitted_harness = uncommitted_harness(
         project, disk, draft.files, harness, set(facts.uncommitted)
     )

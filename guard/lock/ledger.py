@@ -53,7 +53,7 @@ class Ledger:
         self.oracle = oracle
         self.harness = Harness(project.root)
         self._also = list(also)
-        self._standings: dict[Path, LockStatus] = {}
+        self._statuses: dict[Path, LockStatus] = {}
 
     @cached_property
     def histories(self) -> dict[Path, LockHistory]:
@@ -66,9 +66,9 @@ class Ledger:
         return ledger
 
     def status(self, feature: Feature) -> LockStatus:
-        if feature.folder not in self._standings:
-            self._standings[feature.folder] = self._read(feature)
-        return self._standings[feature.folder]
+        if feature.folder not in self._statuses:
+            self._statuses[feature.folder] = self._read(feature)
+        return self._statuses[feature.folder]
 
     def in_force(self) -> list[LockStatus]:
         """Every feature that has or had a lock, unless it was retired or its folder was renamed."""
@@ -120,9 +120,8 @@ class Ledger:
         try:
             lock = parse_lock(feature.lock_file.read_bytes(), feature.lock_file)
         except DamagedLock as damage:
-            return LockStatus(
-                feature, fault=f"{path} {damage}. {RESTORE if history.versions else LOCK_AGAIN}"
-            )
+            remedy = RESTORE if history.versions else LOCK_AGAIN
+            return LockStatus(feature, fault=f"{path} {damage}. {remedy}")
         omitted = history.not_followed_by(lock)
         if not history.origins.isdisjoint(omitted):
             fault = f"{path} does not follow from the lock that was committed. {RESTORE}"

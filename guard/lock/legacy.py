@@ -58,7 +58,7 @@ def _content_at(feature: Feature, commit: str, files: set[str], oracle: Oracle) 
         draft = draft_lock(then, LockInputs(texts, acceptance, oracle.vectors(then), cases, files))
         content = dataclasses.replace(draft.content, reference=commit, sources=source_digests(then))
         content.files = _digests_at(feature, commit, sorted(draft.files))
-        content.harness = Harness(then.root).record(list(content.files), edition=1)
+        content.harness = Harness(then.root).parts(content.files, edition=1)
     # What the table names and no source declares is looked for among the results, as in an unknown language.
     for row, name in draft.unmatched:
         check = content.tests.setdefault(name, {"file": "", "criteria": [], "red": False, "proof": ""})

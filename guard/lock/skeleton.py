@@ -34,7 +34,7 @@ def skeleton_commit(feature: Feature, lock: Lock, ledger: Ledger) -> str | None:
 
 def trials_on_skeleton(draft: Draft, commit: str, ledger: Ledger, gone: Collection[str]) -> dict[str, Trial]:
     """The outcomes of an amendment's checks. Any message may be committed, so none holds a value."""
-    taken = {*draft.files, *Harness(draft.feature.root).record(sorted(draft.files)), *gone}
+    taken = {*draft.files, *Harness(draft.feature.root).parts(draft.files), *gone}
     return _trials(draft.feature, commit, ledger, taken, draft.test_files, bool(draft.content.vectors), gone)
 
 

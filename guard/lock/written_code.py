@@ -47,13 +47,13 @@ class MutationScope:
     has_successor: bool = False  # A later feature has been locked.
 
 
-def find_scope(feature: Feature, ledger: Ledger, scope_options: ScopeOptions) -> MutationScope:
+def find_scope(feature: Feature, ledger: Ledger, options: ScopeOptions) -> MutationScope:
     lock = ledger.status(feature).lock
-    files = _candidates(feature.project, lock.content.files if lock else (), scope_options.paths)
-    if scope_options.paths and not scope_options.fork:
+    files = _candidates(feature.project, lock.content.files if lock else (), options.paths)
+    if options.paths and not options.fork:
         return MutationScope(dict.fromkeys(files, EVERY_LINE))
     root, skeleton = feature.root, skeleton_commit(feature, lock, ledger) if lock else None
-    since = scope_options.fork or skeleton
+    since = options.fork or skeleton
     if since is None:
         cause = "the reference commit is not in this clone" if lock else "the feature is not locked"
         return MutationScope(
@@ -61,14 +61,14 @@ def find_scope(feature: Feature, ledger: Ledger, scope_options: ScopeOptions) ->
         )
     starts = _starts(ledger)
     own = starts.pop(feature.folder, None) or skeleton
-    was_at_base = bool(scope_options.fork and own and is_ancestor(root, own, scope_options.fork))
+    was_at_base = bool(options.fork and own and is_ancestor(root, own, options.fork))
     landed = MutationScope(since=since, reason="the base already has this feature's code", has_landed=True)
-    if scope_options.among_all and was_at_base and skeleton is None:
+    if options.among_all and was_at_base and skeleton is None:
         return landed
     changed = _changed_lines(root, since, files)
-    later, foreign = _others_commits(root, since, own, set(starts.values()), bool(scope_options.fork))
+    later, foreign = _others_commits(root, since, own, set(starts.values()), bool(options.fork))
     lines = _without(root, changed, since, later | foreign)
-    if not lines and was_at_base and scope_options.among_all:
+    if not lines and was_at_base and options.among_all:
         return landed
     # Features that were locked one after the other, before any code, cannot be told apart.
     lines = lines or _without(root, changed, since, foreign)
@@ -100,14 +100,13 @@ def _candidates(project: Project, locked: Collection[str], paths: Sequence[str])
 def _starts(ledger: Ledger) -> dict[Path, str]:
     """For each feature, the commit from which on it was being built."""
     root = ledger.project.root
-    starts = {
-        folder: history.versions[0].commit
-        if history.versions
-        else commit_named(root, history.reference or "")
-        for folder, history in ledger.histories.items()
-        if history
-    }
-    return {folder: commit for folder, commit in starts.items() if commit}
+    starts = {}
+    for folder, history in ledger.histories.items():
+        if history.versions:
+            starts[folder] = history.versions[0].commit
+        elif history.reference and (commit := commit_named(root, history.reference)):
+            starts[folder] = commit
+    return starts
 
 
 def _others_commits(

@@ -30,7 +30,7 @@ _PROSE = (".md", ".rst")
 class MutationOptions:
     """The options of a run."""
 
-    scope_options: ScopeOptions
+    scope: ScopeOptions
     min_score: float | None = None
 
 
@@ -92,14 +92,10 @@ def run_shard(workspace: Workspace, ledger: Ledger, request: MutationOptions, sh
 
 
 def _scope(feature: Feature, ledger: Ledger, request: MutationOptions) -> MutationScope:
-    scope = find_scope(feature, ledger, request.scope_options)
+    scope = find_scope(feature, ledger, request.scope)
     is_required = "mutation" in ledger.oracle.settings(feature).get("require", [])
     is_asked_for = is_required or minimum_for(feature, ledger, request.min_score) is not None
-    if (
-        request.scope_options.among_all
-        and scope.has_successor
-        and not (is_asked_for or request.scope_options.fork)
-    ):
+    if request.scope.among_all and scope.has_successor and not (is_asked_for or request.scope.fork):
         command = f"goldguard mutation --feature {feature.selector}"
         return MutationScope(
             since=scope.since, reason=f"later features have been locked since; `{command}` runs it"

@@ -60,7 +60,7 @@ def _report_tampering(findings: Findings) -> None:
     disk, tests = Disk(findings.root), {case.file for case in findings.cases.values()}
     for language in LANGUAGES:
         for path, reason in language.tampering(disk, findings.runners).items():
-            if path not in Harness(findings.root).record(tests):
+            if path not in Harness(findings.root).parts(tests):
                 findings.add_problem(path, reason)
 
 

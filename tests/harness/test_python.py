@@ -1,6 +1,7 @@
 import pytest
 
 from goldguard.guard.harness import Harness, is_harness_file
+from tests.support.cart import start_cart
 
 TEST = "tests/acceptance/test_cart.py"
 CONFTEST = "tests/conftest.py"
@@ -155,18 +156,24 @@ def test_stored_digests_never_change(project, edition, configuration):
         {TEST: "", "conftest.py": code, "a_test.go": "", "b_test.go": "package a\nfunc init() {}\n"}
     )
     project.write({"a.test.js": "", "jest.config.js": "module.exports = { a: (x) => 'b' };"})
-    mark = {"a.test.js": {"edition": str(edition)}} if edition > 1 else {}
-    assert (
-        Harness(project.root).record([TEST, "a_test.go", "a.test.js"], edition)
-        == {
-            "b_test.go": {"func init": "db5e997ba560aea3c20f366d5b8e8bb2"},
-            "conftest.py": {"definition of pytest_configure": "d6574ccb64f4a6b5b47b7f4a00497dce"},
-            "jest.config.js": {"configuration": configuration},
-        }
-        | mark
-    )
+    assert Harness(project.root).parts([TEST, "a_test.go", "a.test.js"], edition) == {
+        "b_test.go": {"func init": "db5e997ba560aea3c20f366d5b8e8bb2"},
+        "conftest.py": {"definition of pytest_configure": "d6574ccb64f4a6b5b47b7f4a00497dce"},
+        "jest.config.js": {"configuration": configuration},
+    }
 
 
 def test_harness_files_are_known_by_name():
     assert all(map(is_harness_file, [CONFTEST, "tests/__init__.py", "web/vitest.config.ts", "go.mod"]))
     assert not any(map(is_harness_file, [TEST, "tests/helpers.py"]))
+
+
+def test_a_record_without_parts_still_names_its_edition(project):
+    harness = Harness(project.write({TEST: ""}).root)
+    assert (harness.parts([TEST]), harness.record([TEST])) == ({}, {TEST: {"edition": "3"}})
+
+
+def test_a_skeleton_that_is_not_committed_is_no_part_of_the_harness(tmp_path, isolated):
+    cart = start_cart(tmp_path).edit("shop/cart.py", "NotImplementedError", "NotImplementedError(prices)")
+    cart.call("lock", 0)
+    assert cart.shell("git status --porcelain").split() == ["M", "shop/cart.py"]
