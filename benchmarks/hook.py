@@ -5,7 +5,6 @@ their median CPU time, that of child processes included. Exits 1 if a call is ov
 """
 
 import argparse
-import hashlib
 import json
 import os
 import shutil
@@ -15,10 +14,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+from goldguard.core.values import digest_of
+from goldguard.guard.lock.model import Check, Content, Lock
 from goldguard.setup.samples import sample_payload
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 FILE_LIMIT, SHELL_LIMIT = 2, 3
+TESTS_A_FILE, CRITERIA, VECTORS, AMENDMENTS = 3, 30, 30, 3
 EVERYDAY = "cd app && python -m pytest -q ../tests 2>&1 | tail -20 > ../run.log"
 
 
@@ -30,6 +32,31 @@ def install(scratch: Path) -> Path:
     python = scratch / "env/bin/python"
     subprocess.run([sys.executable, "-m", "pip", "--python", python, "install", "-q", source], check=True)
     return python.parent
+
+
+def lock_text(test_files: list[str]) -> str:
+    """A lock of these files, with the checks and history of a feature that has been worked on."""
+    criteria = {f"FR-{n:03}": digest_of(n)[:32] for n in range(CRITERIA)}
+    red = Check(criteria=["FR-001", "FR-002"], red=True, proof="red: NotImplementedError")
+    content = Content(
+        reference=digest_of("commit")[:40],
+        files={name: digest_of(name) for name in test_files},
+        tests={
+            f"{name}::test_fr001_the_total_includes_tax_{n}": red | {"file": name}
+            for name in test_files
+            for n in range(TESTS_A_FILE)
+        },
+        vectors={f"lit-{digest_of(n)[:12]}": red | {"literal": True} for n in range(VECTORS)},
+        criteria=criteria,
+        sources={name: digest_of(name) for name in ("spec.md", "plan.md")},
+        settings={"test_cmd": ["pytest"]},
+        harness={"pytest.ini": {"pytest setting pythonpath": "."}},
+    )
+    lock = Lock(content).then("lock")
+    for _ in range(AMENDMENTS):
+        lock = lock.then("amendment", reason="a path was wrong", changes=[f"{test_files[0]} was changed"])
+        lock = lock.then("acceptance", accepts=[lock.digest], by="person")
+    return lock.to_text()
 
 
 def make_project(root: Path, locked: int, features: int, current: str) -> None:
@@ -44,14 +71,7 @@ def make_project(root: Path, locked: int, features: int, current: str) -> None:
         tests = {
             f"tests/area{n // 50}/test_case{n}.py": f"def test_it():\n    assert f({n})\n" for n in numbers
         }
-        digests = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in tests.items()}
-        documents = {
-            "lock.json": json.dumps(
-                {"files": digests, "tests": [f"{name}::test_it" for name in tests]}, indent=2
-            ),
-            "acceptance-tests.md": "",
-            "spec.md": "",
-        }
+        documents = {"lock.json": lock_text(list(tests)), "acceptance-tests.md": "", "spec.md": ""}
         files |= tests | {f"specs/{feature:03}-part/{name}": text for name, text in documents.items()}
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)

@@ -4,7 +4,6 @@ import os
 
 from goldguard.core import layout
 from goldguard.core.light import disk, store
-from goldguard.core.light.lock_summary import read_summary
 
 
 class Locks:
@@ -44,11 +43,8 @@ class Locks:
             locks = git.names(self.root, "ls-files", "-z", "--", *layout.outside_specs(layout.LOCK))
             return layout.features_with(self.root, [name for name in locks if "/" in name])
 
-        try:
-            index = os.stat(f"{layout.git_folder(self.root)}/index")
-        except OSError:
-            return []
-        return store.remembered(self.root, "elsewhere", (self.root, index.st_ctime_ns, index.st_ino), ask)
+        index = _stamp(f"{layout.git_folder(self.root)}/index")
+        return store.remembered(self.root, "elsewhere", (self.root, index), ask) if index else []
 
     def _stated_feature(self) -> str:
         def read() -> str:
@@ -67,19 +63,19 @@ class Locks:
         return os.path.realpath(folder) if folder and os.path.isdir(folder) else ""
 
     def _read(self, feature: str) -> None:
-        lock = read_summary(f"{self.root}/{feature}/{layout.LOCK}")
+        path = f"{self.root}/{feature}/{layout.LOCK}"
+        # Most of a lock is about its checks, and parsing that on every call would double the hook's time.
+        name, stamp = f"lock-{feature.replace('/', '-')}", _stamp(path)
+        lock = store.remembered(self.root, name, stamp, lambda: _parse(path)) if stamp else None
         if lock is None:
             self._read_reference(feature)
             return
-        if lock.retired:
+        files, is_retired, is_damaged = lock
+        if is_retired:
             self.retired.add(feature)
             return
-        self.files[feature] = lock.files
-        # Expected values that must stay absent. What a wildcard covers is for `verify` to judge.
-        for name in lock.no_new_files:
-            if "*" not in name and not name.startswith("!"):
-                lock.files.setdefault(name, "")
-        if lock.damaged:
+        self.files[feature] = files
+        if is_damaged:
             self.some_unreadable = True
             self.faults.append(
                 f"{feature}/{layout.LOCK} is damaged, so all tests count as locked. Run `goldguard restore`."
@@ -100,3 +96,25 @@ class Locks:
             own = f"{feature}/"
             files = [name for name in added or [] if not (name.startswith(own) and name.endswith(".md"))]
             self.files[feature] = dict.fromkeys(files, "")
+
+
+def _stamp(path: str) -> tuple[int, int, int] | None:
+    """A value that changes whenever the file does, since a ctime cannot be set back. None without a file."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ctime_ns, status.st_ino, status.st_size
+
+
+def _parse(path: str) -> tuple[dict[str, str], bool, bool] | None:
+    """A lock's files, whether it is retired, and whether it is damaged. None if it cannot be read."""
+    from goldguard.core.light.lock_summary import read_summary
+
+    if (lock := read_summary(path)) is None:
+        return None
+    # Expected values that must stay absent. What a wildcard covers is for `verify` to judge.
+    for name in lock.no_new_files:
+        if "*" not in name and not name.startswith("!"):
+            lock.files.setdefault(name, "")
+    return lock.files, lock.retired, lock.damaged
