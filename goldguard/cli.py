@@ -22,7 +22,8 @@ class Goldguard(Program):
         words: list[str] = []
         for word in self.argv:
             words += ["--to", word] if words[-2:-1] == ["--rename"] and not word.startswith("-") else [word]
-        self.argv = words
+        # It would take the --help of `phase --help` for that command's argument.
+        self.argv = [words[0], "--help", "phase"] if words[1:] == ["phase", "--help"] else words
 
     def parse_core(self, argv: list[str] | None) -> None:
         with exit_codes():

@@ -41,10 +41,8 @@ def verify(session: nox.Session) -> None:
 def report(session: nox.Session) -> None:
     """Write report.html, junit.xml and report.md into the folder given, else into goldguard-reports/."""
     folder, *options = session.posargs or ["goldguard-reports"]
-    files = {"--html": "report.html", "--junit": "junit.xml", "--markdown": "report.md"}
-    run_goldguard(
-        session, "report", *(f"{option}={folder}/{name}" for option, name in files.items()), *options
-    )
+    files = [f"--html={folder}/report.html", f"--junit={folder}/junit.xml", f"--markdown={folder}/report.md"]
+    run_goldguard(session, "report", *files, *options)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """`goldguard amend`."""
 
-import os
 from collections.abc import Sequence
 
 from goldguard.commands.features import project_ledger
@@ -10,7 +9,6 @@ from goldguard.core.terminal import print_json, say
 from goldguard.guard.lock.amend import Request, Supersession, amend
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import SHORT
-from goldguard.guard.lock.renames import Rename
 from goldguard.guard.lock.transaction import CommitOptions
 
 
@@ -26,12 +24,11 @@ def run_amend(
 ) -> None:
     ledger = project_ledger()
     if len(old) != len(new):
-        raise InputError(
-            "--rename takes two names.", "Write --rename OLD NEW, or under invoke --rename OLD --to NEW."
-        )
+        remedy = "Write --rename OLD NEW, or under invoke --rename OLD --to NEW."
+        raise InputError("--rename takes two names.", remedy)
     if bool(supersede) != bool(by):
         raise InputError("--supersede and --by go together.", "Write --supersede CRITERION --by FEATURE.")
-    renames = [_rename(ledger, *pair) for pair in zip(old, new, strict=True)]
+    renames = [(_from_root(ledger, a), _from_root(ledger, b)) for a, b in zip(old, new, strict=True)]
     supersessions = [_supersession(ledger, name, by, of) for name in supersede]
     reason = " ".join(reason.split())
     if not reason and (supersede or renames):
@@ -55,10 +52,8 @@ def run_amend(
     say(f"`verify` fails until {who} has accepted it. A person runs `goldguard approve --amendments`.")
 
 
-def _rename(ledger: Ledger, old: str, new: str) -> Rename:
-    root = str(ledger.project.root) + os.sep
-    first, second = (name.removeprefix(root).removeprefix("./").rstrip("/") for name in (old, new))
-    return first, second
+def _from_root(ledger: Ledger, name: str) -> str:
+    return name.removeprefix(f"{ledger.project.root}/").removeprefix("./").rstrip("/")
 
 
 def _supersession(ledger: Ledger, named: str, by: str, of: str) -> Supersession:

@@ -1,9 +1,8 @@
 """`goldguard approve`: the snapshots, drafts and amendments that wait for a person."""
 
-from goldguard.commands.approve_amendments import approve_amendments
 from goldguard.commands.approve_locked import amend_with, refuse_other_changes
-from goldguard.commands.features import feature_ledger, project_ledger
-from goldguard.commands.person import confirms, has_terminal, is_a_persons
+from goldguard.commands.features import feature_ledger, named_or_all, project_ledger
+from goldguard.commands.person import confirms, has_terminal, is_a_persons, require_person
 from goldguard.core.artifacts import open_workspace
 from goldguard.core.errors import CheckFailed, InputError
 from goldguard.core.files import write_atomic
@@ -11,8 +10,11 @@ from goldguard.core.project import Feature
 from goldguard.core.terminal import counted, note, say
 from goldguard.golden.authoring.pending import Offer, Pending, pending_in
 from goldguard.golden.stages.suggestions import WARNING, forget_snapshots
+from goldguard.guard.lock.decisions import accept, amendment_diff
 from goldguard.guard.lock.ledger import Ledger
+from goldguard.guard.lock.model import Entry
 from goldguard.guard.lock.preconditions import require_no_operation
+from goldguard.guard.lock.report import entry_line
 from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions
 
 _WITHOUT_TERMINAL = (
@@ -24,11 +26,11 @@ def run_approve(
     wanted: str, only_amendments: bool, all_snapshots: bool, commits: CommitOptions = USUAL_COMMITS
 ) -> None:
     if only_amendments and all_snapshots:
-        raise InputError(
-            "--amendments and --auto-approve-snapshot do not go together.", "Run one, then the other."
-        )
+        problem = "--amendments and --auto-approve-snapshot do not go together."
+        raise InputError(problem, "Run one, then the other.")
     if only_amendments:
-        return approve_amendments(wanted, commits)
+        _approve_amendments(wanted, commits)
+        return
     if not (all_snapshots or is_a_persons()):
         raise InputError(
             "`goldguard approve` is for a person, and there is no terminal.",
@@ -53,10 +55,35 @@ def run_approve(
     for problem in problems:
         note(problem, "red")
     if not all_snapshots:
-        approve_amendments(wanted, commits)
+        _approve_amendments(wanted, commits)
     if problems:
         raise CheckFailed
-    return None
+
+
+def _approve_amendments(wanted: str, commits: CommitOptions) -> None:
+    require_person("approve --amendments")
+    statuses, ledger = named_or_all(wanted, commits)
+    # One amendment may have touched many locks. It is still one question.
+    groups: dict[tuple[str, str], list[tuple[Feature, Entry]]] = {}
+    for status in statuses:
+        for entry in status.lock.pending if status.lock else []:
+            commit = ledger.histories[status.feature.folder].commit_that_added(entry["link"]) or entry["link"]
+            groups.setdefault((commit, entry.get("reason", "")), []).append((status.feature, entry))
+    if groups:
+        require_no_operation(ledger.project.root)
+    chosen: dict[Feature, list[Entry]] = {}
+    for group in groups.values():
+        for feature, entry in group:
+            say(f"{feature.name}: {entry_line(entry)}", "bold")
+        for diff in dict.fromkeys(amendment_diff(feature, entry, ledger) for feature, entry in group):
+            say(diff)
+        if confirms("Do the checks still hold the code to the spec? Accept this amendment?"):
+            for feature, entry in group:
+                chosen.setdefault(feature, []).append(entry)
+    if chosen:
+        accept(chosen, "person", ledger)
+    accepted = sum(map(len, chosen.values()))
+    say(f"Accepted {counted(accepted, 'amendment')}." if groups else "No amendment is waiting.")
 
 
 def _features(wanted: str, commits: CommitOptions) -> tuple[list[Feature], Ledger]:

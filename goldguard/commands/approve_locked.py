@@ -42,9 +42,8 @@ def amend_with(pending: Pending, chosen: list[Offer], ledger: Ledger, reason: st
     saved = content_of(feature.vectors_file)
     try:
         write_atomic(feature.vectors_file, edited)
-        [lock] = amend(
-            Request(f"{reason}: {names}", commits=ledger.commits), _OneLock(ledger, feature)
-        ).values()
+        request = Request(f"{reason}: {names}", commits=ledger.commits)
+        [lock] = amend(request, _OneLock(ledger, feature)).values()
     except BaseException:
         with uninterrupted():
             undo_write(feature.vectors_file, saved, edited.encode(), feature.root)

@@ -14,8 +14,7 @@ from goldguard.golden.model.outputs import OUTCOMES
 from goldguard.golden.model.records import Drift
 from goldguard.golden.results.report import print_drift
 from goldguard.golden.stages.compare import compare
-from goldguard.golden.stages.extract import USUAL_SEEDS
-from goldguard.golden.stages.extract import Selection as Selection
+from goldguard.golden.stages.extract import USUAL_SEEDS, Selection
 from goldguard.golden.stages.shards import read_recorded
 from goldguard.golden.stages.shrink import shrink
 from goldguard.golden.takeover import point_to_takeover
@@ -92,20 +91,18 @@ def run_shard(features: Features, how: Running, shard: Shard, as_json: bool) -> 
 
 
 def run_compare(wanted: str, strict: bool, as_json: bool) -> None:
-    feature = find_project().feature(wanted)
-    with open_workspace(feature) as workspace:
+    with open_workspace(find_project().feature(wanted)) as workspace:
         if recorded := read_recorded(workspace):
             drift = measure_drift(workspace, fuzz=recorded.fuzz, seeds=recorded.seeds, recorded=recorded)
         else:
             drift = compare(workspace)
-    _conclude(_shown(drift, feature, as_json), strict, as_json)
+    _conclude(_shown(drift, workspace.feature, as_json), strict, as_json)
 
 
 def run_shrink(wanted: str, jobs: int, strict: bool, as_json: bool) -> None:
-    feature = find_project().feature(wanted)
-    with open_workspace(feature) as workspace:
+    with open_workspace(find_project().feature(wanted)) as workspace:
         drift = shrink(workspace, jobs)
-    _conclude(_shown(drift, feature, as_json), strict, as_json)
+    _conclude(_shown(drift, workspace.feature, as_json), strict, as_json)
 
 
 def _shown(drift: Drift, feature: Feature, as_json: bool) -> Drift:

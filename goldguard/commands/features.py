@@ -45,7 +45,7 @@ class FeatureOptions:
     feature: str
     every: bool
     base: str
-    expect_lock: str
+    expect_lock: str = ""
 
     def resolve(
         self, all_features: Callable[[Ledger], list[Feature]]

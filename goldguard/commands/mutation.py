@@ -20,8 +20,8 @@ def run_mutants(
 ) -> None:
     if paths and scope.every:
         raise InputError("--all takes everything.", "Drop --all, or --path.")
-    features, ledger, anchors = scope.resolve(features_to_verify)
-    fork = anchors.base.fork_commit if anchors.base else None
+    features, ledger, constraints = scope.resolve(features_to_verify)
+    fork = constraints.base.fork_commit if constraints.base else None
     request = MutationOptions(ScopeOptions(fork, paths, scope.every), min_score)
     results: dict[str, MutationResult] = {}
     parts: dict[str, ShardResult] = {}

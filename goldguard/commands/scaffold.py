@@ -19,27 +19,22 @@ def run_scaffold(wanted: str, with_model: bool, as_json: bool) -> None:
     if as_json:
         print_json({"created": [feature.project.relative(path) for path in made.created], "drafts": names})
     else:
-        _print_made(feature, made, names)
+        for path in made.created:
+            say(f"Created {shown_path(path)}")
+        if names:
+            drafts = counted(len(names), "draft")
+            say(f"Added {drafts} to {shown_path(feature.vectors_file)}: {', '.join(names)}")
+            say("Drafts are guesses and do not run. `goldguard approve` shows each beside its criterion.")
+        elif not made.created:
+            say("There is nothing to add.")
     if names or made.created:
         remind_of_lock(feature)
 
 
 def remind_of_lock(feature: Feature) -> None:
     if looks_locked(feature):
-        note(
-            f"{feature.name} is locked, so this needs an amendment: `goldguard amend --reason TEXT`.",
-            "yellow",
-        )
-
-
-def _print_made(feature: Feature, made: Scaffolded, names: list[str]) -> None:
-    for path in made.created:
-        say(f"Created {shown_path(path)}")
-    if names:
-        say(f"Added {counted(len(names), 'draft')} to {shown_path(feature.vectors_file)}: {', '.join(names)}")
-        say("Drafts are guesses and do not run. `goldguard approve` shows each beside its criterion.")
-    elif not made.created:
-        say("There is nothing to add.")
+        remedy = "`goldguard amend --reason TEXT`"
+        note(f"{feature.name} is locked, so this needs an amendment: {remedy}.", "yellow")
 
 
 def _scaffold_with_model(workspace: Workspace) -> Scaffolded:

@@ -1,9 +1,9 @@
 """The oracle's stages as commands of their own."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import Literal
 
-from goldguard.core.artifacts import Artifact, Workspace, open_workspace
+from goldguard.core.artifacts import open_workspace
 from goldguard.core.errors import shown_path
 from goldguard.core.project import find_project
 from goldguard.core.shards import discard_shards
@@ -13,18 +13,11 @@ from goldguard.golden.results.report import generation_lines
 from goldguard.golden.stages.extract import USUAL_SEEDS, extract
 from goldguard.golden.stages.run import run_golden, run_real
 
-
-@dataclass(frozen=True)
-class Side:
-    """The stage that runs the goldens, or the one that runs the code."""
-
-    name: str
-    run: Callable[[Workspace, int], int]
-    artifact: Artifact
-
-
-GOLDEN_SIDE = Side("the goldens", run_golden, GOLDEN_RUNS)
-REAL_SIDE = Side("the code under test", run_real, REAL_RUNS)
+# For each side: what it runs, its stage, and the stage's artifact.
+_SIDES = {
+    "golden": ("the goldens", run_golden, GOLDEN_RUNS),
+    "real": ("the code under test", run_real, REAL_RUNS),
+}
 
 
 def run_extract(feature: str, jobs: int, as_json: bool, fuzz: int | None, seeds: Sequence[int]) -> None:
@@ -41,11 +34,12 @@ def run_extract(feature: str, jobs: int, as_json: bool, fuzz: int | None, seeds:
     say(f"Listed in {shown_path(workspace.path(VECTOR_LIST))}", "dim")
 
 
-def run_side(side: Side, feature: str, jobs: int, as_json: bool) -> None:
+def run_side(side: Literal["golden", "real"], feature: str, jobs: int, as_json: bool) -> None:
+    subject, run, artifact = _SIDES[side]
     with open_workspace(find_project().feature(feature)) as workspace:
         discard_shards(workspace, OUTCOMES)
-        ran = side.run(workspace, jobs)
+        ran = run(workspace, jobs)
     if as_json:
         print_json({"ran": ran})
     else:
-        say(f"Ran {counted(ran, 'vector')} on {side.name}: {shown_path(workspace.path(side.artifact))}")
+        say(f"Ran {counted(ran, 'vector')} on {subject}: {shown_path(workspace.path(artifact))}")

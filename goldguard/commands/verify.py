@@ -40,9 +40,8 @@ def run_verify(
             if not check_only and feature.folder.is_dir():
                 _write_into_specs(feature, verdict)
     if scope.every:
-        conclude(
-            overall_result(verdicts, as_json, "No feature has a lock or vectors", chosen.left_out), as_json
-        )
+        result = overall_result(verdicts, as_json, "No feature has a lock or vectors", chosen.left_out)
+        conclude(result, as_json)
     else:
         conclude(verdicts[features[0].name], as_json)
 

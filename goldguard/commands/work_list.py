@@ -2,7 +2,6 @@
 
 import shlex
 from collections import defaultdict
-from typing import TypedDict
 
 from goldguard import templates
 from goldguard.commands.features import feature_ledger
@@ -21,46 +20,41 @@ from goldguard.guard.lock.proof import named_checks
 from goldguard.guard.suites import declared_tests, is_test_path, suite_commands
 
 
-class _Criterion(TypedDict):
-    id: str
-    line: int
-    text: str
-    evidence: list[str]
-
-
-class _WorkList(TypedDict):
-    feature: str
-    locked: bool
-    read: list[str]
-    test_cmds: list[str]
-    other_specs: list[str]
-    criteria: list[_Criterion]
-
-
 def run_work_list(wanted: str, brief: bool, as_json: bool) -> None:
     feature, ledger = feature_ledger(wanted)
-    work = _work(feature, ledger)
+    project, criteria = feature.project, read_criteria(feature.spec)
+    if not criteria:
+        raise InputError("has no criteria.", "`goldguard criteria` says what is looked for.", feature.spec)
+    evidence = _evidence(feature, ledger, Mentions(criterion.id for criterion in criteria))
+    is_locked = ledger.status(feature).lock is not None
+    contracts = sorted((feature.folder / "contracts").rglob("*"))
+    documents = [feature.spec, feature.plan, feature.folder / "data-model.md", *contracts]
+    to_read = [project.relative(path) for path in documents if path.is_file()]
+    test_cmds = suite_commands(project)
+    others = [other for other in project.features() if other != feature and other.spec.exists()]
+    other_specs = [project.relative(other.spec) for other in others if not ledger.status(other).is_retired]
     if as_json:
-        print_json(work)
+        listed = [{"id": c.id, "line": c.line, "text": c.text, "evidence": evidence[c.id]} for c in criteria]
+        work = {"feature": feature.name, "locked": is_locked, "read": to_read, "test_cmds": test_cmds}
+        print_json(work | {"other_specs": other_specs, "criteria": listed})
         return
-    lacking = [item for item in work["criteria"] if not item["evidence"]]
-    state = "is locked" if work["locked"] else "is not locked yet"
-    say(f"# Work list of {feature.name}, which {state}\n")
-    total = counted(len(work["criteria"]), "criterion", "criteria")
+    lacking = [f"{c.id} (line {c.line}): {c.text}" for c in criteria if not evidence[c.id]]
+    covered = [f"{c.id}: {'; '.join(evidence[c.id])}" for c in criteria if evidence[c.id]]
+    say(f"# Work list of {feature.name}, which {'is locked' if is_locked else 'is not locked yet'}\n")
+    total = counted(len(criteria), "criterion", "criteria")
     say(f"No evidence yet for {len(lacking)} of {total}. Paths are from {feature.root}.")
-    _section("Read", work["read"])
+    _section("Read", to_read)
     none_yet = "None yet. pytest, go test, Vitest, Jest and node:test are found once a test exists."
-    _section("Test commands", work["test_cmds"] or [none_yet])
+    _section("Test commands", test_cmds or [none_yet])
     if brief:
         return
-    _section("Specs of the other features", work["other_specs"])
-    _section("Criteria without evidence", [f"{c['id']} (line {c['line']}): {c['text']}" for c in lacking])
-    covered = [item for item in work["criteria"] if item["evidence"]]
-    _section("Criteria with evidence", [f"{item['id']}: {'; '.join(item['evidence'])}" for item in covered])
-    if not work["locked"]:
+    _section("Specs of the other features", other_specs)
+    _section("Criteria without evidence", lacking)
+    _section("Criteria with evidence", covered)
+    if not is_locked:
         guide = read_text(templates.FOLDER / "work-list.md")
         guide = guide.replace("{feature}", shlex.quote(feature.selector))
-        say("\n" + guide.replace("{folder}", feature.project.relative(feature.folder)).rstrip())
+        say("\n" + guide.replace("{folder}", project.relative(feature.folder)).rstrip())
 
 
 def _section(title: str, lines: list[str]) -> None:
@@ -68,28 +62,7 @@ def _section(title: str, lines: list[str]) -> None:
         say("\n".join([f"\n## {title}\n", *(f"- {line}" for line in lines)]))
 
 
-def _work(feature: Feature, ledger: Ledger) -> _WorkList:
-    project, criteria = feature.project, read_criteria(feature.spec)
-    if not criteria:
-        raise InputError("has no criteria.", "`goldguard criteria` says what is looked for.", feature.spec)
-    evidence = _evidence(feature, ledger, Mentions(criterion.id for criterion in criteria))
-    contracts = sorted((feature.folder / "contracts").rglob("*"))
-    documents = [feature.spec, feature.plan, feature.folder / "data-model.md", *contracts]
-    others = [other for other in project.features() if other != feature and other.spec.exists()]
-    return {
-        "feature": feature.name,
-        "locked": ledger.status(feature).lock is not None,
-        "read": [project.relative(path) for path in documents if path.is_file()],
-        "test_cmds": suite_commands(project),
-        "other_specs": [project.relative(o.spec) for o in others if not ledger.status(o).is_retired],
-        "criteria": [
-            {"id": item.id, "line": item.line, "text": item.text, "evidence": list(evidence[item.id])}
-            for item in criteria
-        ],
-    }
-
-
-def _evidence(feature: Feature, ledger: Ledger, mentions: Mentions) -> dict[str, dict[str, None]]:
+def _evidence(feature: Feature, ledger: Ledger, mentions: Mentions) -> dict[str, list[str]]:
     """What claims each criterion. No test is run: whether a claim holds is for `lock --check` to say."""
     acceptance = read_acceptance(feature.acceptance_file, mentions)
     claims = [(f"not covered: {reason}", [name]) for name, reason in acceptance.waivers.items()]
@@ -103,10 +76,9 @@ def _evidence(feature: Feature, ledger: Ledger, mentions: Mentions) -> dict[str,
             for file in _new_test_files(feature)
             for test in declared_tests(feature.root, file)
         ]
-    evidence: dict[str, dict[str, None]] = defaultdict(dict)
-    for claim, names in claims:
-        for name in names:
-            evidence[name][claim] = None
+    evidence = defaultdict(list)
+    for name, claim in dict.fromkeys((name, claim) for claim, names in claims for name in names):
+        evidence[name].append(claim)
     return evidence
 
 

@@ -4,7 +4,7 @@ from goldguard.tasks.command import command
 
 
 @command(spec="Read this file, in or outside a Spec Kit project.")
-def criteria(feature: str = "", spec: str = "", json: bool = False) -> None:
+def criteria(feature: str, spec: str, json: bool) -> None:
     """List the criteria of a spec, with their ids.
 
     Example: goldguard criteria --spec specs/001-cart/spec.md
@@ -15,7 +15,7 @@ def criteria(feature: str = "", spec: str = "", json: bool = False) -> None:
 
 
 @command(llm="Also ask a model for drafts. It is sent the spec.")
-def scaffold(feature: str = "", llm: bool = False, json: bool = False) -> None:
+def scaffold(feature: str, llm: bool, json: bool) -> None:
     """Write vectors.yaml with drafts from the spec, and empty goldens.
 
     Whatever is there already stays as it is.
@@ -31,7 +31,7 @@ def scaffold(feature: str = "", llm: bool = False, json: bool = False) -> None:
     target="Only this target. Default: each one without a golden.",
     again="Also replace a model-written golden that nobody has edited.",
 )
-def auto_golden(feature: str = "", target: str = "", again: bool = False, json: bool = False) -> None:
+def auto_golden(feature: str, target: str, again: bool, json: bool) -> None:
     """Have a model write goldens from the spec, and keep those that pass the examples.
 
     It needs GEMINI_API_KEY, OPENAI_API_KEY or GOLDGUARD_MODEL_URL, and never replaces a person's golden.
@@ -44,7 +44,7 @@ def auto_golden(feature: str = "", target: str = "", again: bool = False, json: 
 
 
 @command(settings="The schema of .specify/goldguard.yml instead.")
-def schema(settings: bool = False) -> None:
+def schema(settings: bool) -> None:
     """Print the JSON Schema of vectors.yaml, for an editor.
 
     Example: goldguard schema > vectors.schema.json

@@ -6,9 +6,9 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from typing import Any
+from inspect import Parameter
+from typing import Any, get_origin
 
-from invoke.context import Context
 from invoke.parser.argument import Argument
 from invoke.tasks import Task
 
@@ -43,33 +43,44 @@ class _Command(Command):
         return arguments
 
 
-def command(*, iterable: tuple[str, ...] = (), **help: str) -> Callable[[Callable[..., None]], Command]:
-    """Make an Invoke task of a function that takes only its options.
+def command(**help: str) -> Callable[[Callable[..., None]], Command]:
+    """Make an Invoke task of a function that takes only its options, each a `str`, a `bool` or a `list`.
 
-    A task imports its stage when it runs, so that `--help` and a user's other tasks stay quick.
+    An option that is not given is empty, and a list may be repeated. A parameter before `/` is an argument
+    that must be given. A task imports its stage when it runs, so that `--help` and other tasks stay quick.
     """
 
     def decorate(function: Callable[..., None]) -> Command:
+        options = list(map(_for_invoke, inspect.signature(function).parameters.values()))
+        signature = inspect.Signature([Parameter("_context", Parameter.POSITIONAL_OR_KEYWORD), *options])
+
         @functools.wraps(function)
-        def body(_context: Context, *arguments: Any, **options: Any) -> None:
+        def body(*arguments: Any, **named: Any) -> None:
             # Integers compare exactly, also those longer than Python will print by default.
             sys.set_int_max_str_digits(_MAX_DIGITS)
+            given = signature.bind(*arguments, **named)
+            given.apply_defaults()
             with exit_codes():
-                function(*arguments, **options)
+                function(*given.args[1:])
 
-        parameters = inspect.signature(function).parameters
-        context = inspect.Parameter("_context", inspect.Parameter.POSITIONAL_OR_KEYWORD)
-        vars(body)["__signature__"] = inspect.Signature([context, *parameters.values()])
-        described = {name: (_COMMON_HELP | help)[name] for name in parameters}
-        return _Command(body, help=described, iterable=iterable, auto_shortflags=False)
+        vars(body)["__signature__"] = signature
+        described = {option.name: (_COMMON_HELP | help)[option.name] for option in options}
+        repeatable = [option.name for option in options if get_origin(option.annotation) is list]
+        return _Command(body, help=described, iterable=repeatable, auto_shortflags=False)
 
     return decorate
 
 
-def whole_number(option: str, value: str | int, least: int = 0, most: int = 2**63) -> int | None:
+def _for_invoke(parameter: Parameter) -> Parameter:
+    """Give an option the default from which Invoke tells its type."""
+    if parameter.kind is Parameter.POSITIONAL_ONLY:
+        return parameter.replace(kind=Parameter.POSITIONAL_OR_KEYWORD)
+    return parameter.replace(default=parameter.annotation())
+
+
+def whole_number(option: str, value: str, least: int = 0, most: int = 2**63) -> int | None:
     """Read an option, or return None if it was not given. Invoke meets a bad number with a traceback."""
-    text = str(value)
-    if not text:
+    if not (text := str(value)):
         return None
     if not (text.isascii() and text.isdigit() and least <= int(text) <= most):
         bounds = f"from {least}" + (f" to {most:,}" if most < 2**63 else "")
@@ -77,15 +88,14 @@ def whole_number(option: str, value: str | int, least: int = 0, most: int = 2**6
     return int(text)
 
 
-def job_count(value: str | int) -> int:
+def job_count(value: str) -> int:
     """Read --jobs. 0 stands for one job a core."""
     return whole_number("jobs", value, 1, 256) or 0
 
 
 def score_minimum(value: str) -> float | None:
     """Read --min-score, or return None if it was not given."""
-    text = str(value).strip()
-    if not text:
+    if not (text := str(value).strip()):
         return None
     if not (re.fullmatch(r"[0-9]*\.?[0-9]+", text) and float(text) <= 1):
         raise InputError(f"--min-score cannot be '{text}'.", "Give a share from 0 to 1, such as 0.8.")

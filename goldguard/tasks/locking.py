@@ -1,24 +1,13 @@
 """Tasks that make a lock, and let it evolve."""
 
-from collections.abc import Sequence
-
 from goldguard.tasks.command import command
-
-_EVERY_LOCK = "Only this feature. Default: every locked one."
 
 
 @command(
     check="Only say whether the feature could be locked. Write nothing.",
     again="For a person: lock anew a feature whose lock is lost. Its checks may be green by now.",
 )
-def lock(
-    feature: str = "",
-    check: bool = False,
-    again: bool = False,
-    message: str = "",
-    no_verify: bool = False,
-    json: bool = False,
-) -> None:
+def lock(feature: str, check: bool, again: bool, message: str, no_verify: bool, json: bool) -> None:
     """Prove the feature's tests and vectors red, and commit them as locked.
 
     Run it before the code exists, on a skeleton whose functions only raise.
@@ -33,7 +22,6 @@ def lock(
 
 
 @command(
-    iterable=("rename", "to", "supersede"),
     reason="Why the locked checks change. The reviewer reads it.",
     rename="OLD NEW: a locked file, folder, test or vector has a new name. May be repeated.",
     to="NEW, where `invoke` cannot give --rename two values.",
@@ -42,15 +30,15 @@ def lock(
     feature="The feature whose criterion is superseded, if several have that id.",
 )
 def amend(
-    reason: str = "",
-    rename: Sequence[str] | None = None,
-    to: Sequence[str] | None = None,
-    supersede: Sequence[str] | None = None,
-    by: str = "",
-    feature: str = "",
-    message: str = "",
-    no_verify: bool = False,
-    json: bool = False,
+    reason: str,
+    rename: list[str],
+    to: list[str],
+    supersede: list[str],
+    by: str,
+    feature: str,
+    message: str,
+    no_verify: bool,
+    json: bool,
 ) -> None:
     """Record the work tree's changes to what is locked, in every lock that they touch.
 
@@ -60,7 +48,7 @@ def amend(
     from goldguard.commands.committing import committing
 
     with committing(message, no_verify, json) as commits:
-        run_amend(reason, rename or (), to or (), supersede or (), by, feature, commits, json)
+        run_amend(reason, rename, to, supersede, by, feature, commits, json)
 
 
 @command(
@@ -69,11 +57,7 @@ def amend(
     feature="Only this feature. Default: every one.",
 )
 def approve(
-    amendments: bool = False,
-    auto_approve_snapshot: bool = False,
-    feature: str = "",
-    message: str = "",
-    no_verify: bool = False,
+    amendments: bool, auto_approve_snapshot: bool, feature: str, message: str, no_verify: bool
 ) -> None:
     """For a person: read the snapshots, drafts and amendments that wait, and accept them.
 
@@ -87,7 +71,7 @@ def approve(
 
 
 @command(reason="Why the feature is no longer checked.")
-def retire(feature: str = "", reason: str = "", message: str = "", no_verify: bool = False) -> None:
+def retire(feature: str, reason: str, message: str, no_verify: bool) -> None:
     """For a person: free a feature's files, and take it out of --all.
 
     Example: goldguard retire --feature 001-cart --reason "the cart was removed"
@@ -99,8 +83,8 @@ def retire(feature: str = "", reason: str = "", message: str = "", no_verify: bo
         run_retire(feature, reason, commits)
 
 
-@command(feature=_EVERY_LOCK)
-def restore(feature: str = "") -> None:
+@command(feature="Only this feature. Default: every locked one.")
+def restore(feature: str) -> None:
     """Put locked files back, and keep a copy of what they replace.
 
     Example: goldguard restore
@@ -111,7 +95,7 @@ def restore(feature: str = "") -> None:
 
 
 @command(role="test-writer, spec-reviewer or end.")
-def phase(role: str) -> None:
+def phase(role: str, /) -> None:
     """Give an agent that does not name its subagents the rights of one role.
 
     lock, amend, restore and review end the phase.

@@ -1,7 +1,5 @@
 """Tasks that run the vectors: `drift`, and its stages one by one."""
 
-from collections.abc import Sequence
-
 from goldguard.tasks.command import command, is_strict, job_count, whole_number
 
 _GENERATION_HELP = {
@@ -10,13 +8,12 @@ _GENERATION_HELP = {
 }
 
 
-def _generation(fuzz: str, seeds: Sequence[str] | None) -> tuple[int | None, list[int]]:
-    given = [whole_number("seed", seed, most=2**256) for seed in seeds or ()]
+def _generation(fuzz: str, seeds: list[str]) -> tuple[int | None, list[int]]:
+    given = [whole_number("seed", seed, most=2**256) for seed in seeds]
     return whole_number("fuzz", fuzz, most=1_000_000), [seed for seed in given if seed is not None]
 
 
 @command(
-    iterable=("vector", "seed"),
     vector="Run only the vector with this id. May be repeated.",
     target="Run only this target's vectors.",
     real_cmd="Run the vectors on this program, in place of the target's own.",
@@ -26,42 +23,39 @@ def _generation(fuzz: str, seeds: Sequence[str] | None) -> tuple[int | None, lis
     **_GENERATION_HELP,
 )
 def drift(
-    feature: str = "",
-    all: bool = False,
-    changed: bool = False,
-    base: str = "",
-    shard: str = "",
-    mode: str = "",
-    jobs: str = "",
-    vector: Sequence[str] | None = None,
-    target: str = "",
-    real_cmd: str = "",
-    fuzz: str = "",
-    seed: Sequence[str] | None = None,
-    keep: bool = False,
-    json: bool = False,
+    feature: str,
+    all: bool,
+    changed: bool,
+    base: str,
+    shard: str,
+    mode: str,
+    jobs: str,
+    vector: list[str],
+    target: str,
+    real_cmd: str,
+    fuzz: str,
+    seed: list[str],
+    keep: bool,
+    json: bool,
 ) -> None:
     """Run the code against the spec's examples, the vectors and the goldens.
 
     Example: goldguard drift --feature 001-cart --mode strict
     """
-    from goldguard.commands.drift import Features, Running, Selection, run_drift, run_shard
+    from goldguard.commands.drift import Features, Running, run_drift, run_shard
     from goldguard.core.shards import parse_shard
+    from goldguard.golden.stages.extract import Selection
 
     features, strict = Features(feature, all, changed, base), is_strict(mode)
-    how = Running(
-        Selection(tuple(vector or ()), target, real_cmd), job_count(jobs), keep, *_generation(fuzz, seed)
-    )
+    how = Running(Selection(tuple(vector), target, real_cmd), job_count(jobs), keep, *_generation(fuzz, seed))
     if part := parse_shard(shard):
         run_shard(features, how, part, json)
     else:
         run_drift(features, how, strict, json)
 
 
-@command(iterable=("seed",), **_GENERATION_HELP)
-def extract(
-    feature: str = "", fuzz: str = "", seed: Sequence[str] | None = None, jobs: str = "", json: bool = False
-) -> None:
+@command(**_GENERATION_HELP)
+def extract(feature: str, fuzz: str, seed: list[str], jobs: str, json: bool) -> None:
     """Read the criteria and vectors, and generate more, into criteria.json and vectors.jsonl.
 
     Example: goldguard extract --feature 001-cart
@@ -72,7 +66,7 @@ def extract(
 
 
 @command()
-def sandbox_up(feature: str = "", json: bool = False) -> None:
+def sandbox_up(feature: str, json: bool) -> None:
     """Check the fixtures that vectors.jsonl names, into templates under sandbox/.
 
     Example: goldguard sandbox-up --feature 001-cart
@@ -83,29 +77,29 @@ def sandbox_up(feature: str = "", json: bool = False) -> None:
 
 
 @command()
-def run_golden(feature: str = "", jobs: str = "", json: bool = False) -> None:
+def run_golden(feature: str, jobs: str, json: bool) -> None:
     """Run the goldens on vectors.jsonl, into golden.jsonl.
 
     Example: goldguard run-golden --jobs 4
     """
-    from goldguard.commands.stages import GOLDEN_SIDE, run_side
+    from goldguard.commands.stages import run_side
 
-    run_side(GOLDEN_SIDE, feature, job_count(jobs), json)
+    run_side("golden", feature, job_count(jobs), json)
 
 
 @command()
-def run_real(feature: str = "", jobs: str = "", json: bool = False) -> None:
+def run_real(feature: str, jobs: str, json: bool) -> None:
     """Run the code under test on vectors.jsonl, into real.jsonl.
 
     Example: goldguard run-real --jobs 4
     """
-    from goldguard.commands.stages import REAL_SIDE, run_side
+    from goldguard.commands.stages import run_side
 
-    run_side(REAL_SIDE, feature, job_count(jobs), json)
+    run_side("real", feature, job_count(jobs), json)
 
 
 @command()
-def compare(feature: str = "", mode: str = "", json: bool = False) -> None:
+def compare(feature: str, mode: str, json: bool) -> None:
     """Judge the recorded runs, or all the shards', into drift.json and drift-report.md.
 
     Example: goldguard compare --mode strict
@@ -116,7 +110,7 @@ def compare(feature: str = "", mode: str = "", json: bool = False) -> None:
 
 
 @command()
-def shrink(feature: str = "", mode: str = "", jobs: str = "", json: bool = False) -> None:
+def shrink(feature: str, mode: str, jobs: str, json: bool) -> None:
     """Confirm and reduce the generated inputs that failed, into counterexamples.jsonl.
 
     Example: goldguard shrink --feature 001-cart

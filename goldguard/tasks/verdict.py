@@ -5,16 +5,16 @@ from goldguard.tasks.command import command, job_count, score_minimum
 
 @command(check="Write nothing into specs/.", no_mutation="Leave out mutation testing.")
 def verify(
-    feature: str = "",
-    all: bool = False,
-    changed: bool = False,
-    check: bool = False,
-    base: str = "",
-    expect_lock: str = "",
-    no_mutation: bool = False,
-    min_score: str = "",
-    jobs: str = "",
-    json: bool = False,
+    feature: str,
+    all: bool,
+    changed: bool,
+    check: bool,
+    base: str,
+    expect_lock: str,
+    no_mutation: bool,
+    min_score: str,
+    jobs: str,
+    json: bool,
 ) -> None:
     """Give each criterion a verdict, from the lock, the tests, the vectors and fresh inputs.
 
@@ -31,14 +31,7 @@ def verify(
 
 
 @command(pre_commit="Pass if there is no lock yet, or only an amendment waits.")
-def verify_lock(
-    feature: str = "",
-    all: bool = False,
-    base: str = "",
-    expect_lock: str = "",
-    pre_commit: bool = False,
-    json: bool = False,
-) -> None:
+def verify_lock(feature: str, all: bool, base: str, expect_lock: str, pre_commit: bool, json: bool) -> None:
     """Check that nothing locked has changed. It needs only git.
 
     Example: goldguard verify-lock --all
@@ -50,7 +43,7 @@ def verify_lock(
 
 
 @command()
-def run_tests(feature: str = "", json: bool = False) -> None:
+def run_tests(feature: str, json: bool) -> None:
     """Run the test suites, into tests.json.
 
     Example: goldguard run-tests --feature 001-cart
@@ -61,19 +54,12 @@ def run_tests(feature: str = "", json: bool = False) -> None:
 
 
 @command(
-    iterable=("path",),
     base="Mutate what has changed since this branch or commit. Default: since the lock.",
     path="Mutate this file or folder: all of it, or with --base what has changed. May be repeated.",
     shard="Run one part, such as 1/2, for `verify` to merge.",
 )
 def mutation(
-    feature: str = "",
-    all: bool = False,
-    base: str = "",
-    path: list[str] | None = None,
-    min_score: str = "",
-    shard: str = "",
-    json: bool = False,
+    feature: str, all: bool, base: str, path: list[str], min_score: str, shard: str, json: bool
 ) -> None:
     """Put small faults into the feature's code, and show those that its checks miss.
 
@@ -85,9 +71,8 @@ def mutation(
     from goldguard.commands.mutation import run_mutants
     from goldguard.core.shards import parse_shard
 
-    run_mutants(
-        FeatureOptions(feature, all, base, ""), path or [], score_minimum(min_score), parse_shard(shard), json
-    )
+    scope = FeatureOptions(feature, all, base)
+    run_mutants(scope, path, score_minimum(min_score), parse_shard(shard), json)
 
 
 @command(
@@ -96,13 +81,7 @@ def mutation(
     packet="Only write the packet, even if review_cmd is set.",
 )
 def review(
-    feature: str = "",
-    answer: str = "",
-    base: str = "",
-    packet: bool = False,
-    message: str = "",
-    no_verify: bool = False,
-    json: bool = False,
+    feature: str, answer: str, base: str, packet: bool, message: str, no_verify: bool, json: bool
 ) -> None:
     """Write the packet for a reviewer with a fresh context, or take back the answer.
 
@@ -118,7 +97,7 @@ def review(
 
 
 @command()
-def status(json: bool = False) -> None:
+def status(json: bool) -> None:
     """Show each feature's phase, and the command to run next.
 
     Example: goldguard status
@@ -133,7 +112,7 @@ def status(json: bool = False) -> None:
     junit="Write JUnit XML to this file.",
     markdown="Write a pull request comment or job summary to this file, or - for stdout.",
 )
-def report(feature: str = "", all: bool = False, html: str = "", junit: str = "", markdown: str = "") -> None:
+def report(feature: str, all: bool, html: str, junit: str, markdown: str) -> None:
     """Write the results of the latest `verify` or `drift` as reports. It runs nothing.
 
     Example: goldguard report --html report.html --markdown -
