@@ -1,7 +1,5 @@
 """The decision on one tool call: deny it, or allow it and get ready to check it afterwards."""
 
-from __future__ import annotations
-
 import os
 
 from goldguard.core import layout
@@ -11,14 +9,6 @@ from goldguard.guard.hook import path_kinds, roles
 from goldguard.guard.hook.effects import UNDO, Effects, Write
 from goldguard.guard.hook.path_kinds import PathKinds
 from goldguard.guard.hook.payload import Call
-
-
-class Answer:
-    """The hook's answer. A `reason` denies the call or, after it, reports it. `faults` are always shown."""
-
-    def __init__(self, reason: str = "", faults: list[str] | None = None) -> None:
-        self.reason = reason
-        self.faults = faults or []
 
 
 def root_of(path: str) -> str | None:
@@ -34,7 +24,7 @@ def session_roots(call: Call) -> list[str]:
 
 
 class Judge:
-    """Holds one call's writes against the rights of its role, in each project that they reach."""
+    """Checks one call's writes against the rights of its role, in each project that they reach."""
 
     def __init__(self, call: Call) -> None:
         self.call = call
@@ -46,8 +36,8 @@ class Judge:
             self._projects[root] = PathKinds(root)
         return self._projects[root]
 
-    def answer(self, reason: str = "") -> Answer:
-        return Answer(reason, [fault for project in self._projects.values() for fault in project.faults])
+    def faults(self) -> list[str]:
+        return [fault for project in self._projects.values() for fault in project.faults]
 
     def objection(self, effects: Effects) -> str:
         if effects.for_a_person and (self.roots or any(map(root_of, effects.folders))):
@@ -111,24 +101,25 @@ class Judge:
                 watch.leave_note(root, watch.key_of(self.call), {"allowances": [], "paths": paths})
 
 
-def decide(call: Call) -> Answer:
+def decide(call: Call) -> tuple[str, list[str]]:
+    """The reason to deny the call or, after it, to report it, if any; and the faults to show either way."""
     if call.after:
         from goldguard.guard.hook.watch import report
 
-        return Answer(report(call, session_roots(call))) if call.command else Answer()
+        return report(call, session_roots(call)) if call.command else "", []
     judge = Judge(call)
     may_reach_a_project = judge.roots or call.paths or "/" in call.command or "cd " in call.command
     effects = _effects(call) if may_reach_a_project else Effects()
     if reason := judge.objection(effects):
-        return judge.answer(reason)
+        return reason, judge.faults()
     try:
         if call.command:
             judge.watch(effects)
         else:
             judge.announce(effects)
     except OSError as error:
-        return Answer("", [f"This call cannot be checked afterwards ({error}). Tell a person."])
-    return judge.answer()
+        return "", [f"This call cannot be checked afterwards ({error}). Tell a person."]
+    return "", judge.faults()
 
 
 def _effects(call: Call) -> Effects:

@@ -21,8 +21,9 @@ class Locks:
         if stated and stated not in folders and disk.is_within(stated, root) and stated != root:
             folders.append(stated)
         self.features = [folder[len(root) :].lstrip("/") for folder in folders]
-        for feature in self.features:
-            self._read(feature)
+        stamps = disk.stamps(root, [f"{feature}/{layout.LOCK}" for feature in self.features])
+        for feature, stamp in zip(self.features, stamps, strict=True):
+            self._read(feature, stamp)
 
     def patterns_apply(self) -> bool:
         """True while the current feature has no lock, or a lock's list of files cannot be had."""
@@ -43,7 +44,7 @@ class Locks:
             locks = git.names(self.root, "ls-files", "-z", "--", *layout.outside_specs(layout.LOCK))
             return layout.features_with(self.root, [name for name in locks if "/" in name])
 
-        index = _stamp(f"{layout.git_folder(self.root)}/index")
+        [index] = disk.stamps(self.root, [f"{layout.git_folder(self.root)}/index"])
         return store.remembered(self.root, "elsewhere", (self.root, index), ask) if index else []
 
     def _stated_feature(self) -> str:
@@ -62,10 +63,10 @@ class Locks:
         # The pointer is not in git, so after a branch switch it can name a folder that is gone.
         return os.path.realpath(folder) if folder and os.path.isdir(folder) else ""
 
-    def _read(self, feature: str) -> None:
+    def _read(self, feature: str, stamp: int) -> None:
         path = f"{self.root}/{feature}/{layout.LOCK}"
         # Most of a lock is about its checks, and parsing that on every call would double the hook's time.
-        name, stamp = f"lock-{feature.replace('/', '-')}", _stamp(path)
+        name = f"lock-{feature.replace('/', '-')}"
         lock = store.remembered(self.root, name, stamp, lambda: _parse(path)) if stamp else None
         if lock is None:
             self._read_reference(feature)
@@ -96,15 +97,6 @@ class Locks:
             own = f"{feature}/"
             files = [name for name in added or [] if not (name.startswith(own) and name.endswith(".md"))]
             self.files[feature] = dict.fromkeys(files, "")
-
-
-def _stamp(path: str) -> tuple[int, int, int] | None:
-    """A value that changes whenever the file does, since a ctime cannot be set back. None without a file."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_ctime_ns, status.st_ino, status.st_size
 
 
 def _parse(path: str) -> tuple[dict[str, str], bool, bool] | None:

@@ -21,8 +21,7 @@ def respond(raw: str) -> tuple[int, str, str]:
             raise ValueError(f"stdin is not a JSON object of at most {MAX_PAYLOAD_BYTES // 2**20} MB")
         call = payload.Call(fields)
         agent, after = call.agent, call.after
-        answer = decide.decide(call)
-        reason, faults = answer.reason, answer.faults
+        reason, faults = decide.decide(call)
     except Exception as error:
         reason, faults = _after_failure(error, raw)
     if not reason and not faults:

@@ -15,7 +15,7 @@ def diff_paths(text: str, strip: int | None) -> list[str]:
     lines = text.replace("\r\n", "\n").split("\n")
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         if (line[:4], following[:4]) in (("--- ", "+++ "), ("*** ", "--- ")):
-            named += [_header_path(line), _header_path(following)]
+            named += [_unquoted(header[4:].partition("\t")[0].strip()) for header in (line, following)]
         elif line.startswith(("rename from ", "rename to ", "copy to ")):
             renamed.append(line.split(" ", 2)[2])
         elif line.startswith("diff --git ") and following.startswith(("deleted file", "new file", "index ")):
@@ -23,10 +23,6 @@ def diff_paths(text: str, strip: int | None) -> list[str]:
     depths = (0, 1) if strip is None else (strip,)
     parts = [name.split("/") for name in named if name and name != "/dev/null"]
     return renamed + ["/".join(part[depth:]) for part in parts for depth in depths if part[depth:]]
-
-
-def _header_path(line: str) -> str:
-    return _unquoted(line[4:].partition("\t")[0].strip())
 
 
 def _unquoted(name: str) -> str:

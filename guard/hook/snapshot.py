@@ -1,7 +1,5 @@
 """The content of the watched files before a shell call, and what differs after it."""
 
-import os
-
 from goldguard.core.light import disk, fastjson, store
 
 # The names joined by NUL, their stamps, and their digests joined: flat, so that it loads quickly.
@@ -13,20 +11,6 @@ MAX_HASHED_BYTES = 64 * 2**20
 # Claude Code stores the user's answer to a permission prompt there, in the middle of a call.
 PROMPTED_FILES = (".claude/settings.local.json", ".claude/settings.json")
 PROMPTED_KEYS = "permissions enabledMcpjsonServers disabledMcpjsonServers enableAllProjectMcpServers".split()
-
-
-def _stamps(root: str, names: list[str]) -> list[int]:
-    """A number for each file that changes whenever its content does, since a ctime cannot be set back."""
-    stamps = []
-    stat, folder = os.stat, os.open(root, os.O_RDONLY)
-    for name in names:
-        try:
-            status = stat(name, dir_fd=folder)
-            stamps.append(status.st_ctime_ns + status.st_ino + (status.st_size << 20))
-        except (OSError, ValueError):
-            stamps.append(0)
-    os.close(folder)
-    return stamps
 
 
 def digest(root: str, name: str) -> bytes:
@@ -43,7 +27,7 @@ def digest(root: str, name: str) -> bytes:
 
 def take(root: str, names: list[str], cache: str) -> Snapshot:
     """A snapshot of the files. Only those that changed since the last one in this cache are read."""
-    joined, stamps = "\0".join(names), _stamps(root, names)
+    joined, stamps = "\0".join(names), disk.stamps(root, names)
     last_names, last_stamps, last_digests = store.load(root, cache) or ("", [], b"")
     if (last_names, last_stamps) == (joined, stamps):
         return joined, stamps, last_digests
@@ -60,7 +44,7 @@ def differences(root: str, before: Snapshot) -> dict[str, str]:
     """Each file whose content is not what it was, and what happened to it."""
     joined, old_stamps, digests = before
     names = joined.split("\0")
-    stamps = _stamps(root, names)
+    stamps = disk.stamps(root, names)
     found = {}
     for at in range(len(names)) if stamps != old_stamps else ():
         old = digests[at * SIZE : (at + 1) * SIZE]

@@ -11,10 +11,6 @@ from goldguard.guard.hook import messages, roles, snapshot, watch
 from goldguard.guard.hook.effects import CHECKOUT, LOCK_FILES, SETUP
 from goldguard.guard.hook.path_kinds import ACCEPTANCE_FILE, LOCK_FILE, SETTINGS, PathKinds
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from goldguard.guard.hook.watch import Before
-
 # How long before this call another may have begun and still be taken to be running.
 OVERLAP_NS = 120 * 10**9
 ALLOWANCE_NEEDED = {LOCK_FILE: LOCK_FILES, ACCEPTANCE_FILE: LOCK_FILES, SETTINGS: SETUP}
@@ -22,7 +18,7 @@ UNFINISHED = ("MERGE_HEAD", "SQUASH_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD", "re
 WRITTEN_BY_VERIFY = ("/verification.md", "/tasks.md")
 
 
-def describe(root: str, before: Before, changes: dict[str, str]) -> str:
+def describe(root: str, before: watch.Before, changes: dict[str, str]) -> str:
     """The message about those of the changes that nothing allowed; empty if there are none."""
     project = PathKinds(root)
     allowances, paths = _permissions(root, before)
@@ -52,7 +48,7 @@ def _is_as_locked(project: PathKinds, name: str) -> bool:
     return bool(digests) and snapshot.digest(project.root, name).hex() in digests
 
 
-def _permissions(root: str, before: Before) -> tuple[set[str], set[str]]:
+def _permissions(root: str, before: watch.Before) -> tuple[set[str], set[str]]:
     """What this call, and those that ran beside it, were allowed to change."""
     allowances, paths = set(before["note"]["allowances"]), set(before["note"]["paths"])
     names = disk.entries(store.path_of(root, watch.CALLS))

@@ -35,6 +35,20 @@ def read_text(path: str, limit: int = MAX_READ_BYTES) -> str | None:
     return None if data is None else data.decode("utf-8", "replace").removeprefix("\ufeff")
 
 
+def stamps(root: str, names: list[str]) -> list[int]:
+    """For each file, a number that changes with its content, as a ctime cannot be set back. 0 if absent."""
+    found = []
+    stat, folder = os.stat, os.open(root, os.O_RDONLY)
+    for name in names:
+        try:
+            status = stat(name, dir_fd=folder)
+            found.append(status.st_ctime_ns + status.st_ino + (status.st_size << 20))
+        except (OSError, ValueError):
+            found.append(0)
+    os.close(folder)
+    return found
+
+
 def entries(folder: str) -> list[str]:
     try:
         return sorted(os.listdir(folder))

@@ -7,13 +7,11 @@ import os
 from goldguard.core.light import disk
 from goldguard.guard.hook.effects import EDIT, Write, own_path
 from goldguard.guard.hook.shell import programs, words
-from goldguard.guard.hook.shell.state import MAX_DEPTH, UNKNOWN, Shell, bounded, unknown
+from goldguard.guard.hook.shell.state import MAX_DEPTH, UNKNOWN, Shell, Stream, bounded, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-
-    from goldguard.guard.hook.shell.state import Stream
 
 
 class Result:
@@ -37,7 +35,7 @@ class Options:
     def __init__(self, args: list[str], valued: str = "", until_operand: bool = False) -> None:
         self.given: dict[str, list[str]] = {}
         self.operands: list[str] = []
-        self.after_dashes: list[str] | None = None
+        self.after_dashes: list[str] = []
         self._valued = valued.split()
         rest = args[::-1]
         while rest:

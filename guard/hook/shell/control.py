@@ -1,21 +1,13 @@
 """Following loops, once for each value, and conditions, both ways if they cannot be told."""
 
-from __future__ import annotations
-
 import os
 
 from goldguard.guard.hook.shell import words
 from goldguard.guard.hook.shell.command import Result
 from goldguard.guard.hook.shell.globs import matches
 from goldguard.guard.hook.shell.interpreter import run_block
-from goldguard.guard.hook.shell.state import UNKNOWN, Shell, silent
-from goldguard.guard.hook.shell.syntax import text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-    from goldguard.guard.hook.shell.state import Stream
+from goldguard.guard.hook.shell.state import UNKNOWN, Shell, Stream, silent
+from goldguard.guard.hook.shell.syntax import Node, text
 
 FILE_TESTS = {"-e": os.path.exists, "-f": os.path.isfile, "-d": os.path.isdir}
 

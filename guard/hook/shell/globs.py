@@ -5,12 +5,10 @@ from fnmatch import fnmatchcase
 
 from goldguard.core.light import disk
 from goldguard.guard.hook.shell.state import UNKNOWN
-from goldguard.guard.hook.shell.words import PRIVATE, SPECIAL, UNQUOTE
+from goldguard.guard.hook.shell.words import UNQUOTE
 
 MAX_BRACE_WORDS = 1000
-LITERAL = {
-    ord(own): f"[{sign}]" if sign in "*?[" else sign for own, sign in zip(PRIVATE, SPECIAL, strict=True)
-}
+LITERAL = {own: f"[{chr(sign)}]" if chr(sign) in "*?[" else chr(sign) for own, sign in UNQUOTE.items()}
 
 
 def matches(name: str, pattern: str) -> bool:

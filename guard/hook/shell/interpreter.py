@@ -1,18 +1,10 @@
 """Following a script statement by statement, as a shell would, while only taking notes."""
 
-from __future__ import annotations
-
 from goldguard.guard.hook.effects import Effects
 from goldguard.guard.hook.shell import state, syntax, words
 from goldguard.guard.hook.shell.command import Command, Result
-from goldguard.guard.hook.shell.state import MAX_DEPTH, UNKNOWN, Shell, TooLongError, silent, unknown
-from goldguard.guard.hook.shell.syntax import text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-    from goldguard.guard.hook.shell.state import Stream
+from goldguard.guard.hook.shell.state import MAX_DEPTH, UNKNOWN, Shell, Stream, TooLongError, silent, unknown
+from goldguard.guard.hook.shell.syntax import Node, text
 
 CONTROL = ("for_statement", "while_statement", "if_statement", "case_statement", "test_command")
 
@@ -101,9 +93,7 @@ def _redirect_parts(redirect: Node) -> tuple[str, list[Node], list[Node]]:
     """The operator, its target, and the words after it, which belong to the command."""
     signs = [child for child in redirect.children if not child.is_named or child.type == "file_descriptor"]
     signs = [sign for sign in signs if sign.type != "$"]
-    after = syntax.words(
-        [child for child in redirect.children if child not in signs and child.type != "ERROR"]
-    )
+    after = syntax.words([part for part in redirect.children if part not in signs and part.type != "ERROR"])
     operator = "".join(map(text, signs)) + (">" if text(redirect).lstrip("0123456789")[:2] == "<>" else "")
     return operator, after[0] if after else [], [node for word in after[1:] for node in word]
 

@@ -1,14 +1,8 @@
 """The values of `${name...}` expansions."""
 
-from __future__ import annotations
-
 from goldguard.guard.hook.shell import words
 from goldguard.guard.hook.shell.state import UNKNOWN, Shell
-from goldguard.guard.hook.shell.syntax import text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from goldguard.guard.hook.shell.syntax import Node, text
 
 MAX_TRIMMED_LENGTH = 4096
 

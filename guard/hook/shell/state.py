@@ -10,13 +10,12 @@ from goldguard.guard.hook.effects import Effects
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import TypeAlias
 
-    from tree_sitter import Node
+    from goldguard.guard.hook.shell.syntax import Heredoc, Node
 
-    from goldguard.guard.hook.shell.syntax import Heredoc
-
-    # Output is worked out only if something reads it: most of it goes to the agent's screen.
-    Stream = Callable[[], str]
+# Output is worked out only if something reads it: most of it goes to the agent's screen.
+Stream: TypeAlias = "Callable[[], str]"
 
 # Stands for text that only running the command would tell. No real argument can hold it.
 UNKNOWN = "\0"

@@ -8,8 +8,11 @@ from importlib.machinery import PathFinder
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import ModuleType
+    from typing import TypeAlias
 
-    from tree_sitter import Node
+    import tree_sitter
+
+Node: TypeAlias = "tree_sitter.Node"  # A string, since the package itself is never imported.
 
 MAX_SCRIPT_BYTES = 256 * 2**10
 HEREDOC_PATH = "/dev/heredoc/"

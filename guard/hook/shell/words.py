@@ -1,14 +1,8 @@
 """Word expansion: quotes, variables and substitutions. Braces and globs are in `globs`."""
 
-from __future__ import annotations
-
 from goldguard.guard.hook.shell import syntax
 from goldguard.guard.hook.shell.state import UNKNOWN, Shell, bounded
-from goldguard.guard.hook.shell.syntax import text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from goldguard.guard.hook.shell.syntax import Node, text
 
 # Quoted characters are swapped for private ones until braces and globs are done.
 SPECIAL = "*?[]{},~"

@@ -107,9 +107,8 @@ def rsync(command: Command) -> None:
             names.update(disk.files_under(command.folder(inside)))
         # Patterns start at the source's own name, unless a slash after it says to copy only what it holds.
         top = "" if os.path.basename(source) in ("", ".") else f"{os.path.basename(source)}/"
-        command.write(
-            *(f"{inside}/{name}" for name in sorted(names) if not matches_glob(top + name, skipped))
-        )
+        copied = [name for name in sorted(names) if not matches_glob(top + name, skipped)]
+        command.write(*(f"{inside}/{name}" for name in copied))
 
 
 def rename(command: Command) -> None:

@@ -1,15 +1,25 @@
 """The files that `find` selects, and what it does with them."""
 
-from __future__ import annotations
-
 import os
+import re
+import time
+from fnmatch import fnmatchcase
+from itertools import pairwise
 
 from goldguard.core.light import disk
 from goldguard.guard.hook.shell import programs
 from goldguard.guard.hook.shell.command import Command
-from goldguard.guard.hook.shell.programs.find_predicates import ALWAYS_TRUE, PRINTS, passes
+from goldguard.guard.hook.shell.programs.excludes import is_found
 from goldguard.guard.hook.shell.state import UNKNOWN
 
+PRINTS = ("-print", "-print0")
+ALWAYS_TRUE = ("-true", "-depth", "-d", "-xdev", "-follow", "-readable", "-writable", "-ls", *PRINTS)
+KINDS = {
+    "f": lambda path: os.path.isfile(path) and not os.path.islink(path),
+    "d": disk.is_folder,
+    "l": os.path.islink,
+}
+SIZE_UNITS = {"": 512, "c": 1, "k": 2**10, "M": 2**20, "G": 2**30}
 RUNS = ("-exec", "-execdir", "-ok", "-okdir")
 NO_VALUE = (*ALWAYS_TRUE, "-false", "-delete", "-prune", "-empty", "-quit", "-executable")
 SETTINGS = ("-maxdepth", "-mindepth", "-regextype")
@@ -77,12 +87,12 @@ class Search:
         if term.name == "(":
             result = any(all(self._holds(part, name, path) for part in parts) for parts in term.alternatives)
         elif term.name in (*RUNS, *PRINTS, "-delete", "-prune"):
-            result = self._act(term, name, path)
+            result = self._act(term, name)
         else:
-            result = passes(term.name, "".join(term.args), name, path)
+            result = _passes(term.name, "".join(term.args), name, path)
         return result != term.negated
 
-    def _act(self, term: Term, name: str, path: str) -> bool:
+    def _act(self, term: Term, name: str) -> bool:
         if term.name == "-prune":
             self.pruned = True
         elif term.name in PRINTS:
@@ -111,12 +121,38 @@ def _term(word: str, rest: list[str]) -> Term:
     return term
 
 
+def _passes(test: str, value: str, name: str, path: str) -> bool:
+    """Whether the predicate holds. An unknown one does not, and is left to the check after the call."""
+    if test.startswith("-i"):
+        test, value, name = "-" + test[2:], value.lower(), name.lower()
+    if test == "-name":
+        return fnmatchcase(os.path.basename(name), value)
+    if test in ("-path", "-wholename"):
+        return fnmatchcase(name, value)
+    if test == "-regex":
+        return is_found(re.sub(r"\\([(|)])", r"\1", f"^(?:{value})$"), name)
+    if test == "-type":
+        return any(KINDS[kind](path) for kind in value.split(",") if kind in KINDS)
+    if test == "-empty":
+        return disk.read_bytes(path, 1) == b""
+    if test in ("-mtime", "-mmin", "-size") and os.path.exists(path):
+        return _measures(test, value, os.stat(path))
+    return test in ALWAYS_TRUE
+
+
+def _measures(test: str, value: str, status: os.stat_result) -> bool:
+    match = re.fullmatch(r"([+-]?)(\d{1,12})([ckMG]?)", value)
+    if not match:
+        return False
+    age = (time.time() - status.st_mtime) // (60 if test == "-mmin" else 86400)
+    amount = -(-status.st_size // SIZE_UNITS[match[3]]) if test == "-size" else age
+    return {"+": amount > int(match[2]), "-": amount < int(match[2]), "": amount == int(match[2])}[match[1]]
+
+
 def find(command: Command) -> None:
-    pairs = zip(command.args, [*command.args[1:], ""], strict=False)
-    if any(
-        word == "-delete" or (word in RUNS and programs.handler_for(then, programs.plain_name(then)))
-        for word, then in pairs
-    ):
+    started = [then for word, then in pairwise(command.args) if word in RUNS]
+    may_write = any(programs.handler_for(program, programs.plain_name(program)) for program in started)
+    if may_write or "-delete" in command.args:
         Search(command, acts=True).run()
 
 

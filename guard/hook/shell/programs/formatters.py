@@ -11,9 +11,7 @@ JAVASCRIPT = " ".join([*filetypes.JAVASCRIPT, *filetypes.COMPONENTS])
 WEB = f"{JAVASCRIPT} .json .jsonc .css .scss .less .html .md .mdx .yml .yaml .graphql"
 ANY = ""
 EXCLUDES = "--exclude --extend-exclude --force-exclude --skip --extend-skip --skip-glob --ignore-pattern"
-VALUED = (
-    f"{EXCLUDES} --config --line-length --target-version --select --ignore --extend-select --stdin-filename"
-)
+VALUED = "--config --line-length --target-version --select --ignore --extend-select --stdin-filename"
 
 
 class Formatter:
@@ -29,7 +27,7 @@ class Formatter:
         self.needs = needs
         self.unless = f"{unless} --help --version --stdin-filename --stdin-filepath"
         self.whole_tree = whole_tree
-        self.valued = f"{VALUED} {valued}"
+        self.valued = f"{EXCLUDES} {VALUED} {valued}"
 
 
 BIOME = Formatter(

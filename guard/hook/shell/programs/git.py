@@ -5,12 +5,12 @@ import os
 from goldguard.core import layout
 from goldguard.guard.hook import patches
 from goldguard.guard.hook.effects import CHECKOUT
-from goldguard.guard.hook.shell.command import Command, Options
+from goldguard.guard.hook.shell.command import Command
 from goldguard.guard.hook.shell.programs import git_commits
 from goldguard.guard.hook.shell.programs.git_commits import git_names, record
 from goldguard.guard.hook.shell.state import UNKNOWN
 
-MOVES_FILES = "checkout switch restore reset merge rebase pull stash cherry-pick revert bisect am"
+MOVES_FILES = "checkout switch restore reset merge rebase pull stash cherry-pick revert bisect am".split()
 ONLY_HISTORY = ("add", "commit", "push", "update-ref", "update-index")
 
 
@@ -27,10 +27,10 @@ def git(outer: Command) -> None:
     command = subcommand(outer)
     if command is None or (command.name == "stash" and command.args[:1] in (["list"], ["show"])):
         return
-    if command.name in MOVES_FILES.split():
+    if command.name in MOVES_FILES:
         command.effects.allowances.add(CHECKOUT)
         command.effects.folders.append(command.shell.cwd)
-    if command.name in MOVES_FILES.split() or command.name in ONLY_HISTORY:
+    if command.name in MOVES_FILES or command.name in ONLY_HISTORY:
         command.effects.changes_history = True
     if handler := SUBCOMMANDS.get(command.name):
         handler(command)
@@ -74,17 +74,15 @@ def _clean(command: Command) -> None:
     if options.has("-n --dry-run"):
         return
     which = [] if options.has("-x") else ["--exclude-standard", *(["--ignored"] if options.has("-X") else [])]
-    kept = [f"--exclude={pattern}" for pattern in options.values("-e --exclude")]
-    for name in git_names(
-        command, "ls-files", "--others", "--directory", *which, *kept, "--", *options.operands
-    ):
+    which += [f"--exclude={pattern}" for pattern in options.values("-e --exclude")]
+    for name in git_names(command, "ls-files", "--others", "--directory", *which, "--", *options.operands):
         # Our artifacts are made again when needed.
         if layout.ARTIFACTS not in name and (options.has("-d") or options.operands or not name.endswith("/")):
             command.remove(name)
 
 
 def _print_to_file(command: Command) -> None:
-    command.write(*Options(command.args, "--output").values("--output"))
+    command.write(*command.options("--output").values("--output"))
 
 
 SUBCOMMANDS = {

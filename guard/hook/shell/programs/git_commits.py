@@ -28,9 +28,8 @@ def record(command: Command, names: list[str], how: str = EDIT) -> None:
 
 def _differing(command: Command, span: list[str], paths: list[str], *options: str) -> list[str]:
     # Commits are compared with each other only: a look at the work tree could start the repository's filters.
-    return git_names(
-        command, "diff-tree", "-r", *NAMES_ONLY, *options, "--end-of-options", *span, "--", *paths
-    )
+    flags = ["-r", *NAMES_ONLY, *options, "--end-of-options"]
+    return git_names(command, "diff-tree", *flags, *span, "--", *paths)
 
 
 def _is_commit(command: Command, word: str) -> bool:
@@ -68,7 +67,7 @@ def read_tree(command: Command) -> None:
 def checkout(command: Command) -> None:
     switch(command)
     options = command.options("-b -B --orphan")
-    paths = options.after_dashes or []
+    paths = options.after_dashes
     before = options.operands[: len(options.operands) - len(paths)]
     if before and not paths and not _is_commit(command, before[0]):
         before, paths = [], before
@@ -109,9 +108,7 @@ def pull(command: Command) -> None:
 
 def replay(command: Command) -> None:
     commits = command.options("-m --mainline -X --strategy").operands
-    listing = (
-        git_answer(command, "rev-list", "--no-walk", "--end-of-options", *commits, "--") if commits else ""
-    )
+    listing = git_answer(command, "rev-list", "--no-walk", "--end-of-options", *commits, "--")
     for commit in listing.split()[:100]:
         touched = _differing(command, [commit], [], "--no-commit-id")
         record(command, touched, MERGE if command.name == "cherry-pick" else EDIT)

@@ -28,7 +28,7 @@ def _source(command: Command, name: str) -> str:
     return command.stdin() if name in ("-", "/dev/stdin") else command.shell.read(name)
 
 
-def python(command: Command) -> Result | None:
+def python(command: Command) -> Result:
     args = list(command.args)
     while args and args[0].startswith("-") and args[0] != "-":
         option = args.pop(0)
@@ -46,7 +46,7 @@ def python(command: Command) -> Result | None:
     return _python(command, _source(command, args[0]), args, _is_saved(command, args[0]))
 
 
-def _module(command: Command, args: list[str]) -> Result | None:
+def _module(command: Command, args: list[str]) -> Result:
     if args[0].partition(".")[0] == "goldguard":
         return command.run(["goldguard", *args[1:]])
     script = args[0].replace(".", "/") + ".py"
@@ -55,12 +55,12 @@ def _module(command: Command, args: list[str]) -> Result | None:
     return command.run(args)
 
 
-def _python(command: Command, source: str, argv: list[str], saved: bool) -> Result | None:
+def _python(command: Command, source: str, argv: list[str], saved: bool) -> Result:
     if _may_write(source):
         from goldguard.guard.hook.shell.scripts.python import follow
 
         follow(command, source, argv, saved)
-    return None
+    return Result()
 
 
 def _other(command: Command, inline: list[str], args: list[str]) -> None:
@@ -86,9 +86,8 @@ def node(command: Command) -> Result | None:
     elif args[:1] == ["eval"]:
         _other(command, args[1:2], args[2:])
     elif not options.has("--test -c --check -v --version"):
-        _other(
-            command, options.values("-e --eval -p --print"), Options(after_run, until_operand=True).operands
-        )
+        inline = options.values("-e --eval -p --print")
+        _other(command, inline, Options(after_run, until_operand=True).operands)
     return None
 
 

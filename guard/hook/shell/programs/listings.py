@@ -126,7 +126,7 @@ def git(outer: Command) -> str:
 
 
 def _git_changes(command: Command, options: Options) -> str:
-    paths = options.after_dashes or []
+    paths = options.after_dashes
     commits = options.operands[: len(options.operands) - len(paths)]
     if command.name not in ("diff", "show", "format-patch") or not commits or options.has("--stat"):
         return UNKNOWN

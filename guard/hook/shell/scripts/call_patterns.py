@@ -95,9 +95,8 @@ def _single(token: str, known: dict[str, list[str]]) -> list[str]:
     if token[0] not in "'\"`":
         return known.get(token, [UNKNOWN])
     pieces = re.split(r"[$#]\{([^{}]*)\}|(\$\w+)", token[1:-1]) if token[0] != "'" else [token[1:-1]]
-    return _joined(
-        [known.get(piece, [UNKNOWN]) if at % 3 else [piece] for at, piece in enumerate(pieces) if piece], ""
-    )
+    parts = [known.get(piece, [UNKNOWN]) if at % 3 else [piece] for at, piece in enumerate(pieces) if piece]
+    return _joined(parts, "")
 
 
 def _joined(parts: list[list[str]], glue: str) -> list[str]:

@@ -12,29 +12,19 @@ STARTERS = """
     os.system os.popen pty.spawn subprocess.run subprocess.call subprocess.check_call subprocess.check_output
     subprocess.Popen
 """.split()
-# Function: the shell command that does the same, and how many of its arguments are paths.
+# For each shell command, the functions and the methods of a path (with a dot in front) that do the same.
 LIKE_COMMANDS = {
-    "os.remove": (["rm"], 1),
-    "os.unlink": (["rm"], 1),
-    "os.truncate": (["tee"], 1),
-    "os.rename": (["mv", "-T"], 2),
-    "os.replace": (["mv", "-T"], 2),
-    "os.symlink": (["ln", "-s"], 2),
-    "shutil.rmtree": (["rm", "-r"], 1),
-    "shutil.move": (["mv"], 2),
-    "shutil.copy": (["cp"], 2),
-    "shutil.copy2": (["cp"], 2),
-    "shutil.copyfile": (["cp"], 2),
-    "shutil.copytree": (["cp", "-rT"], 2),
+    "rm": "os.remove os.unlink .unlink",
+    "rm -r": "shutil.rmtree",
+    "tee": "os.truncate .write_text .write_bytes",
+    "touch": ".touch",
+    "mv": "shutil.move",
+    "mv -T": "os.rename os.replace .rename .replace",
+    "ln -s": "os.symlink",
+    "cp": "shutil.copy shutil.copy2 shutil.copyfile",
+    "cp -rT": "shutil.copytree",
 }
-PATH_METHODS = {
-    "write_text": (["tee"], 1),
-    "write_bytes": (["tee"], 1),
-    "touch": (["touch"], 1),
-    "unlink": (["rm"], 1),
-    "rename": (["mv", "-T"], 2),
-    "replace": (["mv", "-T"], 2),
-}
+COMMAND_OF = {name: line.split() for line, names in LIKE_COMMANDS.items() for name in names.split()}
 SAVERS = ("to_csv", "to_json", "to_parquet", "savefig", "save")
 UNCHANGED = ("sorted", "list", "tuple", "set", "reversed", "os.path.normpath", "os.fspath")
 
@@ -51,6 +41,11 @@ def _texts(values: list[object]) -> list[str]:
     return [str(value) if isinstance(value, str) else UNKNOWN for value in values]
 
 
+def _run_like(command: Command, start: list[str], args: list[str]) -> None:
+    paths = args[:2] if start[0] in ("mv", "ln", "cp") else args[:1]
+    command.run([*start, "--", *paths])
+
+
 def _open(command: Command, name: str, mode: object) -> FileText:
     if isinstance(mode, str) and set(mode.partition(":")[0]) & set("wax+"):
         command.write(name)
@@ -63,9 +58,8 @@ def function(command: Command, name: str, args: list[object], keywords: dict[str
     first, words = args[0] if args else None, _texts(args) or [""]
     if name in OPENERS:
         return _open(command, words[0], keywords.get("mode", args[1] if len(args) > 1 else "r"))
-    if name in LIKE_COMMANDS:
-        start, count = LIKE_COMMANDS[name]
-        command.run([*start, "--", *words[:count]])
+    if name in COMMAND_OF:
+        _run_like(command, COMMAND_OF[name], words)
     elif name in STARTERS:
         folder = _texts([keywords.get("cwd", "")])[0]
         if isinstance(first, list):
@@ -129,10 +123,9 @@ def method(
     elif isinstance(owner, PathText):
         if name == "open":
             return _open(command, owner, keywords.get("mode", args[0] if args else "r"))
-        if name not in PATH_METHODS:
+        if f".{name}" not in COMMAND_OF:
             return _path_method(command, owner, name, words)
-        start, count = PATH_METHODS[name]
-        command.run([*start, "--", *[owner, *words][:count]])
+        _run_like(command, COMMAND_OF[f".{name}"], [owner, *words])
     elif isinstance(owner, str) and UNKNOWN not in owner:
         return _text_method(owner, name, args)
     return None
