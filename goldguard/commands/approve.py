@@ -2,7 +2,7 @@
 
 from goldguard.commands.approve_locked import amend_with, refuse_other_changes
 from goldguard.commands.features import feature_ledger, named_or_all, project_ledger
-from goldguard.commands.person import confirms, has_terminal, is_a_persons, require_person
+from goldguard.commands.person import confirms, has_terminal, is_run_by_person, require_person
 from goldguard.core.artifacts import open_workspace
 from goldguard.core.errors import CheckFailed, InputError
 from goldguard.core.files import write_atomic
@@ -31,7 +31,7 @@ def run_approve(
     if only_amendments:
         _approve_amendments(wanted, commits)
         return
-    if not (all_snapshots or is_a_persons()):
+    if not (all_snapshots or is_run_by_person()):
         raise InputError(
             "`goldguard approve` is for a person, and there is no terminal.",
             f"An agent should ask a person to run it. {_WITHOUT_TERMINAL}",

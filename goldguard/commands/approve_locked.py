@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from goldguard.commands.person import is_a_persons
+from goldguard.commands.person import is_run_by_person
 from goldguard.core.errors import CheckFailed
 from goldguard.core.files import write_atomic
 from goldguard.core.interrupts import uninterrupted
@@ -50,7 +50,7 @@ def amend_with(pending: Pending, chosen: list[Offer], ledger: Ledger, reason: st
         raise
     entry = lock.history[-1]
     # That it is unproved is news to the person, who is asked about it with the other amendments.
-    if is_a_persons() and not entry.get("needs_person"):
+    if is_run_by_person() and not entry.get("needs_person"):
         accept({feature: [entry]}, "person", _OneLock(ledger, feature))
         say(f"Amended {feature.name} ({entry['link'][:SHORT]}), and accepted the amendment.")
     else:

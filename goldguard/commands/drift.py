@@ -21,7 +21,7 @@ from goldguard.golden.takeover import point_to_takeover
 
 
 @dataclass(frozen=True)
-class Features:
+class FeatureChoice:
     """The options that say which features to run."""
 
     wanted: str
@@ -46,7 +46,7 @@ class Features:
 
 
 @dataclass(frozen=True)
-class Running:
+class RunOptions:
     """The options that say how to run a feature."""
 
     selection: Selection
@@ -56,7 +56,7 @@ class Running:
     seeds: Sequence[int]
 
 
-def run_drift(features: Features, how: Running, strict: bool, as_json: bool) -> None:
+def run_drift(features: FeatureChoice, how: RunOptions, strict: bool, as_json: bool) -> None:
     refuse_all_with_selection(features.are_several, features.wanted or how.selection)
     chosen, seeds = features.chosen(), how.seeds or USUAL_SEEDS
     drifts = {}
@@ -72,7 +72,7 @@ def run_drift(features: Features, how: Running, strict: bool, as_json: bool) -> 
         _conclude(next(iter(drifts.values())), strict, as_json)
 
 
-def run_shard(features: Features, how: Running, shard: Shard, as_json: bool) -> None:
+def run_shard(features: FeatureChoice, how: RunOptions, shard: Shard, as_json: bool) -> None:
     """Run one shard. `compare` or `verify` gives the verdict, once all the shards are there."""
     refuse_all_with_selection(features.are_several, features.wanted)
     if how.selection or how.keep:

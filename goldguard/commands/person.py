@@ -11,13 +11,13 @@ def has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 
 
-def is_a_persons() -> bool:
+def is_run_by_person() -> bool:
     """Whether this run is a person's, or their script's."""
     return has_terminal() or os.environ.get("TESTS_UNLOCKED") == "1"
 
 
 def require_person(command: str) -> None:
-    if not is_a_persons():
+    if not is_run_by_person():
         raise InputError(
             f"`goldguard {command}` is for a person, and there is no terminal.",
             "An agent should ask a person to run it. A person's script can set TESTS_UNLOCKED=1.",

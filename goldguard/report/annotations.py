@@ -16,21 +16,18 @@ _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-def annotation(file: str, line: int, title: str, message: str) -> str:
-    place = f"file={file.translate(_IN_PROPERTY)},line={line}"
-    return f"::error {place},title={title.translate(_IN_PROPERTY)}::{message.translate(_IN_MESSAGE)}"
-
-
 def annotate(report: Report, root: Path) -> None:
     """Print them on stderr, which the runner reads too, so that stdout stays free for --json."""
     checkout = Path(os.environ.get("GITHUB_WORKSPACE") or root).resolve()
     for file, line, title, message in islice(_failures(report), _MOST):
-        path, message = os.path.relpath(root / file, checkout), printable(clipped(message, 1500))
-        print(annotation(printable(path), max(line, 1), printable(title), message), file=sys.stderr)
+        file = printable(os.path.relpath(root / file, checkout)).translate(_IN_PROPERTY)
+        title = printable(title).translate(_IN_PROPERTY)
+        message = printable(clipped(message, 1500)).translate(_IN_MESSAGE)
+        print(f"::error file={file},line={max(line, 1)},title={title}::{message}", file=sys.stderr)
 
 
 def _failures(report: Report) -> Iterator[tuple[str, int, str, str]]:
-    """Yield the arguments of `annotation` for each failure."""
+    """Yield each failure's file, line, title and message."""
     for gap in report.gaps:
         yield report.spec, gap["line"], f"{gap['id']} is {gap['verdict']}", "\n".join(objections(gap)[:5])
     for failure in report.unlinked_failures:

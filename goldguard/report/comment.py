@@ -1,6 +1,7 @@
 """Markdown that fits a pull request comment or a job summary."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from goldguard.core import markdown
 from goldguard.core.terminal import clipped
@@ -24,13 +25,9 @@ def comment_markdown(reports: Sequence[Report], verdict: str, left_out: Sequence
     sections += [section for report in ordered for section in _essentials(report, len(reports) == 1)]
     sections += _list("Not run", list(left_out))
     sections += [section for report in ordered for section in _details(report)]
-    kept, room = [], _ROOM
-    for section in sections:
-        room -= len(section.encode("utf-8", "backslashreplace")) + 2
-        kept.append(section if room >= 0 else _CUT)
-        if room < 0:
-            break
-    return "\n\n".join(kept) + "\n"
+    sizes = accumulate(len(section.encode("utf-8", "backslashreplace")) + 2 for section in sections)
+    kept = [section for section, size in zip(sections, sizes, strict=True) if size <= _ROOM]
+    return "\n\n".join(kept if kept == sections else [*kept, _CUT]) + "\n"
 
 
 def _essentials(report: Report, is_alone: bool) -> Iterator[str]:

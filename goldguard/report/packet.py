@@ -13,8 +13,8 @@ from goldguard.guard.lock.model import SHORT, Entry, Lock
 from goldguard.guard.lock.mutant_waivers import waivers_to_judge
 from goldguard.guard.lock.skeleton import skeleton_commit
 from goldguard.guard.mutation.report import mutants_markdown
-from goldguard.guard.review.binding import binding_of
 from goldguard.guard.review.diff import code_diff
+from goldguard.guard.review.outputs import binding_of
 from goldguard.guard.stages.run_tests import TESTS
 from goldguard.report.model import Report
 from goldguard.verdict.criteria import CriterionResult
@@ -28,10 +28,9 @@ def review_packet(report: Report, workspace: Workspace, ledger: Ledger, lock: Lo
     """Render the packet. The code's diff starts at `base`, or else at the skeleton."""
     feature = workspace.feature
     instructions = (templates.FOLDER / "review-packet.md").read_text("utf-8").strip()
+    binding = binding_of(workspace, lock)
     sections = [
-        instructions.replace("{feature}", plain(feature.name)).replace(
-            "{packet}", binding_of(workspace, lock)
-        ),
+        instructions.replace("{feature}", plain(feature.name)).replace("{packet}", binding),
         f"## The spec: {code(report.spec)}",
         fenced(read_text(feature.spec), "markdown"),
         "## Criteria",
@@ -50,9 +49,8 @@ def review_packet(report: Report, workspace: Workspace, ledger: Ledger, lock: Lo
 def _criterion(criterion: CriterionResult) -> str:
     title = f"- **{plain(criterion['id'])}** (line {criterion['line']}): {plain(criterion['text'])}"
     shown = [item for item in criterion["evidence"] if item["kind"] != "review"]
-    return title + "".join(
-        f"\n  - {item['kind']} {code(item['id'])}: {plain(item['outcome'])}" for item in shown
-    )
+    lines = [f"  - {item['kind']} {code(item['id'])}: {plain(item['outcome'])}" for item in shown]
+    return "\n".join([title, *lines])
 
 
 def _amendment(workspace: Workspace, entry: Entry, ledger: Ledger) -> str:
@@ -78,7 +76,7 @@ def _code(workspace: Workspace, since: str | None) -> Iterator[str]:
     if since is None:
         yield _NO_DIFF
         return
-    diff = code_diff(workspace.feature.project, since)
-    yield from (f"Changes since {since[:SHORT]}, uncommitted ones included:", fenced(diff.text, "diff"))
-    if diff.left_out:
-        yield from ("Changed too, and not shown:", fenced("\n".join(diff.left_out)))
+    diff, left_out = code_diff(workspace.feature.project, since)
+    yield from (f"Changes since {since[:SHORT]}, uncommitted ones included:", fenced(diff, "diff"))
+    if left_out:
+        yield from ("Changed too, and not shown:", fenced("\n".join(left_out)))

@@ -26,7 +26,6 @@ def verification_markdown(report: Report) -> str:
 
 
 def _cells(criterion: CriterionResult) -> list[str]:
-    evidence = (
-        "<br>".join(plain(clipped(evidence_line(item), 300)) for item in criterion["evidence"]) or "none"
-    )
+    lines = [plain(clipped(evidence_line(item), 300)) for item in criterion["evidence"]]
+    evidence = "<br>".join(lines) or "none"
     return [plain(criterion["id"]), criterion["verdict"], plain(clipped(criterion["text"], 200)), evidence]

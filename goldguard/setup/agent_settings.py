@@ -10,22 +10,23 @@ from goldguard.core.files import read_text
 from goldguard.setup.agents import CLAUDE, CODEX, COPILOT, GEMINI, Agent
 from goldguard.setup.jsontext import member, read_json
 
-# For each agent: the keys of a setting, and the value with which no hook runs.
-_OFF: dict[str, list[tuple[tuple[str, ...], bool]]] = {
-    CLAUDE.name: [(("disableAllHooks",), True)],
-    COPILOT.name: [(("disableAllHooks",), True)],
-    CODEX.name: [(("features", "hooks"), False), (("features", "codex_hooks"), False)],
-    GEMINI.name: [(("hooksConfig", "enabled"), False)],
+# For each agent: its settings that can silence the hook, each with the value that does.
+_OFF = {
+    CLAUDE.name: {"disableAllHooks": True},
+    COPILOT.name: {"disableAllHooks": True},
+    CODEX.name: {"features.hooks": False, "features.codex_hooks": False},
+    GEMINI.name: {"hooksConfig.enabled": False},
 }
 
 
 def switched_off(agent: Agent, root: Path) -> str:
     """The setting that silences the hook, and its file; else nothing."""
     layers = _layers(agent, root)
-    for keys, off in _OFF.get(agent.name, []):
-        path = next((path for path, data in layers.items() if member(data, *keys) is not None), None)
-        if path and member(layers[path], *keys) is off:
-            return f"{'.'.join(keys)} is {str(off).lower()} in {shown_path(path)}."
+    for setting, off in _OFF.get(agent.name, {}).items():
+        values = {path: member(data, *setting.split(".")) for path, data in layers.items()}
+        path = next((path for path, value in values.items() if value is not None), None)
+        if path and values[path] is off:
+            return f"{setting} is {str(off).lower()} in {shown_path(path)}."
     for path, data in layers.items():
         disabled = member(data, "hooksConfig", "disabled")
         if isinstance(disabled, list) and "goldguard" in disabled:

@@ -66,17 +66,8 @@ def _pipeline(system: str, root: Path, up: str) -> str:
     from goldguard.guard.source.disk import Disk
 
     # The pipelines have {{ }} of their own.
-    environment = Environment(
-        "<%",
-        "%>",
-        "<<",
-        " >>",
-        "<#",
-        "#>",
-        trim_blocks=True,
-        keep_trailing_newline=True,
-        undefined=StrictUndefined,
-    )
+    marks = ("<%", "%>", "<<", " >>", "<#", "#>")
+    environment = Environment(*marks, trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined)
     folder = os.path.relpath(root, (root / up).resolve())
     disk, files = Disk(root), project_files(root)
     needs = [language.ci_needs(disk, files, folder) for language in LANGUAGES]
@@ -113,9 +104,8 @@ def _default_branch(root: Path) -> str:
     if layout.git_folder(str(root)) is None:
         return "main"
     remote = git_text(root, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD", ok=(0, 1, 128))
-    local = git_text(
-        root, "for-each-ref", "--format=%(refname:short)", "refs/heads/main", "refs/heads/master"
-    )
+    usual = ("refs/heads/main", "refs/heads/master")
+    local = git_text(root, "for-each-ref", "--format=%(refname:short)", *usual)
     return remote.partition("/")[2] or local.partition("\n")[0] or "main"
 
 

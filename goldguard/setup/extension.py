@@ -8,17 +8,9 @@ from ruamel.yaml import YAML
 
 from goldguard import templates
 from goldguard.core.files import read_text
-from goldguard.setup import speckit
+from goldguard.setup import installed, speckit
 from goldguard.setup.agents import integrations
-from goldguard.setup.installed import (
-    INSTALLED,
-    MANIFEST,
-    REGISTRY,
-    installed_files,
-    lacks_commands,
-    registration,
-    taken_aliases,
-)
+from goldguard.setup.installed import INSTALLED, MANIFEST, REGISTRY, registration
 from goldguard.setup.jsontext import read_json
 from goldguard.setup.run import Run
 from goldguard.setup.written import digest
@@ -28,20 +20,20 @@ _NO_HOOKS = {"installed": [], "settings": {"auto_execute_hooks": True}, "hooks":
 
 
 def install(run: Run) -> None:
-    root, installed = run.root, integrations(run.root)
+    root, in_use = run.root, integrations(run.root)
     run.to_do += [
         f"For the slash commands in {agent.title}, run `specify integration install {agent.integration}`, "
         "then `goldguard init` again."
         for agent in run.agents
-        if agent.integration not in installed
+        if agent.integration not in in_use
     ]
     if registration(root).get("enabled") is False:
         run.to_do.append("The extension is disabled. Run `specify extension enable goldguard`.")
         return
-    taken = taken_aliases(run.files)
+    taken = installed.taken_aliases(run.files)
     wanted = _extension_files(taken)
     is_current = all(run.files.digest_on_disk(f"{INSTALLED}/{n}") == digest(wanted[n]) for n in wanted)
-    if is_current and registration(root) and not any(lacks_commands(root, name) for name in installed):
+    if is_current and registration(root) and not any(installed.lacks_commands(root, name) for name in in_use):
         return
     if edited := _edited(run, wanted):
         kept = f"{edited[0]} has your edits, so the extension stays as it is."
@@ -52,7 +44,7 @@ def install(run: Run) -> None:
             "Install it (the package specify-cli), then run `goldguard init` again."
         )
     else:
-        _add(run, wanted, installed)
+        _add(run, wanted, in_use)
         run.kept += [
             f"/{alias.replace('.', '-')} is taken. goldguard's is /{alias.replace('.', '-goldguard-', 1)}."
             for alias in taken
@@ -63,7 +55,7 @@ def undo(run: Run) -> None:
     if run.only_agents:
         return
     if registration(run.root):
-        if edited := _edited(run, _extension_files(taken_aliases(run.files))):
+        if edited := _edited(run, _extension_files(installed.taken_aliases(run.files))):
             run.kept.append(f"{edited[0]} has your edits. To remove the extension with them: {_REMOVE}")
             return
         if not speckit.find_specify(run.root):
@@ -81,7 +73,7 @@ def undo(run: Run) -> None:
         del run.files.written[name]
 
 
-def _add(run: Run, files: dict[str, str], installed: list[str]) -> None:
+def _add(run: Run, files: dict[str, str], in_use: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder, speckit.edits_kept(run.root):
         for name, text in files.items():
             (Path(folder) / name).parent.mkdir(exist_ok=True)
@@ -89,12 +81,12 @@ def _add(run: Run, files: dict[str, str], installed: list[str]) -> None:
         priority = str(registration(run.root).get("priority", 10))
         try:
             speckit.specify(run.root, "extension", "add", "--dev", folder, "--force", "--priority", priority)
-            if others := installed[1:]:
-                speckit.register_for(run.root, others, installed[0])
+            if others := in_use[1:]:
+                speckit.register_for(run.root, others, in_use[0])
             run.done.append("Installed the Spec Kit extension: /speckit-tests, -fix-test and -verify")
         except speckit.SpecifyFailed as failure:
             run.to_do.append(f"{failure} Mend that, then run `goldguard init` again.")
-    for name in installed_files(run.root):
+    for name in installed.files_in(run.root):
         run.files.written[name] = digest((run.root / name).read_bytes())
 
 
@@ -110,7 +102,7 @@ def _extension_files(without_aliases: list[str]) -> dict[str, str]:
 def _edited(run: Run, wanted: dict[str, str]) -> list[str]:
     """The files whose text neither we nor Spec Kit wrote, and that a new install would lose."""
     edited = []
-    for name in installed_files(run.root):
+    for name in installed.files_in(run.root):
         source = wanted.get(name.removeprefix(f"{INSTALLED}/"))
         is_known = name in run.files.written or name.startswith(INSTALLED)
         as_shipped = source is not None and digest(source) == run.files.digest_on_disk(name)

@@ -32,7 +32,7 @@ def lacks_commands(root: Path, integration: str) -> bool:
     return not all(_present(root, agent, name) for name in _command_names(entry, agent))
 
 
-def installed_files(root: Path) -> list[str]:
+def files_in(root: Path) -> list[str]:
     """The files that a new install would replace: each agent's commands, and the extension's folder."""
     entry = registration(root)
     names = [(agent, name) for agent in AGENTS for name in _command_names(entry, agent)]
@@ -46,7 +46,7 @@ def taken_aliases(files: WrittenFiles) -> list[str]:
     root = files.root
     manifests = set((root / INSTALLED).parent.glob(f"*/{MANIFEST}")) - {root / INSTALLED / MANIFEST}
     named = {name for path in manifests for name in re.findall(r"speckit\.[\w.-]+", read_text(path))}
-    ours = {*installed_files(root), *filter(files.is_untouched, files.written)}
+    ours = {*files_in(root), *filter(files.is_untouched, files.written)}
     return [
         alias
         for command in _commands()

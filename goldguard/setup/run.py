@@ -1,6 +1,6 @@
 """One run of `init` or `init --undo`: what the steps are given, and what they report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -65,11 +65,3 @@ class Run:
         if not inside:
             self.to_do.append(f"{name} leads out of the project by a link. Make it the project's own.")
         return inside
-
-
-@dataclass(frozen=True)
-class Step:
-    """A step of `init`, and its undoing. Both are safe to repeat."""
-
-    install: Callable[[Run], None]
-    undo: Callable[[Run], None]

@@ -39,14 +39,11 @@ def sample_payload(
         result = {"toolResult": {"resultType": "success"}} if after else {}
         common = {"sessionId": "sample", "timestamp": 0, "cwd": cwd}
         return {**common, "toolName": tool, "toolArgs": arguments, **result}
-    event = "PostToolUse" if after else "PreToolUse"
+    event, gemini_event = ("PostToolUse", "AfterTool") if after else ("PreToolUse", "BeforeTool")
     own: dict[str, dict[str, Any]] = {
         "claude": {"tool_use_id": call_id},
         "codex": {"tool_use_id": call_id, "turn_id": "sample"},
-        "gemini": {
-            "hook_event_name": "AfterTool" if after else "BeforeTool",
-            "timestamp": "1970-01-01T00:00:00Z",
-        },
+        "gemini": {"hook_event_name": gemini_event, "timestamp": "1970-01-01T00:00:00Z"},
         "cursor": {"hook_event_name": "p" + event[1:], "conversation_id": "sample", "workspace_roots": [cwd]},
     }
     common = {"session_id": "sample", "cwd": cwd, "hook_event_name": event}

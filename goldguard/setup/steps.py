@@ -1,14 +1,17 @@
 """The steps of `init`, in order. `init --undo` takes them backwards."""
 
-from goldguard.setup import ci, extension, hooks, settings_file, subagents, takeover
-from goldguard.setup.run import Step
+from typing import Protocol
 
-STEPS = (
-    # First, since it reads the most files that a person typed: a fault there stops the run unchanged.
-    Step(hooks.install, hooks.undo),
-    Step(subagents.install, subagents.undo),
-    Step(settings_file.install, settings_file.undo),
-    Step(takeover.install, takeover.undo),
-    Step(extension.install, extension.undo),
-    Step(ci.install, ci.undo),
-)
+from goldguard.setup import ci, extension, hooks, settings_file, subagents, takeover
+from goldguard.setup.run import Run
+
+
+class Step(Protocol):
+    """A module with a step of `init`, and its undoing. Both are safe to repeat."""
+
+    def install(self, run: Run) -> None: ...
+    def undo(self, run: Run) -> None: ...
+
+
+# The hooks come first, since they read the most files that a person typed: a fault there changes nothing.
+STEPS: tuple[Step, ...] = (hooks, subagents, settings_file, takeover, extension, ci)

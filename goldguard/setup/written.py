@@ -26,9 +26,8 @@ class WrittenFiles:
         self.path = root / SETUP_RECORD
         data = read_json(self.path) or {"format": FORMAT, "written": {}}
         if data.get("format") != FORMAT or not isinstance(data.get("written"), dict):
-            raise InputError(
-                "is damaged, or from a later goldguard.", "Update goldguard, or delete the file.", self.path
-            )
+            remedy = "Update goldguard, or delete the file."
+            raise InputError("is damaged, or from a later goldguard.", remedy, self.path)
         self._saved = dict(data["written"])
         self.written: dict[str, str] = data["written"]
 

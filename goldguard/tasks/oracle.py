@@ -42,12 +42,13 @@ def drift(
 
     Example: goldguard drift --feature 001-cart --mode strict
     """
-    from goldguard.commands.drift import Features, Running, run_drift, run_shard
+    from goldguard.commands.drift import FeatureChoice, RunOptions, run_drift, run_shard
     from goldguard.core.shards import parse_shard
     from goldguard.golden.stages.extract import Selection
 
-    features, strict = Features(feature, all, changed, base), is_strict(mode)
-    how = Running(Selection(tuple(vector), target, real_cmd), job_count(jobs), keep, *_generation(fuzz, seed))
+    features, strict = FeatureChoice(feature, all, changed, base), is_strict(mode)
+    selection = Selection(tuple(vector), target, real_cmd)
+    how = RunOptions(selection, job_count(jobs), keep, *_generation(fuzz, seed))
     if part := parse_shard(shard):
         run_shard(features, how, part, json)
     else:

@@ -68,9 +68,8 @@ def judge_criteria(
         waiver = [] if criterion.id in reworded else _waiver(criterion.id, content)
         results.append(judged(criterion.id, criterion.kind, criterion.line, criterion.text, waiver or found))
     present = {criterion.id for criterion in criteria}
-    return results + [
-        judged(name, "removed", 0, _REMOVED, []) for name in content.criteria if name not in present
-    ]
+    removed = [name for name in content.criteria if name not in present]
+    return results + [judged(name, "removed", 0, _REMOVED, []) for name in removed]
 
 
 def judged(name: str, kind: str, line: int, text: str, evidence: list[Evidence]) -> CriterionResult:
@@ -116,13 +115,9 @@ def _verdict(evidence: list[Evidence]) -> CriterionVerdict:
 
 
 def _waiver(name: str, content: Content) -> list[Evidence]:
-    if name in content.superseded:
-        return [
-            Evidence(kind="waiver", id=f"superseded by {content.superseded[name]['by']}", outcome="waived")
-        ]
-    return (
-        [Evidence(kind="waiver", id=content.waived[name], outcome="waived")] if name in content.waived else []
-    )
+    successor = content.superseded.get(name)
+    reason = f"superseded by {successor['by']}" if successor else content.waived.get(name)
+    return [] if reason is None else [Evidence(kind="waiver", id=reason, outcome="waived")]
 
 
 def _untrusted_checks(content: Content, changes: Sequence[StoredChange]) -> set[str]:

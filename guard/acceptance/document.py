@@ -12,7 +12,7 @@ from goldguard.core.files import read_text
 from goldguard.core.spec import Block, parse_document
 from goldguard.core.spec.blocks import plain, wording
 from goldguard.guard.acceptance.mentions import Mentions
-from goldguard.guard.acceptance.sections import by_section, is_heading
+from goldguard.guard.acceptance.sections import by_section, heading_level
 
 PROOF_START, PROOF_END = "<!-- goldguard:proof -->", "<!-- /goldguard:proof -->"
 PROOF = re.compile(f"{PROOF_START}.*?{PROOF_END}", re.DOTALL)
@@ -72,13 +72,15 @@ def parse_acceptance(text: str, path: Path, mentions: Mentions) -> Acceptance:
             reader.read_waivers(block)
         elif block.kind == "table" and (section == "tests" or _maps_tests(block)):
             reader.read_table(block)
-        elif section == "conflicts" and not is_heading(block):
+        elif section == "conflicts" and not heading_level(block):
             reader.read_conflicts(block)
     return reader.result
 
 
 @dataclass
 class _Reader:
+    """Adds what each block says to `result`. `lines` are the file's, as typed."""
+
     result: Acceptance
     lines: list[str]
     mentions: Mentions
@@ -118,9 +120,8 @@ class _Reader:
 
     def _unknown(self, name: str, line: int) -> None:
         remedy = f"{suggestion(name, self.mentions.ids)} `goldguard criteria` lists them."
-        self.result.mistakes.append(
-            InputError(f"The spec has no criterion '{name}'.", remedy, self.result.path, line)
-        )
+        mistake = InputError(f"The spec has no criterion '{name}'.", remedy, self.result.path, line)
+        self.result.mistakes.append(mistake)
 
 
 def _statements(block: Block) -> Iterator[tuple[int, str]]:

@@ -54,9 +54,8 @@ def with_renames(renames: Iterable[tuple[str, str]]) -> Edit:
         lines = text.split("\n")
         for old, new in renames:
             # Where the new name extends the old one, it may be there already.
-            whole = re.compile(rf"(?<![\w./-])(?:{re.escape(new)}|{re.escape(old)})(?![\w-]|\.\w)")
-            if old.startswith(new):
-                whole = re.compile(rf"(?<![\w./-]){re.escape(old)}(?![\w-]|\.\w)")
+            names = re.escape(old) if old.startswith(new) else f"{re.escape(new)}|{re.escape(old)}"
+            whole = re.compile(rf"(?<![\w./-])(?:{names})(?![\w-]|\.\w)")
             lines = [whole.sub(new.replace("\\", "\\\\"), line) if "|" in line else line for line in lines]
         return "\n".join(lines)
 

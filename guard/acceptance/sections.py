@@ -24,7 +24,7 @@ _EMPHASISED = re.compile(r"\W[^\x00-\x1f]+\W+")
 _LABEL_LENGTH = 60
 
 
-def section_titled(title: str) -> Section | None:
+def _section_titled(title: str) -> Section | None:
     if _NAMES_A_STORY.search(title):
         return None
     return next((section for section, words in _TITLES.items() if re.search(words, title, re.I)), None)
@@ -35,24 +35,20 @@ def by_section(blocks: list[Block]) -> Iterator[tuple[Section, Block]]:
     open_sections: list[tuple[int, Section]] = [(0, "tests")]
     first_heading = next((block for block in blocks if block.kind == "heading"), None)
     for block in blocks:
-        if level := _heading_level(block):
+        if level := heading_level(block):
             while open_sections[-1][0] >= level:
                 open_sections.pop()
             is_title = block is first_heading and level == 1
-            named = None if is_title else section_titled(plain(block.text))
+            named = None if is_title else _section_titled(plain(block.text))
             open_sections.append((level, named or open_sections[-1][1]))
         yield open_sections[-1][1], block
 
 
-def is_heading(block: Block) -> bool:
-    return _heading_level(block) > 0
-
-
-def _heading_level(block: Block) -> int:
+def heading_level(block: Block) -> int:
     """The heading's level, or 0. A line such as `**Not covered**:` serves as the lowest heading."""
     if block.kind == "heading":
         return block.level
     label = plain(block.text)
     stands_out = block.text.strip(" :：") != label.strip(" :：") and _EMPHASISED.fullmatch(block.text)
     is_short = block.kind == "paragraph" and len(label) < _LABEL_LENGTH
-    return 7 if is_short and (stands_out or label.endswith(":")) and section_titled(label) else 0
+    return 7 if is_short and (stands_out or label.endswith(":")) and _section_titled(label) else 0

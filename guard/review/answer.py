@@ -14,17 +14,12 @@ from goldguard.guard.lock.decisions import accept
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import SHORT, Lock
 from goldguard.guard.review import outputs
-from goldguard.guard.review.binding import binding_of
-from goldguard.guard.review.outputs import Answer, Judgement, Review, objections_in
+from goldguard.guard.review.outputs import Answer, Judgement, Review, binding_of, objections_in
 
 
-def _closed(**properties: object) -> dict[str, object]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
+def _closed(**members: object) -> dict[str, object]:
+    """The schema of an object with exactly these members."""
+    return {"type": "object", "properties": members, "required": list(members), "additionalProperties": False}
 
 
 def _judgements(*verdicts: str) -> dict[str, object]:

@@ -1,7 +1,5 @@
 """The code that a feature wrote, without the commit messages and notes that explain it."""
 
-from dataclasses import dataclass
-
 from goldguard.core import layout
 from goldguard.core.credentials import is_env_file
 from goldguard.core.filetypes import is_source
@@ -14,15 +12,8 @@ _MAX_BYTES = 400_000
 _MAX_FILES = 300
 
 
-@dataclass(frozen=True)
-class CodeDiff:
-    """A diff, and the changed files that it omits: notes, .env files, and those there was no room for."""
-
-    text: str
-    left_out: list[str]
-
-
-def code_diff(project: Project, since: str) -> CodeDiff:
+def code_diff(project: Project, since: str) -> tuple[str, list[str]]:
+    """The diff, and the changed files that it omits: notes, .env files, and those there was no room for."""
     root = project.root
     untracked = set(git_paths(root, "ls-files", "--others", "--exclude-standard")) & set(code_files(root))
     changed = git_paths(root, "diff", "--name-only", "--no-renames", "--relative", since, "--")
@@ -44,4 +35,4 @@ def code_diff(project: Project, since: str) -> CodeDiff:
             room -= len(piece)
         else:
             left_out.append(name)
-    return CodeDiff(b"".join(pieces).decode(errors="replace"), left_out)
+    return b"".join(pieces).decode(errors="replace"), left_out

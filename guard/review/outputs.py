@@ -1,8 +1,11 @@
-"""The artifacts of a review."""
+"""The artifacts of a review, and the digest that ties one to the code, spec and lock that it judged."""
 
 from typing import Literal, TypedDict
 
-from goldguard.core.artifacts import Artifact, JsonFile
+from goldguard.core.artifacts import Artifact, JsonFile, Workspace
+from goldguard.core.filetypes import is_source
+from goldguard.core.values import digest_of
+from goldguard.guard.lock.model import Lock
 
 
 class ReviewRequest(TypedDict):
@@ -41,6 +44,12 @@ REVIEW_PACKET = Artifact("review-packet.md", "review")
 REVIEW_REQUEST = JsonFile[ReviewRequest]("review-request.json", "review")
 REVIEW_SCHEMA = Artifact("review-answer.schema.json", "review")
 REVIEW = JsonFile[Review]("review.json", "review")
+
+
+def binding_of(workspace: Workspace, lock: Lock | None) -> str:
+    """Return a digest that a new source file changes, and that accepting an amendment keeps."""
+    sources = {name: digest for name, digest in workspace.code_hashes().items() if is_source(name)}
+    return digest_of([sources, workspace.hashes(workspace.feature.spec), lock and lock.content.state])[:16]
 
 
 def objections_in(answer: Answer) -> list[Judgement]:

@@ -15,10 +15,8 @@ def check(run: Verification) -> CheckResult:
         least = minimum_for(run.workspace.feature, run.ledger, options.min_score)
         problems = [] if least is None else [f"There is no score, and the minimum is {least:g}."]
         return CheckResult("NOT_RUN", "left out by --no-mutation", problems)
-    request = MutationOptions(
-        ScopeOptions(base.fork_commit if base else None, (), options.among_all), options.min_score
-    )
-    result = run_mutation(run.workspace, run.ledger, request)
+    scope = ScopeOptions(base.fork_commit if base else None, (), options.among_all)
+    result = run_mutation(run.workspace, run.ledger, MutationOptions(scope, options.min_score))
     run.mutation = result | {"mutants": [item for item in result["mutants"] if item["status"] != "killed"]}
     problems = [problem] if (problem := shortfall(result)) else []
     tasks = {}

@@ -1,14 +1,14 @@
 """The check that the review of this code, if there is one, has no objection."""
 
-from goldguard.guard.review.binding import current_review
-from goldguard.guard.review.outputs import REVIEW, Review, objections_in
+from goldguard.guard.review.outputs import REVIEW, Review, binding_of, objections_in
 from goldguard.verdict.checks.base import CheckResult, Verification
 
 
 def check(run: Verification) -> CheckResult:
-    run.review = current_review(run.workspace, run.lock)
-    if run.review:
-        return review_result(run.review)
+    review = run.workspace.read_if_fresh(REVIEW)
+    if review and review["packet"] == binding_of(run.workspace, run.lock):
+        run.review = review
+        return review_result(review)
     if run.workspace.path(REVIEW).exists():
         return CheckResult("NOT_RUN", "the last review judged other code")
     return CheckResult("NOT_RUN", "no review; see `goldguard review`")

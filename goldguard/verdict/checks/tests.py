@@ -31,8 +31,7 @@ def evidence_of(outcomes: dict[str, LockedOutcome], content: Content) -> Evidenc
     for name, locked in content.tests.items():
         result = outcomes.get(name, {"outcome": "not run", "message": ""})
         detail = result["message"] or proof_caveat(locked["proof"])
+        item = Evidence(kind="test", id=name, outcome=result["outcome"], detail=detail)
         for criterion in locked["criteria"]:
-            evidence[criterion].append(
-                Evidence(kind="test", id=name, outcome=result["outcome"], detail=detail)
-            )
+            evidence[criterion].append(item)
     return evidence
