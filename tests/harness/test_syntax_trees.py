@@ -5,6 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goldguard.guard.languages.javascript.editions import Reader
+from goldguard.guard.languages.registry import language_of
+from goldguard.guard.source.brackets import nest
+from goldguard.guard.source.data_flow import file_use
+from goldguard.guard.source.disk import Disk
 from goldguard.guard.source.tokens import canonical
 
 TEST = "tests/cart.test.ts"
@@ -127,3 +131,11 @@ def test_go_that_is_newer_than_the_grammar_is_free(changed, new):
 @pytest.mark.parametrize("new", ["new(1 + 2)", "new(func() int { return 1 }())", "new([]int{1, 2}[0])"])
 def test_go_that_the_grammar_misreads_hides_nothing(changed, new):
     assert changed(GO, ["a_test.go"], {"b_test.go": GO_TEST % new + "func init() {}\n"}) == ["b_test.go"]
+
+
+def test_a_path_is_followed_past_a_template_with_brackets_of_its_own(project):
+    source = """const list = (text) => `[${text.replace(/}{/g, "},{")}]`;
+it("a", () => expect(f()).toBe(readFileSync(`want/${["b"]}.txt`)));
+"""
+    code = nest(language_of(TEST).tokens(Disk(project.write({TEST: source}).root), TEST, None))
+    assert file_use({TEST: code}, own={"f"})[TEST].expected == {"want/b.txt"}

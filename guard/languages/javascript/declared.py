@@ -69,14 +69,12 @@ def _read_call(node: Node, words: list[str], parent: _Call | None) -> _Call:
     arguments = children(node.child_by_field_name("arguments"))
     title = string_in(arguments[0]) if arguments else None
     words = [*words, *(key for options in arguments[1:2] for key in _options_set(options))]
-    statement = node
-    while statement.parent and statement.parent.type in ("await_expression", "expression_statement"):
-        statement = statement.parent
+    is_group = "describe" in words or "suite" in words
     test = DeclaredTest(
         title or "",
         line_of(node),
         next((_MARKS[word] for word in words if word in _MARKS), None),
-        comment_above(statement),
+        "" if is_group else comment_above(_statement_of(node)),
         computed=title is None or "${" in title or "each" in words or "for" in words,
     )
     if parent:
@@ -87,7 +85,13 @@ def _read_call(node: Node, words: list[str], parent: _Call | None) -> _Call:
             computed=parent.test.computed or test.computed,
         )
     is_focused = "only" in words or bool(parent and parent.focused)
-    return _Call(test, node.end_byte, "describe" in words or "suite" in words, is_focused)
+    return _Call(test, node.end_byte, is_group, is_focused)
+
+
+def _statement_of(node: Node) -> Node:
+    while node.parent and node.parent.type in ("await_expression", "expression_statement"):
+        node = node.parent
+    return node
 
 
 def _options_set(options: Node) -> list[str]:

@@ -1,15 +1,14 @@
 """Reading JavaScript and TypeScript with their tree-sitter grammar."""
 
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 import tree_sitter_typescript
 from tree_sitter import Node
 
 from goldguard.core.filetypes import JAVASCRIPT
 from goldguard.guard.source.disk import Disk, remembered
-from goldguard.guard.source.tokens import Token, approximate_tokens, string_token
-from goldguard.guard.source.trees import line_of, parse, text_of, tokens_of
+from goldguard.guard.source.tokens import Token, string_token
+from goldguard.guard.source.trees import children, line_of, parse, text_of, tokens_of
 
 STRINGS = ("string", "template_string")
 _STATEMENT_LISTS = ("program", "statement_block", "switch_case", "switch_default")
@@ -66,11 +65,19 @@ def strings(disk: Disk, path: str) -> list[str]:
     return [token.string for token in tokens_of(tree(disk, path), _literal) if token.string]
 
 
-def c_like_tokens(disk: Disk, path: str) -> Iterator[Token]:
+def c_like_tokens(disk: Disk, path: str) -> list[Token]:
     """The tokens, with the parts of each template joined by `+`."""
-    for token in tokens_of(tree(disk, path), _literal):
-        first, *rest = re.split(r"\$\{([^{}]*)\}", token.string or "")
-        texts = ["(", f'"{first}']
-        for code, text in zip(rest[::2], rest[1::2], strict=True):
-            texts += ["+", "(", *(inner.text for inner in approximate_tokens(code)), ")", "+", f'"{text}']
-        yield from [Token(text, token.line) for text in [*texts, ")"]] if rest else [token]
+    return tokens_of(tree(disk, path), _concatenation)
+
+
+def _concatenation(node: Node) -> list[Token] | None:
+    if node.type != "template_string" or "${" not in text_of(node):
+        return _literal(node)
+    texts = ["(", '"']
+    for part in children(node):
+        if part.type == "template_substitution":
+            code = (token.text for inner in children(part) for token in tokens_of(inner, _concatenation))
+            texts += ["+", "(", *code, ")", "+", '"']
+        else:
+            texts[-1] += text_of(part)
+    return [Token(text, line_of(node)) for text in [*texts, ")"]]
