@@ -12,6 +12,7 @@ from goldguard.guard.acceptance.document import PROOF, PROOF_END, PROOF_START
 from goldguard.guard.acceptance.sections import by_section
 
 Edit = Callable[[str], str]
+_LAYOUT = re.compile(r"\s|\\|-{3,}")
 
 
 def edited(path: Path, *edits: Edit) -> str:
@@ -33,7 +34,15 @@ def with_reference(commit: str) -> Edit:
 
 def with_proof(table: str) -> Edit:
     proof = f"{PROOF_START}\n\n## Proof of red\n\n{table}\n\n{PROOF_END}"
-    return lambda text: PROOF.sub(lambda _: proof, text) if PROOF.search(text) else f"{text}\n{proof}\n"
+
+    def edit(text: str) -> str:
+        if not (found := PROOF.search(text)):
+            return f"{text}\n{proof}\n"
+        # A formatter's padding stays, or it and `amend` would undo each other for ever.
+        is_same = _LAYOUT.sub("", found[0]) == _LAYOUT.sub("", proof)
+        return text if is_same else PROOF.sub(lambda _: proof, text)
+
+    return edit
 
 
 def with_amendment(path: Path, entry: str) -> Edit:

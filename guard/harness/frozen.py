@@ -8,6 +8,7 @@ from pathlib import Path
 
 from goldguard.core import layout
 from goldguard.core.credentials import is_env_file
+from goldguard.core.errors import InputError
 from goldguard.core.ignored import ignored_by_git
 from goldguard.core.project import Project
 from goldguard.guard.harness.launch import MATCHED, Launcher
@@ -60,7 +61,8 @@ class Harness:
         return self.parts(locked_files) | ({marked: {_EDITION: str(EDITION)}} if marked else {})
 
     def changes(self, locked_files: Iterable[str], recorded: PartsByFile) -> list[HarnessChange]:
-        edition = max((int(parts.get(_EDITION, 1)) for parts in recorded.values()), default=1)
+        if (edition := _edition_of(recorded)) > EDITION:
+            raise InputError("A lock here was made by a newer goldguard.", "Upgrade goldguard.")
         now = self.parts(locked_files, edition)
         found = []
         for path in sorted(now.keys() | recorded.keys() - self._private(recorded)):
@@ -69,6 +71,11 @@ class Harness:
                 if description := _described(part, before.get(part), after.get(part)):
                     found.append(HarnessChange(path, description))
         return found
+
+    def is_outdated(self, locked_files: Collection[str], recorded: PartsByFile) -> bool:
+        """True if the record is of an earlier edition, and today's would freeze the files otherwise."""
+        edition = _edition_of(recorded)
+        return edition < EDITION and self.parts(locked_files, edition) != self.parts(locked_files)
 
     def _gathered(self, tests: list[str], locked: set[str], edition: int) -> PartsByFile:
         frozen = PartsByFile()
@@ -106,6 +113,10 @@ class Harness:
     @cached_property
     def _commands(self) -> list[str]:
         return Project(self._disk.root).settings.test_cmds
+
+
+def _edition_of(recorded: PartsByFile) -> int:
+    return max((int(parts.get(_EDITION, 1)) for parts in recorded.values()), default=1)
 
 
 def _is_oracle(path: str) -> bool:

@@ -30,14 +30,15 @@ class Suite(NamedTuple):
 class DeclaredTest:
     """A test as its source shows it. `name` is the one that its runner reports, without parameters.
 
-    `disabled` is skip, todo, xfail or only. A `computed` title is known only in a run, as with `test.each`.
+    `disabled` is skip, todo, xfail or only. `pattern` is a regular expression for a name that is known
+    only in a run, as with `test.each`.
     """
 
     name: str
     line: int
     disabled: str | None = None
     comment: str = ""
-    computed: bool = False
+    pattern: str = ""
 
 
 @dataclass(frozen=True)
@@ -151,6 +152,10 @@ class Language(Protocol):
 
     def imported_files(self, disk: Disk, path: str) -> set[str]:
         """Every file of the project that the file's imports could mean."""
+        return set()
+
+    def aliased_files(self, disk: Disk, path: str) -> set[str]:
+        """Further files that its imports could mean, by a runner's configuration."""
         return set()
 
     def started_by(self, disk: Disk, shell_code: str) -> Iterable[str]:

@@ -95,7 +95,7 @@ def amend(request: Request, ledger: Ledger) -> dict[str, Lock]:
 
 
 def _touched(request: Request, ledger: Ledger, change: Transaction) -> list[_Amendment]:
-    amendments, faults = [], []
+    amendments, outdated, faults = [], [], []
     for status in ledger.in_force():
         lock, feature = status.lock, status.feature
         if lock is None or status.fault:
@@ -118,7 +118,9 @@ def _touched(request: Request, ledger: Ledger, change: Transaction) -> list[_Ame
                 described.append(f"{item.criterion} is superseded by {item.by.name}")
         if described:
             amendments.append(_Amendment(status, lock, before, changes, described))
-    if not amendments:
+        elif ledger.has_outdated_harness(status):
+            outdated.append(_Amendment(status, lock, before, [], ["the harness is frozen by newer rules"]))
+    if not (amendments := amendments or outdated):
         headline = "There is nothing to amend: no intact lock differs from the work tree."
         raise CheckFailed("\n".join([headline, *faults]))
     return amendments

@@ -60,6 +60,7 @@ class LockInputs:
     cases: Sequence[Case]
     files: Collection[str]
     not_ours: Collection[str] = ()
+    is_from_reference: bool = False
 
 
 def draft_lock(feature: Feature, inputs: LockInputs, previous: Content | None = None) -> Draft:
@@ -81,7 +82,7 @@ def draft_lock(feature: Feature, inputs: LockInputs, previous: Content | None = 
     _take_vectors(draft, inputs, links.vectors)
     present = {name for name in files if (feature.root / name).is_file()}
     present |= _adapters(feature, inputs)
-    present |= support_files(feature.project, sorted(present))
+    present |= support_files(feature.project, sorted(present), not inputs.is_from_reference)
     draft.files = {name for name in present if not is_harness_file(name)} | oracle_files(feature)
     draft.files |= _golden_programs(feature, inputs)
     for row, name in links.unmatched:

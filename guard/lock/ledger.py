@@ -101,6 +101,11 @@ class Ledger:
             for change in changes_since(status.feature, status.lock.content, self.harness, self.oracle)
         ]
 
+    def has_outdated_harness(self, status: LockStatus) -> bool:
+        """True for a lock.json that an amendment would have freeze more of the harness."""
+        content = status.lock.content if status.lock and status.feature.lock_file.exists() else None
+        return content is not None and self.harness.is_outdated(content.files, content.harness)
+
     def differences_now(self, features: Collection[Feature]) -> list[str]:
         """What stands against these features' locks, with the work tree and history read anew."""
         ledger = Ledger(self.project, self.oracle, features)

@@ -53,9 +53,11 @@ def _content_at(feature: Feature, commit: str, files: set[str], oracle: Oracle) 
             Case(f"{file}::{test.name}", file, test.name, outcome="failed", message="", title=test.name)
             for file in sorted(files)
             for test in declared_tests(then.root, file)
-            if not test.computed
+            if not test.pattern
         ]
-        draft = draft_lock(then, LockInputs(texts, acceptance, oracle.vectors(then), cases, files))
+        draft = draft_lock(
+            then, LockInputs(texts, acceptance, oracle.vectors(then), cases, files, is_from_reference=True)
+        )
         content = dataclasses.replace(draft.content, reference=commit, sources=source_digests(then))
         content.files = _digests_at(feature, commit, sorted(draft.files))
         content.harness = Harness(then.root).parts(content.files, edition=1)

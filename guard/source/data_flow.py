@@ -5,7 +5,7 @@ from collections import ChainMap, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from goldguard.guard.source.brackets import Code, flat, names_in, place_of, split
+from goldguard.guard.source.brackets import Code, Item, flat, names_in, place_of, split
 from goldguard.guard.source.file_use import ASSERTS, FileUse
 from goldguard.guard.source.values import (
     ROOT,
@@ -137,6 +137,8 @@ class _Reader:
             self._statement(tuple(item for item in code[:-1] if item.text != "range"), scope)
             self.block(code[-1].inner, scope)
             return
+        if word != "assert" and ASSERTS.fullmatch(word) and code[1:] and code[1].text.isidentifier():
+            code = (code[0], Item("(", code[1:]))  # A call without parentheses, as in Ruby.
         value = self.assignment(code, scope)
         if word in ("return", "yield"):
             scope.results.append(value)

@@ -43,6 +43,9 @@ def descendants(top: Node) -> Iterator[Node]:
 def comment_above(node: Node) -> str:
     """The text of the comments on the lines right above the node."""
     texts: list[str] = []
+    # A comment before the first node of a block may stand outside that block.
+    while not node.prev_sibling and node.parent and node.parent.start_byte == node.start_byte:
+        node = node.parent
     while (comment := node.prev_sibling) and comment.type == "comment":
         before = comment.prev_named_sibling or comment.prev_sibling
         ends_a_line_of_code = before and before.end_point[0] == comment.start_point[0]
@@ -74,7 +77,7 @@ def tokens_of(top: Node, replacement: Replacement, marks: Callable[[Node], str] 
             take_until(node.start_byte)
             tokens.append(Token(mark, line))
         if (whole := () if node.type == "comment" else replacement(node)) is None:
-            pending += reversed(node.named_children)
+            pending += reversed(node.children)
         else:
             take_until(node.start_byte)
             tokens += whole

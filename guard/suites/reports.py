@@ -1,7 +1,6 @@
 """Reading what our reporters sent.
 
-Each start of a runner sends `start`, then any of `case`, `failure`, `problem` and `leak`, then `end`.
-A `failure` comes the moment that a test fails, ahead of its `case`. Files are named by absolute paths.
+docs/adding-a-language.md describes the events.
 """
 
 import json

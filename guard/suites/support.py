@@ -22,9 +22,9 @@ _PATH_LIKE = re.compile(r"[^\n\0]{1,200}")
 _PLACEHOLDER = re.compile(r"[^/]*(?:[*?{%]|\$\{).*")
 
 
-def support_files(project: Project, test_files: Iterable[str]) -> set[str]:
+def support_files(project: Project, test_files: Iterable[str], with_aliases: bool = True) -> set[str]:
     """Test-side modules that the files import, at any depth, and the data that any of them names."""
-    finder, tests = _Finder(project), set(test_files)
+    finder, tests = _Finder(project, with_aliases), set(test_files)
     found = reachable(tests, lambda path: finder.needs(path) if path in tests or _is_code(path) else ())
     return {path for path in (found - tests) & set(project_files(project.root)) if not is_harness_file(path)}
 
@@ -42,9 +42,12 @@ def is_test_side_by_custom(path: str) -> bool:
     return is_among_tests(path) or any(language.is_helper_path(path) for language in LANGUAGES)
 
 
-def imported_files(disk: Disk, path: str) -> set[str]:
+def imported_files(disk: Disk, path: str, with_aliases: bool = True) -> set[str]:
     """The project's files that the file itself imports."""
-    return language_of(path).imported_files(disk, path)
+    language = language_of(path)
+    return language.imported_files(disk, path) | (
+        language.aliased_files(disk, path) if with_aliases else set()
+    )
 
 
 def visible_files(disk: Disk, path: str) -> set[str]:
@@ -95,11 +98,12 @@ def _named_by_script(disk: Disk, path: str) -> Iterator[str]:
 class _Finder:
     """Finds what one test-side file needs."""
 
-    def __init__(self, project: Project):
-        self.project, self.disk = project, Disk(project.root)
+    def __init__(self, project: Project, with_aliases: bool):
+        self.project, self.disk, self.with_aliases = project, Disk(project.root), with_aliases
 
     def needs(self, path: str) -> Iterator[str]:
-        yield from (name for name in imported_files(self.disk, path) if is_test_side(self.project, name))
+        imported = imported_files(self.disk, path, self.with_aliases)
+        yield from (name for name in imported if is_test_side(self.project, name))
         if not is_harness_file(path):
             yield from self._data(path)
 

@@ -144,7 +144,7 @@ def test_a_change_says_what_it_is(project):
     [
         (1, "ad3fb5b098d63e1e7e984573b53a84b4"),
         (2, "ad3fb5b098d63e1e7e984573b53a84b4"),
-        (3, "117a5e184eee912133a30ab6e3495500"),
+        (3, "c2d5d09eedd9a300f389c570ae5998ab"),
     ],
 )
 def test_stored_digests_never_change(project, edition, configuration):

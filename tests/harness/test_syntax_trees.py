@@ -4,12 +4,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from goldguard.core.errors import InputError
+from goldguard.core.project import Project
+from goldguard.guard.harness import Harness
 from goldguard.guard.languages.javascript.editions import Reader
 from goldguard.guard.languages.registry import language_of
 from goldguard.guard.source.brackets import nest
 from goldguard.guard.source.data_flow import file_use
 from goldguard.guard.source.disk import Disk
 from goldguard.guard.source.tokens import canonical
+from goldguard.guard.suites import Case, support_files
+from goldguard.guard.suites.declared import with_declarations
 
 TEST = "tests/cart.test.ts"
 ALIAS = "{ server: './src/api.ts' }"
@@ -79,6 +84,9 @@ def test_a_setting_that_decides_nothing_is_free_however_the_file_is_built(change
         ("if (a) /\\/*/.test(b); f(1) /* */", "if (a) /\\/*/.test(b); f(2) /* */"),
         ("expect(a).toBe(b)", "expect(a).toBe;(b)"),
         ("function f() { return check(a) }", "function f() { return\ncheck(a) }"),
+        ("f((a || b) && c)", "f(a || b && c)"),
+        ("f(!(a === b))", "f(!a === b)"),
+        ("f((await a).b)", "f(await a.b)"),
         ("if (a) check(b)", "if (a); check(b)"),
         ("f(1) // why", "f(1) // why\u2028g()"),
         ("f(1) // why", "f(1) // why\rg()"),
@@ -139,3 +147,123 @@ it("a", () => expect(f()).toBe(readFileSync(`want/${["b"]}.txt`)));
 """
     code = nest(language_of(TEST).tokens(Disk(project.write({TEST: source}).root), TEST, None))
     assert file_use({TEST: code}, own={"f"})[TEST].expected == {"want/b.txt"}
+
+
+def test_a_formatter_may_add_parentheses(changed):
+    before = "const A = () => <p>a <b>c</b></p>\nf(a && b || c, x => y = x)"
+    after = (
+        'const A = () => (\n  <p>\n    a{" "}\n    <b>c</b>\n  </p>\n);\nf((a && b) || c, (x) => (y = x));'
+    )
+    project = with_config("export default { test: { setupFiles: './boot.tsx' } }", **{"boot.tsx": before})
+    assert changed(project, [TEST], {"boot.tsx": after}) == []
+
+
+@pytest.mark.parametrize(
+    ("head", "is_free"),
+    [
+        ("import { defineConfig, defaults } from 'vitest/config'", True),
+        ("import { defineConfig } from 'vitest/config'\nimport { defaults } from 'vite'", True),
+        ("import { defineConfig } from 'vitest/config'\nconst defaults = Number(process.env.A ?? 1)", True),
+        ("import { defineConfig } from 'vitest/config'\nconst defaults = swap()", False),
+        ("import { defineConfig } from 'vitest/config'\nconst defaults = (process.env.A = 1)", False),
+        ("import { defineConfig } from 'vitest/config'\nimport { defaults } from 'swap'", False),
+    ],
+)
+def test_what_only_a_free_setting_uses_is_free_unless_it_can_act(changed, head, is_free):
+    before = "import { defineConfig } from 'vitest/config'\nexport default defineConfig({ test: {} })"
+    after = head + "\nexport default defineConfig({ test: { coverage: { ...defaults } } })"
+    assert changed(with_config(before), [TEST], {"vitest.config.ts": after}) == (
+        [] if is_free else ["vitest.config.ts"]
+    )
+
+
+def test_a_constant_that_another_setting_uses_is_frozen(changed):
+    config = "const api = './a'; export default { server: { api }, resolve: { alias: { api } } }"
+    edit = {"vitest.config.ts": config.replace("./a", "./b")}
+    assert changed(with_config(config), [TEST], edit) == ["vitest.config.ts"]
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        "const setupFiles = ['./src/boot.ts']; export default { test: { setupFiles } }",
+        "const a = ['./src/boot']; export default { test: { setupFiles: [...a, 'x'] } }",
+        "export default { test: { setupFiles: path.resolve(__dirname, 'src', 'boot.ts') } }",
+        "export default { test: { setupFiles: `${__dirname}/src/boot.ts` } }",
+        "const src = join(here, 'src'); export default { test: { globalSetup: src + '/boot.ts' } }",
+        "export default { test: { setupFiles: fileURLToPath(new URL('./src/boot.ts', import.meta.url)) } }",
+        "import { paths } from './shared'; export default { test: { setupFiles: paths.boot } }",
+        "export default { root: 'src', test: { setupFiles: './boot.ts' } }",
+        "const alias = { a: './src/index.ts' }; export default { test: { projects: "
+        "[{ resolve: { alias }, test: { setupFiles: './src/boot.ts' } }] } }",
+    ],
+)
+def test_a_setup_file_is_frozen_however_it_is_named(changed, config):
+    files = {"src/boot.ts": "import './mocks/data'; import './net'; import './index'", "src/index.ts": ""}
+    files |= {"src/mocks/data.ts": "", "src/net.ts": "import { http } from 'msw'"}
+    project = with_config(config, **files, **{"shared.ts": "export const paths = { boot: './src/boot.ts' }"})
+    edits = {name: f"{text}\nf()" for name, text in files.items()}
+    assert changed(project, [TEST], edits) == ["src/boot.ts", "src/mocks/data.ts", "src/net.ts"]
+
+
+@pytest.mark.parametrize(
+    ("name", "config"),
+    [
+        (
+            "vite.config.ts",
+            "export default { resolve: { alias: { '#help': resolve(__dirname, 'src/test') } } }",
+        ),
+        (
+            "vite.config.ts",
+            "const alias = [{ find: '#help', replacement: '/src/test' }]; export default { alias }",
+        ),
+        (
+            "vite.config.ts",
+            "export default { alias: [{ find: /^#help\\/(.*)/, replacement: './src/test/$1' }] }",
+        ),
+        (
+            "jest.config.js",
+            "module.exports = { moduleNameMapper: { '^#help/(.*)$': '<rootDir>/src/test/$1' } }",
+        ),
+        ("package.json", {"jest": {"moduleNameMapper": {"help/(\\w+)": "<rootDir>/src/test/$1"}}}),
+        ("package.json", {"imports": {"#help/*": "./src/test/*.tsx"}}),
+        ("tsconfig.app.json", {"compilerOptions": {"baseUrl": "src", "paths": {"#help/*": ["test/*"]}}}),
+    ],
+)
+def test_a_helper_is_found_through_any_alias(project, name, config):
+    project.write({TEST: "import { show } from '#help/show'", "src/test/show.tsx": "", name: config})
+    assert support_files(Project(project.root), [TEST]) == {"src/test/show.tsx"}
+
+
+@pytest.mark.parametrize(
+    "code", ["//go:embed a.txt\n\nvar want string", "var (\n//go:embed a.txt\nwant string\n)"]
+)
+def test_the_file_that_a_go_variable_embeds_is_frozen(changed, code):
+    project = {"a_test.go": "package a\nvar _ = want\n", "b_test.go": f"package a\n{code}\n"}
+    edit = {"b_test.go": project["b_test.go"].replace("a.txt", "b.txt")}
+    assert changed(project, ["a_test.go"], edit) == ["b_test.go"]
+
+
+def test_a_comment_reaches_the_cases_of_a_table_unless_another_could_be_meant(project):
+    source = """describe.each(["x"])("in %s", () => {
+  // FR-001
+  it.each([[1, 2]])("adds %i to $b.c", f);
+  // FR-002
+  it.each([1])("takes %s", f);
+  it.each([1])("takes %s away", f);
+});"""
+    names = ["in x > adds 1 to 2", "in x > takes 1", "in x > takes 1 away"]
+    cases = [Case(f"{TEST}::{name}", TEST, name, "passed") for name in names]
+    found = with_declarations(project.write({TEST: source}).root, cases)
+    assert [case.title for case in found] == ["FR-001", "FR-002", ""]
+
+
+def test_an_assertion_without_parentheses_takes_its_expected_file(project):
+    project.write({"a_test.rb": 'assert_equal File.read("ten.txt"), Roman.of(10)\n'})
+    code = nest(language_of("a_test.rb").tokens(Disk(project.root), "a_test.rb", None))
+    assert file_use({"a_test.rb": code}, own=set())["a_test.rb"].expected == {"ten.txt"}
+
+
+def test_a_record_of_a_later_edition_asks_for_an_upgrade(project):
+    with pytest.raises(InputError, match="newer goldguard"):
+        Harness(project.root).changes([TEST], {TEST: {"edition": "99"}})

@@ -9,6 +9,11 @@ from goldguard.verdict.checks.base import CheckResult, Verification
 def check(run: Verification) -> CheckResult:
     result = _check(run, run.ledger)
     run.began_with_broken_lock = run.lock_check["locked"] and bool(run.lock_check["changes"])
+    if result.status == "PASS" and run.ledger.has_outdated_harness(run.ledger.status(run.workspace.feature)):
+        run.notes.append(
+            "This lock is from an earlier release, which froze less of the tests' configuration. "
+            "`goldguard amend --reason TEXT` renews it."
+        )
     return result
 
 

@@ -25,13 +25,17 @@ _PURE_CALLS = frozenset(
 
 @dataclass(frozen=True)
 class Declaration:
-    """A top-level declaration. An `active` one runs unasked. `receiver` is the type of a method."""
+    """A top-level declaration. An `active` one runs unasked. `receiver` is the type of a method.
+
+    `embeds` are the `go:embed` lines that give a variable its value.
+    """
 
     label: str
     names: frozenset[str]
     code: list[Token]
     active: bool = False
     receiver: str = ""
+    embeds: tuple[str, ...] = ()
 
 
 def declarations(disk: Disk, path: str) -> Iterator[Declaration]:
@@ -69,12 +73,22 @@ def _named_values(declaration: Node) -> Iterator[Declaration]:
     kind, whole = declaration.type.removesuffix("_declaration"), tokens(declaration)
     # A constant's value may come from its place in the group.
     counts_whole = kind == "const" and any(token.text == "iota" for token in whole)
-    for code in filter(None, map(tokens, _specifications(declaration))):
+    for specification in _specifications(declaration):
+        if not (code := tokens(specification)):
+            continue
         texts = [token.text for token in code]
         value = texts.index("=") if "=" in texts else len(texts)
         names = {texts[0], *(text for comma, text in pairwise(texts[:value]) if comma == ",")} - {"_"}
         is_active = kind == "var" and _calls_something(texts[value:])
-        yield Declaration(f"{kind} {texts[0]}", frozenset(names), whole if counts_whole else code, is_active)
+        label, embeds = f"{kind} {texts[0]}", (*_embeds(declaration), *_embeds(specification))
+        yield Declaration(label, frozenset(names), whole if counts_whole else code, is_active, embeds=embeds)
+
+
+def _embeds(node: Node) -> Iterator[str]:
+    while (comment := node.prev_named_sibling) and comment.type == "comment":
+        if text_of(comment).startswith("//go:embed"):
+            yield " ".join(text_of(comment).split())
+        node = comment
 
 
 def _calls_something(texts: list[str]) -> bool:

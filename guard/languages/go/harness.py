@@ -19,14 +19,17 @@ def go_harness(disk: Disk, locked_tests: LockedTests) -> PartsByFile:
     for folder in {folder_of(test) for test in tests}:
         is_shared = any(path not in locked for path in _test_files(disk, folder))
         waiting = [pair for pair in _in_package(disk, folder) if pair[0] not in locked] if is_shared else []
-        merge(frozen, _siblings(disk, waiting, [test for test in tests if folder_of(test) == folder]))
+        own = [test for test in tests if folder_of(test) == folder]
+        merge(frozen, _siblings(disk, waiting, own, locked_tests.edition))
         for place in folders_down_to(folder):
             for name in disk.names(place) & {"go.mod", "go.work"}:
                 merge(frozen, {joined(place, name): _redirections(disk, joined(place, name))})
     return frozen
 
 
-def _siblings(disk: Disk, waiting: list[tuple[str, Declaration]], tests: list[str]) -> PartsByFile:
+def _siblings(
+    disk: Disk, waiting: list[tuple[str, Declaration]], tests: list[str], edition: int
+) -> PartsByFile:
     """What runs before the tests, and whatever that code or the tests take from these files."""
     own_types = {name for _, found in waiting if found.label.startswith("type") for name in found.names}
     texts = {test: disk.text(test) for test in tests} if waiting else {}
@@ -45,7 +48,8 @@ def _siblings(disk: Disk, waiting: list[tuple[str, Declaration]], tests: list[st
     while chosen := [(path, found) for path, found in waiting if counts(found)]:
         waiting = [(path, found) for path, found in waiting if not counts(found)]
         for path, found in chosen:
-            codes.setdefault(path, {}).setdefault(found.label, []).append(canonical(found.code))
+            code = [canonical(found.code), *(found.embeds if edition >= 3 else ())]
+            codes.setdefault(path, {}).setdefault(found.label, []).extend(code)
             used |= free_names(found.code)
     frozen = {
         path: {label: digest("\n".join(code)) for label, code in parts.items()}

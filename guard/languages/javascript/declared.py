@@ -11,6 +11,7 @@ from goldguard.guard.source.disk import Disk
 from goldguard.guard.source.trees import children, comment_above, descendants, field_text, line_of, text_of
 
 _FUNCTION = re.compile(r"([xf]?)(it|test|describe|suite)")
+_PLACEHOLDER = re.compile(r"(?:%[a-zO#$%]|\$\{[^}]*\}|\$[\w.#]+)+")
 _PREFIXES = {"x": ["skip"], "f": ["only"], "": []}
 _MARKS = {"skip": "skip", "fixme": "skip", "todo": "todo", "fails": "xfail", "failing": "xfail"}
 # These take an argument and give the function that declares the test.
@@ -75,17 +76,25 @@ def _read_call(node: Node, words: list[str], parent: _Call | None) -> _Call:
         line_of(node),
         next((_MARKS[word] for word in words if word in _MARKS), None),
         "" if is_group else comment_above(_statement_of(node)),
-        computed=title is None or "${" in title or "each" in words or "for" in words,
+        _title_pattern(title, is_table="each" in words or "for" in words),
     )
     if parent:
+        patterns = (part.pattern or re.escape(part.name) for part in (parent.test, test))
         test = replace(
             test,
             name=f"{parent.test.name} > {test.name}",
             disabled=parent.test.disabled or test.disabled,
-            computed=parent.test.computed or test.computed,
+            pattern=" > ".join(patterns) if parent.test.pattern or test.pattern else "",
         )
     is_focused = "only" in words or bool(parent and parent.focused)
     return _Call(test, node.end_byte, is_group, is_focused)
+
+
+def _title_pattern(title: str | None, is_table: bool) -> str:
+    """A regular expression for a title that is computed, and nothing for a plain one."""
+    if not title:
+        return ".*" if title is None or is_table else ""
+    return ".*".join(map(re.escape, _PLACEHOLDER.split(title))) if is_table or "${" in title else ""
 
 
 def _statement_of(node: Node) -> Node:

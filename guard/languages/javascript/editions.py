@@ -4,14 +4,18 @@ Stored locks hold digests of what their edition read, so an edition that was rel
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from goldguard.core.filetypes import JAVASCRIPT, is_test_file
-from goldguard.guard.languages.javascript.imports import is_test_side
+from goldguard.guard.languages.javascript.aliases import aliased_files
+from goldguard.guard.languages.javascript.config_paths import LOADED_KEY, ConfigPaths
+from goldguard.guard.languages.javascript.imports import is_test_side, loaded_files
 from goldguard.guard.languages.javascript.settings import FREE_KEY, free_settings
 from goldguard.guard.languages.javascript.syntax import frozen_tokens, parse_source
+from goldguard.guard.source.disk import Disk
 from goldguard.guard.source.tokens import C_LIKE, CLOSING, OPENING, Token, plain_tokens, string_token
 
+_MOCKING = re.compile(r"""["']msw(?:/\w+)?["']|\b(?:vi|jest)\.(?:doM|m)ock\(""")
 _REGEX = re.compile(r"/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n\[])+/")
 _BEFORE_REGEX = frozenset([*"(,=:[!&|?{;", "=>", "return"])
 _TEMPLATE_PIECE = re.compile(r"\\.|\$\{|[`}{]", re.DOTALL)
@@ -25,6 +29,17 @@ class Reader:
 
     def is_helper(self, path: str) -> bool:
         return is_test_side(path) and not (path.endswith(JAVASCRIPT) and is_test_file(path))
+
+    def is_part_of_setup(self, disk: Disk, path: str) -> bool:
+        """True if a setup file's import is frozen with it, as production code is not."""
+        return is_test_side(path) or "/mocks/" in f"/{path}" or bool(_MOCKING.search(disk.text(path)))
+
+    def imports(self, disk: Disk, path: str) -> set[str]:
+        return loaded_files(disk, path) | aliased_files(disk, path)
+
+    def loaded_paths(self, sources: dict[str, str], settings: list[Token]) -> Iterable[str]:
+        """The paths of the files that a configuration has the runner load. `settings` are one source's."""
+        return ConfigPaths(parse_source(source, name) for name, source in sources.items()).loaded()
 
     def code(self, source: str, name: str) -> list[Token]:
         return frozen_tokens(parse_source(source, name))
@@ -50,12 +65,24 @@ class EarlierReader(Reader):
     def is_helper(self, path: str) -> bool:
         return self.is_test_side(path) and not re.search(r"\.(?:test|spec)\.[cm]?[jt]sx?$", path)
 
+    def is_part_of_setup(self, disk: Disk, path: str) -> bool:
+        return self.is_test_side(path)
+
+    def imports(self, disk: Disk, path: str) -> set[str]:
+        return loaded_files(disk, path)
+
+    def loaded_paths(self, sources: dict[str, str], settings: list[Token]) -> Iterable[str]:
+        values = (
+            settings[place:end] for place, key, end in _keyed_spans(settings) if LOADED_KEY.fullmatch(key)
+        )
+        return [token.string for value in values for token in value if token.string]
+
     def code(self, source: str, name: str) -> list[Token]:
         return list(_scanned(source))
 
     def settings(self, source: str, name: str, is_config_file: bool) -> list[Token]:
         tokens, kept, skip_to = self.code(source, name), [], 0
-        for place, key, end in keyed_spans(tokens):
+        for place, key, end in _keyed_spans(tokens):
             if place >= skip_to and FREE_KEY.fullmatch(key):
                 skip_to = end + (tokens[min(end, len(tokens) - 1)].text == ",")
             if place >= skip_to:
@@ -63,7 +90,7 @@ class EarlierReader(Reader):
         return kept
 
 
-def keyed_spans(code: list[Token]) -> Iterator[tuple[int, str, int]]:
+def _keyed_spans(code: list[Token]) -> Iterator[tuple[int, str, int]]:
     """Each place among the tokens. Where an object's key stands, also the key and where its value ends."""
     for place, token in enumerate(code):
         is_key = 0 < place < len(code) - 1 and code[place - 1].text in "{," and code[place + 1].text == ":"

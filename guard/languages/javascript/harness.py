@@ -7,16 +7,18 @@ from collections.abc import Iterable, Iterator
 from goldguard.core.filetypes import JAVASCRIPT
 from goldguard.core.graphs import reachable
 from goldguard.guard.languages.base import LockedTests
-from goldguard.guard.languages.javascript.editions import EarlierReader, Reader, keyed_spans
-from goldguard.guard.languages.javascript.imports import CONFIG, candidates, loaded_files, specifiers
+from goldguard.guard.languages.javascript.editions import EarlierReader, Reader
+from goldguard.guard.languages.javascript.imports import (
+    CONFIG,
+    candidates,
+    compiler_settings,
+    loaded_files,
+    specifiers,
+)
 from goldguard.guard.source.disk import Disk, beside, folder_of, folders_down_to, joined, nested, remembered
 from goldguard.guard.source.parts import Parts, PartsByFile, digest, merge, short
-from goldguard.guard.source.tokens import Token, canonical
+from goldguard.guard.source.tokens import canonical
 
-_LOADED_KEY = re.compile(
-    r"setupFiles\w*|global(?:Setup|Teardown)|(?:test)?(?:[eE]nvironment|[rR]unner)|transform|resolver|preset"
-    r"|projects|snapshotSerializers"
-)
 _MOCKED = re.compile(r"""\b(?:doM|m)ock\(\s*(?:import\(\s*)?["'`]([^"'`\n]+)""")
 _RUNNER = re.compile(r"vitest|jest|@vitest/expect|@jest/globals|expect|chai")
 _NPM_OPTION = re.compile(r"(?mi)^\s*(script[-_]shell|node[-_]options)\s*=\s*(.*?)\s*$")
@@ -55,12 +57,15 @@ def _reader_for(edition: int) -> Reader:
 
 @remembered
 def _helpers_of(disk: Disk, reader: Reader, path: str) -> set[str]:
-    return set(filter(reader.is_test_side, loaded_files(disk, path)))
+    return set(filter(reader.is_test_side, reader.imports(disk, path)))
 
 
 def _whole(disk: Disk, reader: Reader, paths: Iterable[str]) -> PartsByFile:
     """The code of these files, and of the test-side files that they import."""
-    files = reachable(paths, lambda path: _helpers_of(disk, reader, path))
+    files = reachable(
+        paths,
+        lambda path: (file for file in reader.imports(disk, path) if reader.is_part_of_setup(disk, file)),
+    )
     return {path: {"code": _code_digest(disk, reader, path)} for path in files}
 
 
@@ -77,8 +82,7 @@ def _configuration(disk: Disk, reader: Reader, folder: str) -> PartsByFile:
     path, npmrc = joined(folder, "package.json"), joined(folder, ".npmrc")
     package = disk.document(path)
     for key in package.keys() & {"jest", "babel", "imports"}:
-        tokens = reader.settings(json.dumps(package[key], sort_keys=True), path, key == "jest")
-        merge(frozen, _settings(disk, reader, path, key, tokens))
+        merge(frozen, _settings(disk, reader, key, {path: json.dumps(package[key], sort_keys=True)}))
     for kind in ("dependencies", "devDependencies", "overrides", "resolutions"):
         for name, source in table.items() if isinstance(table := package.get(kind), dict) else ():
             if _RUNNER.fullmatch(name) and re.match(r"file:|link:|npm:|git|https?:|[./]", str(source)):
@@ -90,32 +94,36 @@ def _configuration(disk: Disk, reader: Reader, folder: str) -> PartsByFile:
 @remembered
 def _config_file(disk: Disk, reader: Reader, path: str) -> PartsByFile:
     """The settings of the file, and of those that it imports."""
-    frozen = PartsByFile()
-    for file in [path, *(other for other in loaded_files(disk, path) if not other.endswith("package.json"))]:
-        is_config_file = file == path or bool(CONFIG.fullmatch(file.rpartition("/")[2]))
-        tokens = reader.settings(disk.text(file), file, is_config_file)
-        merge(frozen, _settings(disk, reader, file, "configuration", tokens))
+    imported = sorted(other for other in loaded_files(disk, path) if not other.endswith("package.json"))
+    return _settings(disk, reader, "configuration", {file: disk.text(file) for file in [path, *imported]})
+
+
+def _settings(disk: Disk, reader: Reader, label: str, sources: dict[str, str]) -> PartsByFile:
+    """The digests of a configuration, which is the first source, and of the files that it has loaded."""
+    frozen, main = PartsByFile(), next(iter(sources))
+    for path, source in sources.items():
+        is_config_file = (path == main and label != "imports") or bool(
+            CONFIG.fullmatch(path.rpartition("/")[2])
+        )
+        tokens = reader.settings(source, path, is_config_file)
+        named = _files_named(disk, path, (token.string for token in tokens if token.string))
+        loaded = _files_named(disk, path, reader.loaded_paths(sources, tokens)) | set(
+            filter(reader.is_helper, named)
+        )
+        merge(frozen, _whole(disk, reader, loaded - {path}))
+        merge(frozen, {path: {label: digest(canonical(tokens))}})
     return frozen
 
 
-def _settings(disk: Disk, reader: Reader, path: str, label: str, tokens: list[Token]) -> PartsByFile:
-    """The digest of the settings, and the files that they have the runner load."""
-    loaded: set[str] = set()
-    loads_to = 0
-    for place, key, end in keyed_spans(tokens):
-        loads_to = max(loads_to, end) if _LOADED_KEY.fullmatch(key) else loads_to
-        if text := tokens[place].string:
-            files = candidates(disk, beside(folder_of(path), text.replace("<rootDir>", ".").lstrip("/")))
-            loaded.update(file for file in files if place < loads_to or reader.is_helper(file))
-    frozen = _whole(disk, reader, loaded - {path})
-    merge(frozen, {path: {label: digest(canonical(tokens))}})
-    return frozen
+def _files_named(disk: Disk, config: str, texts: Iterable[str]) -> set[str]:
+    paths = (beside(folder_of(config), text.replace("<rootDir>", ".").lstrip("/")) for text in texts)
+    return {file for path in paths for file in candidates(disk, path)}
 
 
 def _aliases(disk: Disk, reader: Reader, folder: str, named: set[str]) -> PartsByFile:
     """The compiler's aliases that the tests import through, and any that lead to the tests' side."""
     frozen: PartsByFile = {}
-    for path in _compiler_settings(disk, folder):
+    for path in compiler_settings(disk, folder):
         options = nested(disk.document(path), "compilerOptions")
         aliases, base = nested(options, "paths"), nested(options, "baseUrl") or "."
         parts: Parts = {}
@@ -128,11 +136,6 @@ def _aliases(disk: Disk, reader: Reader, folder: str, named: set[str]) -> PartsB
                 parts[f"alias {alias}"] = short(" ".join(places))
         frozen[path] = parts
     return frozen
-
-
-@remembered
-def _compiler_settings(disk: Disk, folder: str) -> list[str]:
-    return [joined(folder, name) for name in disk.names(folder) if re.fullmatch(r"[jt]sconfig.*\.json", name)]
 
 
 def _mocks(disk: Disk, files: list[str], named: set[str], folders: set[str]) -> Iterator[str]:

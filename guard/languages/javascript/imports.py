@@ -63,3 +63,8 @@ def candidates(disk: Disk, path: str) -> list[str]:
             disk.is_file, dict.fromkeys(stem + end for stem in stems for end in ("", *JAVASCRIPT, ".json"))
         )
     ]
+
+
+@remembered
+def compiler_settings(disk: Disk, folder: str) -> list[str]:
+    return [joined(folder, name) for name in disk.names(folder) if re.fullmatch(r"[jt]sconfig.*\.json", name)]

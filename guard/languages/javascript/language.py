@@ -30,6 +30,7 @@ class JavaScript(Language):
     passes_expected_failures = True  # Jest does before version 30.
     framework_use = re.compile(
         r"""(?m)(?:from|require\()\s*["'](?:vitest|@jest/globals|node:test|chai|expect|@playwright/test)["']"""
+        r"""|(?:from|require\()\s*["']@testing-library/"""
         r"|^\s*(?:await |return )?expect\(.*\)\s*\.(?:to|not|resolves|rejects)"
     )
     harness_names = re.compile(rf"package\.json|\.npmrc|[jt]sconfig.*\.json|{CONFIG.pattern}")
@@ -45,6 +46,11 @@ class JavaScript(Language):
         from goldguard.guard.languages.javascript.declared import declared_tests
 
         return declared_tests(disk, path)
+
+    def aliased_files(self, disk: Disk, path: str) -> set[str]:
+        from goldguard.guard.languages.javascript.aliases import aliased_files
+
+        return aliased_files(disk, path)
 
     def strings(self, disk: Disk, path: str) -> Iterable[str]:
         from goldguard.guard.languages.javascript.syntax import strings

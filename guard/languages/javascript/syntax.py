@@ -8,9 +8,10 @@ from tree_sitter import Node
 from goldguard.core.filetypes import JAVASCRIPT
 from goldguard.guard.source.disk import Disk, remembered
 from goldguard.guard.source.tokens import Token, string_token
-from goldguard.guard.source.trees import children, line_of, parse, text_of, tokens_of
+from goldguard.guard.source.trees import children, descendants, line_of, parse, text_of, tokens_of
 
 STRINGS = ("string", "template_string")
+_COMPOUND = ("_statement", "_declaration", "_expression", "arrow_function")
 _STATEMENT_LISTS = ("program", "statement_block", "switch_case", "switch_default")
 
 
@@ -39,19 +40,35 @@ def key_of(pair: Node) -> str:
 
 
 def frozen_tokens(root: Node, left_out: Collection[Node] = ()) -> list[Token]:
-    """The tokens to digest. The start of each statement is marked, since a semicolon alone does not count."""
-    return tokens_of(root, lambda node: [] if node in left_out else _literal(node), _statement_mark)
+    """The tokens to digest.
 
-
-def _statement_mark(node: Node) -> str:
-    is_spare_semicolon = (
-        node.type == "empty_statement" and node.parent and node.parent.type in _STATEMENT_LISTS
+    A mark at the start of each statement and expression takes the place of semicolons and parentheses, which
+    formatters add and remove. Code with an error gets none, since parsers differ in how they recover.
+    """
+    nodes = [node for top in children(root) if not top.has_error for node in descendants(top)]
+    groups = [node for node in nodes if node.type == "parenthesized_expression"]
+    ignored = {
+        *left_out,
+        *filter(_is_filler, nodes),
+        *(end for group in groups for end in group.children if not end.is_named),
+    }
+    marked = {node for node in nodes if node.type.endswith(_COMPOUND)}.difference(groups, ignored)
+    return tokens_of(
+        root,
+        lambda node: [] if node in ignored else _literal(node),
+        lambda node: "\n" if node in marked else "",
     )
-    return "\n" if node.type.endswith(("_statement", "_declaration")) and not is_spare_semicolon else ""
+
+
+def _is_filler(node: Node) -> bool:
+    """True for a semicolon that ends nothing, and for the `{" "}` that a formatter puts in JSX."""
+    if node.type == "empty_statement":
+        return node.parent is not None and node.parent.type in _STATEMENT_LISTS
+    return node.type == "jsx_expression" and text_of(node) in ('{" "}', "{' '}")
 
 
 def _literal(node: Node) -> list[Token] | None:
-    if node.type in STRINGS:
+    if node.type in STRINGS and node.is_named:
         return [string_token(text_of(node), line_of(node))]
     if node.type == "regex":
         return [Token(text_of(node), line_of(node))]
