@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from goldguard.core.spec.blocks import HIDDEN_BREAK, Block, Document, walk
 from goldguard.core.spec.regrouping import regroup
 from goldguard.core.spec.steps import gherkin_scenarios, opening_step
-from goldguard.core.spec.vocabulary import any_of, fold
-from goldguard.core.values import Json
-from goldguard.golden.literals.grammar import DOUBT, EXPECTED, INPUT, NEGATION, OUTPUT, word_pattern
+from goldguard.core.spec.vocabulary import any_of, fold, word_pattern
+from goldguard.golden.literals.grammar import DOUBT, EXPECTED, INPUT, NEGATION, OUTPUT
 from goldguard.golden.literals.outline import outline_of
-from goldguard.golden.literals.pairs import Pair, casts_doubt, pairs_in_passage, pairs_in_table
+from goldguard.golden.literals.pairs import Example, casts_doubt, pairs_in_passage, pairs_in_table
 
 _UNWANTED_SECTION = re.compile(
     any_of("""
@@ -30,22 +28,11 @@ _OUTPUT_FIELD = re.compile(rf"\W*(?:{OUTPUT}|{EXPECTED})")
 _STATUS = word_pattern("(?:exit|status|return|response) (?:codes?|status(?:es)?), http")
 
 
-@dataclass(frozen=True)
-class Example:
-    """An input and its output, and the line that states them."""
-
-    input: Json
-    output: Json
-    line: int
-
-
 def find_examples(document: Document) -> list[Example]:
     found = list(_in_blocks(regroup(list(_wanted(document.blocks)))))
     # Examples all run on one target, so those of several named functions cannot all be meant for it.
     one_function = len({pair.function for pair in found} - {None}) < 2
-    return [
-        Example(pair.input, pair.output, pair.line) for pair in found if one_function or not pair.function
-    ]
+    return [pair for pair in found if one_function or not pair.function]
 
 
 def _wanted(blocks: list[Block]) -> Iterator[Block]:
@@ -58,7 +45,7 @@ def _wanted(blocks: list[Block]) -> Iterator[Block]:
             yield block
 
 
-def _in_blocks(blocks: list[Block]) -> Iterator[Pair]:
+def _in_blocks(blocks: list[Block]) -> Iterator[Example]:
     is_excluded = False
     for block in _joined_fields(blocks):
         if not is_excluded:
@@ -70,7 +57,7 @@ def _in_blocks(blocks: list[Block]) -> Iterator[Pair]:
             is_excluded = block.kind == "paragraph" and is_lead_in and _excludes(block.text)
 
 
-def _in_block(block: Block) -> Iterator[Pair]:
+def _in_block(block: Block) -> Iterator[Example]:
     if block.kind == "list":
         for item in _joined_fields(block.children):
             yield from _in_block(item)
@@ -86,7 +73,7 @@ def _in_block(block: Block) -> Iterator[Pair]:
         yield from _in_item(block)
 
 
-def _in_item(block: Block) -> Iterator[Pair]:
+def _in_item(block: Block) -> Iterator[Example]:
     nested = [part for part in walk(block.children) if part.kind != "list"]
     is_given = opening_step(block.text) == "given"
     if is_given and any(opening_step(part.text) in ("when", "then", "and") for part in nested):
@@ -103,14 +90,12 @@ def _in_item(block: Block) -> Iterator[Pair]:
 
 def _joined_fields(blocks: list[Block]) -> Iterator[Block]:
     """The blocks, with an "Output" line joined to the "Input" line before it, and steps to their Given."""
-    group: list[Block] = []
+    groups: list[list[Block]] = []
     for block in blocks:
-        if group and not _continues(group, block):
-            yield _as_one(group)
-            group = []
-        group.append(block)
-    if group:
-        yield _as_one(group)
+        if not (groups and _continues(groups[-1], block)):
+            groups.append([])
+        groups[-1].append(block)
+    return map(_as_one, groups)
 
 
 def _continues(group: list[Block], block: Block) -> bool:

@@ -6,13 +6,8 @@ Around the two literals only listed words may stand. So "returns `6` items", "at
 
 import re
 
-from goldguard.core.spec.vocabulary import GIVEN, RETURNS, SCENARIO, THEN, WHEN, any_of
+from goldguard.core.spec.vocabulary import GIVEN, RETURNS, SCENARIO, THEN, WHEN, any_of, word_pattern
 from goldguard.golden.literals.outline import LITERAL, NAME, SIGNS
-
-
-def word_pattern(words: str) -> re.Pattern[str]:
-    return re.compile(any_of(words))
-
 
 INPUT = any_of("inputs?, entrees?, entradas?, ingresso, eingaben?, [输輸]入值?, 入力値?, 입력값?")
 OUTPUT = any_of("""

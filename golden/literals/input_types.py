@@ -1,7 +1,5 @@
 """Golden Demo's `type:list[int]` annotations."""
 
-from collections.abc import Iterator
-
 import regex
 
 from goldguard.core.spec.blocks import CODE, END_CODE, HIDDEN_BREAK, Document, count_breaks, walk
@@ -17,21 +15,16 @@ _WITH_WRAPPING = regex.compile(rf"\(?{CODE}?{_ANNOTATION.pattern}{END_CODE}?\)?"
 
 
 def find_input_types(document: Document) -> list[tuple[int, str]]:
-    return [
-        annotation
-        for block in walk(document.blocks)
-        for annotation in annotations(
-            " ".join(block.cells) or block.text, block.line + (block.kind == "code")
-        )
-    ]
-
-
-def annotations(text: str, line: int) -> Iterator[tuple[int, str]]:
-    position = 0
-    for match in _ANNOTATION.finditer(text):
-        line += count_breaks(text[position : match.start()])
-        position = match.start()
-        yield line, " ".join(match[1].split())
+    """The line and the type of each annotation."""
+    found = []
+    for block in walk(document.blocks):
+        text = " ".join(block.cells) or block.text
+        line, position = block.line + (block.kind == "code"), 0
+        for match in _ANNOTATION.finditer(text):
+            line += count_breaks(text[position : match.start()])
+            position = match.start()
+            found.append((line, " ".join(match[1].split())))
+    return found
 
 
 def without_annotations(text: str) -> str:

@@ -1,15 +1,15 @@
 """Scenarios that come close to an example. The guesses are drafts for a person to check, and never run."""
 
 import re
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from goldguard.core.spec import Criterion
 from goldguard.core.spec.blocks import CODE, END_CODE
-from goldguard.core.spec.vocabulary import RETURNS, THEN, WHEN, any_of
+from goldguard.core.spec.vocabulary import RETURNS, THEN, WHEN, any_of, word_pattern
 from goldguard.core.values import Json
-from goldguard.golden.literals.commands import command_arguments, expected_streams
-from goldguard.golden.literals.grammar import NEGATION, OUTPUT, WEB_OR_SHELL, word_pattern
+from goldguard.golden.literals.grammar import NEGATION, OUTPUT, WEB_OR_SHELL
 from goldguard.golden.literals.outline import LITERAL, SIGNS, Outline, outline_of
 from goldguard.golden.literals.pairs import pairs_in_passage
 from goldguard.golden.literals.values import read_literal
@@ -34,6 +34,35 @@ _BOUND = word_pattern("within, under, after, least, most, than, contains?, inclu
 _VAGUE_INPUT = word_pattern("than, at least, at most, up to, over, about")
 _CALL = re.compile(r"[A-Za-z_][\w.]*\((.+)\)")
 _EXCEPTION = re.compile(r"\b[A-Z][A-Za-z]{1,60}(?:Error|Exception)\b")
+# For a quoted command: its arguments, exit status and messages.
+_RUNS = word_pattern("""
+    runs?, running, ran, execut[a-z]+, invok[a-z]+, types?, enters?, lance[a-z]*, ejecut[a-z]+,
+    roda, esegu[a-z]+, ausgefuhrt, ausfuhr[a-z]+, fuhrt, [执執运運]行, 実行, 실행
+""")
+_COMMAND = re.compile(r"(?:\$ )?(?:[a-z][\w.-]*|\.{0,2}/[\w./-]+)(?: [^|;<>&]*)?|--?[a-z][^|;<>&]*")
+_LAUNCHER = re.compile(
+    r"(?:python[\d.]*(?: -m)?|node|npx|bash|sh|ruby|java -jar|(?:uv|poetry|go|swift) run) (?=[^-])"
+)
+_EXIT = re.compile(
+    any_of("""
+        exit(?:s|ed|ing)?, return code, code de (?:sortie|retour), codigo de (?:salida|saida),
+        codice di uscita, exit-?code, 退出[码碼], 終了コード, 종료 ?코드
+    """)
+    + rf"[^{SIGNS},.;]{{0,30}}({LITERAL})"
+)
+_SUCCEEDS = re.compile(r"exits? (?:successfully|cleanly|zero)|(?:command|it) succeeds")
+_SAYS = re.compile(
+    any_of("""
+        prints?, printed, outputs?, shows?, displays?, says?, reports?, messages?, error, warning,
+        stdout, stderr, sees?, contains?, affiche, erreur, muestra, mensaje, exibe, mensagem, erro,
+        mostra, messaggio, errore, meldung, [显顯]示, [输輸]出, 表示, 출력
+    """)
+    + rf"[^{SIGNS}.;]{{0,30}}([{SIGNS}])"
+)
+_PLACEHOLDER = re.compile(r"\{\w*\}|<[\w -]*>|\.\.\.|…")
+_FAILURE = word_pattern(
+    "stderr, errors?, fails?, warning, erreur, erro, errore, fehler[a-z]*, [错錯][误誤], エラー, 오류"
+)
 
 
 @dataclass(frozen=True)
@@ -45,12 +74,8 @@ class NearExample:
 
 
 def find_near_examples(criteria: Iterable[Criterion]) -> list[NearExample]:
-    guesses = (
-        (criterion, _guess(criterion.text))
-        for criterion in criteria
-        if criterion.kind in ("scenario", "edge")
-    )
-    return [NearExample(criterion, fields) for criterion, fields in guesses if fields]
+    cases = (criterion for criterion in criteria if criterion.kind in ("scenario", "edge"))
+    return [NearExample(case, fields) for case in cases if (fields := _guess(case.text))]
 
 
 def _guess(wording: str) -> dict[str, Json]:
@@ -65,9 +90,9 @@ def _guess(wording: str) -> dict[str, Json]:
         return {}
     setup, outcome = outline.split(turn.start())
     action = setup.split(when.start())[1] if (when := _WHEN.search(setup.words)) else setup
-    arguments = command_arguments(action)
+    arguments = _command_arguments(action)
     if arguments is not None:
-        streams = expected_streams(outcome)
+        streams = _expected_streams(outcome)
         return {"args": list(arguments), **streams} if streams else {}
     inputs = _inputs(setup)
     given: dict[str, Json] = {"input": inputs[0] if len(inputs) == 1 else inputs} if inputs else {}
@@ -100,7 +125,49 @@ def _result(setup: Outline, outcome: Outline) -> dict[str, Json]:
     match = _RESULT.search(outcome.words)
     if not match or any(words.search(outcome.words, 0, match.end()) for words in (NEGATION, _BOUND)):
         return {}
-    piece = outcome.split(match.start(match.lastindex or 1))[1].pieces[0]
+    piece = outcome.piece_at(match.start(match.lastindex or 1))
     on_the_web = WEB_OR_SHELL.search(setup.words + outcome.words)
     is_status = re.fullmatch(r"[1-5]\d\d" if on_the_web else "40[1349]|42[29]|50[23]", piece.source)
     return {"output": piece.value.json} if piece.value and not is_status else {}
+
+
+def _command_arguments(action: Outline) -> list[str] | None:
+    """The arguments of the command that the action runs, without the program's name."""
+    if not _RUNS.search(action.words):
+        return None
+    for piece in action.pieces:
+        text = piece.value.json if piece.value else piece.source
+        if isinstance(text, str) and len(text) < 2000 and _COMMAND.fullmatch(text):
+            text = text.removeprefix("$ ")
+            launcher = _LAUNCHER.match(text)
+            try:
+                words = shlex.split(text[launcher.end() if launcher else 0 :])
+            except ValueError:
+                return None
+            if text.startswith("-"):
+                return [] if NEGATION.search(action.words) else words
+            return words[1:]
+    return None
+
+
+def _expected_streams(outcome: Outline) -> dict[str, Json]:
+    """The exit status and the message that the outcome names."""
+    fields: dict[str, Json] = {}
+    if match := _EXIT.search(outcome.words):
+        status = outcome.piece_at(match.start(1)).source
+        if re.fullmatch(r"[0-9]{1,3}", status) and not _is_denied(outcome, match):
+            fields["exit"] = int(status)
+    elif _SUCCEEDS.search(outcome.words):
+        fields["exit"] = 0
+    if (match := _SAYS.search(outcome.words)) and not _is_denied(outcome, match):
+        piece = outcome.piece_at(match.start(1))
+        message = piece.value.json if piece.value else piece.source
+        if isinstance(message, str) and message:
+            failed = "stdout" not in outcome.words and (fields.get("exit") or _FAILURE.search(outcome.words))
+            longest_part = max(_PLACEHOLDER.split(message), key=len).strip()
+            fields["stderr" if failed else "stdout"] = {"$contains": longest_part}
+    return fields
+
+
+def _is_denied(outcome: Outline, match: re.Match[str]) -> bool:
+    return bool(NEGATION.search(outcome.words, max(match.start() - 12, 0), match.end()))

@@ -51,6 +51,9 @@ class Outline:
         before = Outline(self.words[:position], self.pieces[:count])
         return before, Outline(self.words[position:], self.pieces[count:])
 
+    def piece_at(self, position: int) -> Piece:
+        return self.split(position)[1].pieces[0]
+
 
 def outline_of(text: str) -> Outline:
     words: list[str] = []
@@ -66,9 +69,8 @@ def outline_of(text: str) -> Outline:
             continue
         piece = _piece(source)
         is_name = source[0] == CODE and _IDENTIFIER.fullmatch(piece.source)
-        words.append(
-            (LITERAL if piece.value else NAME if is_name else OTHER) + HIDDEN_BREAK * count_breaks(source)
-        )
+        sign = NAME if is_name else OTHER
+        words += [LITERAL if piece.value else sign, HIDDEN_BREAK * count_breaks(source)]
         pieces.append(piece)
     words.append(text[position:])
     return Outline(fold("".join(words).replace(STRONG, "").replace(END_STRONG, "")), pieces)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 
 from goldguard.core.spec.blocks import HIDDEN_BREAK, Block, count_breaks, plain
-from goldguard.core.spec.vocabulary import GIVEN, THEN, any_of, fold
+from goldguard.core.spec.vocabulary import GIVEN, THEN, any_of, fold, word_pattern
 from goldguard.core.values import Json
 from goldguard.golden.literals.grammar import (
     DOUBT,
@@ -18,7 +18,6 @@ from goldguard.golden.literals.grammar import (
     STATES_RESULT,
     WEB_OR_SHELL,
     match_pair,
-    word_pattern,
 )
 from goldguard.golden.literals.input_types import without_annotations
 from goldguard.golden.literals.outline import LITERAL, NAME, SIGNS, Piece, outline_of
@@ -45,8 +44,8 @@ _HTTP_STATUSES = {status.value for status in HTTPStatus}
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
-    """An example, with the function that its sentence names, if any."""
+class Example:
+    """An input and its output, the line that states them, and the function that it names, if any."""
 
     input: Json
     output: Json
@@ -54,7 +53,7 @@ class Pair:
     function: str | None = None
 
 
-def pairs_in_passage(text: str, line: int) -> list[Pair]:
+def pairs_in_passage(text: str, line: int) -> list[Example]:
     """The pairs of a paragraph, or none if another of its sentences casts doubt on them."""
     outline = outline_of(without_annotations(text))
     if outline.words.count(LITERAL) < 2:
@@ -98,7 +97,7 @@ def casts_doubt(words: str) -> bool:
     return bool(DOUBT.search(words) or NEGATION.search(words) or _GOES_ON.match(words))
 
 
-def _from_sentence(match: re.Match[str], pieces: list[Piece], line: int) -> list[Pair]:
+def _from_sentence(match: re.Match[str], pieces: list[Piece], line: int) -> list[Example]:
     at = {sign.start(): piece for sign, piece in zip(_SIGN.finditer(match.string), pieces, strict=True)}
     names = {piece.source.removesuffix("()") for start, piece in at.items() if match.string[start] == NAME}
     if len(names) > 1:
@@ -106,7 +105,9 @@ def _from_sentence(match: re.Match[str], pieces: list[Piece], line: int) -> list
     return _pair(at[match.start("input")], at[match.start("output")], match.string, line, *names)
 
 
-def _pair(given: Piece, returned: Piece, context: str, line: int, function: str | None = None) -> list[Pair]:
+def _pair(
+    given: Piece, returned: Piece, context: str, line: int, function: str | None = None
+) -> list[Example]:
     # `(1, 2)` may be one tuple or two arguments.
     if not given.value or not returned.value or given.source.startswith("("):
         return []
@@ -114,10 +115,10 @@ def _pair(given: Piece, returned: Piece, context: str, line: int, function: str 
     is_address = isinstance(value, str) and re.match(r"/\w|https?:|[A-Z]{3,6} /", value)
     if type(result) is int and result in _HTTP_STATUSES and (is_address or WEB_OR_SHELL.search(context)):
         return []
-    return [Pair(value, result, line, function)]
+    return [Example(value, result, line, function)]
 
 
-def pairs_in_table(table: Block) -> Iterator[Pair]:
+def pairs_in_table(table: Block) -> Iterator[Example]:
     """The rows of a table with one input column, one output column and otherwise only remarks."""
     titles = [fold(plain(without_annotations(cell))).strip(" :`") for cell in table.cells]
     inputs = [n for n, title in enumerate(titles) if _INPUT_COLUMN.fullmatch(title)]

@@ -10,7 +10,8 @@ from typing import Any
 
 from goldguard.core.errors import InputError, suggestion
 from goldguard.core.files import read_text
-from goldguard.core.values import MAX_DEPTH, is_too_deep, spelled
+from goldguard.core.values import is_too_deep, spelled
+from goldguard.core.yamlfile import too_deep
 from goldguard.core.yamlscalar import fold
 from goldguard.golden.comparison.matchers import BadMatcher, check_matchers
 
@@ -62,16 +63,15 @@ def read_json(path: Path) -> FixtureJson:
         line = _repeat_line(text, key)
         raise InputError(f"The key '{key}' appears twice.", "Keep one of them.", path, line)
 
-    too_deep = InputError(f"is nested over the limit of {MAX_DEPTH} levels.", "Flatten the value.", path, 1)
     try:
         value = json.loads(text, object_pairs_hook=unique)
     except RecursionError:
-        raise too_deep from None
+        raise too_deep(1, path) from None
     except ValueError as error:
         problem = f"is not valid JSON: {getattr(error, 'msg', error)}."
         raise InputError(problem, _SYNTAX_REMEDY, path, getattr(error, "lineno", 1)) from None
     if is_too_deep(value):
-        raise too_deep
+        raise too_deep(1, path)
     return FixtureJson(path, text, value)
 
 

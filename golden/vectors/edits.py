@@ -12,7 +12,7 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from goldguard.core.errors import InputError
 from goldguard.core.files import read_exact, write_atomic
 from goldguard.core.values import canonical
-from goldguard.core.yamlfile import MAX_YAML_BYTES, parse_yaml
+from goldguard.core.yamlfile import MAX_YAML_BYTES, entry_of, parse_yaml
 from goldguard.core.yamlscalar import fold, is_blank
 from goldguard.golden.vectors.entries import Entry, entry_yaml, flow_yaml
 from goldguard.golden.vectors.schema import VECTORS_SCHEMA
@@ -32,8 +32,7 @@ class _Document:
         self.order_mark = saved.removesuffix(self.text)
         self.file = parse_yaml(self.text, path, VECTORS_SCHEMA)
         self.vectors: list[Entry] = self.file.data.get("vectors", [])
-        pairs = self.file.root.value if isinstance(self.file.root, MappingNode) else []
-        self.pair: Sequence[Node] = next((pair for pair in pairs if fold(pair[0].value) == "vectors"), [])
+        self.pair = entry_of(self.file.root, "vectors")
         self.items: Any = self.pair[1] if self.pair else None
 
     def spliced(self, splices: Iterable[_Splice], vectors: list[Entry]) -> str:
@@ -55,10 +54,8 @@ class _Document:
 def append_vectors(path: Path, entries: Sequence[Entry], new_file: str) -> None:
     """Add the entries to the file, or to the text `new_file` if there is none yet."""
     document = _Document(read_exact(path) if path.exists() else new_file, path)
-    edited = document.spliced(
-        [_new_entries(document, entries)] if entries else [], [*document.vectors, *entries]
-    )
-    if not edited:
+    splices = [_new_entries(document, entries)] if entries else []
+    if not (edited := document.spliced(splices, [*document.vectors, *entries])):
         remedy = f"Add these under vectors:\n{_block(entries, 2)}"
         raise InputError("has a layout that goldguard cannot add to.", remedy, path)
     write_atomic(path, edited)
@@ -69,9 +66,8 @@ def with_keys(saved: str, path: Path, changes: Mapping[int, Entry]) -> str:
     document = _Document(saved, path)
     nodes = document.items.value if document.items else []
     splices = [one for at in changes if nodes for one in _set_keys(document.text, nodes[at], changes[at])]
-    edited = document.spliced(
-        splices, [entry | changes.get(at, {}) for at, entry in enumerate(document.vectors)]
-    )
+    vectors = [entry | changes.get(at, {}) for at, entry in enumerate(document.vectors)]
+    edited = document.spliced(splices, vectors)
     if len(edited.encode()) > MAX_YAML_BYTES:
         raise InputError(f"would be over the limit of {MAX_YAML_BYTES // 2**20} MB.", "Approve fewer.", path)
     if not edited:

@@ -2,7 +2,8 @@
 
 import difflib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -25,6 +26,16 @@ class InputError(Exception):
 
 class CheckFailed(Exception):
     """The input was fine and a check said no. The message may be empty if a report gave the reason."""
+
+
+@contextmanager
+def errors_in(path: Path) -> Iterator[None]:
+    """Name this file in an InputError from code that has only its text."""
+    try:
+        yield
+    except InputError as error:
+        error.path = error.path or path
+        raise
 
 
 def shown_path(path: Path) -> str:

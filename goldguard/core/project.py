@@ -75,16 +75,24 @@ class Project:
         return Feature(self, folder if folder.is_relative_to(self.root) else folder.resolve())
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)  # Nothing changes it once it is made.
 class Feature:
     """A feature's folder, and the names of the files in it."""
 
     project: Project
     folder: Path
 
-    @property
-    def root(self) -> Path:
-        return self.project.root
+    def __post_init__(self) -> None:
+        self.root = self.project.root
+        self.spec = self.folder / layout.SPEC
+        self.plan = self.folder / "plan.md"
+        self.tasks = self.folder / "tasks.md"
+        self.vectors_file = self.folder / layout.VECTORS
+        self.goldens = self.folder / "golden"
+        self.fixtures = self.folder / "fixtures"
+        self.acceptance_file = self.folder / layout.ACCEPTANCE
+        self.lock_file = self.folder / layout.LOCK
+        self.verification_file = self.folder / "verification.md"
 
     @property
     def name(self) -> str:
@@ -100,42 +108,6 @@ class Feature:
     def is_called(self, wanted: str) -> bool:
         """True for the whole name, the folder's name, or its leading number."""
         return wanted.rstrip("/") in (self.name, self.folder.name, self.folder.name.partition("-")[0])
-
-    @property
-    def spec(self) -> Path:
-        return self.folder / layout.SPEC
-
-    @property
-    def plan(self) -> Path:
-        return self.folder / "plan.md"
-
-    @property
-    def tasks(self) -> Path:
-        return self.folder / "tasks.md"
-
-    @property
-    def vectors_file(self) -> Path:
-        return self.folder / layout.VECTORS
-
-    @property
-    def goldens(self) -> Path:
-        return self.folder / "golden"
-
-    @property
-    def fixtures(self) -> Path:
-        return self.folder / "fixtures"
-
-    @property
-    def acceptance_file(self) -> Path:
-        return self.folder / layout.ACCEPTANCE
-
-    @property
-    def lock_file(self) -> Path:
-        return self.folder / layout.LOCK
-
-    @property
-    def verification_file(self) -> Path:
-        return self.folder / "verification.md"
 
 
 def find_project() -> Project:

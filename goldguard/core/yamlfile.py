@@ -7,6 +7,7 @@ and our own keys are found in any letter case.
 import json
 import re
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -20,7 +21,7 @@ from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
 
-from goldguard.core.errors import InputError, suggestion
+from goldguard.core.errors import InputError, errors_in, suggestion
 from goldguard.core.files import read_text
 from goldguard.core.values import MAX_DEPTH, canonical
 from goldguard.core.yamlscalar import Schema, fold, is_blank, scalar_text, scalar_value, types_of
@@ -45,11 +46,7 @@ class YamlFile:
         for step in steps:
             if isinstance(node, SequenceNode) and str(step).isdigit() and int(step) < len(node.value):
                 marked = node = node.value[int(step)]
-            elif isinstance(node, MappingNode) and (
-                pair := next(
-                    (pair for pair in node.value if fold(str(pair[0].value)) == fold(str(step))), None
-                )
-            ):
+            elif pair := entry_of(node, str(step)):
                 marked, node = pair
             else:
                 break
@@ -58,6 +55,12 @@ class YamlFile:
 
     def error(self, problem: str, remedy: str, *steps: str | int) -> InputError:
         return InputError(problem, remedy, self.path, self.line(*steps))
+
+
+def entry_of(node: Node | None, key: str) -> Sequence[Node]:
+    """The nodes of this key and of its value; empty unless `node` is a mapping that has it."""
+    pairs = node.value if isinstance(node, MappingNode) else []
+    return next((pair for pair in pairs if fold(str(pair[0].value)) == fold(key)), ())
 
 
 def read_yaml(path: Path, schema: Schema) -> YamlFile:
@@ -69,12 +72,13 @@ def read_yaml(path: Path, schema: Schema) -> YamlFile:
 
 
 def parse_yaml(text: str, path: Path, schema: Schema) -> YamlFile:
-    root = compose(text, path)
-    if root is None or is_blank(root):
-        return YamlFile(path, {})
-    if "*" in text:
-        _expanded_size(root, path, {})
-    document = YamlFile(path, _Reader(path).value(root, schema), root)
+    with errors_in(path):
+        root = _compose(text)
+        if root is None or is_blank(root):
+            return YamlFile(path, {})
+        if "*" in text:
+            _expanded_size(root, {})
+        document = YamlFile(path, _value(root, schema, 0), root)
     try:
         _validator(canonical(schema))(document.data)
     except fastjsonschema.JsonSchemaValueException as error:
@@ -87,107 +91,92 @@ def _validator(schema: str) -> Any:
     return fastjsonschema.compile(json.loads(schema), use_default=False)
 
 
-def compose(text: str, path: Path) -> Node | None:
+def _compose(text: str) -> Node | None:
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = MAX_DEPTH
     try:
         with warnings.catch_warnings(action="ignore"):
             root: Node | None = yaml.compose(text)
     except MaxDepthExceededError as error:
-        raise _too_deep(path, error.problem_mark.line + 1) from None
+        raise too_deep(error.problem_mark.line + 1) from None
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         opened = f" (from line {error.context_mark.line + 1})" if error.context_mark else ""
         reason = ", ".join(filter(None, [error.context and error.context + opened, error.problem]))
-        raise InputError(f"is not valid YAML: {reason}.", _syntax_remedy(text), path, mark.line + 1) from None
+        raise InputError(f"is not valid YAML: {reason}.", _syntax_remedy(text), line=mark.line + 1) from None
     except ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         problem = f"holds the control character U+{error.character:04X}."
-        raise InputError(problem, "Delete it, or write it as \\uXXXX in double quotes.", path, line) from None
+        raise InputError(problem, "Delete it, or write it as \\uXXXX in double quotes.", line=line) from None
     except (ValueError, AssertionError) as error:
-        raise InputError(f"is not valid YAML: {error}.", _SYNTAX_REMEDY, path) from None
+        raise InputError(f"is not valid YAML: {error}.", _SYNTAX_REMEDY) from None
     return root
 
 
-class _Reader:
-    def __init__(self, path: Path):
-        self.path = path
-
-    def value(self, node: Node, schema: Schema, depth: int = 0) -> Any:
-        if depth > MAX_DEPTH:
-            raise _too_deep(self.path, node.start_mark.line + 1)
-        if not _CORE_TAG.fullmatch(str(node.tag)):
-            raise self._error(
-                node, f"The tag '{node.tag}' has no JSON value.", "Quote the text, or drop the tag."
-            )
-        if isinstance(node, MappingNode):
-            return self._mapping(node, schema, depth)
-        if isinstance(node, SequenceNode):
-            return [self.value(item, schema.get("items", {}), depth + 1) for item in node.value]
-        assert isinstance(node, ScalarNode)
-        try:
-            return scalar_value(node, schema)
-        except ValueError as error:
-            raise self._error(
-                node, str(error), "Put text in quotes, and write a number in plain digits."
-            ) from None
-
-    def _mapping(self, node: MappingNode, schema: Schema, depth: int) -> dict[str, Any]:
-        known, others = schema.get("properties", {}), schema.get("additionalProperties", {})
-        merged: dict[str, Any] = {}
-        own: dict[str, Any] = {}
-        seen = set()
-        for key_node, item in node.value:
-            if str(key_node.tag).endswith(":merge"):
-                merged = self._merged(item, schema, depth) | merged
-                continue
-            key = self._key(key_node, schema)
-            if key in seen:
-                raise self._error(key_node, f"The key '{key}' appears twice.", "Keep one of them.")
-            seen.add(key)
-            if key in known and is_blank(item):
-                if not types_of(known[key]):
-                    raise self._error(
-                        key_node, f"'{key}' has no value.", 'Give one; null and "" are values too.'
-                    )
-                continue
-            own[key] = self.value(item, known.get(key, others), depth + 1)
-        return merged | own
-
-    def _merged(self, node: Node, schema: Schema, depth: int) -> dict[str, Any]:
-        merged: dict[str, Any] = {}
-        for source in node.value if isinstance(node, SequenceNode) else [node]:
-            if not isinstance(source, MappingNode):
-                raise self._error(source, "'<<' takes a mapping.", "Point it at an anchored mapping.")
-            merged = self.value(source, schema, depth + 1) | merged
-        return merged
-
-    def _key(self, node: Node, schema: Schema) -> str:
-        if not isinstance(node, ScalarNode):
-            raise self._error(node, "A key must be text.", "Put quotes around it.")
-        key = scalar_text(node)
-        if schema.get("additionalProperties") is not False:
-            return key
-        if fold(key) not in schema["properties"]:
-            remedy = "Put a space after the colon." if ":" in key else suggestion(key, schema["properties"])
-            raise self._error(node, f"Unknown key '{key}'.", remedy)
-        return fold(key)
-
-    def _error(self, node: Node, problem: str, remedy: str) -> InputError:
-        return InputError(problem, remedy, self.path, node.start_mark.line + 1)
+def _value(node: Node, schema: Schema, depth: int) -> Any:
+    if depth > MAX_DEPTH:
+        raise too_deep(node.start_mark.line + 1)
+    if not _CORE_TAG.fullmatch(str(node.tag)):
+        raise _error(node, f"The tag '{node.tag}' has no JSON value.", "Quote the text, or drop the tag.")
+    if isinstance(node, MappingNode):
+        return _mapping(node, schema, depth)
+    if isinstance(node, SequenceNode):
+        return [_value(item, schema.get("items", {}), depth + 1) for item in node.value]
+    assert isinstance(node, ScalarNode)
+    try:
+        return scalar_value(node, schema)
+    except ValueError as error:
+        raise _error(node, str(error), "Put text in quotes, and write a number in plain digits.") from None
 
 
-def _expanded_size(node: Node, path: Path, sizes: dict[int, int]) -> int:
+def _mapping(node: MappingNode, schema: Schema, depth: int) -> dict[str, Any]:
+    known, others = schema.get("properties", {}), schema.get("additionalProperties", {})
+    merged: dict[str, Any] = {}
+    own, seen = {}, set()
+    for key_node, item in node.value:
+        if str(key_node.tag).endswith(":merge"):
+            for source in item.value if isinstance(item, SequenceNode) else [item]:
+                if not isinstance(source, MappingNode):
+                    raise _error(source, "'<<' takes a mapping.", "Point it at an anchored mapping.")
+                merged = _value(source, schema, depth + 1) | merged
+            continue
+        key = _key(key_node, schema)
+        if key in seen:
+            raise _error(key_node, f"The key '{key}' appears twice.", "Keep one of them.")
+        seen.add(key)
+        if key not in known or not is_blank(item):
+            own[key] = _value(item, known.get(key, others), depth + 1)
+        elif not types_of(known[key]):
+            raise _error(key_node, f"'{key}' has no value.", 'Give one; null and "" are values too.')
+    return merged | own
+
+
+def _key(node: Node, schema: Schema) -> str:
+    if not isinstance(node, ScalarNode):
+        raise _error(node, "A key must be text.", "Put quotes around it.")
+    key = scalar_text(node)
+    if schema.get("additionalProperties") is not False:
+        return key
+    if fold(key) not in schema["properties"]:
+        remedy = "Put a space after the colon." if ":" in key else suggestion(key, schema["properties"])
+        raise _error(node, f"Unknown key '{key}'.", remedy)
+    return fold(key)
+
+
+def _error(node: Node, problem: str, remedy: str) -> InputError:
+    return InputError(problem, remedy, line=node.start_mark.line + 1)
+
+
+def _expanded_size(node: Node, sizes: dict[int, int]) -> int:
     """The size with aliases expanded; a huge one is refused. A loop fails later, on its depth."""
     if isinstance(node, ScalarNode):
         return 1 + len(node.value)
     if id(node) not in sizes:
         sizes[id(node)] = 1
         children = chain.from_iterable(node.value) if isinstance(node, MappingNode) else node.value
-        sizes[id(node)] += sum(_expanded_size(child, path, sizes) for child in children)
+        sizes[id(node)] += sum(_expanded_size(child, sizes) for child in children)
     if sizes[id(node)] > MAX_EXPANDED_BYTES:
-        problem = f"Aliases expand to over {MAX_EXPANDED_BYTES // 2**20} MB."
-        raise InputError(problem, "Use fewer of them.", path, node.start_mark.line + 1)
+        raise _error(node, f"Aliases expand to over {MAX_EXPANDED_BYTES // 2**20} MB.", "Use fewer of them.")
     return sizes[id(node)]
 
 
@@ -198,7 +187,7 @@ def _syntax_remedy(text: str) -> str:
     return "Replace its non-breaking spaces (U+00A0) with plain ones." if "\u00a0" in text else _SYNTAX_REMEDY
 
 
-def _too_deep(path: Path, line: int) -> InputError:
+def too_deep(line: int, path: Path | None = None) -> InputError:
     return InputError(f"is nested over the limit of {MAX_DEPTH} levels.", "Flatten the value.", path, line)
 
 

@@ -80,3 +80,8 @@ def _own_wording(block: Block) -> str:
     if block.cells:
         return " | ".join(map(plain, block.cells)).strip()
     return plain(block.text)
+
+
+def whole_text(*blocks: Block) -> str:
+    """The marked text of the blocks and of all in them, without code blocks."""
+    return "\n".join(part.text or " ".join(part.cells) for part in walk(blocks) if part.kind != "code")

@@ -4,21 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from goldguard.core.spec.blocks import STRONG, Block, plain
+from goldguard.core.spec.blocks import STRONG, Block, plain, whole_text
 from goldguard.core.spec.ids import Kind, Label, split_label
-from goldguard.core.spec.kinds import (
-    asks,
-    is_remark,
-    kind_of_item,
-    kind_of_label,
-    kind_of_section,
-    kind_of_title,
-    opening,
-)
+from goldguard.core.spec.kinds import kind_of_item, kind_of_label, kind_of_section, kind_of_title
 from goldguard.core.spec.outline import Section
 from goldguard.core.spec.regrouping import FIELD, regroup
-from goldguard.core.spec.steps import gherkin_scenarios, has_steps, opening_step, whole_text
-from goldguard.core.spec.vocabulary import ANSWER, role_of
+from goldguard.core.spec.steps import gherkin_scenarios, has_steps, opening_step
+from goldguard.core.spec.vocabulary import ANSWER, asks, is_remark, opening, role_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,12 +28,10 @@ class Candidate:
 
 def find_candidates(section: Section) -> Iterator[Candidate]:
     title = section.title
+    first = replace(title.block, text=title.label.rest) if title.label else title.block
     if title.label and (kind := kind_of_title(title.label, section)):
-        yield Candidate(
-            kind, title.label, [replace(title.block, text=title.label.rest)], section, is_over_ids=True
-        )
+        yield Candidate(kind, title.label, [first], section, is_over_ids=True)
     if kind := kind_of_section(section):
-        first = replace(title.block, text=title.label.rest) if title.label else title.block
         yield Candidate(kind, title.label, [first, *section.body()], section)
         # Within a requirement, only other ids and whole scenarios are criteria of their own.
         for part in _parts(section, section.blocks):

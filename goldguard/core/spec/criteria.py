@@ -1,19 +1,23 @@
 """The criteria of a spec, each with an id that edits elsewhere leave alone."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from goldguard.core.spec.blocks import Document, wording
+from goldguard.core.spec.blocks import UNSPACED_SCRIPT, Block, Document, wording
 from goldguard.core.spec.candidates import Candidate, find_candidates
 from goldguard.core.spec.document import read_document
 from goldguard.core.spec.groups import without_groups
 from goldguard.core.spec.ids import Kind
 from goldguard.core.spec.mentions import obliges, without_mentions
 from goldguard.core.spec.outline import Section, outline
-from goldguard.core.spec.unlisted import unlisted_lines
+from goldguard.core.spec.vocabulary import OBLIGES, fold, is_remark, word_pattern
 
 _STEMS = {"edge": "EDGE-", "requirement": "REQ-", "success": "SUCCESS-"}
+_SENTENCE = re.compile(rf"\S+ \S+ \S|[{UNSPACED_SCRIPT}]{{6}}")
+_ABSOLUTE = word_pattern("never, always, cannot, may not, jamais, nunca, niemals, 不得, 禁止")
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,12 @@ def find_criteria(document: Document) -> list[Criterion]:
 def find_unlisted(document: Document) -> list[int]:
     """The lines that read like requirements, but are no criteria for lack of an id."""
     root = outline(document)
-    return unlisted_lines(root, *_sorted_out(root, document))
+    listed, left_out = _sorted_out(root, document)
+    lines = {item.blocks[0].line for item in left_out if _is_statement(item)}
+    lines.update(block.line for block in _rules_in_prose(root))
+    for criterion in listed:
+        lines.difference_update(range(criterion.blocks[0].line, criterion.blocks[-1].end_line + 1))
+    return sorted(lines)
 
 
 def _sorted_out(root: Section, document: Document) -> tuple[list[Candidate], list[Candidate]]:
@@ -79,3 +88,23 @@ def _names(candidates: list[Candidate]) -> list[str]:
         uses[name] += 1
         names.append(name if uses[name] == 1 else f"{name}~{uses[name]}")
     return names
+
+
+def _is_statement(item: Candidate) -> bool:
+    """Whether an item is meant as a rule, even without a "must". A table may only hold data."""
+    first = item.blocks[0]
+    if obliges(item) or item.beside_ids:
+        return True
+    return first.kind == "item" and bool(_SENTENCE.search(wording([first])[:200]))
+
+
+def _rules_in_prose(root: Section) -> Iterator[Block]:
+    for section in root.walk():
+        if section.role not in ("requirement", "success"):
+            continue
+        for block in [section.title.block, *section.blocks]:
+            if block.kind != "paragraph" or is_remark(block.text):
+                continue
+            text = fold(wording([block]))
+            if not text.endswith(":") and (OBLIGES.search(text) or _ABSOLUTE.search(text)):
+                yield block

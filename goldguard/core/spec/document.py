@@ -7,11 +7,11 @@ from pathlib import Path
 from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 
-from goldguard.core.errors import InputError
+from goldguard.core.errors import InputError, errors_in
 from goldguard.core.files import read_text
 from goldguard.core.spec.blocks import Block, Document, walk
-from goldguard.core.spec.inline import MAX_MARKS, TooMuchMarkup, marked_text
-from goldguard.core.spec.parser import block_tokens, tidy
+from goldguard.core.spec.inline import marked_text
+from goldguard.core.spec.parser import BLOCK_PARSER, tidy
 
 MAX_SPEC_BYTES = 4 * 2**20
 
@@ -26,14 +26,14 @@ def read_document(path: Path) -> Document:
 
 def parse_document(text: str, path: Path) -> Document:
     """Parse text with LF line ends. The path is for messages."""
-    return Document(path, _TreeBuilder(tidy(text, path), path).blocks())
+    with errors_in(path):
+        return Document(path, _TreeBuilder(tidy(text)).blocks())
 
 
 class _TreeBuilder:
-    def __init__(self, text: str, path: Path):
-        self.path = path
+    def __init__(self, text: str):
         self.lines = text.split("\n")
-        self.tokens = _drain(block_tokens(text, path))
+        self.tokens = _drain(BLOCK_PARSER.parse(text))
 
     def blocks(self) -> list[Block]:
         """The blocks up to the end of the open container."""
@@ -70,7 +70,7 @@ class _TreeBuilder:
             indent = len(self.lines[start]) - len(self.lines[start].lstrip())
             end = items[-1].end_line if items else end
             return Block("list", start + 1, end, children=items, level=indent, ordered=token.tag == "ol")
-        text = self._marked(next(self.tokens).content, start)
+        text = marked_text(next(self.tokens).content, start + 1)
         next(self.tokens)
         # A rule typed right under a sentence does not make it a heading.
         if token.type == "paragraph_open" or (
@@ -101,22 +101,15 @@ class _TreeBuilder:
                 # GFM drops the cells that the header has no column for.
                 surplus = escapedSplit(self.lines[line].strip("> \t").removeprefix("|"))[len(sources) :]
                 sources += filter(str.strip, surplus)
-                cells = tuple(self._marked(source, line) for source in sources)
+                cells = tuple(marked_text(source, line + 1) for source in sources)
                 rows.append(Block("row", line + 1, line + 1, cells=cells))
         return Block("table", start + 1, end, children=rows[1:], cells=rows[0].cells)
-
-    def _marked(self, source: str, start: int) -> str:
-        try:
-            return marked_text(source)
-        except TooMuchMarkup:
-            problem = f"this paragraph is over the limit of {MAX_MARKS:,} pieces of mark-up."
-            raise InputError(problem, "Split it with blank lines.", self.path, start + 1) from None
 
     def _require_closed(self, fence: Token, start: int, end: int) -> None:
         closed = end - 1 > start and self.lines[end - 1].strip("> \t").startswith(fence.markup)
         if not closed and _HEADING_LINE.search(fence.content):
             problem = "this code block is never closed, so it hides the sections after it."
-            raise InputError(problem, f"End it with a line of {fence.markup[:10]}.", self.path, start + 1)
+            raise InputError(problem, f"End it with a line of {fence.markup[:10]}.", line=start + 1)
 
 
 def _drain(tokens: list[Token]) -> Iterator[Token]:

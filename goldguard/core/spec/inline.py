@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline, backtick
 from markdown_it.token import Token
 
+from goldguard.core.errors import InputError
 from goldguard.core.spec.blocks import CODE, END_CODE, END_STRONG, HIDDEN_BREAK, STRONG
 
 MAX_MARKS = 400_000
@@ -31,24 +32,26 @@ _TOKEN_TEXT = {
 }
 
 
-class TooMuchMarkup(Exception):
-    """The error for a paragraph with more marks than `MAX_MARKS`."""
-
-
-def marked_text(source: str) -> str:
-    source = "\n".join(line.strip() for line in source.split("\n"))
+def marked_text(source: str, line: int) -> str:
+    """The text with the marks of `blocks.py` for its emphasis and code. The line is for messages."""
+    source = "\n".join(map(str.strip, source.split("\n")))
     if not _MARKUP.search(source):
         return source
     if source.count("*") + source.count("_") > MAX_MARKS:
-        raise TooMuchMarkup
+        raise _too_much_markup(line)
     tokens: list[Token] = []
-    _PARSER.inline.parse(source, _PARSER, {"last_comment_end": source.rfind("-->")}, tokens)
+    _PARSER.inline.parse(source, _PARSER, {"line": line, "last_comment_end": source.rfind("-->")}, tokens)
     text = "".join(map(_token_text, tokens))
     if "**" not in text:
         return text
     pieces = re.split(f"({CODE}[^{END_CODE}]*{END_CODE})", text)
     pieces[::2] = [_UNPAIRED_STRONG.sub(rf"{STRONG}\1{END_STRONG}", prose) for prose in pieces[::2]]
     return "".join(pieces).strip(" ")
+
+
+def _too_much_markup(line: int) -> InputError:
+    problem = f"this paragraph is over the limit of {MAX_MARKS:,} pieces of mark-up."
+    return InputError(problem, "Split it with blank lines.", line=line)
 
 
 def _token_text(token: Token) -> str:
@@ -64,7 +67,7 @@ def _bound(state: StateInline, silent: bool) -> bool:
     if len(state.pending) > 1000:
         state.pushPending()
     if len(state.tokens) > MAX_MARKS:
-        raise TooMuchMarkup
+        raise _too_much_markup(state.env["line"])
     return False
 
 

@@ -2,24 +2,20 @@
 
 import re
 
-from goldguard.core.spec.blocks import END_STRONG, STRONG, Block, plain, walk
+from goldguard.core.spec.blocks import END_STRONG, STRONG, Block, plain, walk, whole_text
 from goldguard.core.spec.ids import Kind, Label, split_label
 from goldguard.core.spec.outline import Section
-from goldguard.core.spec.steps import gherkin_scenarios, has_steps, looks_like_steps, opening_step, whole_text
+from goldguard.core.spec.steps import gherkin_scenarios, has_steps, looks_like_steps, opening_step
 from goldguard.core.spec.titles import Rank
-from goldguard.core.spec.vocabulary import ANSWER, NOTE, NOTHING, OBLIGES, SHUTS_OUT, fold
-
-
-def opening(text: str) -> str:
-    return fold(plain(text[:80]))
-
-
-def asks(text: str) -> bool:
-    return "?" in text or "？" in text
-
-
-def is_remark(text: str) -> bool:
-    return bool(NOTE.match(opening(text)) or NOTHING.fullmatch(opening(text)))
+from goldguard.core.spec.vocabulary import (
+    ANSWER,
+    OBLIGES,
+    SHUTS_OUT,
+    asks,
+    fold,
+    is_remark,
+    opening,
+)
 
 
 def kind_of_section(section: Section) -> Kind | None:

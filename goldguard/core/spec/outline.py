@@ -9,7 +9,7 @@ from goldguard.core.spec.ids import split_label
 from goldguard.core.spec.regrouping import regroup
 from goldguard.core.spec.run_ons import separate
 from goldguard.core.spec.titles import Rank, Title, title_of
-from goldguard.core.spec.vocabulary import NOT_A_GROUP, SHUTS_OUT, Role, fold
+from goldguard.core.spec.vocabulary import NOT_A_GROUP, SHUTS_OUT, Role, asks, fold
 
 
 @dataclass(eq=False, slots=True)
@@ -77,7 +77,7 @@ def _is_detail(title: Title, open_sections: list[Section], following: Block | No
     if title.level not in (Rank.ROLE, Rank.GROUP) or title.opens_criterion or following is None:
         return False
     owners = [s.title for s in open_sections if s.title.level == Rank.GROUP and s.title.opens_criterion]
-    if not owners or title.role not in (None, "scenario") or re.search("[?？]", title.block.text):
+    if not owners or title.role not in (None, "scenario") or asks(title.block.text):
         return False
     if title.role == "scenario" and not (owners[0].label and owners[0].label.kind):
         return False
@@ -140,7 +140,7 @@ def _find_unnamed_edge_cases(root: Section) -> None:
             continue
         if last.title.is_story or last.title.role or last.title.opens_criterion or last.title.has_priority:
             continue
-        asks = any(re.search("[?？]", item.text) for block in last.blocks for item in block.children)
-        if asks or "user story" not in fold(before.block.text):
+        has_question = any(asks(item.text) for block in last.blocks for item in block.children)
+        if has_question or "user story" not in fold(before.block.text):
             for section in last.walk():
                 section.role = "edge"

@@ -4,16 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from goldguard.core.spec.blocks import END_STRONG, STRONG, Block, count_breaks, unmarked
+from goldguard.core.spec.blocks import END_STRONG, STRONG, Block, count_breaks, unmarked, whole_text
 from goldguard.core.spec.ids import leading_label, split_label
-from goldguard.core.spec.steps import (
-    gherkin_scenarios,
-    has_steps,
-    has_then,
-    opening_step,
-    states_result,
-    whole_text,
-)
+from goldguard.core.spec.steps import gherkin_scenarios, has_steps, has_then, opening_step, states_result
 
 _REMARK = rf"(?: ?{STRONG}?(?:[(（][^()\n]{{1,80}}[)）]|\[P\d\]){END_STRONG}?)?"
 # An emphasised name at the start of a line, which a colon or the line's end follows.

@@ -3,18 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Literal
 
-from goldguard.core.spec.blocks import CODE, END_STRONG, STRONG, Block, walk
+from goldguard.core.spec.blocks import CODE, END_STRONG, STRONG, Block
 from goldguard.core.spec.vocabulary import AND, GIVEN, RETURNS, SCENARIO, THEN, WHEN, fold
-
-Keyword = Literal["given", "when", "then", "and"]
 
 # Only the first scenario gets more of a background, or the text would grow as their product.
 _MAX_REPEATED_BACKGROUND = 300
 
 _OPENING = re.compile(rf"[\W_]{{0,6}}(?:(?P<given>{GIVEN})|(?P<when>{WHEN})|(?P<then>{THEN})|(?P<and>{AND}))")
-_KEYWORDS: dict[str | None, Keyword] = {"given": "given", "when": "when", "then": "then", "and": "and"}
 _THEN = re.compile(THEN)
 _WHEN = re.compile(WHEN)
 _RESULT = re.compile(
@@ -28,9 +24,10 @@ _GHERKIN_TITLE = re.compile(rf"(?:{SCENARIO}|example)\s*[\d.]*\s*:")
 _GHERKIN_GROUP = re.compile(r"(?:feature|rule|background|contexte?o?|antecedentes|grundlage|背景|배경)\s*:")
 
 
-def opening_step(text: str) -> Keyword | None:
+def opening_step(text: str) -> str | None:
+    """The keyword that the text starts with, in English: "given", "when", "then" or "and"."""
     match = _OPENING.match(fold(text[:40]))
-    return _KEYWORDS[match.lastgroup] if match else None
+    return match.lastgroup if match else None
 
 
 def has_then(text: str) -> bool:
@@ -54,10 +51,6 @@ def has_steps(text: str) -> bool:
 def looks_like_steps(text: str) -> bool:
     """True for three short emphasised words, the first at the start: the template in any language."""
     return text.startswith(STRONG) and len(_SHORT_STRONG.findall(text)) >= 3
-
-
-def whole_text(*blocks: Block) -> str:
-    return "\n".join(part.text or " ".join(part.cells) for part in walk(blocks) if part.kind != "code")
 
 
 def gherkin_scenarios(code: Block) -> list[Block]:

@@ -8,7 +8,7 @@ from goldguard.core.spec.blocks import Block, plain
 from goldguard.core.spec.ids import Label, leading_label
 from goldguard.core.spec.regrouping import FIELD
 from goldguard.core.spec.steps import has_steps, opening_step
-from goldguard.core.spec.vocabulary import ANSWER, SCENARIO, STORY, Role, fold, role_of
+from goldguard.core.spec.vocabulary import ANSWER, SCENARIO, STORY, Role, asks, fold, role_of
 
 _NUMBERING = re.compile(r"^[\W_]*(?:\d+(?:\.\d+)*[.)、]? )?[\W_]*")
 _STORY = re.compile(
@@ -85,8 +85,8 @@ def _from_field(block: Block, name: str, is_alone: bool) -> Title:
         is_cut_off = title.role == "scenario" or block.text[len(name) :].lstrip("\x02\x03:： ")[:1] == "("
         title.role = title.role if is_cut_off else None
     if not title.role:
-        asks = bool(re.search("[?？]", block.text)) and not ANSWER.match(fold(name) + ":")
-        title.level = Rank.GROUP if is_alone or asks or title.opens_criterion else Rank.FIELD
+        is_question = asks(block.text) and not ANSWER.match(fold(name) + ":")
+        title.level = Rank.GROUP if is_alone or is_question or title.opens_criterion else Rank.FIELD
     return title
 
 

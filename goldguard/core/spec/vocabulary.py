@@ -5,6 +5,8 @@ import re
 import unicodedata
 from typing import Literal
 
+from goldguard.core.spec.blocks import plain
+
 Role = Literal["scenario", "requirement", "success", "edge", "stories", "aside"]
 
 _ACCENTS = re.compile("[\u0300-\u0337\u0339-\u036f]")  # U+0338 is the stroke that turns = into ≠.
@@ -23,6 +25,10 @@ def any_of(words: str) -> str:
     latin = "|".join(word for word in choices if word.isascii()) or "(?!)"
     other = "|".join(word for word in choices if not word.isascii()) or "(?!)"
     return f"(?:(?<![a-z])(?:{latin})(?![a-z])|{other})"
+
+
+def word_pattern(words: str) -> re.Pattern[str]:
+    return re.compile(any_of(words))
 
 
 GIVEN = any_of("""
@@ -56,11 +62,10 @@ STORY = any_of("""
     ユーザー?ストーリー, ストーリー, (?:사용자|유저) ?(?:스토리|이야기), 스토리
 """)
 
-_OBLIGES = any_of("""
+OBLIGES = word_pattern("""
     must, shall, should, doit, doivent, deben?, devem?, devono, muss, mussen, 必[须須], 해야,
     なければ
 """)
-OBLIGES = re.compile(_OBLIGES)
 NOTE = re.compile(rf"\W*{any_of('notes?, nota, remarque, hinweis, 注意?, [备備][注註], 참고')}\W*:")
 _NOTHING = any_of("""
     none, n/?a, tbd, todo, not applicable, none identified, aucun, ninguno, nenhum, nessuno, keine,
@@ -73,15 +78,12 @@ _ANSWER = any_of("""
 """)
 ANSWER = re.compile(rf"\W*{_ANSWER}\s*:|\s*(?:→|->|=>)")
 # Asides that cannot be the name of a group of edge cases or success criteria.
-NOT_A_GROUP = re.compile(
-    any_of("scope, non[ -]?goals, assumptions, notes, checklist, clarifications, entities")
-)
+NOT_A_GROUP = word_pattern("scope, non[ -]?goals, assumptions, notes, checklist, clarifications, entities")
 # Asides whose subsections hold no criteria, whatever their titles.
-_SHUTS_OUT = any_of("""
+SHUTS_OUT = word_pattern("""
     scope, non[ -]?goals, future, checklist, guidelines, traceability, perimetre, alcance, escopo,
     ambito, [范範][围圍], 清[单單], チェックリスト, 체크리스트
 """)
-SHUTS_OUT = re.compile(_SHUTS_OUT)
 
 _ROLE_WORDS: dict[Role, str] = {
     "aside": """
@@ -137,7 +139,7 @@ _ROLE_WORDS: dict[Role, str] = {
         需求, 要求, 要件, 요구 ?사항
     """,
 }
-_ROLES = {role: re.compile(any_of(words)) for role, words in _ROLE_WORDS.items()}
+_ROLES = {role: word_pattern(words) for role, words in _ROLE_WORDS.items()}
 
 
 def role_of(title: str) -> Role | None:
@@ -147,3 +149,16 @@ def role_of(title: str) -> Role | None:
     if "aside" in roles and not re.search(r"[&,/(与與和及と]|\b(?:and|et|y|e|und|및)\b", title):
         return "aside"
     return roles[0] if roles else None
+
+
+def opening(text: str) -> str:
+    """The start of a text, in the form that these patterns match."""
+    return fold(plain(text[:80]))
+
+
+def asks(text: str) -> bool:
+    return "?" in text or "？" in text
+
+
+def is_remark(text: str) -> bool:
+    return bool(NOTE.match(opening(text)) or NOTHING.fullmatch(opening(text)))
