@@ -1,6 +1,5 @@
 """`drift`: the oracle's stages, one after the other."""
 
-import hashlib
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from goldguard.core.artifacts import Workspace
 from goldguard.core.removal import remove_tree
 from goldguard.core.shards import Shard
-from goldguard.core.values import canonical
+from goldguard.core.values import digest_of
 from goldguard.golden.model.outputs import COUNTEREXAMPLES, DRIFT, DRIFT_REPORT
 from goldguard.golden.model.records import Drift
 from goldguard.golden.stages.compare import compare
@@ -72,7 +71,7 @@ def measure_shard(
 
 def seed_of_code(workspace: Workspace) -> int:
     """A seed that repeats for the same code and changes with it, so that its inputs cannot be memorised."""
-    return int(hashlib.sha256(canonical(workspace.code_hashes()).encode()).hexdigest()[:8], 16)
+    return int(digest_of(workspace.code_hashes())[:8], 16)
 
 
 def _remove_all_but(folder: Path, kept: set[str]) -> None:

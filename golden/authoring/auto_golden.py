@@ -1,22 +1,26 @@
 """A golden that a model writes from the spec alone, checked on examples that it has not all seen."""
 
 import re
+import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
+from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
+from goldguard.core.confinement.openings import Openings
 from goldguard.core.errors import InputError
 from goldguard.core.files import read_text, write_atomic
-from goldguard.core.project import Feature
+from goldguard.core.project import Feature, Project
 from goldguard.core.terminal import clipped
 from goldguard.core.values import spelled
 from goldguard.golden.authoring.holdout import Holdout, describe_target, holdout_for, shape
 from goldguard.golden.authoring.model import Model, prompt, strict_object
-from goldguard.golden.authoring.trial import try_golden
 from goldguard.golden.comparison.expectations import describe_expected, describe_outcome
 from goldguard.golden.model.goldens import golden_path, is_as_the_model_wrote_it, is_vacant, marked
 from goldguard.golden.model.records import Outcome, Vector, is_pure
 from goldguard.golden.model.targets import Target
 from goldguard.golden.results.judge import asked_of_golden, describe_input, golden_objection
+from goldguard.golden.runners.choice import golden_file_runner
 from goldguard.golden.runners.function import golden_input
 
 _ANSWER = strict_object(code={"type": "string"})
@@ -25,6 +29,12 @@ _LONGEST_EXAMPLE = 4000
 _NO_EXAMPLE = (
     "No vector of this target has an expected value from the spec, so nothing vouches for the golden."
 )
+# What an interpreter needs to start. Any other variable may be a secret.
+_NEEDED = re.compile(
+    r"PATH|HOME|LANG|LC_\w+|TZ|(?:DY)?LD_LIBRARY_PATH|PYTHON(?:HOME|DONTWRITEBYTECODE|IOENCODING)"
+    r"|PYENV_(?:ROOT|VERSION)|ASDF_(?:DIR|DATA_DIR|PYTHON_VERSION)"
+)
+_MOST_LIMITS = 2
 
 
 @dataclass(frozen=True)
@@ -56,7 +66,7 @@ def ask_for_golden(feature: Feature, target: Target, vectors: Sequence[Vector], 
     code = model.ask(prompt("golden", spec=holdout.spec, target=about), _ANSWER)["code"]
     code = re.sub(r"\r\n?", "\n", fenced[1] if (fenced := _FENCED.fullmatch(code)) else code)
     source = marked(code, model.endpoint.model)
-    outcomes = try_golden(feature, target, source, vectors)
+    outcomes = _try_golden(feature, target, source, vectors)
     problems = [] if holdout.withheld else [_NO_EXAMPLE]
     problems += dict.fromkeys(map(model.without_key, _problems(target, vectors, outcomes)))
     return Candidate(source, problems, len(vectors), len(holdout.shown))
@@ -89,3 +99,27 @@ def _problems(target: Target, vectors: Sequence[Vector], outcomes: Sequence[Outc
             wrong = f"expected {clipped(expected, 200)}, got {clipped(describe_outcome(outcome), 200)}"
         place = f"{vector['id']}, on {clipped(describe_input(vector), 200)}: "
         yield wrong if outcome.get("unloaded") else place + wrong
+
+
+def _try_golden(feature: Feature, target: Target, source: str, vectors: Sequence[Vector]) -> list[Outcome]:
+    """Run a golden that nobody has read yet, confined to a folder of its own and without our variables.
+
+    The outcomes stop short once it has hit a limit twice.
+    """
+    with tempfile.TemporaryDirectory(prefix="goldguard-") as name:
+        folder = Path(name).resolve()
+        path = folder / "golden" / f"{target.name}.py"
+        write_atomic(path, source)
+        confinement = replace(
+            confinement_of(feature.project), project=Project(folder), top=folder, openings=Openings()
+        )
+        outcomes: list[Outcome] = []
+        with (
+            golden_file_runner(feature, target, path, folder) as golden,
+            ConfinedSupervisor(confinement, 1) as supervisor,
+        ):
+            env = {key: text for key, text in golden.env.items() if _NEEDED.fullmatch(key)}
+            runner = golden.moved(folder, env)
+            while len(outcomes) < len(vectors) and sum("limit" in item for item in outcomes) < _MOST_LIMITS:
+                outcomes += runner.answer(vectors[len(outcomes) :], supervisor.run)
+        return outcomes

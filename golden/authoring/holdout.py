@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, zip_longest
 from pathlib import Path
 
 from goldguard.core.spec.document import parse_document
 from goldguard.core.values import Json, canonical, spelled
+from goldguard.golden.generation.shape import interleaved
 from goldguard.golden.literals import find_examples
 from goldguard.golden.model.records import Vector
 from goldguard.golden.model.targets import Target
@@ -55,7 +55,7 @@ def holdout_for(target: Target, vectors: Sequence[Vector], spec: str, path: Path
     by_answer: dict[str, list[Vector]] = {}
     for vector in ordered:
         by_answer.setdefault(canonical(asked_of_golden(vector, target)), []).append(vector)
-    mixed = [vector for vector in chain.from_iterable(zip_longest(*by_answer.values())) if vector]
+    mixed = list(interleaved(by_answer.values()))
     half = (len(mixed) + 1) // 2
     withheld, shown = mixed[:half], mixed[half:][:_MOST_SHOWN]
     return Holdout(_masked(spec, path, [golden_input(vector) for vector in withheld]), shown, withheld)

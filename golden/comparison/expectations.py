@@ -1,18 +1,23 @@
 """Whether one run did what its vector, or its golden, says."""
 
 import re
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from goldguard.core.terminal import clipped
 from goldguard.core.values import Json, spelled
 from goldguard.golden.comparison.matchers import escaped, searches_text
 from goldguard.golden.comparison.printed import bare_text
-from goldguard.golden.comparison.values import NOTHING, Comparison, Tolerance, compare
-from goldguard.golden.model.records import EXPECTATIONS, Difference, Outcome, Status, Vector
+from goldguard.golden.comparison.values import NOTHING, Comparison, Finding, Tolerance, compare
+from goldguard.golden.model.records import (
+    EXPECTATIONS,
+    Outcome,
+    Vector,
+    has_failed,
+    has_value,
+)
 
 # The keys of records.EXPECTATIONS, and "fails": any exception or non-zero exit will do.
-Expected = dict[str, Any]
+Expected = dict[str, Json]
 
 _TRACEBACK_END = re.compile(r"^([\w.]+)(?::.*)?$", re.MULTILINE)
 _NODE_STACK = re.compile(r"^(\w+)(?: \[(\w+)\])?(?::.*)?\n    at .*:\d+:\d+", re.MULTILINE)
@@ -24,32 +29,12 @@ _SHOWN = 2000
 NO_ORACLE = "Nothing says what is right: give the vector an expected value, or write the target's golden."
 
 
-@dataclass(frozen=True)
-class Finding:
-    """What one check of a run found."""
-
-    status: Status
-    drift: float
-    match: str
-    reason: str = ""
-    differences: list[Difference] = field(default_factory=list)
-
-    @staticmethod
-    def of(comparison: Comparison, reason: str = "") -> "Finding":
-        status: Status = "FAIL" if comparison.drift else "PASS"
-        return Finding(status, comparison.drift, comparison.match, reason, comparison.differences)
-
-
 def expected_by(vector: Vector) -> Expected:
-    return {key: vector.get(key) for key in EXPECTATIONS if key in vector}
+    return {key: cast(Json, vector.get(key)) for key in EXPECTATIONS if key in vector}
 
 
 def expected_like(golden: Outcome) -> Expected:
     return {"output": escaped(golden["value"])}
-
-
-def has_failed(outcome: Outcome) -> bool:
-    return "raised" in outcome or outcome.get("exit", 0) != 0
 
 
 def is_unimplemented(outcome: Outcome) -> bool:
@@ -104,7 +89,7 @@ def _describe_part(key: str, wanted: Any) -> str:
 def describe_outcome(outcome: Outcome) -> str:
     if "raised" in outcome:
         return f"raised {outcome['raised']['types'][0]}: {outcome['raised']['message']}".removesuffix(": ")
-    if "value" in outcome and not has_failed(outcome):
+    if has_value(outcome):
         return clipped(spelled(outcome["value"]), _SHOWN)
     return f"exited with status {outcome['exit']}" if "exit" in outcome else NOTHING
 

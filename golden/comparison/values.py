@@ -10,7 +10,7 @@ from goldguard.core.terminal import clipped
 from goldguard.core.values import Json, spelled
 from goldguard.golden.comparison.matchers import ANY, is_number, matcher_in, regex_finds
 from goldguard.golden.comparison.pairing import unpaired
-from goldguard.golden.model.records import Difference
+from goldguard.golden.model.records import Difference, Status
 
 MAX_DIFFERENCES = 20
 NOTHING = "nothing"
@@ -59,6 +59,29 @@ class Comparison:
     drift: float
     match: str
     differences: list[Difference] = field(default_factory=list)
+
+    @staticmethod
+    def over(by_item: list[list[Difference]], total: int, mismatch: str) -> "Comparison":
+        """The comparison of `total` items, such as files. Its drift is the share of them that differ."""
+        if found := [difference for differences in by_item for difference in differences]:
+            return Comparison(sum(map(bool, by_item)) / total, mismatch, found)
+        return Comparison(0.0, "exact")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What one check of a run found."""
+
+    status: Status
+    drift: float
+    match: str
+    reason: str = ""
+    differences: list[Difference] = field(default_factory=list)
+
+    @staticmethod
+    def of(comparison: Comparison, reason: str = "") -> "Finding":
+        status: Status = "FAIL" if comparison.drift else "PASS"
+        return Finding(status, comparison.drift, comparison.match, reason, comparison.differences)
 
 
 def compare(

@@ -7,15 +7,14 @@ from itertools import islice
 
 from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.values import Json
-from goldguard.golden.comparison.expectations import check, expected_like, has_failed, raised_one_of
+from goldguard.golden.comparison.expectations import Expected, check, expected_like, raised_one_of
 from goldguard.golden.comparison.values import Tolerance
 from goldguard.golden.generation.budget import TimeBudget
-from goldguard.golden.generation.false_alarms import is_portable, nudged_inputs
+from goldguard.golden.generation.false_alarms import InheritedMatchers, is_portable, nudged_inputs
 from goldguard.golden.generation.hints import Hints
-from goldguard.golden.generation.inherited import InheritedMatchers
 from goldguard.golden.generation.leaves import compact
 from goldguard.golden.generation.probes import Answer, Probe, PythonProbe
-from goldguard.golden.model.records import Outcome, Vector
+from goldguard.golden.model.records import Outcome, Vector, has_value
 from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.command import encoded_input
 from goldguard.golden.runners.python import runs_on_python
@@ -165,7 +164,7 @@ class InputChecker:
         return not trial.rejection
 
     def _rejection(self, answer: Answer) -> str:
-        if "value" in answer and not answer.get("exit"):
+        if has_value(answer):
             return "unportable" if self._needs_portable and not is_portable(answer["value"]) else ""
         for word in (SLOW, "invalid"):
             if word in answer:
@@ -188,9 +187,9 @@ class InputChecker:
         for trial, nudged in pairs:
             if not nudged.answer and not nudged.rejection:
                 trial.rejection = SLOW
-            elif "value" in nudged.answer and not has_failed(nudged.answer):
+            elif has_value(nudged.answer):
                 output = self.inherited.output(trial.answer)
-                expected = expected_like(trial.answer) if output is None else {"output": output}
+                expected: Expected = expected_like(trial.answer) if output is None else {"output": output}
                 if check(expected, nudged.answer, self._tolerance).drift:
                     trial.rejection = "rounding"
 

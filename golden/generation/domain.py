@@ -1,7 +1,9 @@
 """The inputs that a target takes: as declared, or as its examples suggest."""
 
+import builtins
+import difflib
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import partial
@@ -9,18 +11,25 @@ from typing import Any
 
 import fastjsonschema
 
-from goldguard.core.values import Json
+from goldguard.core.errors import InputError
+from goldguard.core.project import Feature
+from goldguard.core.values import Json, parts_of, without_entries
 from goldguard.core.yamlscalar import Schema
-from goldguard.golden.comparison.expectations import has_failed
-from goldguard.golden.generation.arity import has_fixed_length
 from goldguard.golden.generation.checker import InputChecker
-from goldguard.golden.generation.inferred import Inference
+from goldguard.golden.generation.inferred import Inference, has_fixed_length
 from goldguard.golden.generation.schemas import FORMATS, shape_of_schema
 from goldguard.golden.generation.shape import Shape, either
 from goldguard.golden.generation.type_names import schema_of_type
+from goldguard.golden.model.goldens import has_python_golden
+from goldguard.golden.model.records import has_failed
 from goldguard.golden.model.targets import Target
+from goldguard.golden.vectors.file import VectorFile
 
 _VAGUE: tuple[Schema, ...] = ({"type": "array"}, {"type": "object"}, {})
+_REMEDIES = {
+    "input_type": "Write a type such as list[int], dict[str, float] or tuple[str, int | None].",
+    "input_schema": "Give a JSON Schema, such as {type: integer, minimum: 1}, and no input_type beside it.",
+}
 
 
 @dataclass(frozen=True)
@@ -102,7 +111,7 @@ def _annotated(annotations: Sequence[str], examples: Sequence[Json]) -> Shape | 
 
 
 def _validator(schema: Schema) -> Callable[[Json], bool]:
-    parts = list(_parts(schema))
+    parts = [part for part in parts_of(schema) if isinstance(part, dict)]
     if any(isinstance(part.get("$ref"), str) and not part["$ref"].startswith("#") for part in parts):
         raise ValueError("a $ref must point into the schema itself, as in #/$defs/item")
     unknown = {part["format"] for part in parts if isinstance(part.get("format"), str)} - FORMATS.keys()
@@ -113,7 +122,9 @@ def _validator(schema: Schema) -> Callable[[Json], bool]:
             _parses, datetime.fromisoformat, r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)"
         ),
     }
-    validate = fastjsonschema.compile(_without_ids(schema), formats=formats, use_default=False)
+    # The validator would fetch an id's address to resolve a reference.
+    local = without_entries(schema, lambda key, item: key in ("$id", "id") and isinstance(item, str))
+    validate = fastjsonschema.compile(local, formats=formats, use_default=False)
 
     def admits(value: Json) -> bool:
         try:
@@ -132,18 +143,38 @@ def _parses(parse: Callable[[str], object], pattern: str, text: str) -> bool:
         return False
 
 
-def _parts(schema: Any) -> Iterator[Schema]:
-    if isinstance(schema, dict):
-        yield schema
-    for inner in schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ():
-        yield from _parts(inner)
+def refuse_bad_declarations(feature: Feature, authored: VectorFile) -> None:
+    """Check what each target declares about its inputs and errors, before anything is generated."""
+    for name, target in authored.targets.items():
+        try:
+            check_declaration(target)
+        except ValueError as error:
+            key = "input_type" if target.input_schema is None else "input_schema"
+            problem = f"{key} cannot be used: {error}."
+            raise _error_at(feature, authored, name, key, problem, _REMEDIES[key]) from None
+        if target.errors and has_python_golden(feature, name) and (typo := _misspelt_error(feature, target)):
+            problem = f"The golden raises no '{typo[0]}', so the inputs that it refuses would go unchecked."
+            raise _error_at(feature, authored, name, "errors", problem, f"Did you mean '{typo[1]}'?")
 
 
-def _without_ids(schema: Any) -> Any:
-    """The schema without ids, whose addresses the validator would fetch to resolve a reference."""
-    if isinstance(schema, list):
-        return list(map(_without_ids, schema))
-    if not isinstance(schema, dict):
-        return schema
-    is_id = [key for key in ("$id", "id") if isinstance(schema.get(key), str)]
-    return {key: _without_ids(item) for key, item in schema.items() if key not in is_id}
+def _misspelt_error(feature: Feature, target: Target) -> tuple[str, str] | None:
+    """A name that is unknown, and nearly one that is known. A library's own exception is neither."""
+    sources = (path.read_text("utf-8", "replace") for path in feature.goldens.rglob("*.py") if path.is_file())
+    words = {word for source in sources for word in re.findall(r"\b[A-Z]\w+", source)}
+    known = words | {name for name, value in vars(builtins).items() if isinstance(value, type)}
+    by_folded = {name.casefold(): name for name in known}
+    for name in (error.rpartition(".")[2] for error in target.errors):
+        if name not in known and (meant := difflib.get_close_matches(name.casefold(), by_folded, 1, 0.88)):
+            return name, by_folded[meant[0]]
+    return None
+
+
+def _error_at(
+    feature: Feature, authored: VectorFile, target: str, key: str, problem: str, remedy: str
+) -> InputError:
+    """An error in the file that states this key of the target."""
+    if key in authored.file.data.get("targets", {}).get(target, {}):
+        return authored.file.error(problem, remedy, "targets", target, key)
+    if key in authored.file.data.get("settings", {}):
+        return authored.file.error(problem, remedy, "settings", key)
+    return feature.project.settings.file.error(problem, remedy, key)

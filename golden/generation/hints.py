@@ -42,12 +42,8 @@ def golden_hints(feature: Feature, target: Target) -> Hints:
     for path in [golden_path(feature, target.name), *sorted(feature.goldens.glob("_*.py"))]:
         with suppress(OSError, SyntaxError, ValueError, RecursionError):
             statements += ast.parse(path.read_bytes()).body
-    return read_hints(ast.Module(statements, []))
-
-
-def read_hints(tree: ast.AST) -> Hints:
     hints = Hints()
-    for node in _relevant_nodes(tree):
+    for node in _relevant_nodes(ast.Module(statements, [])):
         number = _folded(node)
         if number is not None and abs(number) <= INT32:
             hints.numbers.append(number)

@@ -6,17 +6,21 @@ from typing import Any
 
 from goldguard.core.values import Json
 from goldguard.golden.comparison.matchers import is_number
+from goldguard.golden.generation.checker import InputChecker, Trial
 from goldguard.golden.generation.hints import Hints
 from goldguard.golden.generation.lists import List, Tuple
 from goldguard.golden.generation.mappings import Map, Struct
 from goldguard.golden.generation.numbers import Decimal, Integer
 from goldguard.golden.generation.shape import BOOLEAN, NULL, Either, Shape, either
 from goldguard.golden.generation.texts import Text
+from goldguard.golden.model.records import has_value
 
 # The keys and indexes that lead to a place; None stands for any.
 Path = tuple[str | int | None, ...]
 # The enclosing structs, by the identity of each example object that they were made from.
 _Enclosing = dict[int, Struct]
+_Change = Callable[[list[Any]], list[Any]]
+_LONGEST_TUPLE = 8
 
 
 def plain_values() -> Shape:
@@ -154,3 +158,45 @@ def _with_descendants(objects: list[Any], keys: set[str]) -> list[dict[str, Json
             item for item in _flattened(list(node.values())) if type(item) is dict and item.keys() == keys
         ]
     return found
+
+
+def has_fixed_length(checker: InputChecker, examples: Sequence[Trial], path: Path, size: int) -> bool:
+    """True for a tuple: the golden refuses fewer items, and refuses or ignores more."""
+    if size > _LONGEST_TUPLE:
+        return False
+    shorter: list[_Change] = [lambda _: []]
+    shorter += [] if None in path else [lambda items: items[:-1], lambda items: items[1:]]
+    longer: list[_Change] = [lambda items: items * 2, lambda items: [*items, items[0]]]
+    longer += [lambda items: [*items, _far(items[-1], 1)], lambda items: [*items, _far(items[-1], -1)]]
+    # Parallel lists may only change their length together.
+    places = dict.fromkeys([path, (*path[:-1], None) if path else path])
+    tries = [
+        (example, change in longer, _resized(example.value, place, size, change))
+        for example in examples[:3]
+        for place in places
+        for change in shorter + longer
+    ]
+    trials = checker.try_all(value for example, _, value in tries if value != example.value)
+    for example, is_longer, value in tries:
+        for trial in (trial for trial in trials if trial.value == value and has_value(trial.answer)):
+            if not is_longer or trial.answer["value"] != example.answer.get("value"):
+                return False
+    return True
+
+
+def _far(item: Any, way: int) -> Any:
+    if type(item) in (int, float):
+        return item + 99 * way
+    return item * 3 if isinstance(item, str) and way > 0 else item
+
+
+def _resized(value: Json, path: Path, size: int, change: _Change) -> Json:
+    if not path:
+        return change(value) if isinstance(value, list) and len(value) == size else value
+
+    def inner(step: str | int, item: Json) -> Json:
+        return _resized(item, path[1:], size, change) if path[0] in (None, step) else item
+
+    if isinstance(value, dict):
+        return {key: inner(key, item) for key, item in value.items()}
+    return [inner(at, item) for at, item in enumerate(value)] if isinstance(value, list) else value

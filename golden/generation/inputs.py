@@ -12,10 +12,9 @@ from goldguard.core.terminal import counted
 from goldguard.golden.generation.checker import SLOW, InputChecker, Trial
 from goldguard.golden.generation.domain import Domain, domain_of
 from goldguard.golden.generation.hints import golden_hints
-from goldguard.golden.generation.nearby import near_examples
 from goldguard.golden.generation.probes import BrokenGolden, open_probe
 from goldguard.golden.generation.randomness import RandomSource
-from goldguard.golden.generation.search import Search, generated_inputs
+from goldguard.golden.generation.search import Search, generated_inputs, near_examples
 from goldguard.golden.literals import find_input_types
 from goldguard.golden.model.records import Coverage, GenerationSummary, Outcome, Vector, is_pure
 from goldguard.golden.model.targets import DEFAULT, Target

@@ -5,28 +5,31 @@ Tracing would do without a rewrite, but its events differ between Python version
 """
 
 import ast
-from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 # A mark is a site's number times this, plus what happened there.
 WAYS = 32
 _ORDERED = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
+_SECOND_ARGUMENTS = {"min": "right", "max": "right", "divmod": "divisor"}
 
 
-@dataclass
-class Instrumented:
-    """The rewritten source."""
+class Instrumented(NamedTuple):
+    """The rewritten source, and the line of each mark that stands for a branch."""
 
     source: str
-    # The line of each mark that stands for a branch.
-    branches: dict[int, int] = field(default_factory=dict)
+    branches: dict[int, int]
 
 
-def instrumented(source: bytes, detailed: bool) -> Instrumented:
-    """The source with calls that count steps and, if `detailed`, mark branches."""
+def instrumented(path: Path, detailed: bool) -> Instrumented:
+    """The golden with calls that count steps and, if `detailed`, mark branches."""
     rewriter = _Tracer() if detailed else _Counter()
-    tree = ast.fix_missing_locations(rewriter.visit(ast.parse(source)))
-    return Instrumented(ast.unparse(tree), rewriter.branches)
+    try:
+        tree = ast.fix_missing_locations(rewriter.visit(ast.parse(path.read_bytes())))
+        return Instrumented(ast.unparse(tree), rewriter.branches)
+    except (OSError, SyntaxError, ValueError, RecursionError):
+        # The project's Python may be newer than ours. It then runs the file as it is.
+        return Instrumented("", {})
 
 
 def _call(name: str, site: int, *arguments: ast.expr) -> ast.Call:
@@ -96,9 +99,7 @@ class _Tracer(_Counter):
             return _call("truth", self.site(), node) if len(node.ops) == 1 else node
         sites = [self.site() for _ in node.ops]
         node.left = _call("left", sites[0], node.left)
-        node.comparators = [
-            _call("right", site, side) for site, side in zip(sites, node.comparators, strict=True)
-        ]
+        node.comparators = [_call("right", *side) for side in zip(sites, node.comparators, strict=True)]
         return node
 
     def visit_BinOp(self, node: ast.BinOp) -> Any:
@@ -119,15 +120,10 @@ class _Tracer(_Counter):
 
     def visit_Call(self, node: ast.Call) -> Any:
         self.generic_visit(node)
-        match node:
-            case ast.Call(func=ast.Name(id="min" | "max" | "divmod" as name), args=[one, other]) if not any(
-                isinstance(argument, ast.Starred) for argument in node.args
-            ):
-                site = self.site()
-                node.args = [
-                    _call("left", site, one),
-                    _call("divisor" if name == "divmod" else "right", site, other),
-                ]
+        second = _SECOND_ARGUMENTS.get(node.func.id) if isinstance(node.func, ast.Name) else None
+        if second and len(node.args) == 2 and ast.Starred not in map(type, node.args):
+            site = self.site()
+            node.args = [_call("left", site, node.args[0]), _call(second, site, node.args[1])]
         return node
 
     visit_IfExp = visit_If

@@ -1,10 +1,9 @@
 """Reading and rewriting the numbers and texts inside a value."""
 
 import json
-from collections.abc import Callable
 from typing import Any
 
-from goldguard.core.values import Json
+from goldguard.core.values import Json, rewritten
 
 # Keys keep their order, which a program can see.
 compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -27,16 +26,6 @@ def leaves_of(value: Json, keys: bool = False) -> list[Any]:
 
 def numbers_in(value: Json) -> list[float]:
     return [leaf for leaf in leaves_of(value) if type(leaf) in (int, float)]
-
-
-def rewritten(value: Json, change: Callable[[Any], Any], keys: bool = False) -> Json:
-    """The value with each leaf changed, in the order of `leaves_of`."""
-    if isinstance(value, list):
-        return [rewritten(item, change, keys) for item in value]
-    if isinstance(value, dict):
-        return {change(key) if keys else key: rewritten(item, change, keys) for key, item in value.items()}
-    changed: Json = change(value)
-    return changed
 
 
 def with_leaf(value: Json, at: int, leaf: Json) -> Json:

@@ -6,19 +6,18 @@ import math
 import signal
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import TypedDict, cast
 
 from goldguard.core.child import Launch, Limits, Run
 from goldguard.core.project import Feature
 from goldguard.core.values import MAX_DEPTH, Json
-from goldguard.golden.generation.instrument import Instrumented, instrumented
+from goldguard.golden.generation.instrument import instrumented
 from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.choice import golden_runner
 from goldguard.golden.runners.function import WORKERS, FunctionRunner, replies_of, unanswered
-from goldguard.golden.runners.runner import ProcessRunner
+from goldguard.golden.runners.runner import Runner
 
 _STEPS_A_SECOND = 10_000
 _FRAMES = 300
@@ -57,7 +56,7 @@ def open_probe(feature: Feature, target: Target, args: list[str]) -> Iterator["P
 class Probe:
     """A way to ask any golden, which it sees only from outside."""
 
-    def __init__(self, runner: ProcessRunner, args: list[str]):
+    def __init__(self, runner: Runner, args: list[str]):
         self.runner, self.args = runner, args
         self.batch_size = 500 if runner.is_warm else 1
         # Which of `generate` and `valid` the golden has, once it was asked something.
@@ -80,6 +79,8 @@ class PythonProbe(Probe):
     def __init__(self, runner: FunctionRunner, args: list[str]):
         super().__init__(runner, args)
         self.setup, self.batch_size = runner.setup, 5000
+        golden = Path(str(self.setup["golden"]))
+        self.traced, self.counted = instrumented(golden, detailed=True), instrumented(golden, detailed=False)
         # Until the examples have shown what the golden needs, it has all the target's time.
         timeout = runner.target.timeout
         self.budget: dict[str, Json] = {"steps": math.inf, "cpu_seconds": timeout, "idle_seconds": timeout}
@@ -99,14 +100,6 @@ class PythonProbe(Probe):
             # The first call may import a large library.
             "warm_up": example,
         }
-
-    @cached_property
-    def traced(self) -> Instrumented:
-        return self._instrumented(detailed=True)
-
-    @cached_property
-    def counted(self) -> Instrumented:
-        return self._instrumented(detailed=False)
 
     def ask(self, requests: Sequence[str], detailed: bool, run: Run) -> list[Answer]:
         target = self.runner.target
@@ -135,10 +128,3 @@ class PythonProbe(Probe):
         is_slow = finished.fault or finished.status == -signal.SIGPROF
         answers.append({"slow": True} if is_slow else unanswered(finished))
         return answers[: len(requests)]
-
-    def _instrumented(self, detailed: bool) -> Instrumented:
-        try:
-            return instrumented(Path(str(self.setup["golden"])).read_bytes(), detailed)
-        except (OSError, SyntaxError, ValueError, RecursionError):
-            # The project's Python may be newer than ours. It then runs the file as it is.
-            return Instrumented("")

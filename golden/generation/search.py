@@ -1,15 +1,15 @@
 """One round of generation: explore with the golden's feedback, choose the best, then fill up."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from goldguard.core.values import Json
 from goldguard.golden.generation.boundaries import Boundaries
-from goldguard.golden.generation.checker import InputChecker, Trial
+from goldguard.golden.generation.checker import SLOW, InputChecker, Trial
 from goldguard.golden.generation.domain import Domain
 from goldguard.golden.generation.hints import is_sendable
-from goldguard.golden.generation.leaves import compact, leaves_of
+from goldguard.golden.generation.leaves import compact, leaves_of, with_leaf
 from goldguard.golden.generation.probes import PythonProbe
 from goldguard.golden.generation.randomness import RandomSource
 from goldguard.golden.generation.shape import interleaved
@@ -23,6 +23,9 @@ _TRIES_AN_INPUT = 6
 
 # An input to vary, with its numbers and texts.
 _Parent = tuple[Json, list[float], list[str]]
+_NEAR_STEPS = (-1, 1, -2, 2)
+_AT_ONCE = 40
+_MOST_SLOW = 40
 
 
 class Search:
@@ -128,3 +131,31 @@ def _parent(value: Json) -> _Parent:
     numbers = [leaf for leaf in leaves if type(leaf) in (int, float) and abs(leaf) < 1e18]
     texts = [leaf for leaf in leaves_of(value, keys=True)[:40] if isinstance(leaf, str) and is_sendable(leaf)]
     return value, numbers, texts
+
+
+def near_examples(
+    checker: InputChecker, domain: Domain, kept: Sequence[Trial], count: int
+) -> tuple[list[Trial], bool]:
+    """Up to `count` inputs for a golden that is slow on most, and whether they are all that it is fast on."""
+    checker.budget.lift_ceilings()
+    reached = [*domain.examples, *(trial.value for trial in kept)]
+    seen = {trial.spelling for trial in [*checker.examples, *kept]}
+    found: list[Trial] = []
+    slow = 0
+    while reached:
+        steps = (step for value in reached for step in _neighbours(value) if domain.holds(step))
+        new = (step for step in steps if compact(step) not in seen)
+        before = len(found)
+        while values := list(islice(new, _AT_ONCE)):
+            trials = checker.try_all(values, seen, detailed=True)
+            found += [trial for trial in trials if not trial.rejection]
+            slow += sum(trial.rejection == SLOW for trial in trials)
+            if len(found) >= count or slow > _MOST_SLOW or checker.budget.is_over:
+                return found[:count], False
+        reached = [trial.value for trial in found[before:]]
+    return found, slow > 0
+
+
+def _neighbours(value: Json) -> Iterator[Json]:
+    numbers = [(at, leaf) for at, leaf in enumerate(leaves_of(value)) if type(leaf) is int]
+    return (with_leaf(value, at, number + step) for step in _NEAR_STEPS for at, number in numbers)

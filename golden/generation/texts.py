@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
 from goldguard.core.values import Json
-from goldguard.golden.generation.dates import DATE, moved_date
 from goldguard.golden.generation.patterns import matching_text
 from goldguard.golden.generation.randomness import TINY, RandomSource
 from goldguard.golden.generation.shape import Shape, interleaved
-from goldguard.golden.generation.text_edits import Vocabulary, edited
+from goldguard.golden.generation.text_edits import DATE, Vocabulary, edited, moved_date
 
 _Item = TypeVar("_Item")
 

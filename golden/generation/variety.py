@@ -7,6 +7,7 @@ from itertools import chain
 
 from goldguard.golden.generation.checker import Trial
 from goldguard.golden.generation.shape import interleaved
+from goldguard.golden.model.records import has_value
 
 _EDGE_SHARE = 0.35
 _NOVEL_SHARE = 0.55
@@ -53,7 +54,7 @@ def _turns(kinds: Sequence[Hashable]) -> list[float]:
 
 
 def _kind(trial: Trial, words: Collection[str]) -> Hashable:
-    if "value" not in trial.answer or trial.answer.get("exit"):
+    if not has_value(trial.answer):
         return "refused"
     answer = trial.answer["value"]
     if answer is None or isinstance(answer, bool) or (isinstance(answer, str) and answer in words):

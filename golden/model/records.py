@@ -207,3 +207,12 @@ def is_pure(vector: Vector) -> bool:
 def is_made_up(vector: Vector) -> bool:
     """True for a generated input, also one that the user has kept. A sandbox has its own isolation."""
     return vector["origin"] == "generated" or (vector.get("confined", False) and is_pure(vector))
+
+
+def has_failed(outcome: Outcome) -> bool:
+    return "raised" in outcome or outcome.get("exit", 0) != 0
+
+
+def has_value(outcome: Outcome) -> bool:
+    """True for a run that answered. A program that fails has printed a value too."""
+    return "value" in outcome and not has_failed(outcome)

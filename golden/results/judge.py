@@ -11,19 +11,17 @@ from goldguard.core.values import spelled
 from goldguard.golden.comparison.expectations import (
     NO_ORACLE,
     Expected,
-    Finding,
     check,
     describe_expected,
     describe_outcome,
     expected_by,
     expected_like,
-    has_failed,
     is_unimplemented,
     raised_one_of,
 )
 from goldguard.golden.comparison.matchers import BadMatcher
-from goldguard.golden.comparison.values import Tolerance
-from goldguard.golden.model.records import Outcome, Result, State, Vector
+from goldguard.golden.comparison.values import Finding, Tolerance
+from goldguard.golden.model.records import Outcome, Result, State, Vector, has_failed
 from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.python import runs_on_python
 from goldguard.golden.sandbox.fixture import Fixture

@@ -1,9 +1,12 @@
-"""A drift result for people, on the terminal and in `drift-report.md`: failures first, then the gaps."""
+"""Vectors and their drift for people, on the terminal and in Markdown: failures first, then the gaps."""
 
 from goldguard.core import markdown
 from goldguard.core.confinement.openings import REFUSAL
 from goldguard.core.terminal import clipped, counted, say
-from goldguard.golden.model.records import Drift, GenerationSummary, Result, StoredCriterion
+from goldguard.golden.comparison.expectations import describe_expected, expected_by
+from goldguard.golden.model.outputs import VectorsHeader
+from goldguard.golden.model.records import Drift, GenerationSummary, Result, StoredCriterion, Vector
+from goldguard.golden.results.judge import describe_input
 
 _ON_TERMINAL = 10
 _IN_REPORT = 200
@@ -179,3 +182,37 @@ def _uncovered(drift: Drift) -> list[StoredCriterion]:
 def _rounded(drift: float) -> str:
     """The drift in two decimals. One that fails is never shown as zero."""
     return "<0.01" if 0 < drift < 0.005 else f"{drift:.2f}"
+
+
+def vector_listing(header: VectorsHeader, vectors: list[Vector], drafts: list[Vector]) -> str:
+    """The text of `test-vectors.md`."""
+    vectors = [vector for vector in vectors if vector["origin"] != "generated"]
+    sections = [
+        f"# Vectors of {markdown.plain(header['feature'])}",
+        _vector_table(vectors) if vectors else "There are none.",
+    ]
+    if header["generated"]:
+        lines = generation_lines(header["generated"])
+        sections += ["## Generated, in vectors.jsonl", *map(markdown.plain, lines)]
+    if drafts:
+        sections += ["## Drafts, not run", _vector_table(drafts)]
+    if header["dismissed"]:
+        rows = ([markdown.plain(str(text)) for text in literal.values()] for literal in header["dismissed"])
+        sections += ["## Dismissed literals", markdown.table(["Id", "From", "Reason"], rows)]
+    return "\n\n".join(sections) + "\n"
+
+
+def _vector_table(vectors: list[Vector]) -> str:
+    rows = (
+        [
+            markdown.code_cell(vector["id"]),
+            markdown.plain(", ".join(vector["covers"])),
+            markdown.plain(vector["target"]),
+            markdown.code_cell(clipped(describe_input(vector), 120)),
+            markdown.code_cell(clipped(describe_expected(expected_by(vector)) or "as the golden", 120))
+            + (" (snapshot)" if vector.get("snapshot") else ""),
+            markdown.plain(vector.get("source", "")),
+        ]
+        for vector in vectors
+    )
+    return markdown.table(["Id", "Covers", "Target", "Input", "Expected", "From"], rows)

@@ -1,6 +1,6 @@
 """Spreading vectors over processes, in a way that does not depend on the number of jobs."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from goldguard.core.child import Run
@@ -25,6 +25,7 @@ class Subject:
     """
 
     runner: Runner
+    in_sandbox: Callable[[Vector, Runner, Run], Outcome] | None = None  # For a vector with side effects.
     is_python_golden: bool = False
     most_limits: int | None = None
     limits_hit: int = 0
@@ -37,6 +38,9 @@ class Subject:
     def answer_all(self, vectors: Sequence[Vector], supervisor: Supervisor) -> list[Outcome]:
         """Every vector's outcome. A crash or a hang costs the one vector; a new process takes the rest."""
         run = self._run_for(vectors[0], supervisor)
+        if not is_pure(vectors[0]):
+            assert self.in_sandbox, "Side effects never happen outside a sandbox."
+            return [self.in_sandbox(vector, self.runner, run) for vector in vectors]
         outcomes: list[Outcome] = []
         limits_hit, most = 0, len(vectors)
         while len(outcomes) < len(vectors):
@@ -63,7 +67,6 @@ class Subject:
         return {"fault": reason, "not_run": True}
 
     def _run_for(self, vector: Vector, supervisor: Supervisor) -> Run:
-        assert is_pure(vector) or self.runner.has_sandboxes, "Side effects never happen outside a sandbox."
         if not isinstance(supervisor, ConfinedSupervisor):
             assert not is_made_up(vector), "A made-up input never runs outside confinement."
             return supervisor.run

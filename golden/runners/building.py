@@ -4,11 +4,11 @@ import os
 import re
 from pathlib import Path
 
-from goldguard.core import builds, layout
+from goldguard.core import builds
 from goldguard.core.builds import FailedBuild
 from goldguard.core.child import Run
 from goldguard.core.filetypes import COMPILED, JAVASCRIPT, is_source
-from goldguard.core.git import git_paths
+from goldguard.core.git import is_tracked
 from goldguard.core.light.disk import NOT_SOURCE
 from goldguard.core.tree import code_files
 from goldguard.golden.model.targets import Target
@@ -56,8 +56,8 @@ def _newer_source(root: Path, word: str) -> str | None:
         return None
     if name.endswith(JAVASCRIPT) and name not in code_files(root):
         suffixes: tuple[str, ...] = JAVASCRIPT
-    elif not is_source(name) and _is_binary_program(root / name) and not _is_tracked(root, name):
-        suffixes = COMPILED
+    elif not is_source(name) and _is_binary_program(root / name) and not is_tracked(root, name):
+        suffixes = COMPILED  # The time of a committed one says nothing: a checkout writes in any order.
     else:
         return None
     built = (root / name).stat().st_mtime_ns
@@ -68,8 +68,3 @@ def _newer_source(root: Path, word: str) -> str | None:
 def _is_binary_program(path: Path) -> bool:
     with path.open("rb") as file:
         return (os.access(path, os.X_OK) or path.suffix == ".jar") and b"\0" in file.read(1000)
-
-
-def _is_tracked(root: Path, name: str) -> bool:
-    """True for a committed file, whose time says nothing: a checkout writes them in no useful order."""
-    return bool(layout.git_folder(str(root)) and git_paths(root, "ls-files", "--", f":(literal){name}"))

@@ -13,10 +13,10 @@ from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.command import CommandRunner
 from goldguard.golden.runners.function import FunctionRunner
 from goldguard.golden.runners.python import entry_files
-from goldguard.golden.runners.runner import ProcessRunner
+from goldguard.golden.runners.runner import Runner
 
 
-def real_runner(feature: Feature, target: Target, run_build: Run | None = None) -> ProcessRunner:
+def real_runner(feature: Feature, target: Target, run_build: Run | None = None) -> Runner:
     if target.real_cmd:
         return CommandRunner(feature.root, target, target.real_cmd, run_build=run_build)
     if not target.call:
@@ -30,7 +30,7 @@ def real_runner(feature: Feature, target: Target, run_build: Run | None = None) 
     return FunctionRunner(feature.root, target, setup, run_build=run_build)
 
 
-def golden_runner(feature: Feature, target: Target) -> ProcessRunner:
+def golden_runner(feature: Feature, target: Target) -> Runner:
     """The runner of a target that has a golden."""
     path = golden_path(feature, target.name)
     if not target.golden_cmd:
@@ -41,7 +41,7 @@ def golden_runner(feature: Feature, target: Target) -> ProcessRunner:
     return CommandRunner(feature.root, target, target.golden_cmd, is_golden=True)
 
 
-def golden_file_runner(feature: Feature, target: Target, path: Path, imports_from: Path) -> ProcessRunner:
+def golden_file_runner(feature: Feature, target: Target, path: Path, imports_from: Path) -> Runner:
     setup = {"root": str(imports_from), "golden": str(path), "under_test": entry_files(feature.root, target)}
     return FunctionRunner(feature.root, target, setup, is_golden=True)
 

@@ -18,7 +18,7 @@ from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.model.targets import INPUT_PLACEHOLDER
 from goldguard.golden.runners import go
 from goldguard.golden.runners.building import build
-from goldguard.golden.runners.runner import ProcessRunner, decoded, stopped, streams_of, with_refusals
+from goldguard.golden.runners.runner import Runner, decoded, stopped, streams_of, with_refusals
 
 _INTERPRETER = re.compile(
     r"(?:python|pypy)[\d.]*|node|deno|bun|tsx|ts-node|(?:ba|da|z|k)?sh|ruby|perl|php|java"
@@ -33,7 +33,7 @@ def encoded_input(value: Json) -> bytes:
 
 
 @dataclass
-class CommandRunner(ProcessRunner):
+class CommandRunner(Runner):
     """A runner of a `real_cmd` or a `golden_cmd`."""
 
     command: list[str]

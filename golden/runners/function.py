@@ -10,7 +10,7 @@ from goldguard.core.child import Finished, Launch, Run
 from goldguard.core.filetypes import JAVASCRIPT
 from goldguard.core.values import MAX_DEPTH
 from goldguard.golden.model.records import Outcome, Vector
-from goldguard.golden.runners.runner import ProcessRunner, stopped, streams_of, with_refusals
+from goldguard.golden.runners.runner import Runner, stopped, streams_of, with_refusals
 
 WORKERS = Path(__file__).resolve().parent.parent / "workers"
 
@@ -18,7 +18,7 @@ _ENCODER = json.JSONEncoder(check_circular=False)
 
 
 @dataclass
-class FunctionRunner(ProcessRunner):
+class FunctionRunner(Runner):
     """A runner of a `call` or a Python golden.
 
     Its worker reads `setup` and one request a line, and replies first that it loaded, then to each.

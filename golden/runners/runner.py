@@ -17,22 +17,15 @@ from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.building import obstacle_to_running
 
 
+@dataclass
 class Runner(ABC):
     """One side of one target: its real code or its golden. A `with` block starts and stops it."""
 
+    root: Path
+    target: Target
+    is_golden: bool = field(default=False, kw_only=True)
+    run_build: Run | None = field(default=None, kw_only=True)  # What a mutant's builds go through.
     is_warm = True  # Whether one process can answer many vectors.
-    has_sandboxes = False
-
-    @abstractmethod
-    def start(self) -> None:
-        """Do what all answers need, such as a build."""
-
-    @abstractmethod
-    def answer(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]:
-        """The outcomes of as many vectors as one process gets to: at least the first."""
-
-    def stop(self) -> None:  # noqa: B027
-        """Release what was held between answers. By now the processes that `run` started are gone."""
 
     def __enter__(self) -> Self:
         self.start()
@@ -41,17 +34,8 @@ class Runner(ABC):
     def __exit__(self, *_: object) -> None:
         self.stop()
 
-
-@dataclass
-class ProcessRunner(Runner):
-    """A runner that builds the code and starts processes of it. A mutant's builds go through `run_build`."""
-
-    root: Path
-    target: Target
-    is_golden: bool = field(default=False, kw_only=True)
-    run_build: Run | None = field(default=None, kw_only=True)
-
     def start(self) -> None:
+        """Do what all answers need, such as a build."""
         self.unbuilt: FailedBuild | None = None
         if not self.is_golden:
             self.unbuilt = obstacle_to_running(self.root, self.target, self.run_build)
@@ -60,6 +44,9 @@ class ProcessRunner(Runner):
         self.cwd = self.root
         self.env: Mapping[str, str] = project_environment(self.root, self.python)
 
+    def stop(self) -> None:  # noqa: B027
+        """Release what was held between answers. By now the processes that `run` started are gone."""
+
     def moved(self, cwd: Path, env: Mapping[str, str]) -> Self:
         """A copy of this started runner whose processes get another folder and other variables."""
         runner = copy.copy(self)
@@ -67,6 +54,7 @@ class ProcessRunner(Runner):
         return runner
 
     def answer(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]:
+        """The outcomes of as many vectors as one process gets to: at least the first."""
         if failed := self.unbuilt:
             return [{"fault": failed.reason, "stderr": failed.output, "unloaded": True} for _ in vectors]
         return self._answer(vectors, run)

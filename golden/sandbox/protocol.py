@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
-from goldguard.golden.comparison.expectations import Finding
-from goldguard.golden.comparison.values import Tolerance
+from goldguard.golden.comparison.values import Finding, Tolerance
 from goldguard.golden.model.records import Difference, State, Vector
 from goldguard.golden.sandbox.network import Network
 

@@ -7,7 +7,7 @@ import re
 import shutil
 import tempfile
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -18,9 +18,9 @@ from goldguard.core.confinement.confined import has_network_filter, run_filtered
 from goldguard.core.confinement.openings import read_openings
 from goldguard.core.project import Project
 from goldguard.core.removal import remove_tree
-from goldguard.golden.model.records import Outcome, Vector, is_pure
+from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.runners.python import path_from_root
-from goldguard.golden.runners.runner import ProcessRunner, Runner
+from goldguard.golden.runners.runner import Runner
 from goldguard.golden.sandbox import network
 from goldguard.golden.sandbox.files.kind import SEED
 from goldguard.golden.sandbox.fixture import Fixture
@@ -63,7 +63,7 @@ class Sandboxes:
                 self._shared[make] = make(self._cleanup)
             return self._shared[make]
 
-    def answer(self, vector: Vector, runner: ProcessRunner, run: Run) -> Outcome:
+    def answer(self, vector: Vector, runner: Runner, run: Run) -> Outcome:
         fixture = self.fixtures[vector.get("fixture", "")]
         if reason := fixture.why_unsupported(vector):
             return {"unsupported": reason}
@@ -82,9 +82,7 @@ class Sandboxes:
             remove_tree(folder)
         return outcome
 
-    def _run_in(
-        self, folder: Path, fixture: Fixture, vector: Vector, runner: ProcessRunner, run: Run
-    ) -> Outcome:
+    def _run_in(self, folder: Path, fixture: Fixture, vector: Vector, runner: Runner, run: Run) -> Outcome:
         if fixture.template and (template := self.templates / fixture.template).exists():
             shutil.copytree(template, folder, symlinks=True, dirs_exist_ok=True)
         parts = [fixture.parts[name] for name in fixture.kinds_for(vector)]
@@ -116,28 +114,6 @@ class Sandboxes:
         port, run = sandbox.network.port, partial(sandbox.network.run, run)
         launch = dataclasses.replace(launch, own_folders=[sandbox.folder], own_ports=[port] if port else [])
         return run_filtered(read_openings(self.project), run, launch) if self._is_filtered else run(launch)
-
-
-@dataclasses.dataclass
-class SandboxedRunner(Runner):
-    """A runner that gives each vector with side effects a sandbox, and passes the others through."""
-
-    inner: ProcessRunner
-    sandboxes: Sandboxes
-    has_sandboxes = True
-
-    def start(self) -> None:
-        self.inner.start()
-        self.is_warm = self.inner.is_warm
-
-    def answer(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]:
-        if is_pure(vectors[0]):
-            return self.inner.answer(vectors, run)
-        return [self.sandboxes.answer(vectors[0], self.inner, run)]
-
-    def stop(self) -> None:
-        self.inner.stop()
-        self.sandboxes.close()
 
 
 def _temporary_folder(cleanup: ExitStack) -> Path:

@@ -2,8 +2,7 @@
 
 import re
 
-from goldguard.golden.comparison.expectations import Finding
-from goldguard.golden.comparison.values import MAX_DIFFERENCES, Tolerance
+from goldguard.golden.comparison.values import MAX_DIFFERENCES, Finding, Tolerance
 from goldguard.golden.model.records import Outcome, State, Vector
 from goldguard.golden.sandbox.fixture import Fixture
 from goldguard.golden.sandbox.http.kind import NOT_INTERCEPTED, UNROUTED

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from goldguard.core.values import Json
+from goldguard.core.values import Json, rewritten, without_entries
 from goldguard.golden.generation.domain import Domain
-from goldguard.golden.generation.leaves import compact, leaves_of, numbers_in, rewritten
+from goldguard.golden.generation.leaves import compact, leaves_of, numbers_in
 from goldguard.golden.generation.numbers import Integer
 from goldguard.golden.generation.shape import interleaved
 from goldguard.golden.generation.texts import Text
@@ -78,7 +78,5 @@ def _replaced(value: Json, changes: dict[Any, Any]) -> Json:
     return rewritten(value, lambda leaf: changes.get((type(leaf), leaf), leaf), keys=True)
 
 
-def _without_key(value: Json, unwanted: str) -> Json:
-    if isinstance(value, dict):
-        return {key: _without_key(item, unwanted) for key, item in value.items() if key != unwanted}
-    return [_without_key(item, unwanted) for item in value] if isinstance(value, list) else value
+def _without_key(value: Json, unwanted: str) -> Any:
+    return without_entries(value, lambda key, _: key == unwanted)

@@ -4,17 +4,16 @@ from dataclasses import replace
 
 from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.secrets import holds_secret
-from goldguard.golden.comparison.expectations import check, describe_outcome, expected_like, has_failed
+from goldguard.golden.comparison.expectations import check, describe_outcome, expected_like
 from goldguard.golden.comparison.values import Tolerance
 from goldguard.golden.generation.checker import ID_PREFIX
 from goldguard.golden.generation.inputs import TargetInfo
-from goldguard.golden.model.records import Outcome, Result
+from goldguard.golden.model.records import Outcome, Result, has_failed
 from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.choice import golden_runner, real_runner
 from goldguard.golden.runners.python import runs_on_python
 from goldguard.golden.runners.runner import Runner
-from goldguard.golden.shrinking.kinds import LIMIT
-from goldguard.golden.shrinking.shrinker import Case, Shrinker
+from goldguard.golden.shrinking.shrinker import LIMIT, Case, Shrinker
 from goldguard.golden.vectors.entries import Entry, entry_yaml
 
 NONDETERMINISTIC = "nondeterministic"

@@ -1,5 +1,6 @@
-"""Shrinking one failing input against the golden and any runner."""
+"""Which failures count as the same one, and shrinking an input while it fails in that way."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -8,18 +9,22 @@ from itertools import islice
 from goldguard.core.values import Json
 from goldguard.golden.generation.checker import InputChecker, Trial
 from goldguard.golden.generation.domain import Domain
-from goldguard.golden.model.records import Outcome, Result, Vector
+from goldguard.golden.model.records import Outcome, Result, Vector, has_failed
 from goldguard.golden.results.judge import judge
 from goldguard.golden.runners.runner import Runner
 from goldguard.golden.shrinking.candidates import smaller
 from goldguard.golden.shrinking.choices import Choices
-from goldguard.golden.shrinking.kinds import failure_kind
 
 # Counts, so that the result is the same on any machine. The clock only ends what is very slow.
 _PROCESSES = 300
 _LIMITS_HIT = 8
 _SECONDS = 30
 _WARM_STEPS, _COLD_STEPS = 120, 30
+GOLDEN_FAULT = "golden"
+NOT_RUN = "not run"
+LIMIT = "limit: "
+
+_EXCEPTION = re.compile(r"^(?:[\w.]*\.)?(\w*(?:Error|Exception)|panic)\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -86,3 +91,19 @@ class Shrinker:
 
     def _case(self, vector: Vector, golden: Outcome, real: Outcome) -> Case:
         return Case(vector, golden, real, judge(vector, self.checker.target, golden, real))
+
+
+def failure_kind(result: Result, golden: Outcome, real: Outcome) -> str:
+    """The way in which it failed. It is coarse on purpose: one bug gives many different wrong answers."""
+    if result["match"].startswith("golden"):
+        return GOLDEN_FAULT
+    if "not_run" in real:
+        return NOT_RUN
+    if "fault" in real:
+        return LIMIT + real["limit"] if "limit" in real else "no answer"
+    if "raised" in real:
+        return f"raised {real['raised']['types'][0]}"
+    if has_failed(real):
+        named = _EXCEPTION.findall(real.get("stderr", ""))
+        return f"raised {named[-1]}" if named else f"exit status {real['exit']}"
+    return "not refused" if has_failed(golden) else "wrong answer"

@@ -21,7 +21,7 @@ from goldguard.golden.model.outputs import (
 from goldguard.golden.model.records import Drift, Outcome, Result, Vector
 from goldguard.golden.results.judge import judge
 from goldguard.golden.results.report import drift_markdown
-from goldguard.golden.shrinking.kinds import failure_kind
+from goldguard.golden.shrinking.shrinker import failure_kind
 from goldguard.golden.stages.extract import USUAL_SEEDS, targets_in
 from goldguard.golden.stages.sandbox_up import read_fixtures
 from goldguard.golden.stages.snapshots import mark_pending

@@ -13,13 +13,13 @@ from goldguard.core.project import Feature
 from goldguard.core.shards import Shard
 from goldguard.core.spec import Criterion, find_criteria, read_document
 from goldguard.golden.generation.checker import ID_PREFIX
-from goldguard.golden.generation.declarations import refuse_bad_declarations
+from goldguard.golden.generation.domain import refuse_bad_declarations
 from goldguard.golden.generation.inputs import Generated, TargetInfo, generate, target_info
 from goldguard.golden.model.goldens import golden_files, has_golden, refuse_misnamed_goldens
 from goldguard.golden.model.outputs import CRITERIA, VECTOR_LIST, VECTORS, Criteria, VectorsHeader
 from goldguard.golden.model.records import DismissedLiteral, StoredCriterion, Vector, is_made_up, is_pure
 from goldguard.golden.model.targets import Target
-from goldguard.golden.results.listing import vector_listing
+from goldguard.golden.results.report import vector_listing
 from goldguard.golden.stages.snapshots import awaiting_snapshots
 from goldguard.golden.vectors.file import VectorFile, read_vector_file
 from goldguard.golden.vectors.literal import read_literals

@@ -1,7 +1,7 @@
 """`run-golden` and `run-real`: every vector's outcome on one side."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from types import MappingProxyType
 
@@ -22,7 +22,6 @@ from goldguard.golden.model.outputs import (
 from goldguard.golden.model.records import Outcome
 from goldguard.golden.runners.batches import Subject, limits_allowed, run_vectors
 from goldguard.golden.runners.choice import golden_runner, real_runner
-from goldguard.golden.sandbox.sandboxes import SandboxedRunner
 from goldguard.golden.stages.extract import targets_in
 from goldguard.golden.stages.sandbox_up import open_sandboxes
 from goldguard.golden.stages.snapshots import suggest_snapshots
@@ -38,11 +37,11 @@ def run_golden(
     """Run the goldens, and return how many vectors had one. With `keep_in`, the sandboxes are left there."""
     feature, targets = workspace.feature, targets_in(workspace.read_header(VECTORS))
     sandboxes, subjects = open_sandboxes(workspace, "golden", keep_in), {}
-    with ExitStack() as runners:
+    with closing(sandboxes), ExitStack() as runners:
         for name, target in targets.items():
             if has_golden(feature, target):
-                runner = runners.enter_context(SandboxedRunner(golden_runner(feature, target), sandboxes))
-                subjects[name] = Subject(runner, is_python_golden=not target.golden_cmd)
+                runner = runners.enter_context(golden_runner(feature, target))
+                subjects[name] = Subject(runner, sandboxes.answer, is_python_golden=not target.golden_cmd)
         inputs = workspace.hashes(VECTORS, *golden_files(feature, targets))
         if any(target.golden_cmd for target in targets.values()):
             inputs |= workspace.code_hashes()
@@ -54,10 +53,10 @@ def run_real(
 ) -> int:
     feature, targets = workspace.feature, targets_in(workspace.read_header(VECTORS))
     sandboxes, subjects = open_sandboxes(workspace, "real", keep_in), {}
-    with ExitStack() as runners:
+    with closing(sandboxes), ExitStack() as runners:
         for name, target in targets.items():
-            runner = runners.enter_context(SandboxedRunner(real_runner(feature, target), sandboxes))
-            subjects[name] = Subject(runner, most_limits=limits_allowed(target.timeout))
+            runner = runners.enter_context(real_runner(feature, target))
+            subjects[name] = Subject(runner, sandboxes.answer, most_limits=limits_allowed(target.timeout))
         inputs = workspace.hashes(VECTORS) | workspace.code_hashes()
         workspace.discard(SNAPSHOTS)
         ran = _run(workspace, REAL_RUNS, subjects, jobs, inputs, known)

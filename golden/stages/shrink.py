@@ -19,8 +19,7 @@ from goldguard.golden.model.records import Drift, Result
 from goldguard.golden.results.report import alike_failures
 from goldguard.golden.shrinking.candidates import weight
 from goldguard.golden.shrinking.counterexamples import NONDETERMINISTIC, counterexample
-from goldguard.golden.shrinking.kinds import GOLDEN_FAULT, NOT_RUN
-from goldguard.golden.shrinking.shrinker import Case
+from goldguard.golden.shrinking.shrinker import GOLDEN_FAULT, NOT_RUN, Case
 from goldguard.golden.stages.compare import rerun_command, write_drift
 from goldguard.golden.stages.extract import read_sources, targets_in
 

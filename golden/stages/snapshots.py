@@ -10,11 +10,11 @@ from goldguard.core.project import Feature
 from goldguard.core.secrets import holds_secret
 from goldguard.core.supervisor import Supervisor
 from goldguard.core.values import spelled
-from goldguard.golden.comparison.expectations import check, describe_outcome, expected_by, has_failed
+from goldguard.golden.comparison.expectations import check, describe_outcome, expected_by
 from goldguard.golden.comparison.values import Tolerance
 from goldguard.golden.model.goldens import has_golden
 from goldguard.golden.model.outputs import REAL_RUNS, SNAPSHOTS, VECTORS, Snapshots, Suggestion, VectorsHeader
-from goldguard.golden.model.records import Outcome, Result, Vector, is_made_up, is_pure
+from goldguard.golden.model.records import Outcome, Result, Vector, has_value, is_made_up, is_pure
 from goldguard.golden.model.targets import Target
 from goldguard.golden.results.judge import describe_input
 from goldguard.golden.runners.batches import Subject, run_vectors
@@ -43,11 +43,7 @@ def suggest_snapshots(workspace: Workspace, targets: Mapping[str, Target], jobs:
     """Run the vectors that await a snapshot once more, and keep each output that came twice."""
     if wanted := set(workspace.read_header(VECTORS)["snapshots"]):
         runs = zip(workspace.read_records(VECTORS), workspace.read_records(REAL_RUNS), strict=True)
-        answered = [
-            (vector, first)
-            for vector, first in runs
-            if vector["id"] in wanted and "value" in first and not has_failed(first)
-        ]
+        answered = [(vector, first) for vector, first in runs if vector["id"] in wanted and has_value(first)]
         again = run_again(workspace.feature, [vector for vector, _ in answered], targets, jobs)
         found = {
             vector["id"]: _suggestion(vector, targets[vector["target"]], first, second)

@@ -101,7 +101,8 @@ class Conversion:
 
     def _add_vector(self, old: OldVector, golden: OldGolden, target: str) -> None:
         given, expected = literal(old.get("input")), literal(old.get("expected output"))
-        entry: Entry = {"id": old.name, "covers": self._covers(old), "target": target}
+        covers = [criterion.id for criterion in criteria_for(old, self.criteria)]
+        entry: Entry = {"id": old.name, "covers": covers, "target": target}
         entry |= {"input": given[0] if given else old.get("input")} | self._expectation(old, golden, expected)
         if not can_be_stored(entry):
             self.left.append(f"Vector {old.number}: vectors.yaml cannot hold its values.")
@@ -116,13 +117,12 @@ class Conversion:
             entry["side_effects"] = old.side_effects
             entry |= {"fixture": old.name} if (self.folder / "fixtures" / old.name).is_dir() else {}
             if pair in self.literal_ids:
-                self.literals[pair] = {
-                    "dismiss": f"It has side effects, and runs as {old.name} in a sandbox."
-                }
+                reason = f"It has side effects, and runs as {old.name} in a sandbox."
+                self.literals[pair] = {"dismiss": reason}
         if doubt := self._doubt(old, golden, bool(given and expected), pair):
             entry["draft"] = True
             self.left.append(f"Vector {old.number} is a draft until `goldguard approve` accepts it: {doubt}.")
-        if not entry["covers"]:
+        if not covers:
             entry["description"] = old.get("criteria") or old.name
         self.vectors.append(entry)
 
@@ -147,9 +147,6 @@ class Conversion:
         if "llm" in old.get("source").lower():
             return "a model proposed it, and no person's golden backs it"
         return "" if is_literal else "its input or output is not a literal"
-
-    def _covers(self, old: OldVector) -> list[str]:
-        return [criterion.id for criterion in criteria_for(old, self.criteria)]
 
 
 def criteria_for(old: OldVector, criteria: Sequence[Criterion]) -> list[Criterion]:

@@ -19,9 +19,8 @@ from goldguard.core.yamlfile import parse_yaml
 from goldguard.golden.literals import find_examples
 from goldguard.golden.model.goldens import golden_path, is_vacant
 from goldguard.golden.takeover import CONFIG, FOLDER, REPORT, VECTOR_LIST
-from goldguard.golden.takeover.config import read_config
 from goldguard.golden.takeover.conversion import Conversion, criteria_for
-from goldguard.golden.takeover.originals import OldVector, read_golden, read_vectors
+from goldguard.golden.takeover.originals import OldVector, read_config, read_golden, read_vectors
 from goldguard.golden.vectors.entries import entry_yaml, flow_yaml
 from goldguard.golden.vectors.file import content_id
 from goldguard.golden.vectors.schema import VECTORS_SCHEMA
@@ -56,9 +55,8 @@ def plan_takeover(project: Project, has_locks: bool) -> Takeover:
     conversion.convert(originals)
     is_shared = not has_locks and _add_settings(plan, project, settings)
     _add_goldens_and_fixtures(plan, conversion)
-    _add(
-        plan, feature.vectors_file, _vector_file(feature, conversion, {} if is_shared else settings).encode()
-    )
+    vectors = _vector_file(feature, conversion, {} if is_shared else settings)
+    _add(plan, feature.vectors_file, vectors.encode())
     plan.summary = (
         f"Carried {counted(len(conversion.carried), 'vector')}, {counted(len(conversion.goldens), 'golden')} "
         f"and {counted(len(settings), 'setting')} over from {FOLDER} to {project.relative(feature.folder)}"
@@ -127,19 +125,17 @@ def _add_goldens_and_fixtures(plan: Takeover, conversion: Conversion) -> None:
     for path in _own_files(folder / "golden"):
         is_empty = path.suffix == ".py" and not path.is_symlink() and read_golden(path).kind == "none"
         if path.name not in accounted and not is_empty and not any(path.name in line for line in plan.left):
-            plan.left.append(
-                f"{path.relative_to(folder)}: it is the golden of no vector that was carried over."
-            )
+            name = path.relative_to(folder)
+            plan.left.append(f"{name}: it is the golden of no vector that was carried over.")
     for path in _own_files(folder / "fixtures"):
         inside = path.relative_to(folder / "fixtures")
+        unused = f"fixtures/{inside.parts[0]}: no vector that was carried over uses it."
         if path.is_symlink():
             plan.left.append(f"fixtures/{inside}: it is a link.")
         elif inside.parts[0] in fixtures:
             _add(plan, feature.fixtures / inside, path.read_bytes())
-        elif (
-            line := f"fixtures/{inside.parts[0]}: no vector that was carried over uses it."
-        ) not in plan.left:
-            plan.left.append(line)
+        elif unused not in plan.left:
+            plan.left.append(unused)
 
 
 def _own_files(folder: Path) -> list[Path]:
@@ -177,9 +173,6 @@ def _block(keys: dict[str, Any], indent: str) -> str:
 def _report(plan: Takeover) -> str:
     sections = ["# Taken over from Golden Demo", markdown.plain(plan.summary) + "."]
     sections += ["While this file is here, `goldguard init` does not convert that folder again."]
-    if plan.left:
-        sections += [
-            "## Not carried over as it was",
-            "\n".join(f"- {markdown.plain(line)}" for line in plan.left),
-        ]
+    if left := "\n".join(f"- {markdown.plain(line)}" for line in plan.left):
+        sections += ["## Not carried over as it was", left]
     return "\n\n".join(sections) + "\n"

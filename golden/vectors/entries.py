@@ -8,7 +8,7 @@ from ruamel.yaml import YAML
 
 from goldguard.core.errors import InputError
 from goldguard.core.terminal import printable
-from goldguard.core.values import Json, canonical
+from goldguard.core.values import Json, canonical, parts_of
 from goldguard.core.yamlfile import parse_yaml
 
 # One item of the list `vectors:`, as in the user's file.
@@ -51,13 +51,8 @@ def _represent_text(representer: Any, text: str) -> Any:
 
 def as_data(value: Json) -> Json:
     """An expected value in which no key is taken for a matcher, or for a misspelt one."""
-    return {"$literal": value} if _has_dollar_key(value) else value
-
-
-def _has_dollar_key(value: Json) -> bool:
-    if isinstance(value, dict):
-        return any(key.startswith("$") or _has_dollar_key(item) for key, item in value.items())
-    return isinstance(value, list) and any(map(_has_dollar_key, value))
+    keys = (key for part in parts_of(value) if isinstance(part, dict) for key in part)
+    return {"$literal": value} if any(key.startswith("$") for key in keys) else value
 
 
 def can_be_stored(value: Json) -> bool:

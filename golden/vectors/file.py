@@ -1,6 +1,5 @@
 """A feature's `vectors.yaml`: read, and checked against the spec's criteria and the targets."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
@@ -9,7 +8,7 @@ from goldguard.core.errors import suggestion
 from goldguard.core.project import Feature
 from goldguard.core.settings import listed
 from goldguard.core.spec import Criterion
-from goldguard.core.values import Json, canonical
+from goldguard.core.values import Json, digest_of
 from goldguard.core.yamlfile import YamlFile, read_yaml
 from goldguard.golden.comparison.matchers import BadMatcher, check_matchers, matcher_in
 from goldguard.golden.model.records import Vector, is_pure
@@ -41,9 +40,8 @@ class VectorFile:
     @property
     def targets_in_use(self) -> list[Target]:
         """Those that have a program, or all if none has."""
-        return [target for target in self.targets.values() if target.has_program] or list(
-            self.targets.values()
-        )
+        targets = list(self.targets.values())
+        return [target for target in targets if target.has_program] or targets
 
     def target_named(self, name: str, *steps: str | int) -> str:
         if name not in self.targets:
@@ -98,7 +96,7 @@ def feature_settings(feature: Feature) -> dict[str, Any]:
 
 def content_id(prefix: str, content: object) -> str:
     """An id that edits elsewhere never change."""
-    return f"{prefix}-{hashlib.sha256(canonical(content).encode()).hexdigest()[:12]}"
+    return f"{prefix}-{digest_of(content)[:12]}"
 
 
 def _vector(entry: dict[str, Any], usual_target: str, source: str) -> Vector:

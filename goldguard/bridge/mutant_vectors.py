@@ -2,32 +2,66 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from itertools import filterfalse, starmap
 
-from goldguard.bridge.killing_inputs import Search
-from goldguard.bridge.mutated_program import started
 from goldguard.core.artifacts import Workspace
+from goldguard.core.child import Finished, Launch
 from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
 from goldguard.core.confinement.mechanisms import OFF
+from goldguard.core.project import Feature
+from goldguard.golden.comparison.expectations import expected_like
+from goldguard.golden.generation.inputs import generate, target_info
+from goldguard.golden.model.goldens import has_golden
 from goldguard.golden.model.outputs import GOLDEN_RUNS, VECTORS
 from goldguard.golden.model.records import Outcome as Answer
-from goldguard.golden.model.records import Result, Vector, is_pure
+from goldguard.golden.model.records import Result, Vector, has_failed, is_pure
+from goldguard.golden.model.targets import Target
 from goldguard.golden.results.judge import judge
-from goldguard.golden.stages.extract import extract, targets_in
+from goldguard.golden.runners.choice import real_runner
+from goldguard.golden.runners.runner import Runner
+from goldguard.golden.shrinking.candidates import weight
+from goldguard.golden.stages.extract import USUAL_SEEDS, extract, targets_in
 from goldguard.golden.stages.run import run_golden
 from goldguard.golden.stages.sandbox_up import open_sandboxes, sandbox_up
+from goldguard.golden.vectors.entries import Entry, entry_yaml
 from goldguard.guard.mutation.mutant import Mutant
 from goldguard.guard.mutation.outcome import INVALID, KILLED, SURVIVED, Outcome, Status
-from goldguard.guard.mutation.worker import Worker
+from goldguard.guard.mutation.worker import Worker, limit_hit
+
+# Counts, so that a survivor gets the same offer on any machine and in any shard.
+_INPUTS = 200
+_PROCESSES = 40
+_LONGEST_ENTRY = 2000
 
 
 @dataclass
 class _Case:
+    """A vector, the golden's answer, and how long the code took without a mutant."""
+
     vector: Vector
     golden: Answer
     seconds: float = float("inf")
+
+
+@dataclass
+class _Program:
+    """A started runner whose processes go through a worker. `limit` is the one that the last of them hit."""
+
+    runner: Runner
+    worker: Worker
+    seconds: float
+    limit: Status | None = None
+
+    def run(self, launch: Launch) -> Finished:
+        finished = self.worker.run_program(launch, self.seconds)
+        self.limit = limit_hit(finished)
+        return finished
+
+    def answer(self, vectors: Sequence[Vector]) -> list[Answer]:
+        return self.runner.answer(vectors, self.run)
 
 
 class FeatureVectors:
@@ -45,7 +79,7 @@ class FeatureVectors:
         self.by_target: dict[str, list[str]] = defaultdict(list)
         for name, case in self._cases.items():
             self.by_target[case.vector["target"]].append(name)
-        self._search = Search(self._feature, self._targets, [case.vector for case in self._cases.values()])
+        self._generated: dict[str, list[_Case]] = {}  # By target.
 
     def covers(self, name: str) -> Sequence[str]:
         return self._cases[name].vector["covers"]
@@ -67,22 +101,72 @@ class FeatureVectors:
         return Outcome(SURVIVED)
 
     def prepare_search(self) -> None:
+        """Generate the inputs. The smallest come first, since they make the best vectors."""
+        vectors = [case.vector for case in self._cases.values()]
         with ConfinedSupervisor(confinement_of(self._feature.project)) as supervisor:
-            self._search.prepare(supervisor)
+            for name, target in self._targets.items():
+                if target.fuzz and has_golden(self._feature, target):
+                    info = target_info(self._feature, target, vectors)
+                    cases = starmap(_Case, generate(info, _INPUTS, USUAL_SEEDS, supervisor).cases)
+                    self._generated[name] = sorted(cases, key=lambda case: weight(case.vector["input"]))
 
     def search(self, worker: Worker, mutant: Mutant, targets: Collection[str]) -> str:
-        for target in targets:
-            slowest = max(self._cases[name].seconds for name in self.by_target[target])
-            if entry := self._search.killer(worker, mutant, target, worker.limits.seconds_for(slowest)):
-                return entry
+        for name in (name for name in targets if name in self._generated):
+            slowest = max(self._cases[vector].seconds for vector in self.by_target[name])
+            if case := self._killer(worker, mutant, name, worker.limits.seconds_for(slowest)):
+                entry = entry_yaml(_entry(mutant, case.vector, case.golden))
+                if len(entry) <= _LONGEST_ENTRY:
+                    return entry
         return ""
+
+    def _killer(self, worker: Worker, mutant: Mutant, name: str, seconds: float) -> _Case | None:
+        """A generated input that, in a process of its own, fails on the mutant and passes on the code."""
+
+        def passes(case: _Case) -> bool:
+            return self._judge(worker, case, seconds)[0]["status"] == "PASS"
+
+        with (
+            worker.rewritten({mutant.file: mutant.mutated}),
+            _started(self._feature, self._targets[name], worker, seconds) as mutated,
+        ):
+            found = next(filterfalse(passes, _failing(mutated, self._generated[name])), None)
+        return found if found and passes(found) else None
 
     def _judge(self, worker: Worker, case: _Case, seconds: float) -> tuple[Result, Status | None]:
         vector, target = case.vector, self._targets[case.vector["target"]]
-        with started(self._feature, target, worker, seconds) as program:
+        with _started(self._feature, target, worker, seconds) as program:
             if is_pure(vector):
                 [real] = program.answer([vector])
             else:
                 real = self._sandboxes.answer(vector, program.runner, program.run)
         status = INVALID if program.runner.unbuilt else program.limit
         return judge(vector, target, case.golden, real, self._sandboxes.fixtures), status
+
+
+def _failing(program: _Program, cases: list[_Case]) -> Iterator[_Case]:
+    if not program.runner.is_warm:
+        cases = cases[:: max(1, len(cases) // _PROCESSES)]
+    for _ in range(_PROCESSES):
+        if not cases:
+            return
+        answers = program.answer([case.vector for case in cases])
+        has_hit_limit = program.limit is not None
+        for case, real in zip(cases, answers[: len(answers) - has_hit_limit], strict=False):
+            if judge(case.vector, program.runner.target, case.golden, real)["status"] != "PASS":
+                yield case
+        cases = [] if has_hit_limit else cases[len(answers) :]
+
+
+def _entry(mutant: Mutant, vector: Vector, golden: Answer) -> Entry:
+    """The input as a vector. A refusal is left to the golden."""
+    given = {key: value for key, value in vector.items() if key in ("target", "args", "input")}
+    expected = {} if has_failed(golden) else expected_like(golden)
+    return {"id": f"kills-{mutant.id}", **given, **expected, "confined": True}
+
+
+@contextmanager
+def _started(feature: Feature, target: Target, worker: Worker, seconds: float) -> Iterator[_Program]:
+    """The program in the worker's present state of the code, which it may have to build."""
+    with real_runner(feature, target, worker.run_build) as runner:
+        env = {**runner.env, **worker.own_env(runner.python)}
+        yield _Program(runner.moved(runner.cwd, env), worker, seconds)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from goldguard.core import layout
 from goldguard.core.errors import InputError
 from goldguard.core.interrupts import end_git
 
@@ -62,3 +63,8 @@ def git_text(folder: Path, *arguments: str, ok: Sequence[int] = (0,)) -> str:
 def git_paths(folder: Path, command: str, *arguments: str) -> list[str]:
     """The paths that a listing command prints, whatever characters they hold."""
     return [os.fsdecode(path) for path in git(folder, command, "-z", *arguments).split(b"\0") if path]
+
+
+def is_tracked(root: Path, path: str | Path) -> bool:
+    """True if git has the file, or any file in the folder."""
+    return bool(layout.git_folder(str(root)) and git_paths(root, "ls-files", "--", f":(literal){path}"))

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from goldguard.core import layout
 from goldguard.core.artifacts import Artifact, Workspace
 from goldguard.core.errors import InputError
-from goldguard.core.git import git_paths
+from goldguard.core.git import is_tracked
 
 FOLDER = "shards"
 MAX_SHARDS = 256
@@ -59,10 +58,9 @@ def shards_present(workspace: Workspace, whole: Artifact) -> list[Shard]:
     totals = set(_files(workspace, whole).values())
     folder, root = workspace.folder / FOLDER, workspace.feature.root
     if len(totals) > 1:
-        raise InputError(
-            "holds the shards of different splits.", "Delete it, and run the shards again.", folder
-        )
-    if totals and layout.git_folder(str(root)) and git_paths(root, "ls-files", "--", f":(literal){folder}"):
+        remedy = "Delete it, and run the shards again."
+        raise InputError("holds the shards of different splits.", remedy, folder)
+    if totals and is_tracked(root, folder):
         raise InputError("is committed, so anyone could have written it.", "Remove it from git.", folder)
     return shards_of(max(totals, default=0))
 

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from typing import TypeAlias
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
 
 Json: TypeAlias = "bool | int | float | str | list[Json] | dict[str, Json] | None"
 
@@ -24,12 +25,35 @@ def spelled(value: object) -> str:
 
 
 def is_too_deep(value: Json) -> bool:
-    level: list[Json] = [value]
+    level = [value]
     for _ in range(MAX_DEPTH + 1):
-        containers = [item for item in level if isinstance(item, list | dict)]
-        if not containers:
+        if not (containers := [item for item in level if isinstance(item, list | dict)]):
             return False
-        level = [
-            child for item in containers for child in (item.values() if isinstance(item, dict) else item)
-        ]
+        level = [item for each in containers for item in (each.values() if isinstance(each, dict) else each)]
     return True
+
+
+def parts_of(value: Any) -> Iterator[Any]:
+    """The value and every value inside it, in no particular order."""
+    pending = [value]
+    while pending:
+        yield (part := pending.pop())
+        if isinstance(part, list | dict):
+            pending += part.values() if isinstance(part, dict) else part
+
+
+def rewritten(value: Json, change: Callable[[Any], Any], keys: bool = False) -> Json:
+    """The value with each leaf changed, from first to last."""
+    if isinstance(value, list):
+        return [rewritten(item, change, keys) for item in value]
+    if isinstance(value, dict):
+        return {change(key) if keys else key: rewritten(item, change, keys) for key, item in value.items()}
+    changed: Json = change(value)
+    return changed
+
+
+def without_entries(value: Any, is_unwanted: Callable[[str, Any], bool]) -> Any:
+    """The value without the entries of its mappings, at any depth, whose key and item are unwanted."""
+    if isinstance(value, dict):
+        return {k: without_entries(v, is_unwanted) for k, v in value.items() if not is_unwanted(k, v)}
+    return [without_entries(item, is_unwanted) for item in value] if isinstance(value, list) else value

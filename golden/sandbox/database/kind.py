@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from goldguard.core.errors import InputError
-from goldguard.golden.comparison.expectations import Finding
-from goldguard.golden.comparison.values import Tolerance
+from goldguard.golden.comparison.values import Finding, Tolerance
 from goldguard.golden.model.records import Difference, State, Tables, Vector
 from goldguard.golden.sandbox.database.rows import (
     changed_tables,

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
-from goldguard.golden.comparison.expectations import Finding
-from goldguard.golden.comparison.values import Tolerance
+from goldguard.golden.comparison.values import Finding, Tolerance
 from goldguard.golden.model.records import State, Tree, Vector
 from goldguard.golden.sandbox.files.rules import FileRules, compare_files
 from goldguard.golden.sandbox.files.seed import (

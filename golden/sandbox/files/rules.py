@@ -60,11 +60,7 @@ def compare_files(expected: Tree, actual: Tree, rules: FileRules, tolerance: Tol
         list(_differences(f"fs/{path}", wanted.get(path), actual.get(path), tolerance))
         for path in sorted([*wanted, *unexpected])
     ]
-    differing = sum(map(bool, by_path))
-    found = [difference for differences in by_path for difference in differences]
-    return (
-        Comparison(differing / len(by_path), "files_mismatch", found) if found else Comparison(0.0, "exact")
-    )
+    return Comparison.over(by_path, len(by_path), "files_mismatch")
 
 
 def _ancestry(path: str) -> list[str]:
@@ -132,10 +128,8 @@ def _described(entry: FileEntry | None) -> str:
     if entry is None:
         return NOTHING
     if entry["kind"] == "file":
-        content = (
-            clipped(spelled(entry["text"]), 120) if "text" in entry else f"SHA-256 {entry['sha256'][:12]}"
-        )
-        return f"a file of {counted(entry['size'], 'byte')}, {content}"
+        shown = clipped(spelled(entry["text"]), 120) if "text" in entry else f"SHA-256 {entry['sha256'][:12]}"
+        return f"a file of {counted(entry['size'], 'byte')}, {shown}"
     if entry["kind"] == "link":
         return f"a link to {clipped(entry['target'], 200)}"
     return entry.get("why", "a folder")

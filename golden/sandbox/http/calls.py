@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 from urllib.parse import parse_qsl, unquote
 
 from goldguard.core.terminal import clipped
-from goldguard.core.values import spelled
+from goldguard.core.values import rewritten, spelled
 from goldguard.golden.comparison.matchers import escaped, matcher_in, searches_text
 from goldguard.golden.comparison.pairing import unpaired
 from goldguard.golden.comparison.values import DEFAULT_TOLERANCE, NOTHING, Comparison, Tolerance, compare
@@ -93,7 +93,7 @@ def checked_call(file: FixtureJson, stated: Wanted, *steps: str | int) -> Wanted
     for key in wanted.keys() & {"query", "headers"}:
         if not isinstance(wanted[key], dict) or (key == "headers" and matcher_in(wanted[key])):
             raise file.error(f"'{key}' must be an object.", "Map each name to its value.", *steps, key)
-        wanted[key] = _as_text(wanted[key])
+        wanted[key] = rewritten(wanted[key], _as_text)
     if "headers" in wanted:
         wanted["headers"] = {name.lower(): value for name, value in wanted["headers"].items()}
     return wanted
@@ -139,18 +139,12 @@ def compare_calls(expected: ExpectedCalls, calls: list[Call], tolerance: Toleran
         asked = NOTHING if want is None else "the call " + clipped(spelled(wanted[want]), 200)
         got = NOTHING if made is None else described(calls[made])
         by_call.append([{"path": path, "expected": asked, "actual": got}])
-    if not (found := [difference for differences in by_call for difference in differences]):
-        return Comparison(0.0, "exact")
-    return Comparison(sum(map(bool, by_call)) / max(len(wanted), len(calls)), "calls_mismatch", found)
+    return Comparison.over(by_call, max(len(wanted), len(calls)), "calls_mismatch")
 
 
-def _as_text(value: Any) -> Any:
-    """The value with text for its numbers, since queries and headers carry only text."""
-    if isinstance(value, dict):
-        return {key: _as_text(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return list(map(_as_text, value))
-    return value if value is None or isinstance(value, str) else spelled(value)
+def _as_text(leaf: Any) -> Any:
+    """A number as text, since queries and headers carry only text."""
+    return leaf if leaf is None or isinstance(leaf, str) else spelled(leaf)
 
 
 def _url(call: Call) -> str:

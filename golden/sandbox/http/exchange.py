@@ -34,11 +34,12 @@ class Handlers:
     complain: Callable[[str], None]
 
 
-def serve(connection: socket.socket, handlers: Handlers) -> None:
+def serve(connection: socket.socket, handlers: Handlers, tunnel: str = "") -> None:
+    """Answer one call. `tunnel` is the host that a CONNECT asked for, if it comes through one."""
     if connection.recv(1, socket.MSG_PEEK) == _TLS_GREETING:
-        _serve_tls(connection, handlers, "")
+        _serve_tls(connection, handlers, tunnel)
     else:
-        _Exchange(connection, handlers, "http", "")
+        _Exchange(connection, handlers, "http", tunnel)
 
 
 def _serve_tls(connection: socket.socket, handlers: Handlers, host: str) -> None:
@@ -78,10 +79,8 @@ class _Exchange(BaseHTTPRequestHandler):
         self.wfile.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
         if isinstance(self.connection, ssl.SSLSocket):
             self.handlers.complain("The sandbox cannot intercept a tunnel inside a tunnel.")
-        elif self.connection.recv(1, socket.MSG_PEEK) == _TLS_GREETING:
-            _serve_tls(self.connection, self.handlers, self.path)
         else:
-            _Exchange(self.connection, self.handlers, "http", self.path)
+            serve(self.connection, self.handlers, self.path)
 
     def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
         why = (message or str(code))[:100]

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
-from goldguard.golden.comparison.expectations import Finding
-from goldguard.golden.comparison.values import NOTHING, Tolerance
+from goldguard.golden.comparison.values import NOTHING, Finding, Tolerance
 from goldguard.golden.model.records import Difference, State, Vector
 from goldguard.golden.sandbox.http.calls import (
     ExpectedCalls,

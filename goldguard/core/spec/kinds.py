@@ -7,15 +7,7 @@ from goldguard.core.spec.ids import Kind, Label, split_label
 from goldguard.core.spec.outline import Section
 from goldguard.core.spec.steps import gherkin_scenarios, has_steps, looks_like_steps, opening_step
 from goldguard.core.spec.titles import Rank
-from goldguard.core.spec.vocabulary import (
-    ANSWER,
-    OBLIGES,
-    SHUTS_OUT,
-    asks,
-    fold,
-    is_remark,
-    opening,
-)
+from goldguard.core.spec.vocabulary import ANSWER, OBLIGES, SHUTS_OUT, asks, fold, is_remark, opening
 
 
 def kind_of_section(section: Section) -> Kind | None:
