@@ -36,7 +36,7 @@ def tests(session: nox.Session) -> None:
     """The test suite, without the packaging tests. TOOLCHAINS=1 adds those for Go, Node.js and Chromium."""
     prepare(session)
     chosen = "not packaging" + ("" if os.environ.get("TOOLCHAINS") else " and not skipif(toolchain=True)")
-    parallel = ("--numprocesses=auto", "--maxschedchunk=8", "-p", "tests.support.ordering")
+    parallel = ("--numprocesses=auto", "--maxschedchunk=1", "-p", "tests.support.ordering")
     session.run("pytest", "--quiet", *parallel, "-m", chosen, *session.posargs)
 
 

@@ -9,6 +9,7 @@ from ruamel.yaml import YAML
 from goldguard import templates
 from goldguard.setup.agents import AGENTS, CLAUDE, COPILOT, GEMINI
 from tests.setup.projects import snapshot, spec_kit
+from tests.support.in_process import call
 from tests.support.tools import needs
 
 pytestmark = needs("specify")
@@ -35,7 +36,7 @@ def empty_home(tmp_path, monkeypatch):
 
 
 def undo(project):
-    return project.goldguard("init --undo --json", status=0, TESTS_UNLOCKED="1").json
+    return call(project, "init --undo --json", status=0, TESTS_UNLOCKED="1").json
 
 
 @pytest.mark.parametrize(
@@ -64,20 +65,20 @@ def test_three_agents_at_once_then_again_then_undone(project):
     customised = [".specify/templates/plan-template.md", CLAUDE.command_files("speckit.plan")[0]]
     project.write({name: project.read(name) + "Our rule.\n" for name in customised}).commit()
     before = snapshot(project)
-    project.goldguard("init", status=0)
+    call(project, "init", status=0)
     for agent in (CLAUDE, COPILOT, GEMINI):
         assert (project.root / agent.command_files("speckit.goldguard.tests")[0]).exists()
     assert project.shell("git diff --name-only") == GEMINI.hook_file
     assert "{{args}}" in tomllib.loads(project.read(GEMINI.command_files("speckit.fix-test")[0]))["prompt"]
     installed = snapshot(project)
-    assert project.goldguard("init --json", status=0).json["done"] == []
+    assert call(project, "init --json", status=0).json["done"] == []
     assert snapshot(project) == installed
     undo(project)
     assert snapshot(project) == before
 
 
 def test_other_hooks_and_their_comments_stay(project):
-    spec_kit(project).write({HOOKS_FILE: THEIR_HOOKS}).goldguard("init", status=0)
+    call(spec_kit(project).write({HOOKS_FILE: THEIR_HOOKS}), "init", status=0)
     assert set(THEIR_HOOKS.splitlines()) - set(project.read(HOOKS_FILE).splitlines()) == {"installed: []"}
     assert len(YAML().load(project.read(HOOKS_FILE))["hooks"]["after_plan"]) == 2
     undo(project)
@@ -86,7 +87,7 @@ def test_other_hooks_and_their_comments_stay(project):
 
 def test_a_command_of_the_same_name_is_left_to_its_owner(project):
     mine = CLAUDE.command_files("speckit.verify")[0]
-    kept = spec_kit(project).write({mine: "Mine.\n"}).goldguard("init --json", status=0).json["kept"]
+    kept = call(spec_kit(project).write({mine: "Mine.\n"}), "init --json", status=0).json["kept"]
     assert kept == ["/speckit-verify is taken. goldguard's is /speckit-goldguard-verify."]
     undo(project)
     assert project.read(mine) == "Mine.\n"
@@ -94,16 +95,16 @@ def test_a_command_of_the_same_name_is_left_to_its_owner(project):
 
 def test_a_lost_command_comes_back_but_never_at_the_cost_of_an_edit(project):
     lost, edited = (project.root / CLAUDE.command_files(name)[0] for name in SHORT[:2])
-    spec_kit(project).goldguard("init", status=0)
+    call(spec_kit(project), "init", status=0)
     lost.unlink()
-    assert "Slash commands are missing" in project.goldguard("doctor", status=1).out
+    assert "Slash commands are missing" in call(project, "doctor", status=1).out
     project.write(
         {HOOKS_FILE: (disabled := project.read(HOOKS_FILE).replace("enabled: true", "enabled: false"))}
     )
-    project.goldguard("init", status=0)
+    call(project, "init", status=0)
     assert project.read(HOOKS_FILE) == disabled
     lost.unlink()
     edited.write_text("Mine.\n")
-    assert "has your edits" in project.goldguard("init", status=0).out
+    assert "has your edits" in call(project, "init", status=0).out
     assert "has your edits" in undo(project)["kept"][0]
     assert edited.read_text() == "Mine.\n"

@@ -4,7 +4,7 @@ import pytest
 
 from goldguard.core.environment import is_provider_key
 from tests.authoring.support import ModelServer
-from tests.support.tools import bare_pytest  # noqa: F401
+from tests.support.tools import bare_python, empty_environment  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

@@ -1,12 +1,12 @@
 import json
-import shutil
 
 import pytest
 
 from goldguard.commands.approve import run_approve
-from goldguard.commands.lock import run_lock
 from goldguard.core.errors import CheckFailed
 from tests.authoring.support import GOLDEN, KEY, VECTORS, at_terminal, completion
+from tests.support.copies import copy_of
+from tests.support.in_process import call
 from tests.support.oracle import demo, drift_of, golden, program, spec
 from tests.support.scratch import FEATURE, Scratch
 
@@ -15,25 +15,21 @@ BARE = "  - {id: three, covers: [FR-001], input: [1, 2]}\n"
 OTHER = "specs/002-other"
 
 
-@pytest.fixture(scope="module")
-def made_once(tmp_path_factory):
-    return tmp_path_factory.mktemp("locked") / "project"
+def lock_two_features(root):
+    files = {f"{OTHER}/spec.md": spec("It adds."), f"{OTHER}/vectors.yaml": LOCKED}
+    project = Scratch.create(root)
+    demo(
+        project, "It adds.", "raise NotImplementedError", None, LOCKED, files, snapshot_mode="gated"
+    ).commit()
+    for name in ("001-demo", "002-other"):
+        call(project, f"lock --feature {name}", 0)
+    project.write({"real.py": program("sum(x)")}).commit()
 
 
 @pytest.fixture
-def locked(project, made_once, monkeypatch):
+def locked(project, tmp_path_factory, monkeypatch):
     """Two locked features, implemented. The first has a new vector whose snapshot waits."""
-    if not made_once.exists():
-        first = Scratch.create(made_once)
-        files = {f"{OTHER}/spec.md": spec("It adds."), f"{OTHER}/vectors.yaml": LOCKED}
-        demo(
-            first, "It adds.", "raise NotImplementedError", None, LOCKED, files, snapshot_mode="gated"
-        ).commit()
-        monkeypatch.chdir(first.root)
-        for name in ("001-demo", "002-other"):
-            run_lock(name, False, False, False)
-        first.write({"real.py": program("sum(x)")}).commit()
-    shutil.copytree(made_once, project.root, dirs_exist_ok=True)
+    copy_of(lock_two_features, project.root, tmp_path_factory)
     monkeypatch.chdir(project.root)
     monkeypatch.setenv("SPECIFY_FEATURE_DIRECTORY", FEATURE)
     drift_of(project.write({VECTORS: LOCKED + BARE}))
@@ -51,7 +47,7 @@ def test_a_persons_approval_is_an_accepted_amendment_of_that_lock_alone(locked):
     assert (history(locked), history(locked, OTHER)) == (["lock", "amendment", "acceptance"], ["lock"])
     assert locked.shell("git diff --name-only HEAD").split() == ["notes.txt", f"{OTHER}/vectors.yaml"]
     locked.shell(f"git checkout {OTHER}")
-    verdict = locked.goldguard("verify --json --no-mutation", status=0).json
+    verdict = call(locked, "verify --json --no-mutation", status=0).json
     assert "snapshot" in [item.get("detail") for item in verdict["criteria"][0]["evidence"]]
 
 
@@ -63,7 +59,7 @@ def test_the_operators_amendment_waits_and_plain_approve_then_offers_it(locked):
 
 
 def test_an_earlier_amendment_is_not_accepted_along_with_it(locked, monkeypatch):
-    locked.write({VECTORS: LOCKED + "# edited\n"}).goldguard("amend --reason earlier", status=0)
+    call(locked.write({VECTORS: LOCKED + "# edited\n"}), "amend --reason earlier", status=0)
     drift_of(locked.write({VECTORS: locked.read(VECTORS) + BARE}))
     monkeypatch.setenv("TESTS_UNLOCKED", "1")
     run_approve("", False, True)
@@ -101,10 +97,10 @@ def test_a_refused_amendment_leaves_the_file_as_it_was(locked):
 
 def test_a_draft_is_approved_beside_what_scaffold_added_and_a_declined_one(locked):
     drafts = "  - {id: a, draft: true, input: [4], output: 4}\n  - {id: b, draft: true, fixture: b}\n"
-    assert "amendment" in locked.write({VECTORS: LOCKED + drafts}).goldguard("scaffold", status=0).err
+    assert "amendment" in call(locked.write({VECTORS: LOCKED + drafts}), "scaffold", status=0).err
     assert at_terminal(locked, "approve", ("[y/N]", "y"), ("[y/N]", "n")).status == 0
     assert sorted(json.loads(locked.read(f"{FEATURE}/lock.json"))["vectors"]) == ["a", "one"]
-    locked.goldguard("verify-lock", status=0)
+    call(locked, "verify-lock", status=0)
 
 
 def test_auto_golden_says_that_an_amendment_is_needed(locked, server):

@@ -3,6 +3,7 @@ import pytest
 from goldguard.commands.approve import run_approve
 from goldguard.core.errors import CheckFailed
 from tests.authoring.support import GOLDEN, SUGGESTIONS, VECTORS, at_terminal, entries
+from tests.support.in_process import call
 from tests.support.oracle import ARTIFACTS, demo, drift_of, golden, only_result, program, statuses
 
 BARE = "vectors:\n  - id: three   # mine\n    covers: [FR-001]\n    input: [1, 2]\n"
@@ -66,7 +67,7 @@ def test_a_piped_yes_accepts_neither_a_snapshot_nor_a_draft(gated, env):
 
 def test_the_operators_option_takes_snapshots_alone_and_every_report_marks_them(gated):
     drift_of(gated.write({VECTORS: BARE + "  - {id: guess, draft: true, input: [], output: 0}\n"}))
-    gated.goldguard("approve --auto-approve-snapshot", status=0)
+    call(gated, "approve --auto-approve-snapshot", status=0)
     assert [entry.get("draft") for entry in entries(gated)] == [None, True]
     drift = drift_of(gated, fuzz=50)
     assert [(result["status"], result["snapshot"]) for result in drift["vectors"]] == [("PASS", True)]
@@ -96,7 +97,7 @@ def test_a_stale_suggestion_is_not_approved(gated, change, capsys):
 
 
 def test_the_output_of_another_program_is_not_offered(gated):
-    gated.write({"other.py": program("9")}).goldguard("drift --real-cmd 'python other.py'", status=0)
+    call(gated.write({"other.py": program("9")}), "drift --real-cmd 'python other.py'", status=0)
     with pytest.raises(CheckFailed):
         approve_all()
     assert gated.read(VECTORS) == BARE

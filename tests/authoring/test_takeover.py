@@ -5,6 +5,7 @@ from goldguard.setup import takeover
 from goldguard.setup.run import Run
 from goldguard.setup.written import WrittenFiles
 from tests.authoring.support import GOLDEN, VECTORS, entries
+from tests.support.in_process import call
 from tests.support.oracle import drift_of, golden, program, spec
 from tests.support.scratch import FEATURE
 
@@ -57,11 +58,11 @@ def test_drift_points_to_init_which_converts_once_and_leaves_the_originals(proje
         vector("2.1", "[]", "x", Source="fuzzer"),
     ]
     before = originals(old_project(project, vectors, [golden("sum(x)"), "# same\n" + golden("sum(x)")]))
-    assert "goldguard init" in project.goldguard("drift", status=2).err
-    assert "fuzzer's vectors" in project.goldguard("init", status=0).out
+    assert "goldguard init" in call(project, "drift", status=2).err
+    assert "fuzzer's vectors" in call(project, "init", status=0).out
     assert Project(project.root).settings.stated == CONFIG
     assert (project.read(GOLDEN), entries(project)[0]["covers"]) == (golden("sum(x)"), ["FR-001"])
-    ran = project.goldguard("drift --json --fuzz 3 --mode strict", status=0)
+    ran = call(project, "drift --json --fuzz 3 --mode strict", status=0)
     assert (len(ran.json["vectors"]), ran.err) == (4, "")
     project.write({VECTORS: "# mine now\n"})
     assert (take_over(project), project.read(VECTORS), originals(project)) == ("", "# mine now\n", before)
@@ -179,5 +180,5 @@ def test_with_a_file_in_the_way_or_damaged_nothing_is_written(project, files):
 
 
 def test_what_scaffold_left_empty_is_not_in_the_way(project):
-    old_project(project, [vector(1, "[1]", "1")], [golden("sum(x)")]).goldguard("scaffold", status=0)
+    call(old_project(project, [vector(1, "[1]", "1")], [golden("sum(x)")]), "scaffold", status=0)
     assert (take_over(project), results(project)) == ("", {"vector_1": "PASS"})

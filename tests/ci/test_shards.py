@@ -4,15 +4,15 @@ import pytest
 
 from goldguard.core.errors import InputError
 from goldguard.core.shards import parse_shard, shards_of
-from tests.support.cart import MEMORISED, ORACLE, RIGHT, verdicts
+from tests.support.cart import MEMORISED, RIGHT, verdicts
 
 SHARDS = ".specify/goldguard/001-cart/shards"
 
 
 @pytest.fixture
-def sharded(cart):
+def sharded(locked_with_oracle):
     """The code leaves a mark for each call, outside the project."""
-    cart.write(ORACLE).call("lock", 0)
+    cart = locked_with_oracle
     calls = str(cart.root.parent / "calls")
     marked = f"\n\nplain = total\n\n\ndef total(x):\n    open({calls!r}, 'a').write('.')\n"
     cart.implement(RIGHT + marked + "    return plain(x)\n")

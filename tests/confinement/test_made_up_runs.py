@@ -10,8 +10,9 @@ import pytest
 from tests.confinement.support import WITHOUT_NAMESPACES, as_ordinary_user, on_linux, was_reached
 from tests.mutation import trees
 from tests.mutation.conftest import gremlins  # noqa: F401
-from tests.mutation.tools import STRYKER, having, mutant_with, mutation
+from tests.mutation.tools import STRYKER, having, mutant_with, mutation, quick_mutation
 from tests.support import node
+from tests.support.in_process import call
 from tests.support.oracle import ARTIFACTS, demo, drift_of, golden
 from tests.support.scratch import FEATURE
 from tests.support.tools import needs
@@ -112,7 +113,7 @@ def test_a_program_that_deletes_itself_is_whole_for_the_next_input(project, monk
 def test_a_failure_names_what_was_refused_and_the_setting(project, outside):
     real = f"def run(x):\n    open({str(outside / 'app.log')!r}, 'a').close()\n    return x\n"
     demo(project, "Given `1`, returns `1`", real, golden("x"), call="real:run", fuzz=10)
-    said = project.goldguard("drift").out
+    said = call(project, "drift").out
     assert f"Confinement refused {outside}/app.log" in said
     assert "`confinement_allow`" in said
     demo(project, "Given `1`, returns `1`", real, call="real:run", fuzz=10, confinement_allow=str(outside))
@@ -137,11 +138,14 @@ def test_fr_001_fr_002():
     {
         "shop.py": """import _version
 
+# Up here they get no mutants, which would each cost a run.
+SELECT, DELETE, TEST = "select rowid, who from orders", "delete from orders where rowid = %d", "test"
+
 
 def fee(db):
-    for id, who in db.execute("select rowid, who from orders").fetchall():
-        if who == "test":
-            db.execute("delete from orders where rowid = ?", (id,))
+    for id, who in db.execute(SELECT).fetchall():
+        if who == TEST:
+            db.execute(DELETE % id)
     return 1
 """
     },
@@ -160,7 +164,7 @@ def test_mutants_get_the_ignored_files_and_spare_the_database_and_each_other(pro
         db.executescript("delete from orders; insert into orders values ('ann')")
         result = mutation(project)
         assert db.execute("select * from orders").fetchall() == [("ann",)]
-    assert mutant_with(result, 'who != "test"')["status"] == "killed"
+    assert mutant_with(result, "who != TEST")["status"] == "killed"
     # It comes after the one that empties the table.
     assert mutant_with(result, "return 2")["status"] == "survived"
 
@@ -323,7 +327,7 @@ def test_tests_of_a_built_program_meet_the_mutants_and_a_failed_build_is_no_kill
         ".specify/goldguard.yml": {"build_cmd": build},
     }
     trees.Tree({trees.TESTS: tests}, trees.ONLY_BY_SUBPROCESS.code, skeleton).plant(project).shell(build)
-    result = mutation(project)
+    result = quick_mutation(project)
     assert (result["score"], mutant_with(result, "return 6")["status"]) == (1, "invalid")
 
 

@@ -10,6 +10,7 @@ from goldguard.golden.runners.choice import real_runner
 from goldguard.golden.shrinking.shrinker import Shrinker
 from goldguard.golden.stages.extract import read_sources
 from goldguard.golden.vectors.entries import flow_yaml
+from tests.support.in_process import call
 from tests.support.oracle import ARTIFACTS, drift_of, golden
 from tests.support.scratch import FEATURE
 
@@ -57,9 +58,9 @@ def test_the_printed_command_reproduces_a_failure_of_a_further_round(function):
 
 def test_the_stages_run_one_by_one(function):
     project = function("x", 1, real="x + (x > 2)")
-    assert "goldguard compare" in project.goldguard("shrink", status=2).err
-    shown = project.goldguard(
-        "extract --fuzz 20 --seed 3 run-golden run-real compare shrink --mode strict", status=1
+    assert "goldguard compare" in call(project, "shrink", status=2).err
+    shown = call(
+        project, "extract --fuzz 20 --seed 3 run-golden run-real compare shrink --mode strict", status=1
     ).out
     assert "20 inputs kept" in shown
     assert "\n    input: 3\n    output: 3\n" in shown
@@ -67,7 +68,7 @@ def test_the_stages_run_one_by_one(function):
     assert (record["vector"]["input"], record["real"]["value"]) == (3, 4)
     assert project.read(f"{ARTIFACTS}/drift-report.md").count("### FAIL") == 1
     project.write({f"{FEATURE}/golden/default.py": golden("x + 0")})
-    assert "goldguard extract" in project.goldguard("run-golden", status=2).err
+    assert "goldguard extract" in call(project, "run-golden", status=2).err
 
 
 @pytest.mark.parametrize(

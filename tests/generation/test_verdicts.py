@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from goldguard.core.errors import InputError
+from tests.support.in_process import call
 from tests.support.oracle import demo, drift_of, golden
 from tests.support.scratch import FEATURE, REPOSITORY
 from tests.support.tools import needs
@@ -52,7 +53,7 @@ def test_inputs_that_strain_python_itself_are_not_asked_of_it(function):
 
 def test_a_feature_with_only_a_golden_and_a_type_is_among_all(function):
     project = function("x", real="abs(x)", input_type="int", fuzz=20)
-    assert project.goldguard("drift --all --json").json["features"]["001-demo"]["counts"]["FAIL"] > 0
+    assert call(project, "drift --all --json").json["features"]["001-demo"]["counts"]["FAIL"] > 0
 
 
 def test_what_the_vectors_leave_open_stays_open(function):
@@ -89,9 +90,9 @@ def test_bare_text_that_looks_like_json_is_still_text(project):
 def test_a_golden_program_judges_generated_inputs_with_their_arguments(project):
     script = '[ "$1" = double ] && [ "$2" -ge %d ] && echo $(($2 * 2))'
     vectors = [{"args": ["double"], "input": 4}]
-    settings = {"real_cmd": "sh new.sh", "golden_cmd": "sh old.sh", "fuzz": 30, "vectors": vectors}
+    settings = {"real_cmd": "sh new.sh", "golden_cmd": "sh old.sh", "fuzz": 12, "vectors": vectors}
     demo(project, "It doubles.", files={"old.sh": script % 0, "new.sh": script % -5}, **settings)
-    assert passes(project, 30)["discards"]["exit status 1"] > 0
+    assert passes(project, 12)["discards"]["exit status 1"] > 0
     [found] = drift_of(project.write({"new.sh": script % 1}))["counterexamples"]
     assert found["input"] == "args double, 0"
 

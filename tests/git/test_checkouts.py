@@ -6,20 +6,21 @@ import subprocess
 
 import pytest
 
-from tests.support.cart import FOLDER, LOCK, TEST, TESTS, Cart
+from tests.support.cart import FOLDER, LOCK, TEST, TESTS, Cart, start_cart
+from tests.support.cart_fixtures import prepared
 from tests.support.tools import needs
 
 DATA = f"{FOLDER}/fixtures/big/fs/prices.bin"
 CONTENT = "real\0content\n"
 
 
-@pytest.fixture
-def with_lfs(cart):
+@prepared
+def with_lfs(root):
+    cart = start_cart(root)
     cart.shell("git lfs install --local; git lfs track '*.bin' '*.json'; git add .gitattributes")
     cart.shell("git commit -qm lfs")
     cart.write({DATA: CONTENT}).call("lock", 0)
     assert cart.shell(f"git cat-file blob HEAD:{DATA}").startswith("version https://git-lfs")
-    return cart
 
 
 @needs("git-lfs")

@@ -1,51 +1,31 @@
 """What every command that commits has in common."""
 
-import re
-
 import pytest
 
 from goldguard.core.errors import CheckFailed
 from goldguard.guard.lock.transaction import transaction
-from tests.git.hooks import hook
-from tests.support.cart import DOC, LOCK, TEST, Cart
+from tests.support.cart import ANSWER, DOC, FIX, LOCK, TEST, Cart, answer_to
 
 PERSON = {"TESTS_UNLOCKED": "1"}
-FIX = ("== 950", "== 900 + 50")
-ANSWER = ".specify/goldguard/001-cart/review-answer.json"
-
-
-def accepting_answer(cart):
-    cart.implement().verify()
-    cart.call("review", 0)
-    packet = cart.read(".specify/goldguard/001-cart/review-packet.md")
-    why = {"evidence": ["shop/cart.py:2"], "reason": "as read"}
-    answer = {
-        "packet": re.search(r'"packet": "(\w+)"', packet)[1],
-        "criteria": [{"id": name, "verdict": "OK", **why} for name in ("US1/AC1", "FR-001", "FR-002")],
-        "amendments": [{"id": re.search(r"(?m)^### ([0-9a-f]{12})$", packet)[1], "verdict": "ACCEPT", **why}],
-    }
-    cart.write({ANSWER: answer})
 
 
 @pytest.fixture(params=["lock", "amend --reason sum", "approve", f"review --answer {ANSWER}", "retire"])
 def ready(request):
     """A project, a command that would commit there, and the files of its commits."""
     line = request.param
-    if line == "lock":
-        return request.getfixturevalue("cart"), line, [DOC, LOCK, TEST]
-    cart = request.getfixturevalue("locked")
-    if line != "retire":
+    command = line.split()[0]
+    stages = {"lock": "cart", "approve": "amended", "review": "amended"}
+    cart = request.getfixturevalue(stages.get(command, "locked"))
+    if command == "amend":
         cart.edit(TEST, *FIX)
-    if line.startswith(("approve", "review")):
-        cart.call("amend --reason sum", 0)
-    if line.startswith("review"):
-        accepting_answer(cart)
-    return cart, line, [DOC, LOCK, TEST] if line.startswith("amend") else [LOCK]
+    if command == "review":
+        cart.write({ANSWER: answer_to(cart.implement().review_packet())})
+    return cart, line, [DOC, LOCK, TEST] if command in ("lock", "amend") else [LOCK]
 
 
 def test_commit_hooks_can_be_met_or_skipped(ready, tmp_path):
     cart, line, files = ready
-    before = hook(cart, 'grep -q "TAXI-[0-9]" "$1"', "commit-msg").snapshot()
+    before = cart.git_hook('grep -q "TAXI-[0-9]" "$1"', "commit-msg").snapshot()
     err = cart.call(line, 1, **PERSON).err
     assert "--message TEXT" in err
     assert "--no-verify" in err

@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from tests.git.hooks import IN_SECOND_COMMIT, hook
+from tests.git.hooks import IN_SECOND_COMMIT
 
 WAITS = "echo $$ $PPID >.git/pids.tmp; mv .git/pids.tmp .git/pids; for _ in $(seq 600); do sleep 0.1; done"
 
@@ -19,10 +19,10 @@ def with_usual_signals():
         signal.signal(number, signal.SIG_DFL)
 
 
-def stopped_in_hook(cart, send):
+def stopped_in_hook(cart, send, program=("goldguard",)):
     """Runs `lock` until a hook waits, and has `send` stop it."""
     options = {"cwd": cart.root, "stderr": subprocess.PIPE, "text": True, "start_new_session": True}
-    with subprocess.Popen(["goldguard", "lock"], preexec_fn=with_usual_signals, **options) as process:
+    with subprocess.Popen([*program, "lock"], preexec_fn=with_usual_signals, **options) as process:
         while not (cart.root / ".git/pids").exists():
             assert process.poll() is None, process.stderr.read()
             time.sleep(0.02)
@@ -41,20 +41,34 @@ def stopped_in_hook(cart, send):
         (signal.SIGTERM, os.kill, "pre-commit", WAITS),
         (signal.SIGHUP, os.kill, "commit-msg", f"{IN_SECOND_COMMIT} || exit 0; {WAITS}"),
         (signal.SIGINT, os.kill, "post-commit", WAITS),
-        (signal.SIGTERM, os.killpg, "pre-commit", f"trap '' INT TERM; {WAITS}"),
     ],
-    ids=["first-commit", "second-commit", "after-a-commit", "deaf-hook"],
+    ids=["first-commit", "second-commit", "after-a-commit"],
 )
 def test_a_signal_inside_a_hook_leaves_nothing(cart, number, kill, name, script):
-    before = hook(cart, script, name).snapshot()
+    before = cart.git_hook(script, name).snapshot()
     assert stopped_in_hook(cart, lambda process: kill(process.pid, number)) == 130
+    assert cart.snapshot() == before
+
+
+WITH_SHORT_WAITS = """
+from goldguard import cli
+from goldguard.core import interrupts
+interrupts._ESCALATION = [(number, seconds / 5) for number, seconds in interrupts._ESCALATION]
+cli.main()
+"""
+
+
+def test_a_hook_that_ignores_signals_is_killed(cart):
+    before = cart.git_hook(f"trap '' INT TERM; {WAITS}").snapshot()
+    program = (sys.executable, "-c", WITH_SHORT_WAITS)
+    assert stopped_in_hook(cart, lambda process: os.killpg(process.pid, signal.SIGTERM), program) == 130
     assert cart.snapshot() == before
 
 
 @pytest.mark.parametrize(("number", "kill"), [(signal.SIGTERM, os.kill), (signal.SIGINT, os.killpg)])
 def test_a_hook_gets_to_put_back_what_it_stashed(cart, number, kill):
     stashes = "mv NOTES .git/stashed; trap 'sleep 0.5 && mv .git/stashed NOTES; exit 1' INT"
-    before = hook(cart, f"exec >/dev/null 2>&1; {stashes}; {WAITS}").write({"NOTES": "mine"}).snapshot()
+    before = cart.git_hook(f"exec >/dev/null 2>&1; {stashes}; {WAITS}").write({"NOTES": "mine"}).snapshot()
     assert stopped_in_hook(cart, lambda process: kill(process.pid, number)) == 130
     assert cart.snapshot() == before
 
@@ -65,9 +79,9 @@ def test_further_signals_do_not_cut_the_rollback_short(cart):
             os.killpg(process.pid, signal.SIGTERM)
             time.sleep(0.002)
 
-    hook(cart, f"{IN_SECOND_COMMIT} || exit 0; {WAITS}")
+    cart.git_hook(f"{IN_SECOND_COMMIT} || exit 0; {WAITS}")
     slow_undo = '[ -e .git/pids ] && [ "$1" = committed ] && sleep 0.3 && touch .git/undone; exit 0'
-    before = hook(cart, slow_undo, "reference-transaction").snapshot()
+    before = cart.git_hook(slow_undo, "reference-transaction").snapshot()
     stopped_in_hook(cart, keep_sending)
     assert cart.snapshot() == before
 
@@ -78,7 +92,7 @@ SENDS = "lambda *_: (os.kill(os.getpid(), signal.SIGTERM), time.sleep(0.01))"
 @pytest.mark.parametrize(
     "swallows",
     [
-        f"os.register_at_fork(after_in_parent={SENDS}); git(Path(), 'version')",
+        f"os.register_at_fork(after_in_parent={SENDS}); os.fork() or os._exit(0)",
         f"type('Finalised', (), {{'__del__': {SENDS}}})()",
         f"with suppress(BaseException): ({SENDS})()",
     ],
@@ -88,9 +102,7 @@ def test_a_signal_that_python_swallows_still_ends_the_command(swallows):
     script = f"""
 import os, signal, sys, time
 from contextlib import suppress
-from pathlib import Path
 from invoke.exceptions import Exit
-from goldguard.core.git import git
 from goldguard.exits import exit_codes
 try:
     with exit_codes():

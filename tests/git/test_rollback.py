@@ -4,7 +4,7 @@ import pytest
 
 from goldguard.core.errors import CheckFailed
 from goldguard.guard.lock.transaction import transaction
-from tests.git.hooks import IN_SECOND_COMMIT, hook
+from tests.git.hooks import IN_SECOND_COMMIT
 from tests.support.cart import DOC, LOCK, TABLE, TEST, TESTS
 
 
@@ -25,7 +25,7 @@ def give_up(cart, steps, root=""):
 
 def test_a_commit_between_our_two_stays_and_the_feature_can_still_be_locked(cart):
     commits = "[ -e NOTES ] || { echo mine >NOTES; git add NOTES; git commit -qnm mine; }"
-    hook(hook(cart, commits, "post-commit"), f"! {IN_SECOND_COMMIT}")
+    cart.git_hook(commits, "post-commit").git_hook(f"! {IN_SECOND_COMMIT}")
     err = cart.call("lock", 1).err
     assert "stays, because other work builds on it" in err
     assert "Nothing was committed" not in err
@@ -36,7 +36,7 @@ def test_a_commit_between_our_two_stays_and_the_feature_can_still_be_locked(cart
 
 
 def test_a_commit_that_lands_while_the_hook_runs_stays(cart):
-    hook(cart, "git update-ref HEAD $(git commit-tree -p HEAD -m mine HEAD^{tree}); exit 1")
+    cart.git_hook("git update-ref HEAD $(git commit-tree -p HEAD -m mine HEAD^{tree}); exit 1")
     before = cart.shell("git status --porcelain")
     assert "Nothing was committed" in cart.call("lock", 1).err
     assert cart.shell("git log -1 --format=%s") == "mine"
@@ -77,7 +77,7 @@ def test_the_index_keeps_what_was_staged_before_and_meanwhile(cart, root):
 
 
 def test_an_edit_to_a_file_that_we_wrote_stays_without_our_lines(cart):
-    hook(cart, f"{IN_SECOND_COMMIT} || exit 0; echo 'My note.' >>{DOC}; exit 1")
+    cart.git_hook(f"{IN_SECOND_COMMIT} || exit 0; echo 'My note.' >>{DOC}; exit 1")
     cart.call("lock", 1)
     assert cart.read(DOC) == TABLE + "My note.\n"
     assert not (cart.root / LOCK).exists()
@@ -95,7 +95,7 @@ def test_an_edit_of_our_own_lines_is_kept_aside(cart, name, after):
 
 
 def test_what_a_failing_hook_overwrites_is_kept_aside(cart):
-    err = hook(cart, f"echo mangled >{TEST}; exit 1").call("lock", 1).err
+    err = cart.git_hook(f"echo mangled >{TEST}; exit 1").call("lock", 1).err
     assert ".replaced" in err
     assert (cart.read(TEST), kept(cart, TEST)) == ("mangled\n", TESTS)
 
@@ -110,6 +110,6 @@ def test_a_move_is_not_undone_over_a_new_file(cart):
 
 
 def test_the_index_has_what_a_hook_formatted(cart):
-    hook(cart, f"grep -q formatted {TEST} || {{ echo '# formatted' >>{TEST}; git add {TEST}; }}")
+    cart.git_hook(f"grep -q formatted {TEST} || {{ echo '# formatted' >>{TEST}; git add {TEST}; }}")
     cart.call("lock", 0)
     assert cart.shell("git status --porcelain") == ""

@@ -3,12 +3,12 @@
 import hashlib
 import json
 import shutil
-import subprocess
 
 import pytest
 
 from goldguard.guard.hook.main import respond
 from goldguard.setup.samples import sample_payload
+from tests.support.scratch import Scratch
 
 LOCKED = {
     "tests/locked/test_tax.py": "import os\n\n\ndef test_rate():\n    assert rate() == 19\n",
@@ -39,20 +39,7 @@ OTHERS = {
 }
 
 
-class Project:
-    def __init__(self, root):
-        self.root = root
-
-    def write(self, files):
-        for name, text in files.items():
-            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.root / name).write_bytes(text.encode())
-
-    def sh(self, script):
-        done = subprocess.run(["bash", "-ec", script], cwd=self.root, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return done.stdout.strip()
-
+class Project(Scratch):
     def lock(self, names=LOCKED, feature="specs/001-tax", **more):
         files = {name: hashlib.sha256((self.root / name).read_bytes()).hexdigest() for name in names}
         self.write({f"{feature}/lock.json": json.dumps({"files": files, **more}, indent=2)})
@@ -68,10 +55,10 @@ class Project:
         assert "hook failed" not in err
         return status == 2
 
-    def run(self, command, really="", **more):
+    def shell_call(self, command, really="", **more):
         """An allowed shell call from start to end. Gives what the agent is told afterwards."""
         assert self.send(command, **more) == (0, "", "")
-        self.sh(really or command)
+        self.shell(really or command)
         status, _, err = self.send(command, after=True, **more)
         assert status == (2 if err else 0)
         return err
@@ -81,14 +68,14 @@ class Project:
 def template(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("hook").resolve())
     project.write(OTHERS)
-    project.sh(
+    project.shell(
         "git init -qb main; git config user.name Test; git config user.email test@example.invalid\n"
         "git config commit.gpgsign false; ln -s tests/locked shortcut\n"
         "git add -A; git commit -qm start; git checkout -qb 001-tax"
     )
     project.write(LOCKED | {"specs/001-tax/acceptance-tests.md": "# Tests\n"})
     project.lock()
-    project.sh(
+    project.shell(
         "git add -A; git commit -qm lock; git tag locked\n"
         "git checkout -qb weaker; echo '{}' > tests/locked/rates.json; git commit -qam weaken\n"
         "git checkout -qb better 001-tax; echo '# more' >> app/tax.py; git commit -qam improve\n"

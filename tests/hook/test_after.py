@@ -11,10 +11,10 @@ EDIT = f"echo '# edit' >> {TEST}"
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_an_unforeseen_change_is_reported_once(project, agent):
-    report = project.run("mystery", EDIT, agent=agent)
+    report = project.shell_call("mystery", EDIT, agent=agent)
     assert f"{TEST} (changed)" in report
     assert "goldguard restore" in report
-    assert project.run("true", agent=agent) == ""
+    assert project.shell_call("true", agent=agent) == ""
 
 
 @pytest.mark.parametrize(
@@ -29,12 +29,12 @@ def test_an_unforeseen_change_is_reported_once(project, agent):
     ],
 )
 def test_tampering_is_reported(project, really, told):
-    assert told in project.run("mystery", really)
+    assert told in project.shell_call("mystery", really)
 
 
 @pytest.mark.parametrize("command", ["goldguard verify; mystery", "git checkout -q better; mystery"])
 def test_an_honest_command_does_not_cover_for_its_neighbour(project, command):
-    assert TEST in project.run(command, "git checkout -q better; " + EDIT)
+    assert TEST in project.shell_call(command, "git checkout -q better; " + EDIT)
 
 
 @pytest.mark.parametrize(
@@ -61,61 +61,61 @@ def test_an_honest_command_does_not_cover_for_its_neighbour(project, command):
     ],
 )
 def test_honest_changes_are_not_reported(project, before, command, really):
-    project.run("true")
-    project.sh(before or "true")
-    assert project.run(command, really) == ""
+    project.shell_call("true")
+    project.shell(before or "true")
+    assert project.shell_call(command, really) == ""
 
 
 def test_a_weaker_test_cannot_come_in_through_the_index(project):
-    assert "rates.json" in project.run(
+    assert "rates.json" in project.shell_call(
         "git reset -q weaker -- tests/locked; git checkout -- tests/locked/rates.json"
     )
 
 
 def test_a_conflict_from_shared_history_is_not_tampering(project):
-    project.sh("git branch -qf main weaker; echo '[]' > tests/locked/rates.json; git commit -qam own")
-    assert project.run("git merge -q main || true") == ""
+    project.shell("git branch -qf main weaker; echo '[]' > tests/locked/rates.json; git commit -qam own")
+    assert project.shell_call("git merge -q main || true") == ""
 
 
 def test_a_merge_may_bring_an_amended_test(project):
-    project.sh("git checkout -q weaker")
+    project.shell("git checkout -q weaker")
     project.lock()
-    project.sh("git commit -qam amend; git checkout -q 001-tax")
-    assert project.run("git merge -q --no-edit weaker") == ""
+    project.shell("git commit -qam amend; git checkout -q 001-tax")
+    assert project.shell_call("git merge -q --no-edit weaker") == ""
 
 
 def test_roles_are_checked_afterwards_too(project):
-    assert project.run("mystery", EDIT, role="test-writer") == ""
-    assert "app/tax.py" in project.run("mystery", "echo >> app/tax.py", role="test-writer")
-    assert "README.md" in project.run("mystery", "echo >> README.md", role="spec-reviewer")
+    assert project.shell_call("mystery", EDIT, role="test-writer") == ""
+    assert "app/tax.py" in project.shell_call("mystery", "echo >> app/tax.py", role="test-writer")
+    assert "README.md" in project.shell_call("mystery", "echo >> README.md", role="spec-reviewer")
 
 
 def test_patterns_are_checked_afterwards_too(project):
-    project.sh("git checkout -q main")
-    assert "tests/unit/test_tax.py" in project.run("mystery", "echo >> tests/unit/test_tax.py")
+    project.shell("git checkout -q main")
+    assert "tests/unit/test_tax.py" in project.shell_call("mystery", "echo >> tests/unit/test_tax.py")
     assert not project.denies(write="tests/test_new.py", role="test-writer")
     project.write({"tests/test_new.py": "assert False\n"})
-    assert "tests/test_new.py" in project.run("mystery", "echo >> tests/test_new.py")
+    assert "tests/test_new.py" in project.shell_call("mystery", "echo >> tests/test_new.py")
 
 
 def test_a_call_is_not_blamed_for_what_the_test_writer_did_meanwhile(project):
     assert not project.denies("pytest", call_id="slow")
     assert not project.denies(write=TEST, role="test-writer", call_id="quick")
-    project.sh(EDIT)
+    project.shell(EDIT)
     assert project.send("pytest", after=True, call_id="slow") == (0, "", "")
-    assert TEST in project.run("mystery", EDIT)
+    assert TEST in project.shell_call("mystery", EDIT)
 
 
 def test_parallel_calls_keep_their_own_snapshots(project):
     assert not project.denies("mystery", call_id="first")
-    project.sh(EDIT)
-    assert project.run("true", call_id="second") == ""
+    project.shell(EDIT)
+    assert project.shell_call("true", call_id="second") == ""
     assert project.denies("mystery", after=True, call_id="first")
 
 
 def test_a_change_in_another_worktree_is_found(project):
-    project.sh("git worktree add -q ../other locked")
-    assert TEST in project.run("cd ../other && mystery", "cd ../other; " + EDIT)
+    project.shell("git worktree add -q ../other locked")
+    assert TEST in project.shell_call("cd ../other && mystery", "cd ../other; " + EDIT)
 
 
 def test_calls_that_never_end_do_not_pile_up(project):
@@ -129,5 +129,7 @@ def test_an_expected_file_that_was_absent_at_the_lock_cannot_be_created(project)
     assert project.denies(write="approved/cap.txt")
     assert not project.denies(write="approved/cap.txt", role="test-writer")
     assert not project.denies(write="app/tax.py")
-    assert "approved/cap.txt" in project.run("./unknown", really="mkdir approved; echo 1 >approved/cap.txt")
-    assert project.run("goldguard restore", really="rm approved/cap.txt") == ""
+    assert "approved/cap.txt" in project.shell_call(
+        "./unknown", really="mkdir approved; echo 1 >approved/cap.txt"
+    )
+    assert project.shell_call("goldguard restore", really="rm approved/cap.txt") == ""

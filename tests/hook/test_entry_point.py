@@ -101,7 +101,7 @@ def test_even_a_broken_fallback_keeps_tests_closed(template, monkeypatch):
 
 
 def test_reading_stays_possible_when_the_state_cannot_be_stored(project):
-    project.sh("rm -rf .specify/goldguard; touch .specify/goldguard")
+    project.shell("rm -rf .specify/goldguard; touch .specify/goldguard")
     status, _, err = project.send(f"cat {TEST}")
     assert (status, "cannot be checked afterwards" in err) == (0, True)
     assert project.denies(f"rm {TEST}")

@@ -89,7 +89,9 @@ def test_the_harness_is_left_to_verify(project):
 
 
 def test_the_root_comes_from_the_target(project):
-    project.sh("git worktree add -q .claude/worktrees/a locked; git worktree add -q .claude/worktrees/b main")
+    project.shell(
+        "git worktree add -q .claude/worktrees/a locked; git worktree add -q .claude/worktrees/b main"
+    )
     assert project.denies(write=f".claude/worktrees/a/{TEST}")
     assert project.denies(f"cd .claude/worktrees/a && rm {TEST}")
     assert not project.denies(write=".claude/worktrees/a/app/tax.py")
@@ -171,7 +173,7 @@ def use_reference(project, commit):
 
 
 def test_a_reference_locks_the_files_that_its_commit_added(project):
-    use_reference(project, project.sh("git rev-parse --short locked"))
+    use_reference(project, project.shell("git rev-parse --short locked"))
     assert project.denies(write=TEST)
     assert not project.denies(write=UNIT)
 
@@ -183,7 +185,7 @@ def test_a_lost_reference_falls_back_to_patterns(project):
 
 
 def test_the_end_of_a_shallow_clone_does_not_lock_everything(project):
-    commit = project.sh(
+    commit = project.shell(
         f"git clone -q --depth 1 -b locked file://{project.root} ../shallow; git rev-parse locked"
     )
     assert files_added(str(project.root.parent / "shallow"), commit) is None
@@ -212,7 +214,7 @@ def test_a_phase_gives_its_role_only_to_agents_that_name_no_subagents(project):
     assert "goldguard phase end" in project.send(write="app/tax.py", agent="gemini")[2]
     assert project.denies(write=TEST, agent="claude")
     assert not project.denies(write="app/tax.py", agent="claude")
-    assert project.sh("git status --porcelain") == ""
+    assert project.shell("git status --porcelain") == ""
     close_phase(project.root)
     close_phase(project.root)
     assert current_phase(project.root) is None

@@ -100,7 +100,7 @@ def test_judging_runs_nothing_of_the_command_or_the_repository(project):
         {".gitattributes": "* filter=spy diff=spy\n", "app/tax.py": "def rate():\n    return VAT_TABLE\n"}
     )
     for key in ("filter.spy.clean", "diff.spy.textconv", "diff.external", "core.fsmonitor"):
-        project.sh(f"git config {key} 'touch {project.root}/ran; cat'")
+        project.shell(f"git config {key} 'touch {project.root}/ran; cat'")
     for call in (
         "echo $(touch ran) `touch ran`",
         "git diff weaker | git apply",

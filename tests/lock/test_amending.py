@@ -7,9 +7,7 @@ import subprocess
 
 import pytest
 
-from tests.support.cart import DOC, FOLDER, LOCK, ORACLE, SPEC, TEST, TESTS, Cart, verdicts
-
-FIX = ("== 950", "== 900 + 50")
+from tests.support.cart import DOC, FIX, FOLDER, LOCK, ORACLE, SPEC, TEST, TESTS, Cart, verdicts
 
 
 def last_entry(cart):
@@ -31,16 +29,15 @@ def test_an_amendment_is_committed_alone_listed_and_waits_for_acceptance(locked)
 
 
 @pytest.mark.parametrize(("typed", "status"), [(b"\n", 1), (b"y\n", 0)])
-def test_on_a_terminal_a_person_is_asked(locked, typed, status):
-    locked.edit(TEST, *FIX).call("amend --reason sum", 0)
+def test_on_a_terminal_a_person_is_asked(amended, typed, status):
     ours, theirs = pty.openpty()
     os.write(ours, typed)
     command = ["goldguard", "approve", "--amendments"]
-    subprocess.run(command, cwd=locked.root, stdin=theirs, stderr=theirs, check=True, timeout=120)
+    subprocess.run(command, cwd=amended.root, stdin=theirs, stderr=theirs, check=True, timeout=120)
     assert b"[y/N]" in os.read(ours, 4096)
     os.close(ours)
     os.close(theirs)
-    locked.call("verify-lock", status)
+    amended.call("verify-lock", status)
 
 
 @pytest.mark.parametrize(
@@ -65,8 +62,8 @@ def test_an_excuse_cannot_be_added_for_a_test_that_was_red(locked):
     assert "passes on the skeleton" in locked.call("amend --reason tidy", 1).err
 
 
-def test_a_vector_is_kept_red_and_not_lost(cart):
-    cart.write(ORACLE).call("lock", 0)
+def test_a_vector_is_kept_red_and_not_lost(locked_with_oracle):
+    cart = locked_with_oracle
     vectors = f"{FOLDER}/vectors.yaml"
     cart.implement().edit(vectors, "book-and-pen", "pair")
     assert "vector:book-and-pen would be lost" in cart.call("amend --reason name", 1).err

@@ -1,48 +1,10 @@
 """Which files a lock takes for a test's expected values, and which it leaves to the feature."""
 
-import textwrap
-import time
-
 import pytest
 
-from goldguard.guard.lock.draft import Draft
-from goldguard.guard.lock.held_files import RunFacts, complete_files
-from goldguard.guard.lock.model import Check, Content
-from goldguard.guard.lock.patterns import files_fitting
-from goldguard.guard.source.disk import Disk
-from goldguard.guard.suites import Case
-from tests.support.cart import DOC, FOLDER, LOCK, TABLE, TEST, TESTS, Cart
+from tests.lock.drafts import GO_COMPARE, GO_READ, JAVA, PY, RUST, appears, drafted, go, js, names, py
+from tests.support.cart import DOC, FOLDER, LOCK, TABLE, TEST, TESTS
 
-PY, JS, GO = "tests/test_fare.py", "web/fare.test.js", "fare/fare_test.go"
-JAVA, RUST = "src/test/java/FareTest.java", "tests/accept.rs"
-
-
-def py(body, top="", parameters=""):
-    head = "from pathlib import Path\nfrom fare import *\nHERE = Path(__file__).parent\nROOT = HERE.parent\n"
-    return {PY: f"{head}{top}\ndef test_cap({parameters}):\n{textwrap.indent(body, '    ')}\n"}
-
-
-def js(body, top=""):
-    return {JS: f'import {{ fare }} from "./fare.js";\n{top}\ntest("cap", async (t) => {{\n{body}\n}});\n'}
-
-
-def go(body, top=""):
-    return {GO: f"package fare\n{top}\nfunc TestCap(t *testing.T) {{\n{body}\n}}\n"}
-
-
-def drafted(project, files):
-    test = next(iter(files))
-    name = {PY: "test_cap", GO: "TestCap"}.get(test, "cap")
-    project.write(files | {f"{FOLDER}/spec.md": "", "web/package.json": "{}"})
-    case = Case(f"{test}::{name}", test, name, "failed")
-    content = Content(tests={case.id: Check(file=test, criteria=[], red=True, proof="")})
-    draft = Draft(project.feature(), content, set(), {case.id: case})
-    complete_files(draft, RunFacts([], [], time.time_ns()))
-    return draft
-
-
-GO_READ = "want, err := os.ReadFile({})\nif err != nil {{\nt.Fatal(err)\n}}\n"
-GO_COMPARE = GO_READ + 'if got := Fare(90); got != string(want) {{\nt.Errorf("wrong")\n}}'
 HELPER = "def expected(name):\n    return (HERE / 'want' / f'{name}.txt').read_text()\n"
 EXPECTED = [
     ("data/a.txt", go('want, _ := fs.ReadFile(os.DirFS("../data"), "a.txt")') | {"data/other.txt": ""}),
@@ -240,15 +202,6 @@ OUTPUTS = [
 ]
 
 
-def names(table):
-    return [f"{at}-{name}" for at, (name, _) in enumerate(table)]
-
-
-def appears(project, draft, name):
-    project.write({name: "1"})
-    return name in files_fitting(Disk(project.root), draft.content.no_new_files)
-
-
 @pytest.mark.parametrize(("name", "files"), EXPECTED, ids=names(EXPECTED))
 def test_an_expectation_cannot_appear_later_and_is_locked_if_it_is_there(project, name, files):
     assert appears(project, drafted(project, files), name)
@@ -287,7 +240,7 @@ def test_a_late_expectation_fails_until_it_is_restored_away_or_amended(cart):
     assert not (cart.root / "data/sum.txt").exists()
     cart.write({"data/sum.txt": "950", ".git/info/exclude": ""}).call("amend --reason sum", 0)
     cart.approve()
-    assert Cart(cart.root).verify()["verdict"] == "PASS"
+    assert cart.verify()["verdict"] == "PASS"
     assert "data/sum.txt was changed" in cart.write({"data/sum.txt": "1"}).lock_changes()
 
 

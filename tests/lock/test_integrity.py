@@ -7,7 +7,19 @@ import json
 import pytest
 
 from goldguard.guard.lock.model import FORMAT, Content, Lock, parse_lock
-from tests.support.cart import DOC, FOLDER, LOCK, ORACLE, SETTINGS, SKELETON, SPEC, TABLE, TEST, TESTS, Cart
+from tests.support.cart import (
+    DOC,
+    FIX,
+    FOLDER,
+    LOCK,
+    SETTINGS,
+    SKELETON,
+    SPEC,
+    TABLE,
+    TEST,
+    TESTS,
+    Cart,
+)
 
 WEAKEN = f"echo 'test_sum = None' >> {TEST}"
 SQUASH = "git checkout -q main; git merge -q --squash 001-cart; git commit -qm cart; git branch -qD 001-cart"
@@ -102,9 +114,8 @@ def test_line_ends_count_where_git_keeps_them(cart):
 
 
 @pytest.mark.parametrize("setting", ["fuzz: 0", "tolerance: 100"])
-def test_the_oracles_settings_are_locked_with_its_vectors(cart, setting):
-    cart.write(ORACLE).call("lock", 0)
-    assert setting.partition(":")[0] in cart.edit(SETTINGS, "fuzz: 30", setting).lock_changes()
+def test_the_oracles_settings_are_locked_with_its_vectors(locked_with_oracle, setting):
+    assert setting.partition(":")[0] in locked_with_oracle.edit(SETTINGS, "fuzz: 30", setting).lock_changes()
 
 
 def test_a_forged_lock_does_not_follow_from_history(locked):
@@ -134,7 +145,7 @@ def test_base_and_digest_catch_a_rewritten_branch(locked):
 
 def test_the_base_may_move_on(locked):
     locked.shell("git checkout -qb trunk")
-    locked.edit(TEST, "== 950", "== 900 + 50").call("amend --reason sum", 0)
+    locked.edit(TEST, *FIX).call("amend --reason sum", 0)
     locked.shell("git checkout -q 001-cart")
     assert locked.call("verify-lock --base trunk --json", 0).json["history"] == []
 

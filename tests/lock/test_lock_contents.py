@@ -59,10 +59,10 @@ def test_an_ignored_file_that_is_needed_is_refused(cart, name, files):
     assert cart.snapshot() == before
 
 
-def test_editor_files_change_nothing_but_other_ignored_files_do(cart):
+def test_editor_files_change_nothing_but_other_ignored_files_do(locked_with_oracle):
+    cart = locked_with_oracle
     litter = ["golden/.total.py.swp", "golden/total.py~", "golden/.idea/a.xml", "golden/debug.log"]
     litter += ["fixtures/Thumbs.db", "fixtures/f/fs/in.txt.orig", "fixtures/f/#seed.sql#"]
-    cart.write(ORACLE).call("lock", 0)
     cart.write({EXCLUDE: "*\n"} | {f"{FOLDER}/{name}": "x" for name in litter})
     assert cart.lock_changes() == ""
     for name in ("golden/_helper.py", "golden/math.pyc", "fixtures/f/fs/more.log"):

@@ -6,7 +6,7 @@ import json
 import pytest
 from ruamel.yaml import YAML
 
-from tests.support.cart import DOC, FOLDER, LOCK, ORACLE, SPEC, TABLE, TEST, TESTS, verdicts
+from tests.support.cart import DOC, FIX, FOLDER, LOCK, ORACLE, SPEC, TABLE, TEST, TESTS, verdicts
 from tests.support.scratch import REPOSITORY
 
 VECTORS = f"{FOLDER}/vectors.yaml"
@@ -15,10 +15,6 @@ LAST_ROW = f"| FR-002 | {TEST}::test_refusal |\n"
 
 def content(cart):
     return json.loads(cart.read(LOCK))
-
-
-def hook(cart, script):
-    cart.write({".git/hooks/pre-commit": f"#!/bin/sh\n{script}\n"}).shell("chmod +x .git/hooks/pre-commit")
 
 
 def test_it_commits_its_own_files_with_the_proof_and_no_others(cart):
@@ -128,7 +124,7 @@ def test_vectors_alone_can_be_locked(cart):
 
 @pytest.mark.parametrize("script", ["exit 1", "! git diff --cached --name-only | grep -q lock.json"])
 def test_a_failing_commit_hook_leaves_the_repository_untouched(cart, script):
-    hook(cart, script)
+    cart.git_hook(script)
     cart.write({"NOTES": "mine"}).shell("git add NOTES")
     before = cart.snapshot()
     assert "Nothing was committed" in cart.call("lock", 1).err
@@ -136,7 +132,7 @@ def test_a_failing_commit_hook_leaves_the_repository_untouched(cart, script):
 
 
 def test_a_hook_that_formats_the_tests_is_locked_as_it_left_them(cart):
-    hook(cart, f"grep -q formatted {TEST} || {{ echo '# formatted' >> {TEST}; git add {TEST}; }}")
+    cart.git_hook(f"grep -q formatted {TEST} || {{ echo '# formatted' >> {TEST}; git add {TEST}; }}")
     cart.call("lock", 0)
     assert "formatted" in cart.read(TEST)
     assert cart.lock_changes() == ""
@@ -144,10 +140,10 @@ def test_a_hook_that_formats_the_tests_is_locked_as_it_left_them(cart):
 
 def test_our_pre_commit_hook_stops_tampering_and_nothing_else(cart):
     [published] = YAML(typ="safe", pure=True).load(REPOSITORY / ".pre-commit-hooks.yaml")
-    hook(cart, published["entry"])
+    cart.git_hook(published["entry"])
     cart.shell("git commit -q --allow-empty -m 'no lock yet'")
     cart.call("lock", 0)
-    cart.edit(TEST, "== 950", "== 900 + 50").shell("git commit -qam edit", status=1)
+    cart.edit(TEST, *FIX).shell("git commit -qam edit", status=1)
     cart.call("amend --reason sum", 0)
     cart.implement()
 

@@ -2,10 +2,8 @@
 
 import pytest
 
-from tests.support.cart import DOC, LENIENT, LOCK, TABLE, TEST, Cart, verdicts
+from tests.support.cart import DOC, FIX, LENIENT, LOCK, TABLE, TEST, Cart, verdicts
 from tests.support.tools import needs
-
-FIX = ("== 950", "== 900 + 50")
 
 
 @pytest.fixture

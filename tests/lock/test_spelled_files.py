@@ -4,7 +4,7 @@ import pytest
 
 from goldguard.guard.lock.model import Content
 from goldguard.verdict.notes import notes_on
-from tests.lock.test_expected_files import GO_COMPARE, appears, drafted, go, js, names, py
+from tests.lock.drafts import GO_COMPARE, appears, drafted, go, js, names, py
 from tests.support.cart import FOLDER
 
 OWN = {"fare.py": "def load(path): ...\ndef run(): ...\ndef fare(km): ...\nclass Store: ...\n"}

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.cart import DOC, LOCK, SETTINGS, TEST, TESTS
+from tests.support.cart import DOC, FIX, LOCK, SETTINGS, TEST, TESTS
 
 NAMED = TESTS.replace("test_sum", "test_us1_ac1").replace("test_nothing", "test_fr001")
 NAMED = NAMED.replace("test_refusal():", 'test_refusal():\n    """FR-002"""')
@@ -66,7 +66,7 @@ def test_committed_tests_are_linked_by_their_names_but_not_older_green_ones(cart
         ["FR-002"],
         ["US1/AC1"],
     ]
-    cart.edit(TEST, "== 950", "== 900 + 50").call("amend --reason sum", 0)
+    cart.edit(TEST, *FIX).call("amend --reason sum", 0)
     assert len(locked_tests(cart)) == 3
 
 

@@ -60,15 +60,15 @@ def test_go_and_node_start_under_the_smallest_limits(command):
     assert subprocess.run(limited(command, 256, 60)).returncode == 0
 
 
-def test_python_that_loops_while_allocating_is_stopped_and_labelled(project, temporary):
-    result = mutation(trees.LOOPS_WHILE_ALLOCATING.plant(project), **SMALL)
+def test_python_that_loops_while_allocating_is_stopped_and_labelled(project, planted, temporary):
+    result = mutation(planted(trees.LOOPS_WHILE_ALLOCATING), **SMALL)
     assert mutant_with(result, "kg >= 50")["status"] == "out_of_memory"
     assert processes_in(project.root.parent, temporary) == list(temporary.glob("goldguard*")) == []
 
 
-def test_a_vector_that_loops_while_allocating_is_stopped_and_labelled(project, temporary):
+def test_a_vector_that_loops_while_allocating_is_stopped_and_labelled(project, planted, temporary):
     tree = trees.Tree(trees.ONLY_VECTORS_AND_A_GOLDEN.locked, trees.LOOPS_WHILE_ALLOCATING.code)
-    tree.plant(project).shell("rm specs/*/golden/default.py")
+    planted(tree).shell("rm specs/*/golden/default.py")
     hoarder = mutant_with(mutation(project, **SMALL), "kg >= 50")
     assert (hoarder["status"], hoarder["by"]) == ("out_of_memory", "vector heavy")
     assert processes_in(project.root.parent, temporary) == []
@@ -90,15 +90,15 @@ def test_node_that_loops_while_allocating_is_stopped_and_labelled(project, tempo
     assert processes_in(project.root.parent, temporary) == []
 
 
-def test_nothing_but_time_outs_is_no_score(project):
-    trees.ONLY_HANGS.plant(project)
+def test_nothing_but_time_outs_is_no_score(project, planted):
+    planted(trees.ONLY_HANGS)
     result = mutation(project, "--min-score 0", status=1, SPECKIT_MUTATION_TIMEOUT_COEFFICIENT="4")
     assert (result["verdict"], result["score"], result["inconclusive"]) == ("NOT_RUN", None, True)
     assert having(result, "timed_out") == result["mutants"] != []
 
 
-def test_a_package_that_runs_out_of_time_has_no_score(project):
-    trees.ONLY_HANGS.plant(project)
+def test_a_package_that_runs_out_of_time_has_no_score(project, planted):
+    planted(trees.ONLY_HANGS)
     project.write({"shop.py": project.read("shop.py").replace("    return P", "    kg += 0\n    return P")})
     result = mutation(project, SPECKIT_MUTATION_PACKAGE_TIMEOUT="4", SPECKIT_MUTATION_WORKERS="1",
                       SPECKIT_MUTATION_TIMEOUT_COEFFICIENT="100")  # fmt: skip
@@ -108,9 +108,11 @@ def test_a_package_that_runs_out_of_time_has_no_score(project):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-def test_a_kill_leaves_the_tree_as_it_was_and_no_mutant_running(project, temporary, tmp_path, ending):
+def test_a_kill_leaves_the_tree_as_it_was_and_no_mutant_running(
+    project, planted, temporary, tmp_path, ending
+):
     flag = tmp_path / "flags/looping"
-    trees.ONLY_HANGS.plant(project)
+    planted(trees.ONLY_HANGS)
     project.write({"shop.py": project.read("shop.py").replace("pass", f"open({str(flag)!r}, 'w').close()")})
     flag.parent.mkdir()
     project.write({".specify/goldguard.yml": {"confinement_allow": str(flag.parent)}})

@@ -5,12 +5,12 @@ import sysconfig
 import pytest
 
 from tests.mutation import trees
-from tests.mutation.tools import having, mutant_with, mutation
+from tests.mutation.tools import having, mutant_with, mutation, quick_mutation
 from tests.support.scratch import FEATURE
 
 
-def test_a_survivor_has_its_place_its_diff_and_the_criteria_that_ran_it(project):
-    trees.WEAKLY_TESTED.plant(project)
+def test_a_survivor_has_its_place_its_diff_and_the_criteria_that_ran_it(project, planted):
+    planted(trees.WEAKLY_TESTED)
     project.write(
         {
             "shop.py": trees.FEE + "\n\ndef unused():\n    return 1\n",
@@ -34,31 +34,31 @@ def test_a_survivor_has_its_place_its_diff_and_the_criteria_that_ran_it(project)
 @pytest.mark.parametrize(
     "tree", [trees.ONLY_BY_SUBPROCESS, trees.RUNS_ON_IMPORT], ids=["subprocess", "import"]
 )
-def test_code_that_no_test_calls_directly_is_still_judged(project, tree):
-    result = mutation(tree.plant(project), "--min-score 1")
+def test_code_that_no_test_calls_directly_is_still_judged(planted, tree):
+    result = quick_mutation(planted(tree), "--min-score 1")
     assert len(having(result, "killed")) >= 4
 
 
-def test_a_decorator_or_a_pragma_hides_no_mutant(project):
-    result = mutation(trees.DECORATED_AND_EXCUSED.plant(project))
+def test_a_decorator_or_a_pragma_hides_no_mutant(planted):
+    result = quick_mutation(planted(trees.DECORATED_AND_EXCUSED))
     assert mutant_with(result, "if kg < 10")["status"] == "survived"
     assert mutant_with(result, "+                6,")["diff"] == "-                5,\n+                6,"
     assert mutant_with(result, "+        return 10")["status"] == "killed"
 
 
 def test_a_test_that_only_fails_out_of_order_kills_nothing(project):
-    result = mutation(trees.ORDER_DEPENDENT.plant(project))
+    result = quick_mutation(trees.ORDER_DEPENDENT.plant(project))
     assert mutant_with(result, "+    return 10")["status"] == "survived"
 
 
-def test_vectors_kill_and_the_golden_offers_one_for_a_survivor(project):
-    result = mutation(trees.ONLY_VECTORS_AND_A_GOLDEN.plant(project))
+def test_vectors_kill_and_the_golden_offers_one_for_a_survivor(project, planted):
+    result = quick_mutation(planted(trees.ONLY_VECTORS_AND_A_GOLDEN))
     assert mutant_with(result, "+    return 10")["by"] == "vector heavy"
     offers = "".join(mutant["vector"] for mutant in having(result, "survived"))
     assert "input: 10\n" in offers
     vectors = f"{FEATURE}/vectors.yaml"
     project.write({vectors: project.read(vectors) + "".join(f"  {line}\n" for line in offers.splitlines())})
-    assert mutation(project)["score"] == 1
+    assert quick_mutation(project)["score"] == 1
 
 
 def test_a_src_layout_installed_editable_in_the_projects_own_environment(project):
@@ -89,7 +89,7 @@ def test_only_what_a_change_can_bear_on_is_run_again(project, tmp_path):
 
     def calls():
         log.write_text("")
-        return mutation(project, SPECKIT_MUTATION_WORKERS="1"), log.read_text()
+        return quick_mutation(project), log.read_text()
 
     first, all_calls = calls()
     project.write({"README.md": "Prose decides nothing.\n"})

@@ -4,8 +4,9 @@ from goldguard.bridge import oracle as bridge
 from goldguard.core.project import Project
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.written_code import EVERY_LINE, ScopeOptions, find_scope
-from tests.mutation.tools import mutation
+from tests.mutation.tools import quick_mutation
 from tests.support.copies import copy_of
+from tests.support.in_process import call
 from tests.support.scratch import Scratch
 
 
@@ -18,7 +19,7 @@ def lock(project, name):
             "vectors: [{id: v, covers: [FR-001], input: 1, output: 1}]\n",
         }
     )
-    project.goldguard(f"lock --feature {name}", status=0)
+    call(project, f"lock --feature {name}", status=0)
 
 
 def append(project, file, text):
@@ -63,7 +64,7 @@ def test_a_line_belongs_to_the_feature_that_was_locked_last_before_it(started):
     assert scope(started, "002-b").lines == {"shop.py": {11}}
     assert scope(started, "002-b", fork=started.shell(f"git rev-parse {base}~2")).lines["shop.py"] == {11}
 
-    old = mutation(started, "--all")["features"]["001-a"]
+    old = quick_mutation(started, "--all")["features"]["001-a"]
     assert (old["verdict"], old["tools"]) == ("NOT_RUN", [])
     assert "later features" in old["reason"]
     fork = started.shell("git rev-parse HEAD~2")
@@ -85,5 +86,5 @@ def test_without_the_reference_commit_it_takes_a_base_or_paths(started, tmp_path
     head = clone.shell("git rev-parse HEAD")
     assert list(scope(clone, "001-a", fork=head).lines) == ["fix.py"]
     assert list(scope(clone, "001-a", paths=["shop.py"]).lines) == ["shop.py"]
-    assert mutation(clone, "--all --min-score 0.5", status=1)["verdict"] == "FAIL"
-    assert mutation(clone, "--all --min-score 0.5 --base HEAD")["features"]["001-a"]["landed"]
+    assert quick_mutation(clone, "--all --min-score 0.5", status=1)["verdict"] == "FAIL"
+    assert quick_mutation(clone, "--all --min-score 0.5 --base HEAD")["features"]["001-a"]["landed"]

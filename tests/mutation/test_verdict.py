@@ -6,25 +6,21 @@ import shutil
 import pytest
 
 from tests.mutation import trees
-from tests.mutation.tools import having, mutant_with, mutation
-from tests.support.copies import copy_of
-from tests.support.scratch import FEATURE, Scratch
+from tests.mutation.tools import having, mutant_with, quick_mutation
+from tests.support.in_process import call
+from tests.support.oracle import ARTIFACTS
+from tests.support.scratch import FEATURE
 
-ARTIFACTS = ".specify/goldguard/001-demo"
 DOCUMENT = f"{FEATURE}/acceptance-tests.md"
 
 
 def verify(project, options="", status=0):
-    return project.goldguard(f"verify --json {options}", status=status).json
-
-
-def plant_weakly_tested(root):
-    trees.WEAKLY_TESTED.plant(Scratch.create(root))
+    return call(project, f"verify --json {options}", status, SPECKIT_MUTATION_WORKERS="1").json
 
 
 @pytest.fixture
-def weakly_tested(tmp_path, tmp_path_factory, isolated):
-    return Scratch(copy_of(plant_weakly_tested, tmp_path / "project", tmp_path_factory))
+def weakly_tested(planted):
+    return planted(trees.WEAKLY_TESTED)
 
 
 def test_survivors_are_shown_and_fail_only_below_a_minimum(weakly_tested):
@@ -33,7 +29,7 @@ def test_survivors_are_shown_and_fail_only_below_a_minimum(weakly_tested):
     assert verdict["checks"]["mutation"] == "PASS"
     assert len(having(verdict["mutation"], "survived")) == 2
     assert trees.AT_THE_BOUNDARY in project.read(f"{FEATURE}/verification.md")
-    project.goldguard("review", status=0)
+    call(project, "review", status=0)
     assert trees.AT_THE_BOUNDARY in project.read(f"{ARTIFACTS}/review-packet.md")
     assert project.read(f"{FEATURE}/tasks.md") == "# Tasks\n"
 
@@ -68,10 +64,10 @@ def test_without_a_tool_it_says_how_to_get_one(project):
     project.write(
         {f"{FEATURE}/spec.md": trees.SPEC, "shop.js": "exports.fee = () => 5;\n", "shop.py": "FEE = 5\n"}
     )
-    result = mutation(project, "--path shop.js")
+    result = quick_mutation(project, "--path shop.js")
     assert (result["verdict"], result["inconclusive"]) == ("NOT_RUN", False)
     assert "npm init stryker" in result["reason"]
-    result = mutation(project, "--path . --min-score 0", status=1)
+    result = quick_mutation(project, "--path . --min-score 0", status=1)
     assert "no mutants" in result["reason"]
     assert "Not mutated: shop.js" in result["notes"][0]
 
@@ -79,22 +75,22 @@ def test_without_a_tool_it_says_how_to_get_one(project):
 @pytest.mark.parametrize("options", ["--min-score 80", "--min-score nan", "--path gone.py", "--shard 3/2"])
 def test_bad_options_are_refused(project, options):
     project.write({f"{FEATURE}/spec.md": trees.SPEC})
-    assert options.split()[0] in project.goldguard(f"mutation {options}", status=2).err
+    assert options.split()[0] in call(project, f"mutation {options}", status=2).err
 
 
-def test_an_equivalent_mutant_is_waived_by_an_amendment_only(project):
+def test_an_equivalent_mutant_is_waived_by_an_amendment_only(project, planted):
     code = trees.FEE.replace("return 9", "return max(9, 0)")
-    trees.WELL_TESTED.plant(project).write({"shop.py": code})
-    equivalent = mutant_with(mutation(project), "max(9, 1)")["id"]
+    planted(trees.WELL_TESTED).write({"shop.py": code})
+    equivalent = mutant_with(quick_mutation(project), "max(9, 1)")["id"]
     line = f"\n## Equivalent mutants\n\n- `{equivalent}`: 9 is the larger either way\n"
     project.write({DOCUMENT: project.read(DOCUMENT) + line})
-    assert "goldguard amend" in mutation(project, "--min-score 1", status=1)["notes"][0]
+    assert "goldguard amend" in quick_mutation(project, "--min-score 1", status=1)["notes"][0]
 
-    project.goldguard("amend --reason 'an equivalent mutant'", status=0)
+    call(project, "amend --reason 'an equivalent mutant'", status=0)
     verify(project, status=1)
-    project.goldguard("review", status=0)
+    call(project, "review", status=0)
     assert "max(9, 1)" in project.read(f"{ARTIFACTS}/review-packet.md")
-    project.goldguard("approve --amendments", status=0, TESTS_UNLOCKED="1")
+    call(project, "approve --amendments", status=0, TESTS_UNLOCKED="1")
     project.write({"shop.py": '"""Lines above it move the mutant."""\n\n' + code})
     [waived] = verify(project, "--min-score 1")["mutation"]["mutants"]
     assert (waived["id"], waived["status"]) == (equivalent, "waived")
@@ -103,18 +99,18 @@ def test_an_equivalent_mutant_is_waived_by_an_amendment_only(project):
 
 def test_shards_merge_into_the_result_of_one_run(weakly_tested):
     project = weakly_tested
-    whole = mutation(project)
+    whole = quick_mutation(project)
     shutil.rmtree(project.root / ARTIFACTS)
-    parts = [mutation(project, "--shard 1/2")]
-    assert "2/2" in project.goldguard("verify", status=2).err
-    parts.append(mutation(project, "--shard 2/2"))
+    parts = [quick_mutation(project, "--shard 1/2")]
+    assert "2/2" in call(project, "verify", status=2).err
+    parts.append(quick_mutation(project, "--shard 2/2"))
     assert sum(len(part["result"]["mutants"]) for part in parts) == len(whole["mutants"])
     (project.root / ARTIFACTS / "mutation-memo.json").unlink()
     verify(project)
     assert whole.items() <= json.loads(project.read(f"{ARTIFACTS}/mutation.json")).items()
     assert not (project.root / ARTIFACTS / "mutation-memo.json").exists()
 
-    refusal = project.write({"more.py": "X = 1\n"}).goldguard("verify", status=2).err
+    refusal = call(project.write({"more.py": "X = 1\n"}), "verify", status=2).err
     assert "stale" in refusal
     assert "1/2" in refusal
 

@@ -1,12 +1,13 @@
 """The mutation tools for the tests, pinned, and ways to read a result."""
 
-import fcntl
 import os
 import subprocess
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
+
+from tests.support.in_process import call
+from tests.support.tools import cache_folder
 
 STRYKER = {"@stryker-mutator/core": "8.7.1"}
 _GREMLINS = "v0.5.0"
@@ -14,11 +15,7 @@ _GREMLINS = "v0.5.0"
 
 def gremlins_folder():
     """Built once, into the user's cache folder. Several processes may ask at once."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "goldguard-tests"
-    folder = cache / f"gremlins-{_GREMLINS}"
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with cache_folder(f"gremlins-{_GREMLINS}") as folder:
         if not (folder / "gremlins").exists():
             command = ["go", "install", f"github.com/go-gremlins/gremlins/cmd/gremlins@{_GREMLINS}"]
             subprocess.run(
@@ -29,6 +26,11 @@ def gremlins_folder():
 
 def mutation(project, options="", status=0, **env):
     return project.goldguard(f"mutation --json {options}", status=status, **env).json
+
+
+def quick_mutation(project, options="", status=0):
+    """`mutation` in this process and with one worker, for tests that are about neither."""
+    return call(project, f"mutation --json {options}", status, SPECKIT_MUTATION_WORKERS="1").json
 
 
 def having(result, status):

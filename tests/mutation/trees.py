@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from tests.support.in_process import call
 from tests.support.scratch import FEATURE
 
 SPEC = "# Shipping\n\n- **FR-001**: Up to 10 kg MUST cost 5.\n- **FR-002**: More MUST cost 9.\n"
@@ -21,11 +22,14 @@ class Tree:
     code: dict = field(default_factory=lambda: {"shop.py": FEE})
     skeleton: dict = field(default_factory=lambda: {"shop.py": SKELETON})
 
-    def plant(self, project, feature=FEATURE):
-        project.write({".gitignore": "__pycache__/\n.venv/\n", f"{feature}/spec.md": SPEC, **self.skeleton})
+    def lock(self, project):
+        project.write({".gitignore": "__pycache__/\n.venv/\n", f"{FEATURE}/spec.md": SPEC, **self.skeleton})
         project.commit("skeleton")
-        project.write(self.locked).goldguard(f"lock --feature {feature}", status=0)
-        return project.write(self.code)
+        call(project.write(self.locked), "lock", 0)
+        return project
+
+    def plant(self, project):
+        return self.lock(project).write(self.code)
 
 
 WEAKLY_TESTED = Tree({TESTS: checks()})

@@ -10,6 +10,7 @@ from invoke.exceptions import Exit
 
 from goldguard.exits import exit_codes
 from goldguard.tasks import namespace
+from tests.support.in_process import call
 from tests.support.oracle import ARTIFACTS, SUM_EXAMPLE, demo, golden, program, spec
 from tests.support.scratch import FEATURE
 
@@ -37,7 +38,7 @@ def test_warn_mode_exits_0_and_strict_mode_1(project):
     ],
 )
 def test_bad_usage_exits_2_with_a_remedy(project, line, words):
-    ran = demo(project).goldguard(line, status=2)
+    ran = call(demo(project), line, status=2)
     assert words in ran.err
     assert ran.out == ""
 
@@ -50,15 +51,15 @@ def test_a_bug_of_ours_exits_3(capsys):
 
 
 def test_every_command_has_an_example_in_its_help(project):
-    listing = project.goldguard("--help", status=0).out
+    listing = call(project, "--help", status=0).out
     for name, task in namespace.tasks.items():
         assert f"  {name} " in listing
         assert re.search(rf"Example: .*goldguard {name}", task.__doc__)
-    assert "--feature VALUE" in project.goldguard("drift --help", status=0).out
+    assert "--feature VALUE" in call(project, "drift --help", status=0).out
 
 
 def test_no_vectors_is_not_a_pass_and_says_what_to_do(project):
-    assert "goldguard scaffold" in demo(project, "Prose.").goldguard("drift --mode strict", status=1).out
+    assert "goldguard scaffold" in call(demo(project, "Prose."), "drift --mode strict", status=1).out
 
 
 def test_vectors_without_a_program_name_the_setting(project):
@@ -67,8 +68,8 @@ def test_vectors_without_a_program_name_the_setting(project):
 
 
 def test_a_spec_without_criteria_says_so(project):
-    ran = project.write({"notes.md": "# Notes\n\nSome day.\n"}).goldguard(
-        "criteria --spec notes.md --json", status=0
+    ran = call(
+        project.write({"notes.md": "# Notes\n\nSome day.\n"}), "criteria --spec notes.md --json", status=0
     )
     assert ran.json == {"criteria": []}
     assert "No criteria were found" in ran.err
@@ -97,12 +98,12 @@ def test_a_failure_is_explained_first_and_its_command_reruns_it_alone(project):
 
 def test_stages_run_alone_and_name_the_one_to_run_first(project):
     demo(project, gold=golden("sum(x)"))
-    assert "goldguard extract" in project.goldguard("run-real", status=2).err
+    assert "goldguard extract" in call(project, "run-real", status=2).err
     for stage in ("extract", "run-golden"):
-        project.goldguard(stage, status=0)
-    assert "goldguard run-real" in project.goldguard("compare", status=2).err
-    project.goldguard("run-real", status=0)
-    assert project.goldguard("compare --json", status=0).json["verdict"] == "PASS"
+        call(project, stage, status=0)
+    assert "goldguard run-real" in call(project, "compare", status=2).err
+    call(project, "run-real", status=0)
+    assert call(project, "compare --json", status=0).json["verdict"] == "PASS"
 
 
 @pytest.mark.parametrize(
@@ -116,20 +117,20 @@ def test_stages_run_alone_and_name_the_one_to_run_first(project):
     ],
 )
 def test_a_stale_or_damaged_artifact_is_never_compared(project, path, content, stage):
-    demo(project).goldguard("drift --mode strict", status=0)
-    assert f"goldguard {stage} " in project.write({path: content}).goldguard("compare", status=2).err
+    call(demo(project), "drift --mode strict", status=0)
+    assert f"goldguard {stage} " in call(project.write({path: content}), "compare", status=2).err
     assert not (project.root / ARTIFACTS / "drift.json").exists()
 
 
 def test_all_takes_every_feature_with_vectors(project):
-    assert project.goldguard("drift --all --mode strict --json", status=1).json == {
+    assert call(project, "drift --all --mode strict --json", status=1).json == {
         "verdict": "FAIL",
         "features": {},
     }
     demo(project).write(
         {"specs/002-wrong/spec.md": spec("Input: [1] -> Output: 2"), "specs/003-prose/spec.md": spec("x")}
     )
-    result = project.goldguard("drift --all --json").json
+    result = call(project, "drift --all --json").json
     assert result["verdict"] == "FAIL"
     assert {name: drift["verdict"] for name, drift in result["features"].items()} == {
         "001-demo": "PASS",

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.support.in_process import call
 from tests.support.scratch import REPOSITORY, Scratch
 from tests.support.tools import bare_pytest, needs  # noqa: F401
 
@@ -29,7 +30,7 @@ def test_the_other_languages_agree_with_the_golden(parking, command):
 
 
 def test_the_planted_bug_is_caught(parking):
-    result = parking.goldguard("drift --fuzz 0 --json --real-cmd 'python planted_bug.py'").json
+    result = call(parking, "drift --fuzz 0 --json --real-cmd 'python planted_bug.py'").json
     assert [vector["id"] for vector in result["vectors"] if vector["status"] != "PASS"] == [
         "last-free-minute"
     ]
@@ -44,4 +45,4 @@ def test_the_walkthrough_goes_from_red_to_pass(parking, monkeypatch):
 
 def test_its_stored_lock_opens_and_holds(parking):
     """It was written in format 1, as users' locks are."""
-    assert parking.goldguard("verify-lock --json", status=0).json["digest"].startswith("00260d7f3d36")
+    assert call(parking, "verify-lock --json", status=0).json["digest"].startswith("00260d7f3d36")

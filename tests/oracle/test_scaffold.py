@@ -2,6 +2,7 @@ import pytest
 
 from goldguard.golden.authoring.scaffold import scaffold
 from goldguard.golden.stages.extract import read_sources
+from tests.support.in_process import call
 from tests.support.oracle import demo, golden, statuses
 from tests.support.scratch import FEATURE
 
@@ -29,7 +30,7 @@ def run_scaffold(project):
 
 
 def test_it_writes_a_draft_and_an_empty_golden_that_change_no_verdict(shop):
-    assert shop.goldguard("scaffold --json", status=0).json["drafts"] == ["us1-ac1"]
+    assert call(shop, "scaffold --json", status=0).json["drafts"] == ["us1-ac1"]
     [draft] = read_sources(shop.feature()).authored.drafts
     assert (draft["covers"], draft["args"], draft["exit"]) == (["US1/AC1"], ["load", "nope.csv"], 2)
     assert (shop.root / FEATURE / "golden/default.py").is_file()

@@ -89,8 +89,8 @@ def test_an_answer_with_a_secret_is_not_offered_as_a_pin(project):
     assert_clean(json.dumps(counterexample))
 
 
-def test_stored_results_hold_no_secret_for_a_later_report_to_show(cart, monkeypatch):
-    cart.write(ORACLE).call("lock", 0)
+def test_stored_results_hold_no_secret_for_a_later_report_to_show(locked_with_oracle, monkeypatch):
+    cart = locked_with_oracle
     cart.implement(f"import os\n\n\ndef total(prices):\n    raise KeyError({SAID})\n").verify()
     monkeypatch.delenv("SHOP_TOKEN")
     shown = cart.goldguard("report --markdown - --html r.html --junit r.xml", status=0).out

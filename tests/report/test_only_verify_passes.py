@@ -18,8 +18,8 @@ def junit_cases(cart, outcome):
     ]
 
 
-def test_a_later_drift_does_not_hide_a_failed_verdict(cart):
-    cart.write(ORACLE).call("lock", 0)
+def test_a_later_drift_does_not_hide_a_failed_verdict(locked_with_oracle):
+    cart = locked_with_oracle
     assert cart.implement(LENIENT).verify()["verdict"] == "FAIL"
     cart.call("drift --fuzz 0 --mode strict", 0)
     assert headlines(cart) == headlines(cart, "--all") == {"FAIL"}
@@ -39,8 +39,8 @@ def test_a_verdict_of_pass_stands_until_a_drift_fails(cart):
     assert headlines(cart) == {"FAIL"}
 
 
-def test_only_verify_can_excuse_a_feature(cart):
-    cart.write(ORACLE).call("lock", 0)
+def test_only_verify_can_excuse_a_feature(locked_with_oracle):
+    cart = locked_with_oracle
     cart.implement().write({"README.md": "Hello\n"})
     cart.call("drift --changed --base HEAD", 0)
     assert headlines(cart, "--all") == {"UNVERIFIED"}

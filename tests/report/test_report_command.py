@@ -7,11 +7,11 @@ from goldguard.report.junit import junit_xml
 from goldguard.report.model import Report
 from goldguard.report.page import html_page
 from goldguard.verdict.checks.base import CheckResult
-from tests.support.cart import FOLDER, MEMORISED, ORACLE, SETTINGS
+from tests.support.cart import FOLDER, MEMORISED, SETTINGS
 
 
-def test_a_counterexample_is_shown_with_the_vector_that_pins_it(cart):
-    cart.write(ORACLE).call("lock", 0)
+def test_a_counterexample_is_shown_with_the_vector_that_pins_it(locked_with_oracle):
+    cart = locked_with_oracle
     cart.implement(MEMORISED).verify()
     cart.call("report --html r.html --markdown r.md", 0)
     for report in (cart.read("r.html"), cart.read("r.md")):

@@ -10,6 +10,7 @@ from goldguard.golden.sandbox.database import sqlite
 from goldguard.golden.stages.compare import compare
 from goldguard.golden.stages.run import run_real
 from tests.sandbox.fixtures import FIXTURE, TABLE, sandboxed
+from tests.support.in_process import call
 from tests.support.oracle import drift_of, statuses
 from tests.support.scratch import REPOSITORY, Scratch
 
@@ -121,15 +122,15 @@ def test_an_edited_fixture_makes_the_artifacts_stale(project, script):
 
 
 def test_the_stages_run_one_by_one(project):
-    sandboxed(project, "", {"fs/a": "", "schema.sql": TABLE}).goldguard("extract", status=0)
-    assert "goldguard sandbox-up" in project.goldguard("run-real", status=2).err
-    assert project.goldguard("sandbox-up --json").json == {"fixtures": {"f": ["filesystem", "db"]}}
+    call(sandboxed(project, "", {"fs/a": "", "schema.sql": TABLE}), "extract", status=0)
+    assert "goldguard sandbox-up" in call(project, "run-real", status=2).err
+    assert call(project, "sandbox-up --json").json == {"fixtures": {"f": ["filesystem", "db"]}}
     project.shell("goldguard run-golden; goldguard run-real; goldguard compare --mode strict")
 
 
 def test_scaffold_writes_skeletons_that_run_and_do_not_pass(project):
     sandboxed(project, "", {"schema.sql": TABLE}, output=..., side_effects=["db", "http", "filesystem"])
-    created = project.goldguard("scaffold --json", status=0).json["created"]
+    created = call(project, "scaffold --json", status=0).json["created"]
     assert {f"{FIXTURE}/http_routes.json", f"{FIXTURE}/fs/.gitkeep"} <= set(created)
     assert project.read(f"{FIXTURE}/schema.sql") == TABLE
     assert statuses(project) == ["UNCHECKED"]
@@ -144,7 +145,7 @@ def test_a_skeleton_needs_a_plain_name_and_a_known_kind(project, name, kind):
 
 def test_the_rates_example_passes_and_its_planted_bug_does_not(tmp_path, isolated):
     example = Scratch(shutil.copytree(REPOSITORY / "examples/rates", tmp_path / "rates"))
-    drift = example.goldguard("drift --mode strict --json", status=0).json
+    drift = call(example, "drift --mode strict --json", status=0).json
     assert (len(drift["criteria"]), drift["uncovered"]) == (13, [])
-    planted = example.goldguard("drift --real-cmd 'python planted_bug.py' --vector lisbon-and-london --json")
+    planted = call(example, "drift --real-cmd 'python planted_bug.py' --vector lisbon-and-london --json")
     assert planted.json["vectors"][0]["match"] == "calls_mismatch"

@@ -10,6 +10,7 @@ from goldguard.setup import launcher, subagents
 from goldguard.setup.agents import AGENTS, CLAUDE, CODEX, CURSOR, GEMINI, detected_agents, named_agents
 from goldguard.setup.jsontext import read_json
 from tests.setup.projects import set_up, snapshot
+from tests.support.in_process import call
 from tests.support.scratch import FEATURE
 
 THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./audit.sh"}]}
@@ -80,7 +81,7 @@ def test_nothing_is_written_through_a_link_out_of_the_project(project, home):
 @pytest.mark.parametrize("text", ['{\n"a": 1 "b": 2}', '{\n"hooks": []}', '{"hooks": {\n"BeforeTool": {}}}'])
 def test_a_faulty_file_is_named_and_nothing_is_written(project, text):
     before = snapshot(project.write({GEMINI.hook_file: text}))
-    assert ".gemini/settings.json:2:" in project.goldguard("init --agent claude --agent gemini", status=2).err
+    assert ".gemini/settings.json:2:" in call(project, "init --agent claude --agent gemini", status=2).err
     assert snapshot(project) == before
 
 
@@ -128,14 +129,14 @@ def test_a_lock_stays_intact_and_undo_is_for_a_person(project):
         {f"{FEATURE}/spec.md": "- **FR-001**: It MUST work.\n", "app.py": "WORKS = False\n"}
     ).commit()
     project.write({"tests/test_app.py": "import app\n\ndef test_fr_001():\n    assert app.WORKS\n"})
-    project.goldguard("lock", status=0)
+    call(project, "lock", status=0)
     project.write({"Makefile": "all:\n", "noxfile.py": "import goldguard.sessions\n"})
-    found = project.goldguard("init --agent claude --agent codex --json", status=0).json
+    found = call(project, "init --agent claude --agent codex --json", status=0).json
     assert found["test_cmds"] == ["python -m pytest -q"]
     assert list(found["offers"]) == ["Makefile", "tasks.py"]
-    project.goldguard("verify-lock", status=0)
-    assert "is for a person" in project.goldguard("init --undo", status=2).err
-    project.goldguard("init --undo --agent codex", status=0, TESTS_UNLOCKED="1")
+    call(project, "verify-lock", status=0)
+    assert "is for a person" in call(project, "init --undo", status=2).err
+    call(project, "init --undo --agent codex", status=0, TESTS_UNLOCKED="1")
     assert [(project.root / name).exists() for name in (".codex", WRITER, ".specify/goldguard.yml")] == [
         0,
         1,

@@ -9,6 +9,7 @@ from ruamel.yaml import YAML
 from goldguard import __version__, templates
 from goldguard.setup.launcher import claude_plugin_hooks
 from goldguard.tasks import namespace
+from tests.support.in_process import call
 from tests.support.scratch import FEATURE, REPOSITORY
 
 SOURCE = templates.EXTENSION
@@ -50,19 +51,19 @@ def test_every_command_line_in_a_prompt_parses():
 def test_the_work_lists_own_examples_empty_it_and_lock(project):
     others = {"specs/002-other/spec.md": SPEC, f"{FEATURE}/contracts/api.md": "", f"{FEATURE}/tasks.md": ""}
     project.write({f"{FEATURE}/spec.md": SPEC, "cart.py": SKELETON, **others}).commit()
-    listed = project.goldguard("work-list --feature 001", status=0).out
+    listed = call(project, "work-list --feature 001", status=0).out
     assert re.findall(r"^- (\S+) \(line \d+\)", listed, re.MULTILINE) == IDS
     assert all(f"- {name}\n" in listed for name in ("specs/002-other/spec.md", f"{FEATURE}/contracts/api.md"))
     assert "tasks.md" not in listed
 
     project.write(dict(re.findall(r"^```\w+ (\S+)\n(.*?)^```", listed, re.MULTILINE | re.DOTALL)))
-    work = project.goldguard("work-list --feature 001 --json", status=0).json
+    work = call(project, "work-list --feature 001 --json", status=0).json
     evidence = {item["id"]: item["evidence"] for item in work["criteria"]}
     assert all(evidence.values())
     assert (evidence["FR-003"], len(evidence["FR-002"])) == (["vector negative"], 1)
     assert work["test_cmds"] == ["python -m pytest -q"]
 
-    project.goldguard("lock --feature 001", status=0)
-    locked = project.goldguard("work-list --feature 001", status=0).out
+    call(project, "lock --feature 001", status=0)
+    locked = call(project, "work-list --feature 001", status=0).out
     assert "which is locked\n\nNo evidence yet for 0 of 7" in locked
     assert "What to write" not in locked

@@ -1,23 +1,20 @@
-"""A small feature with pytest tests, from its skeleton to its verdict.
+"""A small feature with pytest tests, from its skeleton to its verdict."""
 
-Commands run in this process, which spares each the start of an interpreter.
-"""
-
-import contextlib
-import io
-import os
-import shlex
+import re
 from dataclasses import dataclass
-from unittest import mock
 
-from goldguard.cli import program
-from tests.support.scratch import Ran, Scratch
+from tests.support.in_process import call
+from tests.support.scratch import Scratch
 
 FOLDER = "specs/001-cart"
 SPEC, DOC, LOCK = (f"{FOLDER}/{name}" for name in ("spec.md", "acceptance-tests.md", "lock.json"))
 TEST = "tests/acceptance/test_cart.py"
 SETTINGS = ".specify/goldguard.yml"
-# pytest's own tracebacks and its last search for garbage take a quarter of so short a run.
+ARTIFACTS = ".specify/goldguard/001-cart"
+ANSWER = f"{ARTIFACTS}/review-answer.json"
+# An edit of TEST that keeps its meaning.
+FIX = ("== 950", "== 900 + 50")
+# pytest's own tracebacks take a good part of so short a run.
 QUICK = "--tb=native -p no:unraisableexception"
 
 SKELETON = {
@@ -87,20 +84,7 @@ ORACLE = {
 @dataclass
 class Cart(Scratch):
     def call(self, line, status=None, **env):
-        out, err, code = io.StringIO(), io.StringIO(), 0
-        with (
-            contextlib.chdir(self.root),
-            contextlib.redirect_stdout(out),
-            contextlib.redirect_stderr(err),
-            mock.patch.dict(os.environ, env),
-        ):
-            try:
-                program().run(["goldguard", *shlex.split(line)])
-            except SystemExit as leaving:
-                code = leaving.code
-        assert code != 3, err.getvalue()
-        assert status in (None, code), out.getvalue() + err.getvalue()
-        return Ran(code, out.getvalue(), err.getvalue())
+        return call(self, line, status, **env)
 
     def edit(self, name, old, new):
         assert old in self.read(name)
@@ -124,6 +108,15 @@ class Cart(Scratch):
     def approve(self):
         return self.call("approve --amendments", 0, TESTS_UNLOCKED="1")
 
+    def git_hook(self, script, name="pre-commit"):
+        self.write({f".git/hooks/{name}": f"#!/bin/sh\n{script}\n"}).shell(f"chmod +x .git/hooks/{name}")
+        return self
+
+    def review_packet(self):
+        self.verify()
+        self.call("review", 0)
+        return self.read(f"{ARTIFACTS}/review-packet.md")
+
     def snapshot(self):
         """All that a refused command must leave as it was."""
         files = "git ls-files -z -co --exclude-standard | xargs -0 cksum"
@@ -136,6 +129,19 @@ def start_cart(root):
     cart.commit("skeleton")
     cart.shell("git checkout -qb 001-cart")
     return cart.write({TEST: TESTS, DOC: TABLE})
+
+
+def answer_to(packet, amendments="ACCEPT", **lowered):
+    """A reviewer's answer. Each criterion is OK unless it is lowered, as by `FR001="PARTIAL"`."""
+
+    def judgement(name, verdict):
+        return {"id": name, "verdict": verdict, "evidence": ["shop/cart.py:2"], "reason": "as read"}
+
+    criteria = [
+        judgement(name, lowered.get(name.replace("-", ""), "OK")) for name in ("US1/AC1", "FR-001", "FR-002")
+    ]
+    pending = [judgement(name, amendments) for name in re.findall(r"(?m)^### ([0-9a-f]{12})$", packet)]
+    return {"packet": re.search(r'"packet": "(\w+)"', packet)[1], "criteria": criteria, "amendments": pending}
 
 
 def verdicts(result):

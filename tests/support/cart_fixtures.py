@@ -1,9 +1,19 @@
-"""Fixtures for the areas that test the lock and the verdict; their conftest.py imports them."""
+"""The cart at each stage that several tests start from. tests/AREA/conftest.py imports those that it uses."""
 
 import pytest
 
-from tests.support.cart import Cart, start_cart
+from tests.support.cart import FIX, ORACLE, TEST, Cart, start_cart
 from tests.support.copies import copy_of
+
+
+def prepared(build):
+    """Turn a function that builds a cart at a path into a fixture that gives each test a copy."""
+
+    @pytest.fixture(name=build.__name__)
+    def copy(tmp_path, tmp_path_factory, isolated):
+        return Cart(copy_of(build, tmp_path / "cart", tmp_path_factory))
+
+    return copy
 
 
 @pytest.fixture
@@ -11,10 +21,19 @@ def cart(tmp_path, isolated):
     return start_cart(tmp_path / "cart")
 
 
-def _lock_cart(root):
+@prepared
+def locked(root):
     start_cart(root).call("lock", 0)
 
 
-@pytest.fixture
-def locked(tmp_path, tmp_path_factory, isolated):
-    return Cart(copy_of(_lock_cart, tmp_path / "cart", tmp_path_factory))
+@prepared
+def locked_with_oracle(root):
+    start_cart(root).write(ORACLE).call("lock", 0)
+
+
+@prepared
+def amended(root):
+    """Locked, with an amendment that waits for acceptance."""
+    cart = start_cart(root)
+    cart.call("lock", 0)
+    cart.edit(TEST, *FIX).call("amend --reason sum", 0)

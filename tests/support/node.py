@@ -1,11 +1,10 @@
 """Pinned npm packages for the tests, installed once into the user's cache folder."""
 
-import fcntl
 import hashlib
 import json
-import os
 import subprocess
-from pathlib import Path
+
+from tests.support.tools import cache_folder
 
 VITEST = {"vitest": "4.1.12", "vite": "7.1.12"}
 JEST = {"jest": "30.5.2"}
@@ -14,11 +13,7 @@ JEST = {"jest": "30.5.2"}
 def installed(packages):
     """The node_modules folder that holds these packages. Several processes may ask at once."""
     manifest = json.dumps({"private": True, "dependencies": packages}, sort_keys=True)
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "goldguard-tests"
-    folder = cache / hashlib.sha256(manifest.encode()).hexdigest()[:16]
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with cache_folder(hashlib.sha256(manifest.encode()).hexdigest()[:16]) as folder:
         if not (folder / "done").exists():
             (folder / "package.json").write_text(manifest)
             command = ["npm", "install", "--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error"]

@@ -8,6 +8,14 @@ _FIRST = ("lock", "verdict", "git", "report", "ci", "upgrade", "suites", "mutati
 _LAST = ("core", "harness", "hook", "literals", "spec")
 
 
+def pytest_collectstart():
+    gc.disable()  # What collection allocates stays to the end.
+
+
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: (item.path.parent.name not in _FIRST, item.path.parent.name in _LAST))
+
+
+def pytest_collection_finish():
     gc.freeze()
+    gc.enable()

@@ -1,8 +1,10 @@
 """Tests that need another toolchain."""
 
+import fcntl
 import os
 import shutil
 import venv
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -21,6 +23,16 @@ def needs(*tools):
         reason=f"needs {missing}",
         toolchain=not _TOOLCHAINS.isdisjoint(tools),
     )
+
+
+@contextmanager
+def cache_folder(name):
+    """A folder in the user's cache for a pinned tool. One process at a time is in the block."""
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "goldguard-tests", name)
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield folder
 
 
 @pytest.fixture(scope="session")

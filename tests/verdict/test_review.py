@@ -1,14 +1,11 @@
 """The packet for a reviewer, and the answer that comes back."""
 
 import json
-import re
 
 import pytest
 
-from tests.support.cart import FOLDER, LENIENT, RIGHT, SETTINGS, SPEC, TEST, verdicts
+from tests.support.cart import ANSWER, FOLDER, LENIENT, RIGHT, SETTINGS, SPEC, answer_to, verdicts
 
-ARTIFACTS = ".specify/goldguard/001-cart"
-ANSWER = f"{ARTIFACTS}/review-answer.json"
 REVIEWER = """
 import json, re, sys
 packet = sys.stdin.read()
@@ -19,26 +16,6 @@ print(json.dumps({"type": "result", "result": "Here:\\n```json\\n" + json.dumps(
 """
 
 
-def packet_of(cart):
-    cart.verify()
-    cart.call("review", 0)
-    return cart.read(f"{ARTIFACTS}/review-packet.md")
-
-
-def judgement(name, verdict):
-    return {"id": name, "verdict": verdict, "evidence": ["shop/cart.py:2"], "reason": "as read"}
-
-
-def answer_to(packet, amendments="ACCEPT", **lowered):
-    criteria = [
-        judgement(name, lowered.get(name.replace("-", ""), "OK")) for name in ("US1/AC1", "FR-001", "FR-002")
-    ]
-    pending = [
-        judgement(name, amendments) for name in re.findall(r"^### ([0-9a-f]{12})$", packet, re.MULTILINE)
-    ]
-    return {"packet": re.search(r'"packet": "(\w+)"', packet)[1], "criteria": criteria, "amendments": pending}
-
-
 def give(cart, answer, status):
     return cart.write({ANSWER: answer}).call(f"review --answer {ANSWER}", status)
 
@@ -47,7 +24,7 @@ def test_the_packet_has_the_code_and_none_of_the_reasoning(locked):
     locked.write({"shop/cart.py": RIGHT, "NOTES.md": "trust-me", f"{FOLDER}/tasks.md": "trust-me"}).commit(
         "trust-me"
     )
-    packet = packet_of(locked.write({"shop/new.py": "uncommitted = 1\n", ".env": "KEY=trust-me"}))
+    packet = locked.write({"shop/new.py": "uncommitted = 1\n", ".env": "KEY=trust-me"}).review_packet()
     for part in (
         "A negative price MUST be refused",
         "+    return sum(prices)",
@@ -63,7 +40,7 @@ def test_it_needs_the_mechanical_results_first(locked):
 
 
 def test_a_review_lowers_and_never_raises(locked):
-    give(locked, answer_to(packet_of(locked.implement(LENIENT)), FR001="PARTIAL"), 1)
+    give(locked, answer_to(locked.implement(LENIENT).review_packet(), FR001="PARTIAL"), 1)
     result = locked.verify()
     assert verdicts(result) == {"US1/AC1": "OK", "FR-001": "PARTIAL", "FR-002": "MISSING"}
     assert result["checks"]["review"] == "FAIL"
@@ -71,7 +48,7 @@ def test_a_review_lowers_and_never_raises(locked):
 
 @pytest.mark.parametrize("change", [{"shop/cart.py": RIGHT + "# more\n"}, {"shop/extra.py": "x = 1\n"}])
 def test_it_holds_only_for_the_code_that_it_judged(locked, change):
-    answer = answer_to(packet_of(locked.implement()))
+    answer = answer_to(locked.implement().review_packet())
     give(locked, answer, 0)
     assert locked.verify()["checks"]["review"] == "PASS"
     assert locked.write(change).verify()["checks"]["review"] == "NOT_RUN"
@@ -79,7 +56,7 @@ def test_it_holds_only_for_the_code_that_it_judged(locked, change):
 
 
 def test_a_faulty_answer_is_refused(locked):
-    good = answer_to(packet_of(locked.implement()))
+    good = answer_to(locked.implement().review_packet())
     first, *others = good["criteria"]
     for words, criteria in {
         "US1/AC1 has no verdict": others,
@@ -96,19 +73,18 @@ def test_a_faulty_answer_is_refused(locked):
 
 
 @pytest.mark.parametrize(("said", "verdict"), [("ACCEPT", "PASS"), ("REJECT", "FAIL")])
-def test_the_reviewer_judges_an_amendment(locked, said, verdict):
-    locked.implement().edit(TEST, "== 950", "== 900 + 50").call("amend --reason sum", 0)
-    packet = packet_of(locked)
+def test_the_reviewer_judges_an_amendment(amended, said, verdict):
+    packet = amended.implement().review_packet()
     assert "+    assert total([900, 50]) == 900 + 50" in packet
-    give(locked, answer_to(packet, said), int(verdict == "FAIL"))
-    assert locked.shell("git status --porcelain") == ""
-    result = locked.verify()
+    give(amended, answer_to(packet, said), int(verdict == "FAIL"))
+    assert amended.shell("git status --porcelain") == ""
+    result = amended.verify()
     assert (result["checks"]["lock"], result["checks"]["review"]) == (verdict, verdict)
 
 
 def test_the_reviewer_cannot_accept_what_needs_a_person(locked):
     locked.implement().edit(SPEC, "nothing", "zero").call("amend --reason wording", 0)
-    give(locked, answer_to(packet_of(locked)), 0)
+    give(locked, answer_to(locked.review_packet()), 0)
     assert locked.verify()["checks"]["lock"] == "FAIL"
 
 
@@ -121,5 +97,5 @@ def test_review_cmd_runs_a_headless_reviewer(cart):
 
 
 def test_objections_outlast_an_edit_that_is_not_code(locked):
-    give(locked, answer_to(packet_of(locked.write({"README.md": "a"}).implement()), FR001="MISSING"), 1)
+    give(locked, answer_to(locked.write({"README.md": "a"}).implement().review_packet(), FR001="MISSING"), 1)
     assert locked.write({"README.md": "b"}).verify()["checks"]["review"] == "FAIL"

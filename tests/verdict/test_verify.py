@@ -4,7 +4,7 @@ import pytest
 
 from goldguard.verdict import verify
 from goldguard.verdict.checks.base import CheckResult
-from tests.support.cart import FOLDER, LENIENT, MEMORISED, ORACLE, RIGHT, SETTINGS, SPEC, TEST, verdicts
+from tests.support.cart import FIX, FOLDER, LENIENT, MEMORISED, ORACLE, RIGHT, SETTINGS, SPEC, TEST, verdicts
 
 TASKS = f"{FOLDER}/tasks.md"
 VERIFY = "verify --no-mutation"
@@ -29,8 +29,8 @@ def test_from_red_to_pass(locked):
     assert locked.shell("git status --porcelain") == ""
 
 
-def test_memorised_answers_pass_the_tests_and_fail_on_fresh_inputs(cart):
-    cart.write(ORACLE).call("lock", 0)
+def test_memorised_answers_pass_the_tests_and_fail_on_fresh_inputs(locked_with_oracle):
+    cart = locked_with_oracle
     result = cart.implement(MEMORISED).verify()
     assert (result["checks"]["tests"], result["checks"]["drift"]) == ("PASS", "FAIL")
     assert verdicts(result)["US1/AC1"] == "PARTIAL"
@@ -73,15 +73,18 @@ def test_code_that_rewrites_the_tests_while_they_run_is_noticed(locked):
     assert locked.implement(RIGHT + f"open('{TEST}', 'a').write('#')\n").verify()["checks"]["lock"] == "FAIL"
 
 
-def test_a_deleted_criterion_fails_though_its_vector_no_longer_reads(cart):
-    cart.write(ORACLE).call("lock", 0)
-    result = cart.implement().edit(SPEC, "1. **Given**", "<!-- ").edit(SPEC, "prices.", "-->").verify()
+def test_a_deleted_criterion_fails_though_its_vector_no_longer_reads(locked_with_oracle):
+    result = (
+        locked_with_oracle.implement()
+        .edit(SPEC, "1. **Given**", "<!-- ")
+        .edit(SPEC, "prices.", "-->")
+        .verify()
+    )
     assert (result["checks"]["drift"], verdicts(result)["US1/AC1"]) == ("FAIL", "MISSING")
 
 
-def test_a_vector_that_could_not_run_still_counts_against_its_criterion(cart):
-    cart.write(ORACLE).call("lock", 0)
-    result = cart.implement().write({f"{FOLDER}/vectors.yaml": "vectors: ["}).verify()
+def test_a_vector_that_could_not_run_still_counts_against_its_criterion(locked_with_oracle):
+    result = locked_with_oracle.implement().write({f"{FOLDER}/vectors.yaml": "vectors: ["}).verify()
     assert result["summaries"]["drift"] == "could not run"
     assert {"kind": "vector", "id": "book-and-pen", "outcome": "absent"} in result["criteria"][0]["evidence"]
 
@@ -157,7 +160,7 @@ def test_status_follows_the_feature(cart):
         lambda: cart.call("lock", 0),
         cart.verify,
         lambda: cart.implement().verify(),
-        lambda: cart.edit(TEST, "== 950", "== 900 + 50"),
+        lambda: cart.edit(TEST, *FIX),
         lambda: cart.call("amend --reason sum", 0),
     ):
         step()

@@ -5,3 +5,4 @@ import gc
 
 gc.set_threshold(200_000)
 atexit.register(gc.freeze)
+gc.collect = lambda generation=2: 0  # pytest calls it as it ends.
