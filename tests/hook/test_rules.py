@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import time
 
 import pytest
 
@@ -236,3 +237,13 @@ def test_gofmt_may_run_if_it_would_change_no_locked_file(project, source, is_den
     project.lock(["tax/tax_test.go"])
     assert [project.denies(command) for command in ("go fmt ./...", "gofmt -w .")] == [is_denied] * 2
     assert project.denies("gofmt -r 'a -> b' -w .")
+
+
+def test_a_lock_is_read_anew_though_it_keeps_its_size_and_time(project):
+    lock = project.root / "specs/001-tax/lock.json"
+    assert not project.denies(write="tests/locked/other.json")
+    before = lock.stat()
+    time.sleep(0.02)  # A tick of the kernel's clock for file times.
+    lock.write_text(lock.read_text().replace("rates.json", "other.json"))
+    os.utime(lock, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert project.denies(write="tests/locked/other.json")

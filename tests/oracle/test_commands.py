@@ -56,6 +56,7 @@ def test_every_command_has_an_example_in_its_help(project):
         assert f"  {name} " in listing
         assert re.search(rf"Example: .*goldguard {name}", task.__doc__)
     assert "--feature VALUE" in call(project, "drift --help", status=0).out
+    assert "--role VALUE" in call(project, "phase --help", status=0).out
 
 
 def test_no_vectors_is_not_a_pass_and_says_what_to_do(project):
