@@ -33,7 +33,7 @@ from goldguard.guard.lock.repository import commit_named
 from goldguard.guard.lock.skeleton import skeleton_commit, trials_on_skeleton
 from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions, Transaction, transaction
 from goldguard.guard.lock.weakening import lost_checks, newly_production, weakenings
-from goldguard.guard.suites import Case, SuiteRun, has_suites, run_suites
+from goldguard.guard.suites import Case, SuiteRun, run_suites
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Request:
 
 @dataclass
 class _Amendment:
-    """One lock's part in an amendment. `before` is its content under the new names."""
+    """One lock's part in an amendment. `before` is the content of `lock` after the renames."""
 
     status: LockStatus
     lock: Lock
@@ -75,9 +75,9 @@ def amend(request: Request, ledger: Ledger) -> dict[str, Lock]:
         contents = [status.lock.content for status in statuses if status.lock]
         locked = {name for content in contents for name in (*content.files, *content.harness)}
         moved = move_files(change, request.renames, locked)
-        amendments = _touched(request, ledger, change)
+        amendments = _plan(request, ledger, change)
         started = time.time_ns()
-        runs = run_suites(project) if has_suites(project) else []
+        runs = run_suites(project)
         uncommitted = uncommitted_tests(project)
         drafts = [_redraft(amendment, runs, started, uncommitted, ledger) for amendment in amendments]
         if objections := [objection for draft in drafts for objection in draft.objections]:
@@ -85,7 +85,8 @@ def amend(request: Request, ledger: Ledger) -> dict[str, Lock]:
         locks, paths = {}, set(moved)
         for amendment, draft in zip(amendments, drafts, strict=True):
             locks[draft.feature.name] = _write(amendment, draft, request.reason, change)
-            paths |= _paths_to_commit(amendment, draft)
+            paths |= _changed_paths(amendment, draft.content) | {project.relative(draft.feature.lock_file)}
+            paths |= draft.content.harness.keys() - amendment.lock.content.harness.keys()
         scope = next(iter(locks)) if len(locks) == 1 else "locks"
         change.commit(committable(project.root, paths), f"test({scope}): amend the lock\n\n{request.reason}")
         require_intact([draft.feature for draft in drafts], ledger)
@@ -94,7 +95,8 @@ def amend(request: Request, ledger: Ledger) -> dict[str, Lock]:
     return locks
 
 
-def _touched(request: Request, ledger: Ledger, change: Transaction) -> list[_Amendment]:
+def _plan(request: Request, ledger: Ledger, change: Transaction) -> list[_Amendment]:
+    """Find the locks to amend. One whose harness is merely outdated counts only if no other does."""
     amendments, outdated, faults = [], [], []
     for status in ledger.in_force():
         lock, feature = status.lock, status.feature
@@ -190,12 +192,11 @@ def _prove(amendment: _Amendment, draft: Draft, ledger: Ledger) -> None:
     proof = record_proof(draft, trials)
     was_red = {name for name, check in named_checks(amendment.before) if check["red"]}
     passing = {name for name, trial in trials.items() if trial.outcome == "passed"}
-    draft.objections += [
-        f"{name} passes on the skeleton, before the code existed, so it would check nothing."
-        for name, _ in named_checks(draft.content)
-        if name in proof.green or (name in was_red and name in passing)
-    ]
     for name, check in named_checks(draft.content):
+        if name in proof.green or (name in was_red and name in passing):
+            draft.objections.append(
+                f"{name} passes on the skeleton, before the code existed, so it would check nothing."
+            )
         # What was red once must be red in every later proof, also if this one could not be made.
         check["red"] |= name in was_red
     if commit is None:
@@ -234,9 +235,3 @@ def _changed_paths(amendment: _Amendment, content: Content) -> set[str]:
     if any(change.kind == "literal" for change in amendment.changes):
         differing.add(feature.project.relative(feature.plan))
     return differing
-
-
-def _paths_to_commit(amendment: _Amendment, draft: Draft) -> set[str]:
-    feature = draft.feature
-    paths = _changed_paths(amendment, draft.content) | {feature.project.relative(feature.lock_file)}
-    return paths | (draft.content.harness.keys() - amendment.lock.content.harness.keys())

@@ -17,14 +17,12 @@ from goldguard.guard.lock.report import APPEARED
 from goldguard.guard.oracle import Oracle
 from goldguard.guard.source.disk import Disk
 
-ChangeKind = Literal["file", "criterion", "literal", "setting", "harness", "lock"]
-
 
 @dataclass(frozen=True)
 class Change:
     """One difference. `subject` is the file, the criterion's or vector's id, or the setting's key."""
 
-    kind: ChangeKind
+    kind: Literal["file", "criterion", "literal", "setting", "harness", "lock"]
     path: str
     subject: str
     description: str
@@ -83,14 +81,13 @@ def _state(name: str, before: Container[str], now: Container[str]) -> str:
 
 
 def _setting_changes(feature: Feature, content: Content) -> list[Change]:
-    return [
-        Change(
-            "setting", layout.SETTINGS, key, f"the setting {key} went from {_shown(locked)} to {_shown(now)}"
-        )
-        for key, locked in content.settings.items()
-        if (now := current_state.stated_setting(feature, key)) != locked
-        and not _is_stricter(key, locked, now)
-    ]
+    changes = []
+    for key, locked in content.settings.items():
+        now = current_state.stated_setting(feature, key)
+        if now != locked and not _is_stricter(key, locked, now):
+            description = f"the setting {key} went from {_shown(locked)} to {_shown(now)}"
+            changes.append(Change("setting", layout.SETTINGS, key, description))
+    return changes
 
 
 def _is_stricter(key: str, locked: Any, now: Any) -> bool:

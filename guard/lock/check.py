@@ -13,7 +13,7 @@ from goldguard.guard.lock.changes import Change
 from goldguard.guard.lock.history import LockHistory, read_histories
 from goldguard.guard.lock.ledger import Ledger, LockStatus
 from goldguard.guard.lock.model import SHORT, Lock
-from goldguard.guard.lock.report import HistoryEntry, LockCheck
+from goldguard.guard.lock.report import HistoryEntry, LockCheck, StoredChange
 from goldguard.guard.lock.repository import commit_named
 
 LOCK_CHECK = JsonFile[LockCheck]("lock-check.json", "verify-lock")
@@ -94,13 +94,8 @@ def check_lock(workspace: Workspace, ledger: Ledger, constraints: Constraints) -
         "digest": lock.digest if lock else None,
         "files": len(lock.content.files) if lock else 0,
         "changes": [
-            {
-                "kind": change.kind,
-                "path": change.path,
-                "subject": change.subject,
-                "description": change.description,
-            }
-            for change in changes
+            StoredChange(kind=one.kind, path=one.path, subject=one.subject, description=one.description)
+            for one in changes
         ],
         "base": base.name if base else None,
         "history": _history(lock, feature, base, pending) if lock else [],
@@ -125,7 +120,7 @@ def _fault_against(base: Base, status: LockStatus) -> str:
 
 
 def _history(lock: Lock, feature: Feature, base: Base | None, pending: list[str]) -> list[HistoryEntry]:
-    """Return the entries for a person to read: all, or those that the base does not have."""
+    """The entries for a person to read: all, or those that the base does not have."""
     versions = base.tip[feature.folder].versions if base else []
     settled = {link for version in versions for link in version.lock.lineage} - set(pending)
     shown = [entry for entry in lock.history if entry["link"] not in settled]

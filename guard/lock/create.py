@@ -23,12 +23,12 @@ from goldguard.guard.lock.proof import named_checks, proof_table, record_proof, 
 from goldguard.guard.lock.refusal import Refused, require_intact
 from goldguard.guard.lock.repository import require_head, uncommitted
 from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions, transaction
-from goldguard.guard.suites import Case, SuiteRun, has_suites, run_suites
+from goldguard.guard.suites import Case, SuiteRun, run_suites
 
 
 @dataclass(frozen=True)
 class Proved:
-    """A draft with nothing against it."""
+    """A draft that is ready to be committed, and whether `--again` made it."""
 
     draft: Draft
     again: bool
@@ -37,7 +37,7 @@ class Proved:
 def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Proved:
     """Draft the lock and prove its checks red, or raise `Refused` with every objection.
 
-    `again` is a person's new start, when the code may exist already.
+    With `again`, a person locks the feature anew. Its code may exist, so its checks need not be red.
     """
     project = feature.project
     require_head(project.root)
@@ -56,7 +56,7 @@ def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Proved:
     vectors = ledger.oracle.vectors(feature)
     written = uncommitted_tests(project)
     started = time.time_ns()
-    runs = run_suites(project) if has_suites(project) else []
+    runs = run_suites(project)
     cases = located_cases(project, runs, acceptance)
     others = [other for other in ledger.in_force() if other.feature != feature]
     not_ours = {name for other in others if other.lock for name in other.lock.content.tests}

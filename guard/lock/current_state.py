@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterable
+from pathlib import Path
 from typing import Any
 
 from goldguard.core.files import file_digest
@@ -10,7 +11,6 @@ from goldguard.core.ignored import ignored_by_git, leftovers, looks_left_over
 from goldguard.core.project import Feature
 from goldguard.core.settings import FEATURE_KEYS, INHERITED_KEYS, PROGRAM_KEYS, listed
 from goldguard.core.values import digest_of
-from goldguard.guard.lock.digests import files_under
 from goldguard.guard.oracle import VectorInfo
 
 _DECIDE_TESTS = ("test_cmd", "test_re", "python", "require", "review_cmd", "min_score")
@@ -34,9 +34,19 @@ def source_digests(feature: Feature) -> dict[str, str | None]:
 
 def oracle_files(feature: Feature) -> set[str]:
     """The feature's vectors, goldens and fixtures."""
-    found = files_under(feature.root, feature.goldens) | files_under(feature.root, feature.fixtures)
+    found = _files_under(feature.root, feature.goldens) | _files_under(feature.root, feature.fixtures)
     if feature.vectors_file.exists():
         found.add(feature.project.relative(feature.vectors_file))
+    return found
+
+
+def _files_under(root: Path, folder: Path) -> set[str]:
+    """Every file there, ignored by git or not, but for what Python and file managers leave around."""
+    found = set()
+    for parent, subfolders, names in os.walk(folder):
+        subfolders[:] = [name for name in subfolders if name != "__pycache__"]
+        paths = (os.path.join(parent, name) for name in names if name != ".DS_Store")
+        found |= {os.path.relpath(path, root) for path in paths if os.path.isfile(path)}
     return found
 
 
@@ -46,7 +56,7 @@ def unused_by_oracle(feature: Feature, names: Collection[str]) -> set[str]:
     beside = {name for name in names if name.startswith(folder) and not name.endswith(_LOADED)}
     unused = leftovers(root, names) | set(filter(looks_left_over, beside))
     if ignored := ignored_by_git(root, beside - unused):
-        others = files_under(root, feature.goldens) - ignored - unused
+        others = _files_under(root, feature.goldens) - ignored - unused
         source = b"".join((root / name).read_bytes() for name in others)
         endings = {name: "".join(re.split(r"/|(?=\.)", name)[-1:]) for name in ignored}
         if not _FINDS_FILES.search(source):

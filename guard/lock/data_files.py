@@ -69,14 +69,12 @@ def find_data(
     for name in filter(may_be_data, project_files(project.root)):
         is_searched = name.endswith(".feature") or "/test/resources/" in f"/{name}" or name in uncommitted
         is_named_after_test = NAMES_EXPECTATION.search(name) and not names.isdisjoint(re.split("[/.]", name))
-        if (
+        scenarios = _SCENARIO.findall(disk.text(name)) if name.endswith(".feature") else []
+        if name not in found.outputs and (
             (is_searched and f"/{name}".endswith(ends))
             or (is_named_after_test and is_test_side(project, name))
-            or (
-                name.endswith(".feature")
-                and not titles.isdisjoint(map(_letters, _SCENARIO.findall(disk.text(name))))
-            )
-        ) and name not in found.outputs:
+            or not titles.isdisjoint(map(_letters, scenarios))
+        ):
             found.inputs.add(name)
     return found
 

@@ -10,12 +10,7 @@ from goldguard.core.tree import project_files
 from goldguard.guard.acceptance.document import Acceptance, TableEntry
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.harness import Harness, is_harness_file
-from goldguard.guard.lock.current_state import (
-    criterion_digests,
-    deciding_settings,
-    oracle_files,
-    source_digests,
-)
+from goldguard.guard.lock import current_state
 from goldguard.guard.lock.digests import digests_as_committed
 from goldguard.guard.lock.links import Link, table_links
 from goldguard.guard.lock.model import Check, Content
@@ -46,7 +41,7 @@ class Draft:
         root = self.feature.root
         self.content.files = digests_as_committed(root, self.files | set(more_files))
         self.content.harness = Harness(root).record(self.content.files)
-        self.content.sources = source_digests(self.feature)
+        self.content.sources = current_state.source_digests(self.feature)
         return self.content
 
 
@@ -71,9 +66,9 @@ def draft_lock(feature: Feature, inputs: LockInputs, previous: Content | None = 
     superseded = previous.superseded if previous else {}
     content = Content(
         reference=previous.reference if previous else "",
-        criteria=criterion_digests(inputs.texts),
+        criteria=current_state.criterion_digests(inputs.texts),
         superseded=superseded,
-        settings=deciding_settings(feature, inputs.vectors.values()),
+        settings=current_state.deciding_settings(feature, inputs.vectors.values()),
     )
     links = table_links(inputs.acceptance, inputs.cases, inputs.vectors)
     files = {*inputs.files, *(case.file for case in inputs.cases if case.id in links.tests)}
@@ -83,7 +78,9 @@ def draft_lock(feature: Feature, inputs: LockInputs, previous: Content | None = 
     present = {name for name in files if (feature.root / name).is_file()}
     present |= _adapters(feature, inputs)
     present |= support_files(feature.project, sorted(present), not inputs.is_from_reference)
-    draft.files = {name for name in present if not is_harness_file(name)} | oracle_files(feature)
+    draft.files = {name for name in present if not is_harness_file(name)} | current_state.oracle_files(
+        feature
+    )
     draft.files |= _golden_programs(feature, inputs)
     for row, name in links.unmatched:
         if not (row.criteria and superseded.keys() >= set(row.criteria)):

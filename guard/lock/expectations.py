@@ -9,8 +9,7 @@ from goldguard.core.filetypes import is_source
 from goldguard.core.ignored import ignored_by_git
 from goldguard.core.project import Project
 from goldguard.guard.languages.registry import language_of
-from goldguard.guard.lock.patterns import NAMES_EXPECTATION, files_fitting, may_be_data
-from goldguard.guard.lock.placeholders import names_asked_for
+from goldguard.guard.lock.patterns import NAMES_EXPECTATION, files_fitting, may_be_data, names_asked_for
 from goldguard.guard.source.brackets import nest
 from goldguard.guard.source.data_flow import file_use
 from goldguard.guard.source.disk import Disk, ancestors, beside, folder_of, joined
@@ -70,6 +69,8 @@ def find_expectations(
 
 @dataclass
 class _Classifier:
+    """Sorts the paths that one source `file` spells into `found`."""
+
     project: Project
     disk: Disk
     file: str
@@ -113,7 +114,8 @@ class _Classifier:
 
     def _expect(self, path: str, places: list[str], existing: set[str]) -> None:
         self.found.inputs |= existing
-        self.found.absent.update([] if existing else places[:1])
+        if not existing:
+            self.found.absent.update(places[:1])
         for place in places:
             asked = None if self.use.listed else names_asked_for(self.disk, place, self.found.strings)
             self.found.patterns.update([place] if asked is None else asked)
@@ -223,7 +225,8 @@ class _Classifier:
             return [(folder, relative) for folder in above]
         is_sure = _SURELY_EXPECTED.search(path) is not None
         if language_of(self.file).has_folder_packages:
-            return [(own, path), *[(joined(own, "testdata"), path)] * (is_sure and "testdata" not in path)]
+            folders = [own, joined(own, "testdata")] if is_sure and "testdata" not in path else [own]
+            return [(folder, path) for folder in folders]
         homes = [folder for folder in above if not folder or self.disk.names(folder) & {*_PROJECT_MARKS}]
         is_local = is_sure or path.startswith(("./", "../")) or self.file.endswith(".rs")
-        return [(folder, path) for folder in [own] * is_local + homes]
+        return [(folder, path) for folder in ([own, *homes] if is_local else homes)]

@@ -1,6 +1,6 @@
 """Files that git stores in another form than it checks out: Git LFS, other filters, and line ends."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from goldguard.core.git import GitError, git, git_paths
@@ -31,13 +31,9 @@ def checked_out(root: Path, name: str, blob: str) -> bytes | None:
 
 def version_with(root: Path, history: Sequence[Revision], digest: str) -> tuple[Revision, bytes] | None:
     """The newest of a file's revisions that has this digest, and its content."""
-    return next((found for found in _versions(root, history) if digest in possible_digests(found[1])), None)
-
-
-def _versions(root: Path, history: Sequence[Revision]) -> Iterator[tuple[Revision, bytes]]:
     for revision in reversed(history):
-        if (data := checked_out(root, revision.path, revision.blob)) is not None:
-            yield revision, data
-        # The filters may have been others when it was committed.
-        if (data := read_objects(root, [revision.blob])[0]) is not None:
-            yield revision, data
+        # The bare blob counts too, since the filters may have been others when it was committed.
+        for data in (checked_out(root, revision.path, revision.blob), *read_objects(root, [revision.blob])):
+            if data is not None and digest in possible_digests(data):
+                return revision, data
+    return None

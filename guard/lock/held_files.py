@@ -13,6 +13,7 @@ from goldguard.guard.harness import Harness, is_harness_file
 from goldguard.guard.lock.current_state import oracle_files, unused_by_oracle
 from goldguard.guard.lock.data_files import find_data
 from goldguard.guard.lock.draft import Draft
+from goldguard.guard.lock.expectations import Expectations
 from goldguard.guard.lock.golden_imports import golden_needs
 from goldguard.guard.lock.helper_files import helper_files, outside_helpers, uncommitted_harness
 from goldguard.guard.lock.patterns import NAMES_EXPECTATION, files_fitting, fits
@@ -49,31 +50,28 @@ def production_files(feature: Feature) -> list[str]:
 def complete_files(draft: Draft, facts: RunFacts) -> None:
     """Add all else that the checks depend on. What cannot be locked becomes an objection."""
     feature, project, disk = draft.feature, draft.feature.project, Disk(draft.feature.root)
-    oracle, before = oracle_files(feature), set(facts.before)
-    draft.files = (draft.files - unused_by_oracle(feature, oracle)) | set(draft.test_files)
-    own = {*draft.test_files, *(oracle & draft.files)}
+    oracle, before, stated = oracle_files(feature), set(facts.before), production_files(feature)
+    tests = draft.test_files
+    draft.files = (draft.files - unused_by_oracle(feature, oracle)) | set(tests)
+    own = {*tests, *(oracle & draft.files)}
+
     harness = Harness(project.root).parts(draft.files)
-    draft.uncommitted_harness = uncommitted_harness(
-        project, disk, draft.files, harness, set(facts.uncommitted)
-    )
+    draft.uncommitted_harness = uncommitted_harness(project, disk, draft.files, harness, facts.uncommitted)
     draft.files |= {name for name in draft.uncommitted_harness if not is_harness_file(name)}
-    draft.files |= helper_files(project, disk, draft.test_files, draft.files)
-    stated = production_files(feature)
-    loaded = [
-        name for name in {*draft.files, *harness} if name in draft.test_files or is_test_side(project, name)
-    ]
+    draft.files |= helper_files(project, disk, tests, draft.files)
+    loaded = [name for name in {*draft.files, *harness} if name in tests or is_test_side(project, name)]
     outside = {name for name in outside_helpers(project, disk, loaded) if not fits(name, stated)}
     draft.files |= outside | support_files(project, outside)
+
     in_parts = {name: parts for name, parts in harness.items() if name not in draft.files}
     data = find_data(draft, disk, in_parts, outside, facts.uncommitted, _outputs(project, facts.started))
     goldens = golden_needs(feature, disk, own, facts.vectors)
     patterns = data.patterns | goldens.patterns
     draft.files -= data.outputs - own - before
-    draft.files |= data.inputs
-    draft.files |= goldens.files | files_fitting(disk, patterns)
+    draft.files |= data.inputs | goldens.files | files_fitting(disk, patterns)
     draft.files -= {name for name in draft.files - own if fits(name, stated)}
-    if kept := sorted(name for name in patterns - draft.files if not fits(name, stated)):
-        draft.content.no_new_files = kept + [f"!{name}" for name in stated]
+    if kept_empty := sorted(name for name in patterns - draft.files if not fits(name, stated)):
+        draft.content.no_new_files = kept_empty + [f"!{name}" for name in stated]
 
     draft.objections += [
         f"A golden depends on {name}, and so does the code that it judges: one edit would change both. "
@@ -82,29 +80,35 @@ def complete_files(draft: Draft, facts: RunFacts) -> None:
     ]
     around = (name for name in harness if is_test_side(project, name) and "node_modules" not in name)
     draft.objections += _ignored(feature, {*draft.files, *around})
-    draft.notes += [
+    draft.notes += _notes(draft, own, before, data, kept_empty)
+    draft.notes += missing_snapshots(disk, tests, draft.files)
+
+
+def _notes(draft: Draft, own: set[str], before: set[str], data: Expectations, empty: list[str]) -> list[str]:
+    """Notes on what the user may not expect to be locked, or to be kept `empty`."""
+    project = draft.feature.project
+    notes = [
         f"{name} is locked, because a check depends on it. If it is the feature's to change, {_LIST_IT}."
         for name in sorted(draft.files - own - before)
         if not is_test_side(project, name)
     ]
-    draft.notes += [
+    notes += [
         f"A test takes expected values from {name}, where there is no file. "
         f"Only an amendment can add one. If it is the feature's to write, {_LIST_IT}."
-        for name in sorted(data.absent.intersection(kept))
+        for name in sorted(data.absent.intersection(empty))
     ]
-    draft.notes += [
+    notes += [
         f"No new file may appear as {name}, because a test would read it. "
         f"If that is the feature's to write, {_LIST_IT}."
-        for name in sorted(data.patterns.intersection(kept) - data.absent)
+        for name in sorted(data.patterns.intersection(empty) - data.absent)
         if not (is_test_side(project, name) or NAMES_EXPECTATION.search(name))
     ]
-    draft.notes += [
+    return notes + [
         f"{name} is locked whole, because it holds a test. "
         "If it holds the feature's code too, move the test out."
         for name in draft.test_files
         if name not in before and not is_test_side(project, name)
     ]
-    draft.notes += missing_snapshots(disk, draft.test_files, draft.files)
 
 
 def _outputs(project: Project, started: int) -> Callable[[str], bool]:

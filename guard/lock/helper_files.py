@@ -30,16 +30,13 @@ _UNDER_TEST = re.compile(
 
 
 def uncommitted_harness(
-    project: Project, disk: Disk, locked: Collection[str], harness: Collection[str], uncommitted: set[str]
+    project: Project, disk: Disk, locked: Collection[str], harness: Collection[str], changed: Collection[str]
 ) -> set[str]:
     """The new and changed files that are loaded around the locked ones, with what they need in turn."""
     folders = {folder for name in locked for folder in ancestors(name)}
-    found = {
-        name
-        for name in uncommitted
-        if name in harness or (is_harness_file(name) and folder_of(name) in folders)
-    }
-    return uncommitted & (dependencies(disk, found) | support_files(project, found))
+    found = {name for name in changed if is_harness_file(name) and folder_of(name) in folders}
+    found.update(name for name in changed if name in harness)
+    return (dependencies(disk, found) | support_files(project, found)).intersection(changed)
 
 
 def helper_files(project: Project, disk: Disk, tests: Collection[str], locked: Collection[str]) -> set[str]:

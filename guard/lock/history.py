@@ -90,7 +90,8 @@ def read_histories(
             # A damaged or swapped version must not stay in the way once the real one is put back.
             with suppress(DamagedLock, InputError):
                 version = Version(revision.commit, parse_lock(data or b"", path))
-                history.versions += [] if _was_swapped_in(version, history, root) else [version]
+                if not _was_swapped_in(version, history, root):
+                    history.versions.append(version)
         elif not history:
             history.reference = reference_in((data or b"").decode(errors="replace"))
     return histories

@@ -41,20 +41,11 @@ def located_cases(project: Project, runs: Sequence[SuiteRun], acceptance: Accept
 def require_lockable(draft: Draft, runs: Sequence[SuiteRun]) -> None:
     """Refuse tests that have no source, or a secret in their id, before other objections show it."""
     project = draft.feature.project
-    disk, reported = (
-        Disk(project.root),
-        {case.id for run in runs if run.runner == "junit" for case in run.cases},
-    )
-    objections = []
+    disk, objections = Disk(project.root), []
+    reported = {case.id for run in runs if run.runner == "junit" for case in run.cases}
     # A red test that the table names under a wrong file is in no draft.
-    meant = [
-        case
-        for run in runs
-        for case in run.cases
-        if case.is_red
-        and case.id not in draft.cases
-        and any(case.name in name for _, name in draft.unmatched)
-    ]
+    other_red = (case for run in runs for case in run.cases if case.is_red and case.id not in draft.cases)
+    meant = [case for case in other_red if any(case.name in name for _, name in draft.unmatched)]
     for case in [*draft.cases.values(), *meant]:
         if (shown := masked(case.id)) != case.id or "[masked" in case.id:
             objections.append(f"The id of {shown} holds a secret, and a lock is committed. {_FIXED_ID}")
@@ -83,11 +74,9 @@ def _why_no_source(project: Project, disk: Disk, case: Case, search: bool = True
     # A title may be put together from those of its groups, and from values.
     words = [word for word in _folded(name).split() if not word.isdigit()]
     is_title = " " in name.strip() and 2 * sum(f" {word} " in source for word in words) > len(words)
-    return (
-        ""
-        if is_title or not words or _folded(name.partition("/")[0]) in source
-        else f"{case.file} does not hold it"
-    )
+    if is_title or not words or _folded(name.partition("/")[0]) in source:
+        return ""
+    return f"{case.file} does not hold it"
 
 
 def unstable_ids(draft: Draft) -> list[str]:

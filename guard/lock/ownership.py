@@ -83,7 +83,7 @@ def _wins(feature: Feature, rival: Feature, file: str, named: set[str], is_alone
 
 
 def _ties(feature: Feature, file: str) -> tuple[bool, ...]:
-    """What ties the file to the feature, the strongest first."""
+    """What ties the file to the feature, strongest first. The first three name it; the rest are hints."""
     table, *plans = (
         read_text(path) if path.is_file() else ""
         for path in (feature.acceptance_file, feature.tasks, feature.plan)

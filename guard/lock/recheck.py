@@ -20,7 +20,7 @@ NO_SKELETON = "the skeleton's commit is not in this history"
 
 @dataclass(frozen=True)
 class Recheck:
-    """The outcome. `unproven` says why a check is no evidence, by its name in `named_checks`."""
+    """What the repeated proof found. `unproven` says why a check is no evidence, by its name."""
 
     unproven: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)

@@ -17,7 +17,7 @@ _EXECUTABLE, _LINK = "100755", "120000"
 
 
 class Restoration:
-    """What was put back. `remaining` shares a file with the user's own work, or is not in history."""
+    """Puts files back, and lists them. `kept` have a backup; `remaining` are the differences still left."""
 
     def __init__(self, root: Path):
         self.root = root

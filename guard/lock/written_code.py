@@ -16,6 +16,7 @@ from goldguard.guard.lock.repository import PLAIN_DIFF, commit_named, is_ancesto
 from goldguard.guard.lock.skeleton import skeleton_commit
 from goldguard.guard.suites.support import is_test_side
 
+Lines = dict[str, Collection[int]]  # Line numbers, by file.
 EVERY_LINE = range(1, 2**31)
 
 _NOT_THE_PRODUCT = re.compile(
@@ -40,7 +41,7 @@ class ScopeOptions:
 class MutationScope:
     """The lines to mutate, by file. If there are none, `reason` says why."""
 
-    lines: dict[str, Collection[int]] = field(default_factory=dict)
+    lines: Lines = field(default_factory=dict)
     since: str | None = None
     reason: str = ""
     has_landed: bool = False  # The base already has all of the feature.
@@ -56,9 +57,8 @@ def find_scope(feature: Feature, ledger: Ledger, options: ScopeOptions) -> Mutat
     since = options.fork or skeleton
     if since is None:
         cause = "the reference commit is not in this clone" if lock else "the feature is not locked"
-        return MutationScope(
-            reason=f"{cause}, so its code is not known: give --base REF, or `mutation --path PATH`"
-        )
+        remedy = "give --base REF, or `mutation --path PATH`"
+        return MutationScope(reason=f"{cause}, so its code is not known: {remedy}")
     starts = _starts(ledger)
     own = starts.pop(feature.folder, None) or skeleton
     was_at_base = bool(options.fork and own and is_ancestor(root, own, options.fork))
@@ -129,10 +129,10 @@ def _others_commits(
     return later, others - ours
 
 
-def _changed_lines(root: Path, since: str, files: Sequence[str]) -> dict[str, Collection[int]]:
+def _changed_lines(root: Path, since: str, files: Sequence[str]) -> Lines:
     wanted = set(files)
     untracked = git_paths(root, "ls-files", "--others", "--exclude-standard")
-    changed: dict[str, Collection[int]] = {file: EVERY_LINE for file in untracked if file in wanted}
+    changed: Lines = {file: EVERY_LINE for file in untracked if file in wanted}
     fields = iter(git_paths(root, "diff", "--name-status", "--find-renames", "--relative", since, "--"))
     for status in fields:
         names = [next(fields) for _ in range(2 if status[0] in "RC" else 1)]
@@ -143,9 +143,8 @@ def _changed_lines(root: Path, since: str, files: Sequence[str]) -> dict[str, Co
     return {file: lines for file, lines in sorted(changed.items()) if lines}
 
 
-def _without(
-    root: Path, changed: dict[str, Collection[int]], since: str, commits: Collection[str]
-) -> dict[str, Collection[int]]:
+def _without(root: Path, changed: Lines, since: str, commits: Collection[str]) -> Lines:
+    """The changed lines, without those that the commits wrote last."""
     left = {}
     for file, lines in changed.items():
         if commits and lines is not EVERY_LINE:

@@ -40,10 +40,10 @@ def minimum_for(feature: Feature, ledger: Ledger, stated: float | None) -> float
     return max((least for least in (stated, locked) if least is not None), default=None)
 
 
-def run_mutation(workspace: Workspace, ledger: Ledger, request: MutationOptions) -> MutationResult:
+def run_mutation(workspace: Workspace, ledger: Ledger, options: MutationOptions) -> MutationResult:
     feature, lock = workspace.feature, ledger.status(workspace.feature).lock
     workspace.discard(MUTATION)
-    scope, least = _scope(feature, ledger, request), minimum_for(feature, ledger, request.min_score)
+    scope, least = _scope(feature, ledger, options), minimum_for(feature, ledger, options.min_score)
     inputs = _inputs(workspace, lock)
     if scope.lines and (shards := shards_present(workspace, MUTATION)):
         raw = _merged(workspace, shards, _extent(scope, inputs))
@@ -80,26 +80,25 @@ def run_mutation(workspace: Workspace, ledger: Ledger, request: MutationOptions)
     return result
 
 
-def run_shard(workspace: Workspace, ledger: Ledger, request: MutationOptions, shard: Shard) -> ShardResult:
+def run_shard(workspace: Workspace, ledger: Ledger, options: MutationOptions, shard: Shard) -> ShardResult:
     lock, artifact = ledger.status(workspace.feature).lock, shard.artifact(MUTATION_SHARD)
     workspace.discard(artifact)
     discard_shards(workspace, MUTATION, but=shard.total)
-    scope, inputs = _scope(workspace.feature, ledger, request), _inputs(workspace, lock)
+    scope, inputs = _scope(workspace.feature, ledger, options), _inputs(workspace, lock)
     extent, raw = _extent(scope, inputs), _mutate(workspace, ledger, scope, inputs, shard)
     part = ShardResult(feature=workspace.feature.name, shard=str(shard), extent=extent, result=raw)
     workspace.write(artifact, part, inputs | workspace.hashes(workspace.feature.lock_file))
     return part
 
 
-def _scope(feature: Feature, ledger: Ledger, request: MutationOptions) -> MutationScope:
-    scope = find_scope(feature, ledger, request.scope)
+def _scope(feature: Feature, ledger: Ledger, options: MutationOptions) -> MutationScope:
+    scope = find_scope(feature, ledger, options.scope)
     is_required = "mutation" in ledger.oracle.settings(feature).get("require", [])
-    is_asked_for = is_required or minimum_for(feature, ledger, request.min_score) is not None
-    if request.scope.among_all and scope.has_successor and not (is_asked_for or request.scope.fork):
+    is_asked_for = is_required or minimum_for(feature, ledger, options.min_score) is not None
+    if options.scope.among_all and scope.has_successor and not (is_asked_for or options.scope.fork):
         command = f"goldguard mutation --feature {feature.selector}"
-        return MutationScope(
-            since=scope.since, reason=f"later features have been locked since; `{command}` runs it"
-        )
+        reason = f"later features have been locked since; `{command}` runs it"
+        return MutationScope(since=scope.since, reason=reason)
     return scope
 
 

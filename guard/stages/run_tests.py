@@ -7,7 +7,7 @@ from typing import TypedDict
 from goldguard.core.artifacts import JsonFile, Workspace
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Check
-from goldguard.guard.suites import Case, Index, SuiteRun, has_suites, run_suites
+from goldguard.guard.suites import Case, Index, SuiteRun, run_suites
 from goldguard.guard.suites.results import worse
 
 
@@ -50,7 +50,7 @@ class SuiteCache:
     def runs(self) -> list[SuiteRun]:
         project, locks = self.ledger.project, [status.lock for status in self.ledger.in_force()]
         locked = {name for lock in locks if lock for name in lock.content.files}
-        return run_suites(project, locked=sorted(locked)) if has_suites(project) else []
+        return run_suites(project, locked=sorted(locked))
 
     @cached_property
     def cases(self) -> dict[str, Case]:
@@ -61,8 +61,8 @@ class SuiteCache:
         return Index([case for run in self.runs for case in run.cases])
 
     @cached_property
-    def superseded(self) -> set[str]:
-        """The tests that may fail, because their criterion was superseded."""
+    def may_fail(self) -> set[str]:
+        """The tests whose criterion was superseded."""
         return self.ledger.released_tests()
 
     def outcome_of(self, name: str, check: Check) -> LockedOutcome:
@@ -76,17 +76,14 @@ class SuiteCache:
 def run_tests(workspace: Workspace, suites: SuiteCache) -> TestsResult:
     feature = workspace.feature
     lock = suites.ledger.status(feature).lock
-    locked = (
-        {name: suites.outcome_of(name, test) for name, test in lock.content.tests.items()} if lock else {}
-    )
+    checks = lock.content.tests if lock else {}
+    locked = {name: suites.outcome_of(name, check) for name, check in checks.items()}
     failures, superseded = [], 0
     for run in suites.runs:
         failures += [Failure(id=item.file or run.command, message=item.message) for item in run.problems]
         red = [case for case in run.cases if case.is_red]
-        failures += [
-            Failure(id=case.id, message=case.message) for case in red if case.id not in suites.superseded
-        ]
-        superseded += sum(case.id in suites.superseded for case in red)
+        failures += [Failure(id=one.id, message=one.message) for one in red if one.id not in suites.may_fail]
+        superseded += sum(case.id in suites.may_fail for case in red)
     verdict = "PASS" if suites.runs else "NOT_RUN"
     if failures or any(result["outcome"] != "passed" for result in locked.values()):
         verdict = "FAIL"

@@ -53,7 +53,7 @@ class Setup:
 
 
 def run_stryker(session: Session, setup: Setup, sources: Mapping[str, Source]) -> Reported:
-    """Stryker's report. Its key `stopped` has the mutants that we know to have run out of memory."""
+    """Stryker's report, with two keys of ours: `has_tests`, and the mutants that we `stopped` for memory."""
     worker, processes = session.new_worker(), len(session.workers)
     # Tests may run what is built, so the mutants must get there. Not every build takes Stryker's changes.
     build = " && ".join(map(shlex.join, session.suites.builds()))
@@ -104,11 +104,7 @@ def _run(
         raise Inconclusive(f"Stryker {finished.fault.message}; the limit is {PACKAGE_TIMEOUT_VARIABLE}")
     if finished.status or not report.exists():
         raise Inconclusive(f"Stryker failed: {error_summary(log.read_text('utf-8', 'replace'))}")
-    result = dict(json.loads(report.read_bytes()))
-    for entry in [] if has_tests else result["files"].values():
-        for mutant in entry["mutants"]:
-            mutant["status"] = "NoCoverage" if mutant["status"] == "Survived" else mutant["status"]
-    return result | {"stopped": stopped}
+    return dict(json.loads(report.read_bytes()), stopped=stopped, has_tests=has_tests)
 
 
 def _remove_unlocked_tests(session: Session, worker: Worker, setup: Setup) -> bool:

@@ -82,6 +82,8 @@ def _results(
         for found in entry["mutants"]:
             if not (status := _STATUSES.get(found["status"])):
                 continue
+            if status == SURVIVED and not report["has_tests"]:
+                status = NOT_COVERED
             is_refused = status != SURVIVED and _NO_MEMORY.search(found.get("statusReason") or "")
             status = OUT_OF_MEMORY if is_refused or found["id"] in report["stopped"] else status
             killers = [names[test] for test in found.get("killedBy") or [] if test in names]

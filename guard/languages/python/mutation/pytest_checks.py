@@ -85,9 +85,8 @@ class PytestChecks:
             if self.needs_build and self.session.suites.build_fails(worker.run_build):
                 return Outcome(INVALID)
             if swap and not self.needs_build:
-                ran = self._run(
-                    server, tests, Swap(str(worker.root / mutant.file), swap["name"], swap["line"])
-                )
+                path = str(worker.root / mutant.file)
+                ran = self._run(server, tests, Swap(path, swap["name"], swap["line"]))
                 if not ran.unswapped:
                     return ran.outcome
             with closing(PytestServer(worker, self.suite)) as fresh:
