@@ -56,11 +56,15 @@ def _run(
 
 
 def _report_tampering(findings: Findings) -> None:
-    """Report production code that changes the runner. A setup file may, since the harness holds it."""
+    """Report production code that changes the runner. A setup file may, since the harness holds it.
+
+    Edition 2 says what a setup file is. Later ones take in files that an older lock leaves free, and
+    production code could join those by mentioning a library of mocks.
+    """
     disk, tests = Disk(findings.root), {case.file for case in findings.cases.values()}
     for language in LANGUAGES:
         for path, reason in language.tampering(disk, findings.runners).items():
-            if path not in Harness(findings.root).parts(tests):
+            if path not in Harness(findings.root).parts(tests, edition=2):
                 findings.add_problem(path, reason)
 
 

@@ -267,3 +267,17 @@ def test_an_assertion_without_parentheses_takes_its_expected_file(project):
 def test_a_record_of_a_later_edition_asks_for_an_upgrade(project):
     with pytest.raises(InputError, match="newer goldguard"):
         Harness(project.root).changes([TEST], {TEST: {"edition": "99"}})
+
+
+GO_GROUP = "package a\n\nvar (\n\twant = `\nten\n`[1:]\n)\n"
+
+
+def test_a_go_value_that_goes_on_after_a_raw_string_is_frozen_whole(changed):
+    project = {"a_test.go": "package a\nvar _ = want\n", "b_test.go": GO_GROUP}
+    assert changed(project, ["a_test.go"], {"b_test.go": GO_GROUP.replace("1:", "2:")}) == ["b_test.go"]
+
+
+def test_an_older_lock_keeps_its_digest_of_such_a_value(project):
+    project.write({"a_test.go": "package a\nvar _ = want\n", "b_test.go": GO_GROUP})
+    stored_by_0_2_0 = {"b_test.go": {"var want": "dd9bb14a4a1d02e780299f01ef262c70"}}
+    assert Harness(project.root).changes(["a_test.go"], stored_by_0_2_0) == []

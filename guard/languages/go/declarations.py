@@ -13,7 +13,7 @@ from tree_sitter import Node
 from goldguard.guard.languages.go.syntax import tokens, tree
 from goldguard.guard.source.brackets import nest, split
 from goldguard.guard.source.disk import Disk
-from goldguard.guard.source.tokens import Token
+from goldguard.guard.source.tokens import CLOSING, OPENING, Token
 from goldguard.guard.source.trees import children, field_text, text_of
 
 _PLAIN_TEST = re.compile(r"func Test\w*\(\w+ \*testing\.T\) \{")
@@ -38,7 +38,7 @@ class Declaration:
     embeds: tuple[str, ...] = ()
 
 
-def declarations(disk: Disk, path: str) -> Iterator[Declaration]:
+def declarations(disk: Disk, path: str, edition: int) -> Iterator[Declaration]:
     """The file's declarations apart from its tests."""
     for node in children(tree(disk, path)):
         name = field_text(node, "name")
@@ -53,7 +53,7 @@ def declarations(disk: Disk, path: str) -> Iterator[Declaration]:
         elif node.type == "import_declaration":
             yield from _blank_imports(node)
         elif node.type in ("var_declaration", "const_declaration", "type_declaration"):
-            yield from _named_values(node)
+            yield from _named_values(node, edition)
 
 
 def _specifications(declaration: Node) -> list[Node]:
@@ -69,19 +69,30 @@ def _blank_imports(declaration: Node) -> Iterator[Declaration]:
             yield Declaration(f"import of {package.string}", frozenset(), [package], active=True)
 
 
-def _named_values(declaration: Node) -> Iterator[Declaration]:
+def _named_values(declaration: Node, edition: int) -> Iterator[Declaration]:
     kind, whole = declaration.type.removesuffix("_declaration"), tokens(declaration)
     # A constant's value may come from its place in the group.
     counts_whole = kind == "const" and any(token.text == "iota" for token in whole)
     for specification in _specifications(declaration):
-        if not (code := tokens(specification)):
-            continue
-        texts = [token.text for token in code]
-        value = texts.index("=") if "=" in texts else len(texts)
-        names = {texts[0], *(text for comma, text in pairwise(texts[:value]) if comma == ",")} - {"_"}
-        is_active = kind == "var" and _calls_something(texts[value:])
-        label, embeds = f"{kind} {texts[0]}", (*_embeds(declaration), *_embeds(specification))
-        yield Declaration(label, frozenset(names), whole if counts_whole else code, is_active, embeds=embeds)
+        pieces, embeds = [tokens(specification)], (*_embeds(declaration), *_embeds(specification))
+        if edition < 3:
+            pieces, embeds = (_cut_by_lines(pieces[0]) if whole[1].text == "(" else pieces), ()
+        for code in filter(None, pieces):
+            texts = [token.text for token in code]
+            value = texts.index("=") if "=" in texts else len(texts)
+            names = {texts[0], *(text for comma, text in pairwise(texts[:value]) if comma == ",")} - {"_"}
+            label, is_active = f"{kind} {texts[0]}", kind == "var" and _calls_something(texts[value:])
+            yield Declaration(label, frozenset(names), whole if counts_whole else code, is_active, embeds=embeds)
+
+
+def _cut_by_lines(code: list[Token]) -> list[list[Token]]:
+    """A member of a group as editions 1 and 2 read it. They ended one after a string of several lines."""
+    starts, depth = [0], 0
+    for place, (before, token) in enumerate(pairwise(code), 1):
+        depth += (before.text in OPENING) - (before.text in CLOSING)
+        if not depth and before.line < token.line and before.text not in set("=,+-*/|&."):
+            starts.append(place)
+    return [code[start:end] for start, end in pairwise([*starts, len(code)])]
 
 
 def _embeds(node: Node) -> Iterator[str]:

@@ -17,19 +17,16 @@ def go_harness(disk: Disk, locked_tests: LockedTests) -> PartsByFile:
     tests, locked = list(filter(is_test_file, locked_tests.files)), locked_tests.all_files
     frozen: PartsByFile = {}
     for folder in {folder_of(test) for test in tests}:
-        is_shared = any(path not in locked for path in _test_files(disk, folder))
-        waiting = [pair for pair in _in_package(disk, folder) if pair[0] not in locked] if is_shared else []
-        own = [test for test in tests if folder_of(test) == folder]
-        merge(frozen, _siblings(disk, waiting, own, locked_tests.edition))
+        others = [path for path in _test_files(disk, folder) if path not in locked]
+        waiting = [(path, found) for path in others for found in _declared(disk, path, locked_tests.edition)]
+        merge(frozen, _siblings(disk, waiting, [test for test in tests if folder_of(test) == folder]))
         for place in folders_down_to(folder):
             for name in disk.names(place) & {"go.mod", "go.work"}:
                 merge(frozen, {joined(place, name): _redirections(disk, joined(place, name))})
     return frozen
 
 
-def _siblings(
-    disk: Disk, waiting: list[tuple[str, Declaration]], tests: list[str], edition: int
-) -> PartsByFile:
+def _siblings(disk: Disk, waiting: list[tuple[str, Declaration]], tests: list[str]) -> PartsByFile:
     """What runs before the tests, and whatever that code or the tests take from these files."""
     own_types = {name for _, found in waiting if found.label.startswith("type") for name in found.names}
     texts = {test: disk.text(test) for test in tests} if waiting else {}
@@ -48,7 +45,7 @@ def _siblings(
     while chosen := [(path, found) for path, found in waiting if counts(found)]:
         waiting = [(path, found) for path, found in waiting if not counts(found)]
         for path, found in chosen:
-            code = [canonical(found.code), *(found.embeds if edition >= 3 else ())]
+            code = [canonical(found.code), *found.embeds]
             codes.setdefault(path, {}).setdefault(found.label, []).extend(code)
             used |= free_names(found.code)
     frozen = {
@@ -66,15 +63,13 @@ def _used_by(disk: Disk, test: str) -> set[str]:
     return free_names(tokens(tree(disk, test)))
 
 
-@remembered
 def _test_files(disk: Disk, folder: str) -> list[str]:
     return [joined(folder, name) for name in sorted(disk.names(folder)) if name.endswith("_test.go")]
 
 
 @remembered
-def _in_package(disk: Disk, folder: str) -> list[tuple[str, Declaration]]:
-    paths = _test_files(disk, folder)
-    return [(path, found) for path in paths for found in declarations(disk, path)]
+def _declared(disk: Disk, path: str, edition: int) -> list[Declaration]:
+    return list(declarations(disk, path, edition))
 
 
 @remembered
