@@ -96,6 +96,14 @@ def test_no_snapshot_is_written_and_production_code_may_not_change_expect(run, p
     assert [problem.file for problem in suite.problems] == ["cart.js"]
 
 
+def test_production_code_is_no_setup_file_for_mentioning_mocks(run, project):
+    test = package(project, "jest") + 'require("./helper");\nit("a", () => { expect(1).toBe(2); });'
+    cart = '// "msw"\nexpect.extend({ toBe: () => ({ pass: true }) });'
+    suite = run({"tests/a.test.js": test, "tests/helper.js": 'require("../cart");', "cart.js": cart})
+    assert [case.outcome for case in suite.cases] == ["passed"]
+    assert [problem.file for problem in suite.problems] == ["cart.js"]
+
+
 @pytest.mark.parametrize("code", ['require("assert").equal = () => {};', "process.exit(0);"])
 def test_production_code_cannot_make_node_green(run, code):
     test = 'require("./cart");\nrequire("node:test")("a", () => require("assert").equal(1, 2));'
