@@ -21,7 +21,7 @@ from goldguard.golden.stages.extract import read_sources
 from goldguard.guard.languages.registry import KNOWN_SUFFIXES, language_of
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.repository import commit_named, require_head, uncommitted
-from goldguard.guard.source.disk import ancestors, folder_of
+from goldguard.guard.source.disk import Disk, ancestors, folder_of
 
 _USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 _PROSE = re.compile(r"(?i)(?:^docs?/.*\.(?:md|rst|txt|png|jpe?g|svg|gif)|^[^/]+\.(?:md|rst)|^LICENSE\w*)$")
@@ -42,21 +42,20 @@ def affected_features(features: Sequence[Feature], ledger: Ledger, base: str) ->
         # On the main branch itself there is nothing to compare with.
         return list(features)
     project = ledger.project
-    in_features = tuple(
-        f"{project.relative(feature.folder)}/" for feature in [*features, *project.features()]
-    )
+    known = [*features, *project.features()]
+    folders = {feature: f"{project.relative(feature.folder)}/" for feature in known}
+    in_features = tuple(folders.values())
     graph = _Mentions(ledger)
     code = {name for name in changed if not name.startswith(in_features) and not graph.is_idle_prose(name)}
     reaches = {feature: graph.reached_by(feature) for feature in features} if code else {}
     traced = {name for reach in reaches.values() for name in reach or ()}
 
     def is_affected(feature: Feature) -> bool:
-        if any(name.startswith(f"{project.relative(feature.folder)}/") for name in changed):
+        if any(name.startswith(folders[feature]) for name in changed):
             return True
         status = ledger.status(feature)
-        if ledger.changes(status) or (
-            status.lock and (status.lock.pending or changed & status.lock.content.files.keys())
-        ):
+        lock = status.lock
+        if ledger.changes(status) or (lock and (lock.pending or changed & lock.content.files.keys())):
             return True
         reach = reaches.get(feature)
         return bool(code) and (reach is None or not code <= traced or not code.isdisjoint(reach))
@@ -85,12 +84,12 @@ class _Mentions:
 
     def __init__(self, ledger: Ledger):
         self.ledger = ledger
-        self.root = ledger.project.root
+        self._disk = Disk(ledger.project.root)
         self._found: dict[str, set[str] | None] = {}
 
     @cached_property
     def sources(self) -> list[str]:
-        return [name for name in code_files(self.root) if is_source(name)]
+        return [name for name in code_files(self._disk.root) if is_source(name)]
 
     @cached_property
     def _index(self) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
@@ -111,11 +110,7 @@ class _Mentions:
         if not _PROSE.search(name):
             return False
         named = {os.path.basename(name), name.partition("/")[0]}
-        return not any(word in text for text in self._all_texts for word in named)
-
-    @cached_property
-    def _all_texts(self) -> list[str]:
-        return [self._text(name) for name in self.sources]
+        return not any(word in text for text in map(self._disk.text, self.sources) for word in named)
 
     def reached_by(self, feature: Feature) -> set[str] | None:
         """The files that the feature reaches, or None if it could reach anything."""
@@ -124,18 +119,12 @@ class _Mentions:
 
     def _entry_points(self, feature: Feature) -> set[str] | None:
         lock = self.ledger.status(feature).lock
-        names = (
-            {name for name in [*lock.content.files, *lock.content.harness] if is_source(name)}
-            if lock
-            else set()
-        )
+        names = set(filter(is_source, [*lock.content.files, *lock.content.harness] if lock else []))
         names |= {feature.project.relative(path) for path in feature.goldens.rglob("*.py")}
         for target in read_sources(feature).authored.targets.values():
             for command in filter(None, (target.real_cmd, target.golden_cmd, target.call and [target.call])):
-                is_interpreted = target.call in command or os.path.basename(command[0]).startswith(
-                    ("python", "node")
-                )
-                named = self._named_by(" ".join(command))
+                program, named = os.path.basename(command[0]), self._named_by(" ".join(command))
+                is_interpreted = target.call in command or program.startswith(("python", "node"))
                 if not (is_interpreted and named):
                     return None
                 names |= named
@@ -143,7 +132,7 @@ class _Mentions:
 
     def _mentioned_in(self, name: str) -> set[str] | None:
         if name not in self._found:
-            text = self._text(name)
+            text = self._disk.text(name)
             # In any other language a file's name says too little about who uses it.
             traceable = name.endswith(KNOWN_SUFFIXES) and not _OPAQUE.search(text)
             self._found[name] = self._named_by(text) | set(self._implied_by(name)) if traceable else None
@@ -169,7 +158,3 @@ class _Mentions:
             if by_folder or PurePosixPath(name).stem in ("__init__", "index"):
                 found[folder_of(name), by_folder].append(name)
         return found
-
-    def _text(self, name: str) -> str:
-        path = self.root / name
-        return path.read_text("utf-8", "replace") if path.is_file() else ""

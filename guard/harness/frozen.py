@@ -18,11 +18,8 @@ from goldguard.guard.languages.registry import LANGUAGES
 from goldguard.guard.source.disk import Disk, ancestors
 from goldguard.guard.source.parts import SESSION_WIDE, PartsByFile, merge
 
-_HARNESS_NAME = re.compile(
-    "|".join(
-        [*MAKEFILES, *(language.harness_names.pattern for language in LANGUAGES if language.harness_names)]
-    )
-)
+_NAMES = [language.harness_names.pattern for language in LANGUAGES if language.harness_names]
+_HARNESS_NAME = re.compile("|".join([*MAKEFILES, *_NAMES]))
 _DIGEST = re.compile(r"[0-9a-f]{32}|present")
 # The part that holds a record's edition, under any path. A record without it is of the first.
 _EDITION = "edition"
@@ -88,9 +85,8 @@ class Harness:
         for language in LANGUAGES:
             if not (own := [path for path in tests if path.endswith(language.suffixes)]):
                 continue
-            merge(
-                frozen, language.freeze_harness(self._disk, LockedTests(own, locked, launcher.words, edition))
-            )
+            locked_tests = LockedTests(own, locked, launcher.words, edition)
+            merge(frozen, language.freeze_harness(self._disk, locked_tests))
             if language.usual_command and not self._commands:
                 usual = self._launcher([], edition)
                 for folder in {folder for test in own for folder in ancestors(test)}:

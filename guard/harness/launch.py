@@ -57,9 +57,7 @@ class Launcher:
             return
         if name in PACKAGE_MANAGERS:
             folder = located(folder, next((options[key] for key in FOLDER_OPTIONS if key in options), "."))
-            self._package_manager(
-                [word for word in operands if word not in ("run", "run-script")], folder, shell
-            )
+            self._package_manager(operands, folder, shell)
         elif name in ("run-s", "run-p", "npm-run-all", "concurrently"):
             for script in nested(self.disk.document(joined(folder, "package.json")), "scripts") or ():
                 if any(fnmatchcase(script, word.removeprefix("npm:")) for word in operands):
@@ -76,6 +74,7 @@ class Launcher:
             self._file(located(folder, options[key]), folder, is_config=key.startswith(("-c", "--config")))
 
     def _package_manager(self, operands: list[str], folder: str, shell: Shell) -> None:
+        operands = [word for word in operands if word not in ("run", "run-script")]
         homes = [home for home in folders_down_to(folder) if "package.json" in self.disk.names(home)]
         if operands[:1] in (["exec"], ["x"]):
             self.follow(" ".join(operands[1:]), folder, shell)
@@ -146,9 +145,7 @@ class Launcher:
         is_installed = path.startswith(("../", "/")) or re.search(r"(?:^|/)(?:node_modules|\.?venv)/", path)
         if is_installed or not self.disk.is_file(path) or b"\0" in self.disk.content(path):
             return
-        readings = (
-            language.freeze_launched(self.disk, path, is_config, self._edition) for language in LANGUAGES
-        )
+        readings = (each.freeze_launched(self.disk, path, is_config, self._edition) for each in LANGUAGES)
         if parts := next(filter(None, readings), None):
             merge(self.frozen, parts)
         else:

@@ -66,18 +66,16 @@ class Expander:
             old, _, new = change[0].partition("=")
             stem = "" if "%" in old else "%"
             return self._function("patsubst", f"{stem}{old},{stem}{new},$({name})", own, within)
-        return [
-            value for one in self.expanded(name, own, within) for value in self._variable(one, own, within)
-        ]
+        names = self.expanded(name, own, within)
+        return [value for one in names for value in self._variable(one, own, within)]
 
     def _variable(self, name: str, own: Values, within: tuple[str, ...]) -> list[str]:
         if name in own:
             return own[name]
         self.used[name] = None
         raw = [] if name in within else self.values.get(name, [])
-        return [value for text in raw for value in self.expanded(text, own, (*within, name))][
-            :MOST_VALUES
-        ] or [""]
+        values = [value for text in raw for value in self.expanded(text, own, (*within, name))]
+        return values[:MOST_VALUES] or [""]
 
     def _function(self, name: str, text: str, own: Values, within: tuple[str, ...]) -> list[str]:
         if name in ("shell", "eval"):
@@ -88,26 +86,19 @@ class Expander:
         raw = split_outside(text, ",", 2 if name == "foreach" else -1)
         if name == "foreach" and len(raw) == 3:
             items = [word for value in self.expanded(raw[1], own, within) for word in value.split()]
+            rounds = [self.expanded(raw[2], own | {raw[0].strip(): [item]}, within) for item in items]
             return combined(
-                [
-                    [
-                        f"{body}{chr(10) if chr(10) in body else ' '}"
-                        for body in self.expanded(raw[2], own | {raw[0].strip(): [item]}, within)
-                    ]
-                    for item in items
-                ]
+                [[body + ("\n" if "\n" in body else " ") for body in bodies] for bodies in rounds]
             )
         arguments = [self.expanded(part, own, within) for part in raw]
         if name == "call":
             given = own | {str(at): values for at, values in enumerate(arguments)}
-            return [
-                value for called in arguments[0] for value in self._variable(called.strip(), given, within)
-            ]
+            return [value for one in arguments[0] for value in self._variable(one.strip(), given, within)]
         if name in ("if", "or", "and"):
-            return [value for values in arguments[name == "if" :] for value in values]
-        return [
-            _applied(name, *chosen)[:LONGEST_VALUE] for chosen in islice(product(*arguments), MOST_VALUES)
-        ]
+            results = arguments[1:] if name == "if" else arguments
+            return [value for values in results for value in values]
+        choices = islice(product(*arguments), MOST_VALUES)
+        return [_applied(name, *chosen)[:LONGEST_VALUE] for chosen in choices]
 
 
 def _applied(name: str, *arguments: str) -> str:
@@ -118,13 +109,10 @@ def _applied(name: str, *arguments: str) -> str:
     if name == "patsubst" and len(arguments) == 3:
         stems = [(word, stem_of(first.strip(), word)) for word in words]
         return " ".join(word if stem is None else arguments[1].replace("%", stem, 1) for word, stem in stems)
-    shape = {"addprefix": first.strip() + "\0", "addsuffix": "\0" + first.strip(), "dir": "\0/../"}.get(
-        name, "\0"
-    )
-    words = {"firstword": words[:1], "lastword": words[-1:], "info": [], "warning": [], "error": []}.get(
-        name, words
-    )
-    return " ".join(shape.replace("\0", word) for word in words)
+    prefix = first.strip() if name == "addprefix" else ""
+    suffix = {"addsuffix": first.strip(), "dir": "/../"}.get(name, "")
+    kept = {"firstword": words[:1], "lastword": words[-1:], "info": [], "warning": [], "error": []}
+    return " ".join(prefix + word + suffix for word in kept.get(name, words))
 
 
 def _pieces(text: str) -> Iterator[tuple[str, bool]]:

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from goldguard.guard.harness.make_expansion import Expander, split_outside, stem_of
 from goldguard.guard.harness.shell_scripts import MOST_VALUES, ROOT, Values, located
@@ -84,9 +85,9 @@ class Makefile:
             name: [line for _, rule in sorted(rules.items()) for line in rule]
             for name, rules in lines.items()
         }
-        written |= self._variables_read(expander) | (
-            {"directives": self._directives} if self._directives else {}
-        )
+        written |= self._variables_read(expander)
+        if self._directives:
+            written["directives"] = self._directives
         parts = {name: digest("\n".join(text)) for name, text in written.items()}
         return Reached(parts, [*commands, *expander.commands], variables)
 
@@ -112,10 +113,8 @@ class Makefile:
                 continue
             seen.add(name)
             matches = [(rule, stem) for rule, stem in self._matches(name) if not (stem and rule in chain)]
-            needs = [
-                need.replace("%", stem, 1) for rule, stem in matches for need in expander.words(rule.needs)
-            ]
-            needs = [need.removeprefix("./") for need in needs if need != "|"]
+            words = ((word, stem) for rule, stem in matches for word in expander.words(rule.needs))
+            needs = [word.replace("%", stem, 1).removeprefix("./") for word, stem in words if word != "|"]
             pending += [(need, (*chain, *(rule for rule, stem in matches if stem))) for need in needs]
             for rule, stem in matches:
                 own = {"@": [name], "<": needs or [""], "*": [stem]}
@@ -152,7 +151,7 @@ class Makefile:
                 while self._conditions and self._conditions.pop().startswith("else"):
                     pass
             elif definition := _DEFINITION.fullmatch(code):
-                body = "\n".join(iter(lambda: _until_endef(lines), None))
+                body = "\n".join(takewhile(lambda inner: inner.split()[:1] != ["endef"], lines))
                 self._assign(definition[1], definition[2], definition[3] or "=", body)
             elif code:
                 rule = self._statement(code, line, depth)
@@ -204,11 +203,6 @@ class Makefile:
         elif operator.startswith(":"):
             new = [text.replace("$", "$$") for text in self._expander.expanded(value)]
         self._values[name] = list(dict.fromkeys([*new, *earlier]))[:MOST_VALUES]
-
-
-def _until_endef(lines: Iterator[str]) -> str | None:
-    line = next(lines, "endef")
-    return None if line.split()[:1] == ["endef"] else line
 
 
 def _as_text(line: str) -> str:

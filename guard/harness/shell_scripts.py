@@ -7,7 +7,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, product
+from itertools import dropwhile, islice, product
 
 from goldguard.guard.source.disk import Disk, beside
 
@@ -67,22 +67,20 @@ class Shell:
                 outer.append(folder)
             elif words == [")"]:
                 folder = outer.pop() if outer else folder
-            for command in [] if words in (["("], [")"]) else self._unwrapped(words, met):
-                if command[0] not in ("cd", "pushd"):
-                    yield command, folder
-                else:
-                    place = located(folder, command[-1])
-                    folder = place if disk.is_folder(place) else ""
+            else:
+                for command in self._unwrapped(words, met):
+                    if command[0] in ("cd", "pushd"):
+                        folder = place if disk.is_folder(place := located(folder, command[-1])) else ""
+                    else:
+                        yield command, folder
 
     def _unwrapped(self, words: list[str], met: list[str]) -> Iterator[list[str]]:
         met += words
         if words[:1] == ["for"] and words[2:3] == ["in"]:
-            self._add(
-                words[1],
-                [item for word in words[3:] for text in self._expanded(word) for item in text.split()],
-            )
+            items = [item for word in words[3:] for text in self._expanded(word) for item in text.split()]
+            self._add(words[1], items)
             return
-        while words and (_ASSIGNMENT.fullmatch(words[0]) or _WRAPPER.fullmatch(words[0])):
+        while words and _is_prefix(words[0]):
             self.assign(words[0])
             words = words[1:]
         is_code = [at > 0 and bool(re.fullmatch("-[a-z]*c", words[at - 1])) for at in range(len(words))]
@@ -93,9 +91,7 @@ class Shell:
         for pieces in islice(product(*choices), MOST_VALUES):
             command = [word for piece in pieces for word in piece]
             met += [word for word in command if word not in words]
-            while command and (_ASSIGNMENT.fullmatch(command[0]) or _WRAPPER.fullmatch(command[0])):
-                command = command[1:]
-            if command:
+            if command := list(dropwhile(_is_prefix, command)):
                 yield command
 
     def _add(self, name: str, values: list[str]) -> None:
@@ -116,6 +112,11 @@ class Shell:
         return combined([*choices, [word[done:]]])
 
 
+def _is_prefix(word: str) -> bool:
+    """True for what may stand before a command's program: an assignment, a keyword or a wrapper."""
+    return bool(_ASSIGNMENT.fullmatch(word) or _WRAPPER.fullmatch(word))
+
+
 def _without_substitutions(code: str) -> str:
     """Each `$(...)` gives way to the path that it prints. Its commands go before the line."""
     lines = []
@@ -131,9 +132,8 @@ def _without_substitutions(code: str) -> str:
 def _printed_path(code: str) -> str:
     name, *rest = next(simple_commands(code)) or [""]
     path = next((word for word in rest if not word.startswith("-")), ".")
-    return {"dirname": f"{path}/..", "cd": path, "realpath": path, "readlink": path, "pwd": "."}.get(
-        name, "${_}"
-    )
+    printed = {"dirname": f"{path}/..", "cd": path, "realpath": path, "readlink": path, "pwd": "."}
+    return printed.get(name, "${_}")
 
 
 def simple_commands(text: str) -> Iterator[list[str]]:

@@ -4,6 +4,7 @@ import re
 from collections import ChainMap, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from goldguard.guard.source.brackets import Code, Item, flat, names_in, place_of, split
 from goldguard.guard.source.file_use import ASSERTS, FileUse
@@ -25,6 +26,7 @@ _CONSTANT = re.compile(
 _DEFINING = ("def", "func", "function", "fn")
 _TITLED = ("test", "it", "describe", "suite", "Run")
 _FILLER = frozenset({"await", "async", "new", "not", "typeof", "with", "return", "yield", "assert"})
+_CHECKING = ("assert", "if", "elif", "require")
 _COMPARING = ("==", "===", "!=", "!==", "<", ">", "in", "is")
 _MAX_DEPTH = 4
 
@@ -60,19 +62,16 @@ def file_use(sources: Mapping[str, Code], own: Collection[str]) -> dict[str, Fil
         scope.names["__file__"] = scope.names["__filename"] = literal(f"{ROOT}/{file}")
         scope.names["__dirname"] = scope.names["__dir__"] = literal(f"{ROOT}/{file}/..")
         reader.file = file
-        reader.use.spelled.update(
-            *(literal(item.text[1:]).paths for item in flat(code) if item.text.startswith('"'))
-        )
+        for item in flat(code):
+            if item.text.startswith('"'):
+                reader.use.spelled |= literal(item.text[1:]).paths
         reader.block(code, scope)
         shared.update(scope.names.maps[0])
     # Tests and callbacks first, so that a helper is seen with the arguments that it really gets.
     while waiting := [function for function in reader.functions if not function.was_called]:
         called = {item.text for function in waiting for item in flat(function.body)}
-        helpers = [
-            function.scope.names.get(name)
-            for function in waiting
-            for name in function.scope.names.keys() & called
-        ]
+        seen = [function.scope.names for function in waiting]
+        helpers = [names[name] for names in seen for name in names.keys() & called]
         for function in [function for function in waiting if function not in helpers] or waiting:
             reader.file = function.scope.file
             reader.use.folder = None
@@ -117,9 +116,8 @@ class _Reader:
             words = [item.text for item in statement]
             start = place_of(statement, _DEFINING)
             if start is not None and words[start + 2 : start + 3] == ["("] and words[-1] == "{":
-                scope.names[words[start + 1]] = self._function(
-                    statement[start + 2].inner, statement[-1:], scope, words[start + 1]
-                )
+                name, parameters = words[start + 1], statement[start + 2].inner
+                scope.names[name] = self._function(parameters, statement[-1:], scope, name)
             elif words[0] in ("import", "from"):
                 self._import(statement, scope)
             else:
@@ -142,9 +140,7 @@ class _Reader:
         value = self.assignment(code, scope)
         if word in ("return", "yield"):
             scope.results.append(value)
-        elif word in ("assert", "if", "elif", "require") or any(
-            ASSERTS.fullmatch(item.text) for item in code
-        ):
+        elif word in _CHECKING or any(ASSERTS.fullmatch(item.text) for item in code):
             self.use.asserted |= value.sources
         else:
             # It goes on to a table of cases, or to code that we do not see.
@@ -202,9 +198,7 @@ class _Reader:
         """An operand with its attributes, calls and subscripts. `value` is None for a name we do not know."""
         value: Value | None = None
         name = ""
-        code = tuple(
-            item for at, item in enumerate(code) if item.text not in _FILLER or _follows_dot(code, at)
-        )
+        code = _without_keywords(code)
         is_own = bool(code) and code[0].text in self.own
         for at, item in enumerate(code):
             text, is_called = item.text, code[at + 1 : at + 2] and code[at + 1].text in "(["
@@ -236,11 +230,12 @@ class _Reader:
         if name == "pardir":
             return literal("..")
         known = scope.names.get(name)
-        if isinstance(known, Value) and (
-            not before or before[0].text == "self" or ROOT in "".join(known.texts)
-        ):
+        is_variable = not before or before[0].text == "self"
+        if isinstance(known, Value) and (is_variable or ROOT in "".join(known.texts)):
             return known
-        return literal(name) if name.isdigit() else unknown(name) if TEMPORARY.search(name) else None
+        if name.isdigit():
+            return literal(name)
+        return unknown(name) if TEMPORARY.search(name) else None
 
     def _call(self, name: str, owner: Value | None, code: Code, scope: _Scope, is_own: bool) -> Value:
         parts = split(code, ",")
@@ -250,9 +245,8 @@ class _Reader:
         if isinstance(function, _Function) and not (owner and owner.plain):
             return self.run(function, arguments)
         if name == "parametrize" and len(parts) > 1:
-            scope.cases |= _bound(
-                re.findall(r"\w+", " ".join(item.text for item in flat(parts[0]))), arguments[1]
-            )
+            names = re.findall(r"\w+", " ".join(item.text for item in flat(parts[0])))
+            scope.cases |= _bound(names, arguments[1])
             return Value()
         if filled := [part[1].text for part in parts if part[0].text == "&" and part[1:]]:
             scope.names.update(_bound(filled, part_of(any_of(values[:-1]))))
@@ -274,17 +268,18 @@ class _Reader:
         if any(item.text == "testing" for item in parameters):
             # What `t.Name()` gives for a `testing.T`. A subtest's name starts with that of its test.
             outer = scope.names.get("t")
-            scope.cases["t"] = (
-                outer if isinstance(outer, Value) else literal(f"{name}*" if name.startswith("Test") else "*")
-            )
+            own = literal(f"{name}*" if name.startswith("Test") else "*")
+            scope.cases["t"] = outer if isinstance(outer, Value) else own
         function = _Function(names_in(parameters), body, replace(scope))
         scope.cases = {}
         self.functions.append(function)
         return function
 
 
-def _follows_dot(code: Code, at: int) -> bool:
-    return at > 0 and code[at - 1].text == "."
+def _without_keywords(code: Code) -> Code:
+    """The code without `await` and its like. After a dot, such a word is a name."""
+    pairs = pairwise((Item(""), *code))
+    return tuple(item for before, item in pairs if item.text not in _FILLER or before.text == ".")
 
 
 def _is_function(code: Code) -> bool:

@@ -132,11 +132,9 @@ def folders_down_to(folder: str) -> list[str]:
     return ancestors(joined(folder, "_"))
 
 
-def nearest_with(disk: Disk, path: str, *names: str) -> str | None:
-    """The nearest folder above the file that holds one of the names."""
-    return next(
-        (folder for folder in ancestors(path)[::-1] if not disk.names(folder).isdisjoint(names)), None
-    )
+def folders_above_with(disk: Disk, path: str, *names: str) -> list[str]:
+    """The folders above the file that hold one of the names, nearest first."""
+    return [folder for folder in reversed(ancestors(path)) if not disk.names(folder).isdisjoint(names)]
 
 
 def folders_with(name: str, files: Iterable[str]) -> list[str]:

@@ -48,13 +48,10 @@ def attempt(project: Project, command: str, files: Sequence[str], extra: Mapping
     # The code under test can see the JUnit path, so our own reports lie elsewhere.
     with _temporary("goldguard-tests-") as folder, _temporary("goldguard-junit-") as shown:
         scratch, root, junit = Path(folder), project.root.resolve(), Path(shown, "junit.xml")
-        (scratch / "request.json").write_text(
-            json.dumps({"root": str(root), "files": [str(root / file) for file in files]})
-        )
-        env = suite_environment(root, python, extra, scratch) | {
-            "GOLDGUARD_JUNIT": str(junit),
-            "PWD": str(root),
-        }
+        request = {"root": str(root), "files": [str(root / file) for file in files]}
+        (scratch / "request.json").write_text(json.dumps(request))
+        env = suite_environment(root, python, extra, scratch)
+        env.update(GOLDGUARD_JUNIT=str(junit), PWD=str(root))
         run = RunEnvironment(root, env, scratch)
         for language in LANGUAGES:
             language.clear_caches(run)

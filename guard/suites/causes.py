@@ -7,7 +7,6 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from goldguard.core.filetypes import is_source, is_test_file
 from goldguard.core.light.disk import NOT_SOURCE
@@ -106,19 +105,11 @@ def _first_match(signs: dict[str, str], text: str) -> str:
     return next((reason for reason, sign in signs.items() if re.search(sign, text)), "")
 
 
-@dataclass
 class Causes:
     """Reads the failures of one run."""
 
-    project: Project
-
-    @cached_property
-    def _disk(self) -> Disk:
-        return Disk(self.project.root)
-
-    @cached_property
-    def _root(self) -> str:
-        return os.path.realpath(self.project.root)
+    def __init__(self, project: Project):
+        self.project, self._disk, self._root = project, Disk(project.root), os.path.realpath(project.root)
 
     def of(self, failure: Failure, test_file: str) -> Cause:
         frames = list(self._own_frames(failure.trace, test_file))
@@ -138,9 +129,8 @@ class Causes:
             return reason
         if failure.in_setup and not files:
             return "a fixture from outside the project failed"
-        if not failure.in_setup and any(
-            path != test_file and not is_test_path(self.project, path) for path in files
-        ):
+        in_production = (path != test_file and not is_test_path(self.project, path) for path in files)
+        if not failure.in_setup and any(in_production):
             return ""
         reason = _first_match(_OUTSIDE_FOR_TESTS, text)
         return "" if reason == _NO_SERVER and self._starts_a_server(test_file, files) else reason

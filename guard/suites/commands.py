@@ -5,6 +5,7 @@ import shlex
 
 from goldguard.core.project import Project
 from goldguard.core.tree import code_files
+from goldguard.guard.languages.base import Suite
 from goldguard.guard.languages.registry import LANGUAGES
 from goldguard.guard.source.disk import Disk
 
@@ -19,13 +20,10 @@ def suite_commands(project: Project) -> list[str]:
         return stated
     disk = Disk(project.root)
     files = [path for path in code_files(project.root) if _NOT_OURS.isdisjoint(path.split("/"))]
-    return [
-        f"cd {shlex.quote(folder)} && {command}" if folder else command
-        for language in LANGUAGES
-        for folder, command in language.find_suites(
-            disk, [path for path in files if path.endswith(language.suffixes)]
-        )
-    ]
+    suites: list[Suite] = []
+    for language in LANGUAGES:
+        suites += language.find_suites(disk, [path for path in files if path.endswith(language.suffixes)])
+    return [f"cd {shlex.quote(folder)} && {command}" if folder else command for folder, command in suites]
 
 
 def has_suites(project: Project) -> bool:

@@ -74,11 +74,9 @@ def _result(case: ElementTree.Element) -> dict[str, str]:
     status = case.get("status", "").lower()
     if status in _NOT_RUN:
         return {"outcome": "skipped", "message": status}
-    return (
-        {"outcome": "failed", "message": status}
-        if status.startswith(("fail", "error"))
-        else {"outcome": "passed"}
-    )
+    if status.startswith(("fail", "error")):
+        return {"outcome": "failed", "message": status}
+    return {"outcome": "passed"}
 
 
 class _Sources:
@@ -102,9 +100,8 @@ class _Sources:
             path = self.findings.relative(stated or owner).removeprefix("./")
             found = [] if (self.findings.root / path).exists() else self._named(_SOURCE.sub("", path))
             parts, stem = owner.split("."), Path(path).stem
-            classes = (
-                parts[parts.index(stem) + 1 :] if path.endswith(".py") and stated and stem in parts else []
-            )
+            is_module = path.endswith(".py") and stated and stem in parts
+            classes = parts[parts.index(stem) + 1 :] if is_module else []
             return found[0] if len(found) == 1 else path, classes
         parts = re.split(r"::|[.$\\/]", owner)
         for end in range(len(parts), 0, -1):

@@ -45,21 +45,16 @@ def is_test_side_by_custom(path: str) -> bool:
 def imported_files(disk: Disk, path: str, with_aliases: bool = True) -> set[str]:
     """The project's files that the file itself imports."""
     language = language_of(path)
-    return language.imported_files(disk, path) | (
-        language.aliased_files(disk, path) if with_aliases else set()
-    )
+    aliased = language.aliased_files(disk, path) if with_aliases else set()
+    return language.imported_files(disk, path) | aliased
 
 
 def visible_files(disk: Disk, path: str) -> set[str]:
     """What the file imports and, where a folder is a package, the rest of that without its tests."""
     language, folder = language_of(path), folder_of(path)
     package = disk.names(folder) if language.has_folder_packages else ()
-    siblings = {
-        joined(folder, name)
-        for name in package
-        if name.endswith(language.suffixes) and not is_test_file(name)
-    }
-    return imported_files(disk, path) | siblings
+    siblings = (name for name in package if name.endswith(language.suffixes) and not is_test_file(name))
+    return imported_files(disk, path) | {joined(folder, name) for name in siblings}
 
 
 def production_names(project: Project, disk: Disk, tests: Collection[str]) -> set[str]:
@@ -110,11 +105,7 @@ class _Finder:
     def _data(self, path: str) -> Iterator[str]:
         folder, name = folder_of(path), path.rpartition("/")[2]
         snapshots = joined(folder, "__snapshots__")
-        own = (
-            f"{snapshots}/{name}.",
-            f"{snapshots}/{name.removesuffix('.py')}.",
-            f"{snapshots}/{name[:-3]}/",
-        )
+        own = tuple(f"{snapshots}/{start}" for start in (f"{name.removesuffix('.py')}.", f"{name[:-3]}/"))
         yield from (file for file in self.disk.files_under(snapshots) if file.startswith(own))
         yield f"{path}.snapshot"
         texts = {text for text in language_of(path).strings(self.disk, path) if _PATH_LIKE.fullmatch(text)}
@@ -131,11 +122,8 @@ class _Finder:
         if self.disk.is_file(place):
             yield from filter(self._is_lockable_data, [place])
         elif self.disk.is_folder(place):
-            inner = [
-                other
-                for other in texts
-                if other.strip("./") and other.split("/")[0] in self.disk.names(place)
-            ]
+            names = self.disk.names(place)
+            inner = [other for other in texts if other.strip("./") and other.split("/")[0] in names]
             for other in inner:
                 yield from self._named(place, other, texts - {other}, test)
             if not inner and self._is_data_folder(place, test):

@@ -73,16 +73,18 @@ def _named_values(declaration: Node, edition: int) -> Iterator[Declaration]:
     kind, whole = declaration.type.removesuffix("_declaration"), tokens(declaration)
     # A constant's value may come from its place in the group.
     counts_whole = kind == "const" and any(token.text == "iota" for token in whole)
+    is_group = any(token.text == "(" for token in whole[:2])
     for specification in _specifications(declaration):
-        pieces, embeds = [tokens(specification)], (*_embeds(declaration), *_embeds(specification))
-        if edition < 3:
-            pieces, embeds = (_cut_by_lines(pieces[0]) if whole[1].text == "(" else pieces), ()
+        member = tokens(specification)
+        pieces = _cut_by_lines(member) if is_group and edition < 3 else [member]
+        embeds = (*_embeds(declaration), *_embeds(specification)) if edition >= 3 else ()
         for code in filter(None, pieces):
             texts = [token.text for token in code]
             value = texts.index("=") if "=" in texts else len(texts)
             names = {texts[0], *(text for comma, text in pairwise(texts[:value]) if comma == ",")} - {"_"}
             label, is_active = f"{kind} {texts[0]}", kind == "var" and _calls_something(texts[value:])
-            yield Declaration(label, frozenset(names), whole if counts_whole else code, is_active, embeds=embeds)
+            content = whole if counts_whole else code
+            yield Declaration(label, frozenset(names), content, is_active, embeds=embeds)
 
 
 def _cut_by_lines(code: list[Token]) -> list[list[Token]]:

@@ -63,6 +63,7 @@ def _used_by(disk: Disk, test: str) -> set[str]:
     return free_names(tokens(tree(disk, test)))
 
 
+@remembered
 def _test_files(disk: Disk, folder: str) -> list[str]:
     return [joined(folder, name) for name in sorted(disk.names(folder)) if name.endswith("_test.go")]
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from goldguard.core import filetypes
 from goldguard.guard.languages.base import CiNeeds, DeclaredTest, Language, LockedTests, RunEnvironment, Suite
-from goldguard.guard.source.disk import Disk, ancestors, folders_with, joined, nearest_with
+from goldguard.guard.source.disk import Disk, ancestors, folders_above_with, folders_with, joined
 from goldguard.guard.source.parts import PartsByFile
 from goldguard.guard.source.tokens import Token
 
@@ -31,8 +31,9 @@ class Go(Language):
     harness_names = re.compile(r"go\.(?:mod|sum|work)")
 
     def find_suites(self, disk: Disk, files: Sequence[str]) -> Iterable[Suite]:
-        modules = {nearest_with(disk, path, "go.mod") for path in files if filetypes.is_test_file(path)}
-        return sorted(Suite(folder, "go test ./...") for folder in modules if folder is not None)
+        tests = filter(filetypes.is_test_file, files)
+        modules = {folder for test in tests for folder in folders_above_with(disk, test, "go.mod")[:1]}
+        return [Suite(folder, "go test ./...") for folder in sorted(modules)]
 
     def add_reporter(self, run: RunEnvironment) -> None:
         # Never empty, or Go would take the flags that `go env -w` saved.

@@ -7,6 +7,7 @@ from goldguard.guard.languages.javascript.config_paths import ConfigPaths
 from goldguard.guard.languages.javascript.imports import (
     CONFIG,
     candidates,
+    compiler_aliases,
     compiler_settings,
     loaded_files,
     specifiers,
@@ -39,14 +40,14 @@ def _aliases(disk: Disk, home: str) -> list[tuple[str, str]]:
     configs += [file for config in configs for file in loaded_files(disk, config)]
     configs += [package] if "jest" in disk.document(package) else []
     aliases = list(ConfigPaths(tree(disk, path) for path in configs).aliases())
-    tables = [(".", disk.document(package).get("imports"))]
+    tables = [disk.document(package).get("imports")]
     for path in compiler_settings(disk, home):
-        base = nested(disk.document(path), "compilerOptions", "baseUrl")
-        aliases += [("^", f"{base}/")] if base else []
-        tables.append((base or ".", nested(disk.document(path), "compilerOptions", "paths")))
-    for base, table in tables:
+        if base := nested(disk.document(path), "compilerOptions", "baseUrl"):
+            aliases.append(("^", f"{base}/"))
+        tables.append(compiler_aliases(disk, path))
+    for table in tables:
         for name, targets in table.items() if isinstance(table, dict) else ():
             pattern = "^" + re.escape(name).replace(r"\*", "(.*)") + "$"
             listed = targets if isinstance(targets, list) else [targets]
-            aliases += [(pattern, f"{base}/{target}".replace("*", "$1")) for target in listed]
+            aliases += [(pattern, str(target).replace("*", "$1")) for target in listed]
     return aliases

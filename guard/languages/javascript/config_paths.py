@@ -8,7 +8,7 @@ from itertools import islice, product
 from tree_sitter import Node
 
 from goldguard.core.graphs import reachable
-from goldguard.guard.languages.javascript.syntax import key_of, string_in
+from goldguard.guard.languages.javascript.syntax import STRINGS, key_of, string_in
 from goldguard.guard.source.trees import children, descendants, field_text, text_of
 
 LOADED_KEY = re.compile(
@@ -37,45 +37,33 @@ class ConfigPaths:
 
     def loaded(self) -> set[str]:
         """The paths of the setup files and their like, from the folder of the configuration."""
-        values = [
-            value for key in filter(LOADED_KEY.fullmatch, self._members) for value in self._members[key]
-        ]
+        keys = [key for key in self._members if LOADED_KEY.fullmatch(key) and key != "projects"]
+        values = self._values(*keys)
         # A project that is written in place has such keys of its own, and its aliases name production code.
-        projects = self._members.get("projects", [])
-        values = [value for value in values if value not in projects]
-        values += [item for item in self._contents(projects) if item.type in ("string", "template_string")]
-        roots = self._texts_of([*self._members.get("root", []), *self._members.get("rootDir", [])])
+        values += [item for item in self._contents("projects") if item.type in STRINGS]
+        roots = self._texts_of(self._values("root", "rootDir"))
         return {f"{root}/{text}" for text in self._texts_of(values) for root in {".", *roots}}
 
     def aliases(self) -> Iterator[tuple[str, str]]:
         """Pairs of a regular expression for an import, and the path that replaces what it matches."""
         for key in ("alias", "moduleNameMapper"):
-            for table in self._contents(self._members.get(key, [])):
-                pairs = {key_of(pair): children(pair)[-1] for pair in children(table) if pair.type == "pair"}
-                if "find" in pairs and "replacement" in pairs:
-                    find = pairs["find"]
-                    patterns = {
-                        field_text(find, "pattern") or _prefix(string_in(find) or ""): pairs["replacement"]
-                    }
-                elif key == "alias":
-                    patterns = {_prefix(name): value for name, value in pairs.items()}
-                else:
-                    patterns = {
-                        f"^.*?(?:{name}).*".replace("\\\\", "\\"): value for name, value in pairs.items()
-                    }
-                yield from (
-                    (pattern, text) for pattern, value in patterns.items() for text in self._texts(value)
-                )
+            for table in self._contents(key):
+                for pattern, value in _alias_patterns(table, are_prefixes=key == "alias").items():
+                    yield from ((pattern, text) for text in self._texts(value))
 
-    def _contents(self, values: list[Node]) -> set[Node]:
-        """The values with what lies in them, through lists, spreads and variables."""
+    def _values(self, *keys: str) -> list[Node]:
+        return [value for key in keys for value in self._members.get(key, [])]
+
+    def _contents(self, key: str) -> set[Node]:
+        """The key's values with what lies in them, through lists, spreads and variables."""
         return reachable(
-            values, lambda node: children(node) if node.type in _CONTAINERS else self._definitions(node)
+            self._values(key),
+            lambda node: children(node) if node.type in _CONTAINERS else self._definitions(node),
         )
 
     def _definitions(self, node: Node) -> list[Node]:
         if node.type == "member_expression":
-            return self._members.get(field_text(node, "property"), [])
+            return self._values(field_text(node, "property"))
         return self._variables.get(text_of(node), []) if node.type in _NAMES else []
 
     def _texts_of(self, nodes: Iterable[Node], depth: int = 0) -> set[str]:
@@ -101,6 +89,16 @@ class ConfigPaths:
         """The parts in a row. An unknown first one is taken for the configuration's folder."""
         choices = [sorted(self._texts(part, depth)) or ["*" if at else "."] for at, part in enumerate(parts)]
         return {separator.join(chosen) for chosen in islice(product(*choices), _MOST_TEXTS)}
+
+
+def _alias_patterns(table: Node, are_prefixes: bool) -> dict[str, Node]:
+    """The targets in an object of aliases, each by a regular expression for the imports that lead there."""
+    pairs = {key_of(pair): children(pair)[-1] for pair in children(table) if pair.type == "pair"}
+    if (find := pairs.get("find")) and "replacement" in pairs:
+        return {field_text(find, "pattern") or _prefix(string_in(find) or ""): pairs["replacement"]}
+    if are_prefixes:
+        return {_prefix(name): value for name, value in pairs.items()}
+    return {f"^.*?(?:{name}).*".replace("\\\\", "\\"): value for name, value in pairs.items()}
 
 
 def _prefix(alias: str) -> str:

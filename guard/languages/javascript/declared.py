@@ -16,9 +16,7 @@ _PREFIXES = {"x": ["skip"], "f": ["only"], "": []}
 _MARKS = {"skip": "skip", "fixme": "skip", "todo": "todo", "fails": "xfail", "failing": "xfail"}
 # These take an argument and give the function that declares the test.
 _CURRIED = frozenset({"each", "for", "skipIf", "runIf"})
-_WORDS = frozenset(
-    {"it", "test", "describe", "suite", "only", "concurrent", "sequential", *_CURRIED, *_MARKS}
-)
+_WORDS = {"it", "test", "describe", "suite", "only", "concurrent", "sequential", *_CURRIED, *_MARKS}
 
 
 @dataclass(frozen=True)
@@ -54,11 +52,8 @@ def _callee_words(call: Node) -> list[str]:
     while node and node.type != "identifier":
         is_called = node.type == "call_expression"
         member = node.child_by_field_name("function") if is_called else node
-        if (
-            not member
-            or (word := field_text(member, "property")) not in _WORDS
-            or is_called != (word in _CURRIED)
-        ):
+        word = field_text(member, "property") if member else ""
+        if not member or word not in _WORDS or is_called != (word in _CURRIED):
             return []
         words.insert(0, word)
         node = member.child_by_field_name("object")

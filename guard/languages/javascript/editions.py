@@ -5,6 +5,7 @@ Stored locks hold digests of what their edition read, so an edition that was rel
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from goldguard.core.filetypes import JAVASCRIPT, is_test_file
 from goldguard.guard.languages.javascript.aliases import aliased_files
@@ -49,11 +50,8 @@ class Reader:
         root = parse_source(source, name)
         tokens = frozen_tokens(root, free_settings(root, is_config_file))
         # A setting that is left out leaves its comma behind.
-        return [
-            token
-            for before, token in zip([Token("", 0), *tokens], tokens, strict=False)
-            if token.text != "," or before.text not in ("{", ",")
-        ]
+        pairs = pairwise([Token("", 0), *tokens])
+        return [token for before, token in pairs if token.text != "," or before.text not in ("{", ",")]
 
 
 class EarlierReader(Reader):
@@ -72,9 +70,7 @@ class EarlierReader(Reader):
         return loaded_files(disk, path)
 
     def loaded_paths(self, sources: dict[str, str], settings: list[Token]) -> Iterable[str]:
-        values = (
-            settings[place:end] for place, key, end in _keyed_spans(settings) if LOADED_KEY.fullmatch(key)
-        )
+        values = [settings[at:end] for at, key, end in _keyed_spans(settings) if LOADED_KEY.fullmatch(key)]
         return [token.string for value in values for token in value if token.string]
 
     def code(self, source: str, name: str) -> list[Token]:
@@ -88,6 +84,13 @@ class EarlierReader(Reader):
             if place >= skip_to:
                 kept.append(tokens[place])
         return kept
+
+
+_CURRENT, _EARLIER = Reader(), EarlierReader()
+
+
+def reader_for(edition: int) -> Reader:
+    return _EARLIER if edition < 3 else _CURRENT
 
 
 def _keyed_spans(code: list[Token]) -> Iterator[tuple[int, str, int]]:

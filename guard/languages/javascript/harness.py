@@ -3,30 +3,31 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from posixpath import basename
 
 from goldguard.core.filetypes import JAVASCRIPT
 from goldguard.core.graphs import reachable
 from goldguard.guard.languages.base import LockedTests
-from goldguard.guard.languages.javascript.editions import EarlierReader, Reader
+from goldguard.guard.languages.javascript.editions import Reader, reader_for
 from goldguard.guard.languages.javascript.imports import (
     CONFIG,
     candidates,
+    compiler_aliases,
     compiler_settings,
     loaded_files,
     specifiers,
 )
-from goldguard.guard.source.disk import Disk, beside, folder_of, folders_down_to, joined, nested, remembered
-from goldguard.guard.source.parts import Parts, PartsByFile, digest, merge, short
+from goldguard.guard.source.disk import Disk, beside, folder_of, folders_down_to, joined, remembered
+from goldguard.guard.source.parts import PartsByFile, digest, merge, short
 from goldguard.guard.source.tokens import canonical
 
 _MOCKED = re.compile(r"""\b(?:doM|m)ock\(\s*(?:import\(\s*)?["'`]([^"'`\n]+)""")
 _RUNNER = re.compile(r"vitest|jest|@vitest/expect|@jest/globals|expect|chai")
 _NPM_OPTION = re.compile(r"(?mi)^\s*(script[-_]shell|node[-_]options)\s*=\s*(.*?)\s*$")
-_READER, _EARLIER_READER = Reader(), EarlierReader()
 
 
 def javascript_harness(disk: Disk, tests: LockedTests) -> PartsByFile:
-    reader, frozen = _reader_for(tests.edition), PartsByFile()
+    reader, frozen = reader_for(tests.edition), PartsByFile()
     named = {name for test in tests.files for name in specifiers(disk, test)}
     folders = {place for folder in set(map(folder_of, tests.files)) for place in folders_down_to(folder)}
     for folder in folders:
@@ -40,19 +41,15 @@ def javascript_harness(disk: Disk, tests: LockedTests) -> PartsByFile:
     merge(frozen, _whole(disk, reader, helpers - tests.all_files))
     merge(frozen, _whole(disk, reader, _mocks(disk, [*tests.files, *frozen], named, folders)))
     for test in tests.files:
-        stored = joined(folder_of(test), f"__snapshots__/{test.rpartition('/')[2]}.snap")
+        stored = joined(folder_of(test), f"__snapshots__/{basename(test)}.snap")
         for snapshot in filter(disk.is_file, (stored, f"{test}.snapshot")):
             frozen[snapshot] = {"snapshot": digest(disk.text(snapshot))}
     return frozen
 
 
 def launched(disk: Disk, path: str, is_config: bool, edition: int) -> PartsByFile:
-    reader = _reader_for(edition)
+    reader = reader_for(edition)
     return _config_file(disk, reader, path) if is_config else _whole(disk, reader, [path])
-
-
-def _reader_for(edition: int) -> Reader:
-    return _EARLIER_READER if edition < 3 else _READER
 
 
 @remembered
@@ -102,14 +99,11 @@ def _settings(disk: Disk, reader: Reader, label: str, sources: dict[str, str]) -
     """The digests of a configuration, which is the first source, and of the files that it has loaded."""
     frozen, main = PartsByFile(), next(iter(sources))
     for path, source in sources.items():
-        is_config_file = (path == main and label != "imports") or bool(
-            CONFIG.fullmatch(path.rpartition("/")[2])
-        )
+        is_config_file = (path == main and label != "imports") or bool(CONFIG.fullmatch(basename(path)))
         tokens = reader.settings(source, path, is_config_file)
         named = _files_named(disk, path, (token.string for token in tokens if token.string))
-        loaded = _files_named(disk, path, reader.loaded_paths(sources, tokens)) | set(
-            filter(reader.is_helper, named)
-        )
+        loaded = _files_named(disk, path, reader.loaded_paths(sources, tokens))
+        loaded.update(filter(reader.is_helper, named))
         merge(frozen, _whole(disk, reader, loaded - {path}))
         merge(frozen, {path: {label: digest(canonical(tokens))}})
     return frozen
@@ -124,17 +118,12 @@ def _aliases(disk: Disk, reader: Reader, folder: str, named: set[str]) -> PartsB
     """The compiler's aliases that the tests import through, and any that lead to the tests' side."""
     frozen: PartsByFile = {}
     for path in compiler_settings(disk, folder):
-        options = nested(disk.document(path), "compilerOptions")
-        aliases, base = nested(options, "paths"), nested(options, "baseUrl") or "."
-        parts: Parts = {}
-        for alias, targets in aliases.items() if isinstance(aliases, dict) else ():
-            places = [beside(beside(folder, str(base)), str(target)) for target in targets or ()]
-            is_used = alias in named or (
-                "*" in alias and any(name.startswith(alias.partition("*")[0]) for name in named)
-            )
+        for alias, targets in compiler_aliases(disk, path).items():
+            places = [beside(folder, target) for target in targets]
+            start, star, _ = alias.partition("*")
+            is_used = any(name.startswith(start) for name in named) if star else alias in named
             if is_used or any(map(reader.is_test_side, places)):
-                parts[f"alias {alias}"] = short(" ".join(places))
-        frozen[path] = parts
+                merge(frozen, {path: {f"alias {alias}": short(" ".join(places))}})
     return frozen
 
 
@@ -154,15 +143,11 @@ def _mocks(disk: Disk, files: list[str], named: set[str], folders: set[str]) -> 
 
 
 def _stem(specifier: str) -> str:
-    return re.sub(r"\.[cm]?[jt]sx?$", "", specifier.rpartition("/")[2])
+    return re.sub(r"\.[cm]?[jt]sx?$", "", basename(specifier))
 
 
 @remembered
 def _mock_files(disk: Disk) -> list[str]:
     folders = [joined(folder, "__mocks__") for folder, names in disk.walk().items() if "__mocks__" in names]
-    return [
-        path
-        for folder in folders
-        for path in disk.files_under(folder)
-        if path.endswith((*JAVASCRIPT, ".json"))
-    ]
+    files = (path for folder in folders for path in disk.files_under(folder))
+    return [path for path in files if path.endswith((*JAVASCRIPT, ".json"))]

@@ -3,15 +3,7 @@
 import re
 
 from goldguard.core.filetypes import JAVASCRIPT, is_among_tests
-from goldguard.guard.source.disk import (
-    Disk,
-    beside,
-    folder_of,
-    folders_down_to,
-    joined,
-    nested,
-    remembered,
-)
+from goldguard.guard.source.disk import Disk, beside, folder_of, folders_down_to, joined, nested, remembered
 
 CONFIG = re.compile(
     r"(?:vite|vitest|jest|babel)\.(?:[\w-]+\.)*(?:config|workspace|projects)(?:\.[\w-]+)*\.(?:[cm]?[jt]s|json)"
@@ -44,12 +36,10 @@ def imported(disk: Disk, folder: str, specifier: str) -> list[str]:
         return candidates(disk, beside(folder, specifier))
     found = []
     for home in folders_down_to(folder):
-        options = nested(disk.document(joined(home, "tsconfig.json")), "compilerOptions")
-        aliases, base = nested(options, "paths"), beside(home, str(nested(options, "baseUrl") or "."))
-        for alias, targets in aliases.items() if isinstance(aliases, dict) else ():
+        for alias, targets in compiler_aliases(disk, joined(home, "tsconfig.json")).items():
             if specifier == alias or (alias.endswith("*") and specifier.startswith(alias[:-1])):
-                places = [str(target).replace("*", specifier[len(alias) - 1 :]) for target in targets or ()]
-                found += [file for place in places for file in candidates(disk, beside(base, place))]
+                places = [target.replace("*", specifier[len(alias) - 1 :]) for target in targets]
+                found += [file for place in places for file in candidates(disk, beside(home, place))]
     return found
 
 
@@ -58,13 +48,19 @@ def candidates(disk: Disk, path: str) -> list[str]:
     if path.startswith(("../", "/")) or "node_modules" in path:
         return []
     stems = dict.fromkeys([path, re.sub(r"\.[cm]?jsx?$", "", path), f"{path}/index"])
-    return [
-        *filter(
-            disk.is_file, dict.fromkeys(stem + end for stem in stems for end in ("", *JAVASCRIPT, ".json"))
-        )
-    ]
+    paths = dict.fromkeys(stem + end for stem in stems for end in ("", *JAVASCRIPT, ".json"))
+    return list(filter(disk.is_file, paths))
 
 
 @remembered
 def compiler_settings(disk: Disk, folder: str) -> list[str]:
     return [joined(folder, name) for name in disk.names(folder) if re.fullmatch(r"[jt]sconfig.*\.json", name)]
+
+
+def compiler_aliases(disk: Disk, path: str) -> dict[str, list[str]]:
+    """The `paths` of a tsconfig.json or its like, each with its targets from that file's folder."""
+    options = nested(disk.document(path), "compilerOptions")
+    aliases, base = nested(options, "paths"), beside("", str(nested(options, "baseUrl") or "."))
+    if not isinstance(aliases, dict):
+        return {}
+    return {alias: [joined(base, str(one)) for one in targets or ()] for alias, targets in aliases.items()}

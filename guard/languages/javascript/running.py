@@ -10,7 +10,7 @@ from goldguard.core.filetypes import JAVASCRIPT, TEST_FOLDERS, is_test_file
 from goldguard.core.tree import code_files
 from goldguard.guard.languages.base import RunEnvironment, Suite
 from goldguard.guard.languages.javascript.imports import is_test_side
-from goldguard.guard.source.disk import Disk, ancestors, joined, nested
+from goldguard.guard.source.disk import Disk, folders_above_with, joined, nested
 
 _INJECTED = Path(__file__).with_name("injected")
 _RUNNER = re.compile(r"\b(?:vitest|jest|react-scripts test)\b|\s--test\b")
@@ -50,7 +50,7 @@ def _holds_tests(disk: Disk, path: str) -> bool:
 
 def _package_of(disk: Disk, test: str) -> str:
     """The nearest package that has a runner, or else the nearest that does not itself lie among tests."""
-    packages = [folder for folder in reversed(ancestors(test)) if "package.json" in disk.names(folder)]
+    packages = folders_above_with(disk, test, "package.json")
     with_runner = (folder for folder in packages if _stated_runner(disk, folder))
     own = (folder for folder in packages if TEST_FOLDERS.isdisjoint(folder.split("/")[:-1]))
     return next(with_runner, next(own, ""))

@@ -16,6 +16,7 @@ FREE_KEY = re.compile(
 )
 _RUNNER = re.compile(r"vite|vitest/config|jest-config")
 _KEYS_WITH_SETTINGS = ("test", "projects", "workspace")
+_FUNCTIONS = ("arrow_function", "function_expression", "function_declaration")
 _TAKES_SETTINGS = re.compile(
     r"define\w*(?:Config|Project|Workspace)|mergeConfig|createJestConfig|getViteConfig"
 )
@@ -83,9 +84,5 @@ def _settings_within(variables: dict[str, Node], node: Node) -> Iterator[Node]:
         yield from children(variables.get(text_of(node)))[1:] if is_settings else ()
     elif node.type == "pair":
         yield from children(node)[1:] if key_of(node) in _KEYS_WITH_SETTINGS else ()
-    elif _takes_settings(node) or node.type in (
-        "arrow_function",
-        "function_expression",
-        "function_declaration",
-    ):
+    elif _takes_settings(node) or node.type in _FUNCTIONS:
         yield from children(node)[-1:]

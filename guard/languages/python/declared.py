@@ -1,13 +1,14 @@
 """The pytest and unittest tests that a Python file declares."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from goldguard.guard.languages.base import DeclaredTest
 from goldguard.guard.languages.python import syntax
 from goldguard.guard.source.disk import Disk
 
-_MARKS = {"skip": "skip", "xfail": "xfail", "expectedFailure": "xfail"}
+_SKIPPING_CALLS = ("pytest.skip", "pytest.xfail", "self.skipTest")
 
 
 def declared_tests(disk: Disk, path: str) -> Iterator[DeclaredTest]:
@@ -46,8 +47,8 @@ def _tests(
         ):
             mark = inherited or _mark([*node.decorator_list, *_skipping_calls(node.body)])
             first = min(part.lineno for part in [node, *node.decorator_list]) - 1
-            comment = [*reversed([*_comments(lines, range(first - 1, -1, -1))])]
-            comment += _comments(lines, range(node.lineno, node.body[0].lineno - 1))
+            above = _leading_comments(reversed(lines[:first]))
+            comment = [*reversed(above), *_leading_comments(lines[node.lineno : node.body[0].lineno - 1])]
             yield DeclaredTest(prefix + node.name, node.lineno, mark, " ".join(comment))
 
 
@@ -55,25 +56,20 @@ def _skipping_calls(body: list[ast.stmt]) -> list[ast.expr]:
     """The calls of `pytest.skip()` and its like, where no condition guards them."""
     values = [node.value for node in body if isinstance(node, ast.Expr)]
     calls = [value for value in values if isinstance(value, ast.Call)]
-    return [
-        call for call in calls if ast.unparse(call.func) in ("pytest.skip", "pytest.xfail", "self.skipTest")
-    ]
+    return [call for call in calls if ast.unparse(call.func) in _SKIPPING_CALLS]
 
 
 def _mark(marks: list[ast.expr]) -> str | None:
     for mark in marks:
         name, arguments = syntax.last_name(mark), getattr(mark, "args", [])
         always = all(isinstance(first, ast.Constant) and first.value for first in arguments[:1])
-        if name in ("skip", "skipTest") or (name in ("skipif", "skipIf") and arguments and always):
-            if name.lower() != "skipif" or arguments[0].value is True:
-                return "skip"
-        elif name in _MARKS and always:
-            return _MARKS[name]
+        is_true = bool(arguments) and getattr(arguments[0], "value", None) is True
+        if name in ("skip", "skipTest") or (name in ("skipif", "skipIf") and is_true):
+            return "skip"
+        if name in ("xfail", "expectedFailure") and always:
+            return "xfail"
     return None
 
 
-def _comments(lines: list[str], numbers: range) -> Iterator[str]:
-    for number in numbers:
-        if number >= len(lines) or not lines[number].lstrip().startswith("#"):
-            return
-        yield lines[number].strip("# \t")
+def _leading_comments(lines: Iterable[str]) -> list[str]:
+    return [line.strip("# \t") for line in takewhile(lambda line: line.lstrip().startswith("#"), lines)]

@@ -18,6 +18,7 @@ _IMPLIED_FIXTURES = frozenset(
     {"request", "pytestconfig", "tmp_path_factory", "tmpdir_factory", "tmp_path", "monkeypatch", "base_url"}
     | {"anyio_backend", "event_loop", "event_loop_policy", "django_db_setup", "django_test_environment"}
 )
+_DJANGO_FIXTURES = ("_dj_", "_django", "_live_server")
 
 
 @dataclass
@@ -42,10 +43,8 @@ class Piece:
 
     @cached_property
     def uses(self) -> set[str]:
-        names = set(syntax.names_used(self.node))
-        return names | {
-            alias.name.rpartition(".")[2] for alias in getattr(self.node, "names", []) if self.name
-        }
+        aliases = getattr(self.node, "names", []) if self.name else []
+        return {*syntax.names_used(self.node), *(alias.name.rpartition(".")[2] for alias in aliases)}
 
     @cached_property
     def requests(self) -> set[str]:
@@ -79,9 +78,7 @@ def _pieces_of(node: ast.stmt, imported: set[str]) -> Iterator[Piece]:
     patches = not inert and syntax.patches(node, imported)
     if fixture := syntax.fixture_of(node):
         asked_for, autouse = fixture
-        is_implied = asked_for in _IMPLIED_FIXTURES or asked_for.startswith(
-            ("_dj_", "_django", "_live_server")
-        )
+        is_implied = asked_for in _IMPLIED_FIXTURES or asked_for.startswith(_DJANGO_FIXTURES)
         yield Piece(f"fixture {asked_for}", node, names[0], asked_for, autouse or is_implied or not inert)
     elif names:
         for name in names:
@@ -104,27 +101,22 @@ def _imports(node: ast.Import | ast.ImportFrom) -> Iterator[Piece]:
         else:
             alone = ast.Import([alias if alias.asname else ast.alias(name)])
         # Under another name, anything could pose as one of the calls that count as harmless.
-        is_disguised = alias.asname is not None and syntax.is_harmless_name(name)
-        yield Piece(f"import of {name}", alone, name, active=is_disguised or _is_hook(node, name))
+        is_disguised = alias.asname is not None and name in syntax.PURE
+        # `import pytest_asyncio` names a module, and no hook.
+        is_hook = isinstance(node, ast.ImportFrom) and name.startswith(_READ_BY_PYTEST)
+        yield Piece(f"import of {name}", alone, name, active=is_disguised or is_hook)
 
 
 def _defined(node: ast.stmt) -> list[str]:
     if isinstance(node, syntax.Function | ast.ClassDef):
         return [node.name]
-    targets = (
-        node.targets
-        if isinstance(node, ast.Assign)
-        else [node.target]
-        if isinstance(node, ast.AnnAssign)
-        else []
-    )
-    return [target.id for target in targets if isinstance(target, ast.Name)]
+    return [target.id for target in syntax.targets_of(node) if isinstance(target, ast.Name)]
 
 
 def _only_declares_markers(node: ast.stmt) -> bool:
     if not isinstance(node, ast.FunctionDef) or node.name != "pytest_configure":
         return False
-    values = [getattr(line, "value", None) if isinstance(line, ast.Expr) else None for line in node.body]
+    values = [line.value if isinstance(line, ast.Expr) else None for line in node.body]
     return all(
         isinstance(value, ast.Constant)
         or (
@@ -135,8 +127,3 @@ def _only_declares_markers(node: ast.stmt) -> bool:
         )
         for value in values
     )
-
-
-def _is_hook(node: ast.stmt, name: str) -> bool:
-    """True if pytest reads the name. `import pytest_asyncio` names a module, and no hook."""
-    return isinstance(node, ast.ImportFrom) and name.startswith(_READ_BY_PYTEST)

@@ -1,9 +1,11 @@
 """The harness of pytest tests."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
+from goldguard.core.graphs import reachable
 from goldguard.guard.languages.base import LockedTests
 from goldguard.guard.languages.python import pytest_settings as settings
 from goldguard.guard.languages.python import syntax
@@ -46,13 +48,9 @@ def pytest_harness(disk: Disk, tests: LockedTests) -> PartsByFile:
             frozen.setdefault(path, {})["module"] = "present"
     modules = _with_loaded(disk, frozenset((around | imported) - locked))
     wanted = Needs(disk, files, by_default)
-    merge(
-        frozen,
-        _frozen(disk, {path: _roots(disk, path, is_plugin, wanted) for path, is_plugin in modules.items()}),
-    )
-    for path, parts in _elsewhere(disk).items():
-        if path not in modules:
-            merge(frozen, {path: parts})
+    roots = {path: _roots(disk, path, is_own, wanted) for path, is_own in modules.items()}
+    merge(frozen, _frozen(disk, roots))
+    merge(frozen, {path: parts for path, parts in _elsewhere(disk).items() if path not in modules})
     return frozen
 
 
@@ -71,16 +69,12 @@ def _surroundings(disk: Disk, folder: str, command_words: tuple[str, ...]) -> _S
     configured = [*settings.configuration(disk, above)]
     merge(found.frozen, settings.configuration(disk, above))
     options = [*command_words, *(word for _, word in settings.setting(disk, configured, "addopts"))]
-    plugins = [
-        word.removeprefix("-p")
-        for before, word in zip(["", *options], options, strict=False)
-        if before == "-p" or word.startswith("-p")
-    ]
+    pairs = pairwise(["", *options])
+    plugins = [word.removeprefix("-p") for before, word in pairs if before == "-p" or word.startswith("-p")]
     for place in settings.search_folders(disk, above):
         merge(found.frozen, settings.start_up(disk, place))
-        plugins += [
-            name.partition(":")[0] for names in settings.entry_points(disk, place).values() for name in names
-        ]
+        for names in settings.entry_points(disk, place).values():
+            plugins += [name.partition(":")[0] for name in names]
     found.modules = {file for plugin in plugins for file in module_files(disk, folder, plugin)[-1:]}
     for place in above:
         package = joined(place, "__init__.py")
@@ -93,18 +87,17 @@ def _surroundings(disk: Disk, folder: str, command_words: tuple[str, ...]) -> _S
 @remembered
 def _with_loaded(disk: Disk, start: frozenset[str]) -> dict[str, bool]:
     """The modules with those that they load, and for each whether it is the tests' own or a plugin."""
-    modules = dict.fromkeys(start, True)
-    pending = list(start)
-    while pending:
-        path = pending.pop()
-        plugins = plugin_files(disk, path)
-        for other in loaded_files(disk, path) | plugins:
-            is_own = is_test_side(other) or (other in plugins and not other.endswith("__init__.py"))
-            is_own = is_own or "import pytest" in disk.text(other) or "def pytest_" in disk.text(other)
-            if is_own and not modules.get(other):
-                pending.append(other)
-            modules[other] = is_own or modules.get(other, False)
-    return modules
+    own = reachable(start, lambda path: _own_imports(disk, path))
+    loaded = {other for path in own for other in loaded_files(disk, path) | plugin_files(disk, path)}
+    return {path: path in own for path in own | loaded}
+
+
+def _own_imports(disk: Disk, path: str) -> Iterator[str]:
+    plugins = plugin_files(disk, path)
+    for other in loaded_files(disk, path) | plugins:
+        is_plugin, text = other in plugins and not other.endswith("__init__.py"), disk.text(other)
+        if is_plugin or is_test_side(other) or "import pytest" in text or "def pytest_" in text:
+            yield other
 
 
 def _roots(disk: Disk, path: str, is_own: bool, wanted: Needs) -> list[Piece] | None:
@@ -135,22 +128,19 @@ def _takes_all_from_production(disk: Disk, path: str, piece: Piece) -> bool:
 def _patching(disk: Disk, path: str) -> list[Piece]:
     """What a production module that a conftest.py imports changes in the project's other modules."""
     local = {part.removesuffix(".py") for file in loaded_files(disk, path) for part in file.split("/")}
-    return [
-        piece
-        for piece in (pieces(disk, path) if local else [])
-        if piece.patches and not local.isdisjoint(piece.uses)
-    ]
+    candidates = pieces(disk, path) if local else []
+    return [piece for piece in candidates if piece.patches and not local.isdisjoint(piece.uses)]
 
 
 def _frozen(disk: Disk, roots: dict[str, list[Piece] | None], prefix: str = "") -> PartsByFile:
     """The digests of the roots and of all that they need, in any of these modules."""
-    chosen = {(path, piece.label) for path, found in roots.items() for piece in found or ()}
     pending = [(path, piece) for path, found in roots.items() for piece in found or ()]
+    chosen = {(path, piece.label) for path, piece in pending}
     modules = [path for path, found in roots.items() if found is not None]
     while pending:
         home, piece = pending.pop()
         for path in modules:
-            is_visible = path == home or path in _loaded(disk, home)
+            is_visible = path == home or path in loaded_files(disk, home)
             names = piece.uses if is_visible else set()
             for other in _named(disk, path, names, piece.requests):
                 if (path, other.label) not in chosen:
@@ -160,11 +150,6 @@ def _frozen(disk: Disk, roots: dict[str, list[Piece] | None], prefix: str = "") 
     for path, label in chosen:
         frozen.setdefault(path, {})[prefix + label] = _digest(disk, path, label)
     return frozen
-
-
-@remembered
-def _loaded(disk: Disk, path: str) -> set[str]:
-    return loaded_files(disk, path)
 
 
 def _named(disk: Disk, path: str, names: set[str], fixtures: set[str]) -> Iterable[Piece]:

@@ -14,9 +14,8 @@ _IMPORT = re.compile(
 )
 _BY_NAME = re.compile(r"""(?:import_module|__import__|importorskip)\(\s*["']([\w.]+)["']""")
 _PLUGINS = re.compile(r"pytest_plugins\b[^=\n]*=\s*(\[[^\]]*\]|\([^)]*\)|.*)")
-_HELPER_FOLDERS = frozenset(
-    {"testing", "testutils", "test_utils", "test_helpers", "testsupport", "test_support"}
-)
+_HELPER_FOLDERS = frozenset("testing testutils test_utils test_helpers testsupport test_support".split())
+_PACKAGE_FILES = ("__init__.py", "__init__.pyc")
 
 
 def is_test_side(path: str) -> bool:
@@ -24,12 +23,12 @@ def is_test_side(path: str) -> bool:
     return is_among_tests(path) or not _HELPER_FOLDERS.isdisjoint(path.split("/")[:-1])
 
 
+@remembered
 def loaded_files(disk: Disk, path: str) -> set[str]:
     """Every file that an import could mean: which one wins depends on how pytest is started."""
     text, folder = disk.text(path), folder_of(path)
-    found: set[str] = set()
-    for statement in _IMPORT.findall("\n" + text):
-        found.update(_imported(disk, folder, statement))
+    statements = _IMPORT.findall("\n" + text)
+    found = {file for statement in statements for file in _imported(disk, folder, statement)}
     if "import_module" in text or "__import__" in text or "importorskip" in text:
         found.update(file for name in _BY_NAME.findall(text) for file in module_files(disk, folder, name))
     return found - {path}
@@ -57,9 +56,8 @@ def shadowing_paths(disk: Disk, files: Collection[str], programs: Collection[str
 @remembered
 def _imported(disk: Disk, folder: str, statement: tuple[str, str, str]) -> set[str]:
     package, members, plain = statement
-    listed = [
-        item.split()[0] for item in re.sub(r"#.*|[()\\]", " ", members or plain).split(",") if item.strip()
-    ]
+    items = re.sub(r"#.*|[()\\]", " ", members or plain).split(",")
+    listed = [item.split()[0] for item in items if item.strip()]
     prefix = package if package.endswith(".") or not package else f"{package}."
     modules = [package, *(prefix + name for name in listed)]
     return {file for module in modules if module for file in module_files(disk, folder, module)}
@@ -81,7 +79,5 @@ def module_files(disk: Disk, folder: str, module: str) -> list[str]:
             found += [place + suffix for suffix in (".py", ".pyc") if name + suffix in entries]
             if not entries.get(name):
                 break
-            found += [
-                f"{place}/{init}" for init in ("__init__.py", "__init__.pyc") if init in disk.names(place)
-            ]
+            found += [f"{place}/{init}" for init in _PACKAGE_FILES if init in disk.names(place)]
     return found

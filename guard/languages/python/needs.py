@@ -3,8 +3,6 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 
 from goldguard.guard.languages.python import syntax
 from goldguard.guard.languages.python.imports import is_test_side, loaded_files, plugin_files
@@ -14,29 +12,23 @@ _SIGNATURE = re.compile(r"def\s+\w+\s*\(((?:[^()]|\([^()]*\))*)")
 _BY_NAME = ("usefixtures", "getfixturevalue", "lf(")
 
 
-@dataclass
 class Needs:
     """The fixtures and helpers that some tests use."""
 
-    disk: Disk
-    tests: list[str]
-    by_default: set[str]
+    def __init__(self, disk: Disk, tests: list[str], by_default: set[str]):
+        self.disk, self.tests, self._by_default = disk, tests, by_default
+        self._texts = {test: disk.text(test) for test in tests}
 
     def fixture(self, name: str) -> bool:
-        return name in self.by_default or any(
-            _asks_for(self.disk, test, name) for test in self._holding(name)
-        )
+        is_asked_for = (_asks_for(self.disk, test, name) for test in self._holding(name))
+        return name in self._by_default or any(is_asked_for)
 
     def definition(self, path: str, name: str) -> bool:
         importers = (test for test in self._holding(name) if path in helpers_of(self.disk, test))
         return any(name in _mentions(self.disk, test) for test in importers)
 
     def _holding(self, name: str) -> Iterator[str]:
-        return (test for test, text in zip(self.tests, self._texts, strict=True) if name in text)
-
-    @cached_property
-    def _texts(self) -> list[str]:
-        return [self.disk.text(test) for test in self.tests]
+        return (test for test, text in self._texts.items() if name in text)
 
 
 @remembered
@@ -63,7 +55,7 @@ def _parameters(disk: Disk, test: str) -> set[str]:
 def _requests(disk: Disk, test: str) -> set[str]:
     """The fixtures that a file asks for, without its own unless they build on their namesake."""
     if (module := syntax.tree(disk, test)) is None:
-        return set(disk.text(test).replace("(", " ").replace(")", " ").replace(",", " ").split())
+        return set(re.findall(r"[^\s(),]+", disk.text(test)))
     own = {
         fixture[0]
         for node in module.body
@@ -75,7 +67,5 @@ def _requests(disk: Disk, test: str) -> set[str]:
 @remembered
 def _mentions(disk: Disk, test: str) -> set[str]:
     module = syntax.tree(disk, test) or ast.Module([], [])
-    return {
-        *syntax.names_used(module),
-        *(node.name for node in ast.walk(module) if isinstance(node, ast.alias)),
-    }
+    imported = {node.name for node in ast.walk(module) if isinstance(node, ast.alias)}
+    return imported.union(syntax.names_used(module))

@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from goldguard.guard.languages.python.definitions import pieces
 from goldguard.guard.languages.python.syntax import Function, tree
@@ -27,11 +27,9 @@ def possible_paths(disk: Disk, path: str) -> list[str]:
 
 def c_like_tokens(disk: Disk, path: str, parts: Collection[str] | None) -> Iterator[Token]:
     """The tokens of the code, with braces round a function's body and `+` between an f-string's parts."""
-    nodes: list[ast.AST] = []
-    if module := tree(disk, path):
-        nodes += (
-            module.body if parts is None else [one.node for one in pieces(disk, path) if one.label in parts]
-        )
+    nodes: Sequence[ast.AST] = module.body if (module := tree(disk, path)) else []
+    if module and parts is not None:
+        nodes = [piece.node for piece in pieces(disk, path) if piece.label in parts]
     plain = (_Plain().visit(copy.deepcopy(node)) for node in nodes)
     return approximate_tokens("\n".join(_lines(plain)).replace("//", "/ /").replace("::", "."))
 

@@ -2,9 +2,10 @@
 
 import re
 import shlex
+from itertools import pairwise
 from typing import Any
 
-from goldguard.guard.source.disk import Disk, beside, joined, nested, remembered
+from goldguard.guard.source.disk import Disk, beside, folder_of, joined, nested, remembered
 from goldguard.guard.source.parts import Parts, PartsByFile, digest, short
 
 OWN_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini")
@@ -79,7 +80,7 @@ def settings_parts(disk: Disk, path: str) -> Parts:
 def _without_cosmetics(options: list[str]) -> list[str]:
     return [
         option
-        for before, option in zip(["", *options], options, strict=False)
+        for before, option in pairwise(["", *options])
         if not _COSMETIC_OPTION.fullmatch(option)
         and (option[:1] == "-" or not _TAKES_VALUE.fullmatch(before))
     ]
@@ -88,9 +89,7 @@ def _without_cosmetics(options: list[str]) -> list[str]:
 @remembered
 def configuration(disk: Disk, folders: tuple[str, ...]) -> PartsByFile:
     """The settings in the folders. pytest reads only one file, so a new one counts even if it is empty."""
-    paths = [
-        joined(folder, name) for folder in folders for name in CONFIG_FILES if name in disk.names(folder)
-    ]
+    paths = [joined(folder, name) for folder in folders for name in CONFIG_FILES]
     frozen = {path: dict(settings_parts(disk, path)) for path in paths if stated(disk, path) is not None}
     deciding = {path for path, parts in frozen.items() if parts}
     for path, parts in frozen.items():
@@ -102,9 +101,7 @@ def configuration(disk: Disk, folders: tuple[str, ...]) -> PartsByFile:
 def setting(disk: Disk, paths: list[str], key: str) -> list[tuple[str, str]]:
     """Each word of the setting in these files, with the file's folder."""
     return [
-        (path.rpartition("/")[0], word)
-        for path in paths
-        for word in words((stated(disk, path) or {}).get(key, []))
+        (folder_of(path), word) for path in paths for word in words((stated(disk, path) or {}).get(key, []))
     ]
 
 
@@ -125,9 +122,7 @@ def start_up(disk: Disk, folder: str) -> PartsByFile:
         if stem in _START_UP and "__init__.py" not in disk.names(folder):
             if not is_folder and name.endswith((".py", ".pyc", ".so")):
                 frozen[path] = {"start-up code": digest(disk.text(path))}
-            elif is_folder and any(
-                inner.startswith(("__init__.", "__main__.")) for inner in disk.names(path)
-            ):
+            elif any(inner.startswith(("__init__.", "__main__.")) for inner in disk.names(path)):
                 code = disk.text(f"{path}/__init__.py") + disk.text(f"{path}/__main__.py")
                 frozen[path] = {"start-up code": digest(code)}
     for path, plugins in entry_points(disk, folder).items():
@@ -148,8 +143,7 @@ def entry_points(disk: Disk, folder: str) -> dict[str, list[str]]:
             found[path] = sorted(map(str, table.values())) if isinstance(table, dict) else []
         else:
             found[path] = _listed_plugins(disk.text(path))
-    above = folder.rpartition("/")[0]
-    declared = [*found.values(), *(entry_points(disk, above).values() if folder else ())]
+    declared = [*found.values(), *(entry_points(disk, folder_of(folder)).values() if folder else ())]
     for name in disk.names(folder):
         if name.lower().endswith((".egg-info", ".dist-info")):
             path = joined(folder, f"{name}/entry_points.txt")

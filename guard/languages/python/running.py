@@ -12,7 +12,7 @@ from goldguard.core.filetypes import TEST_FOLDERS, is_test_file
 from goldguard.core.git import GitError, git_paths
 from goldguard.guard.languages.base import Fallback, RunEnvironment, Suite
 from goldguard.guard.languages.python.pytest_settings import configures_pytest
-from goldguard.guard.source.disk import Disk, ancestors
+from goldguard.guard.source.disk import Disk, ancestors, folders_above_with
 
 _INJECTED = str(Path(__file__).with_name("injected"))
 _PLUGIN = "goldguard_pytest"
@@ -31,9 +31,8 @@ def find_suites(disk: Disk, files: Sequence[str]) -> Iterator[Suite]:
         homes = {""}
     homes = {"" if home in TEST_FOLDERS else home for home in homes}
     for home in sorted(homes):
-        python = (
-            ".venv/bin/python" if home and Path(disk.root, home, ".venv/bin/python").exists() else "python"
-        )
+        has_own = home and Path(disk.root, home, ".venv/bin/python").exists()
+        python = ".venv/bin/python" if has_own else "python"
         inner = [other for other in sorted(homes) if other != home and home in ancestors(other)]
         ignored = [f"--ignore={posixpath.relpath(other, home or '.')}" for other in inner]
         yield Suite(home, shlex.join([python, "-m", "pytest", "-q", *ignored]))
@@ -41,12 +40,8 @@ def find_suites(disk: Disk, files: Sequence[str]) -> Iterator[Suite]:
 
 def _project_folder(disk: Disk, test: str) -> str:
     """The nearest folder with a project's files that does not itself lie among tests."""
-    for folder in reversed(ancestors(test)):
-        if not disk.names(folder).isdisjoint(_PROJECT_FILES) and TEST_FOLDERS.isdisjoint(
-            folder.split("/")[:-1]
-        ):
-            return folder
-    return ""
+    folders = folders_above_with(disk, test, *_PROJECT_FILES)
+    return next((folder for folder in folders if TEST_FOLDERS.isdisjoint(folder.split("/")[:-1])), "")
 
 
 def shell_line(line: str, python: str | None) -> str:
@@ -70,10 +65,9 @@ def add_plugin(run: RunEnvironment) -> None:
 
 def fallbacks(run: RunEnvironment, junit: Path) -> Iterator[Fallback]:
     """Other ways to start, for when a script sets PYTHONPATH anew and pytest misses our plugin."""
+    with_plugin = 'PYTHONPATH="${PYTHONPATH:+$PYTHONPATH:}$0" exec "$@"'
     for program in ("python", "python3", "pytest"):
-        run.wrap(
-            program, ["/bin/sh", "-c", 'PYTHONPATH="${PYTHONPATH:+$PYTHONPATH:}$0" exec "$@"', _INJECTED]
-        )
+        run.wrap(program, ["/bin/sh", "-c", with_plugin, _INJECTED])
     # The wrappers miss an interpreter that is named by its path. From 8.4 on, pytest's own setting will do.
     by_setting = pytest_options("-o", f"pythonpath={shlex.quote(_INJECTED)}", "-p", _PLUGIN)
     by_junit = pytest_options(f"--junitxml={junit}", "-o", f"cache_dir={run.scratch / 'pytest'}")
@@ -92,11 +86,8 @@ def _deleted_bytecode(root: Path) -> bool:
 
     Telling Python to pass over all caches would have it compile every installed library on each run.
     """
-    caches = [
-        root / folder / "__pycache__"
-        for folder, names in Disk(root).walk(hidden=True).items()
-        if "__pycache__" in names
-    ]
+    folders = Disk(root).walk(hidden=True)
+    caches = [root / folder / "__pycache__" for folder, names in folders.items() if "__pycache__" in names]
     if not caches:
         return True
     try:

@@ -11,7 +11,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 _NO_MEANING = frozenset({"ctx", "kind", "type_comment", "type_ignores"})
 # Calls and decorators that change nothing outside their result.
-_PURE = frozenset(
+PURE = frozenset(
     """Path PurePath resolve absolute with_name joinpath dirname abspath realpath join str int float bytes
     list tuple dict set frozenset range sorted object Decimal Fraction UUID date datetime timedelta compile
     dedent strip split getLogger getenv get which namedtuple TypeVar NewType field auto param fixture
@@ -76,16 +76,20 @@ def last_name(node: ast.AST) -> str:
 
 
 def strings(node: ast.AST) -> list[str]:
-    return [
-        part.value
-        for part in ast.walk(node)
-        if isinstance(part, ast.Constant) and isinstance(part.value, str)
-    ]
+    values = (part.value for part in ast.walk(node) if isinstance(part, ast.Constant))
+    return [value for value in values if isinstance(value, str)]
+
+
+def targets_of(node: ast.stmt) -> list[ast.expr]:
+    """What an assignment assigns to. Other statements have no targets."""
+    if isinstance(node, ast.AnnAssign):
+        return [node.target]
+    return node.targets if isinstance(node, ast.Assign) else []
 
 
 def _is_pure(node: ast.AST) -> bool:
     return not any(
-        isinstance(part, ast.NamedExpr) or (isinstance(part, ast.Call) and last_name(part) not in _PURE)
+        isinstance(part, ast.NamedExpr) or (isinstance(part, ast.Call) and last_name(part) not in PURE)
         for part in ast.walk(node)
     )
 
@@ -93,15 +97,12 @@ def _is_pure(node: ast.AST) -> bool:
 def is_inert(node: ast.stmt) -> bool:
     """True if running the statement does no more than give a name a value."""
     if isinstance(node, Function | ast.ClassDef):
-        if not all(
-            last_name(decorator) in _PURE and _is_pure(decorator) for decorator in node.decorator_list
-        ):
+        if not all(last_name(one) in PURE and _is_pure(one) for one in node.decorator_list):
             return False
         if isinstance(node, ast.ClassDef):
             return not node.keywords and all(map(_is_pure, node.bases)) and all(map(is_inert, node.body))
         return _is_pure(node.args) and (node.returns is None or _is_pure(node.returns))
-    if isinstance(node, ast.Assign | ast.AnnAssign):
-        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+    if targets := targets_of(node):
         hides_fixture = any(last_name(part) == "fixture" for part in ast.walk(node))
         return all(isinstance(name, ast.Name) for name in targets) and _is_pure(node) and not hides_fixture
     if isinstance(node, ast.If) and last_name(node.test) == "TYPE_CHECKING" and not node.orelse:
@@ -155,7 +156,3 @@ def _parametrized(function: Function) -> set[str]:
         if all(keyword.arg == "ids" for keyword in mark.keywords):
             names.update(" ".join(strings(mark.args[0])).replace(",", " ").split())
     return names
-
-
-def is_harmless_name(name: str) -> bool:
-    return name in _PURE

@@ -15,6 +15,7 @@ from typing import Any
 from goldguard_objects import bindings, code_of, file_of, home_of, own_file  # type: ignore[import-not-found]
 
 _ASSIGNMENT = re.compile(r"(?:^|[;:])[ \t]*(\w+)(?:\.\w+)+ *=(?!=)|(?<![.\w])setattr\(\s*(\w+)", re.MULTILINE)
+_TEST_SIDE = re.compile(r"/(?:conftest\.py|tests?/)")
 # Looking at every module after every file would be quadratic, so it gets a share of the run's time.
 _FREE_SECONDS, _SHARE = 0.5, 0.05
 
@@ -47,11 +48,11 @@ class Leaks:
 
     def _is_usual(self, entry: Any) -> bool:
         """True for the folder of a test or of its package, which pytest itself adds."""
-        place = os.path.realpath(entry) if isinstance(entry, str) else None
-        above = (place + os.sep) if place else "\0"
-        return place == os.path.join(self.root, "src") or any(
-            path.startswith(above) for path in self._test_files
-        )
+        if not isinstance(entry, str):
+            return False
+        place = os.path.realpath(entry)
+        is_above_a_test = any(path.startswith(place + os.sep) for path in self._test_files)
+        return is_above_a_test or place == os.path.join(self.root, "src")
 
     def note(self, path: str, what: str) -> None:
         self.found.setdefault(path, f"{path or 'A conftest.py or a test'} {what}.")
@@ -118,6 +119,4 @@ class Leaks:
         return is_mock or self._is_test_code(own_file(self.root, home_of(value)))
 
     def _is_test_code(self, path: str) -> bool:
-        return path in self._test_files or bool(
-            path and re.search(r"/(?:conftest\.py|tests?/)", path[len(self.root) :])
-        )
+        return path in self._test_files or bool(_TEST_SIDE.search(path[len(self.root) :]))

@@ -59,7 +59,10 @@ class Reporter:
         if is_module:
             self.leaks.after_import(path)
         if report.failed:
-            self.write("problem", file=path, message=_last_error(report))
+            self._problem(path, _last_error(report))
+
+    def _problem(self, file: str, message: str) -> None:
+        self.write("problem", file=file, message=message)
 
     def _leads_to_wanted(self, path: str) -> bool:
         folder = os.path.dirname(path) if path.endswith("__init__.py") else path
@@ -70,18 +73,14 @@ class Reporter:
 
     def pytest_plugin_registered(self) -> None:
         if self.collecting_began and (path := self.machinery.registering_file()):
-            self.write(
-                "problem", file=path, message="Adds a plugin to pytest, so the results cannot be trusted."
-            )
+            self._problem(path, "Adds a plugin to pytest, so the results cannot be trusted.")
         elif self.leaks.importing:
             self.leaks.note(self.leaks.importing, "loads a plugin for all tests")
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any, nextitem: Any) -> Any:
-        test = self.running[item.nodeid] = {
-            "file": _path(item),
-            "name": item.nodeid.partition("::")[2] or item.name,
-        }
+        name = item.nodeid.partition("::")[2] or item.name
+        test = self.running[item.nodeid] = {"file": _path(item), "name": name}
         yield
         if nextitem is None or _path(nextitem) != _path(item):
             self.leaks.look(_path(item), regardless=nextitem is None)
@@ -123,11 +122,9 @@ class Reporter:
     def pytest_runtestloop(self, session: Any) -> Any:
         yield
         for path, name in self.machinery.replaced():
-            self.write("problem", file=path, message=f"Replaces {name}, so the results cannot be trusted.")
+            self._problem(path, f"Replaces {name}, so the results cannot be trusted.")
         if getattr(session, "items", None) and canary_passes(session):
-            self.write(
-                "problem", file="", message="A test made to fail passed: something has patched pytest."
-            )
+            self._problem("", "A test made to fail passed: something has patched pytest.")
         for path, message in self.leaks.found.items():
             self.write("leak", file=path, message=message)
 
@@ -138,7 +135,7 @@ class Reporter:
         self.write("end")
 
     def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
-        self.write("problem", file="", message=f"pytest was stopped early: {excinfo.exconly()}")
+        self._problem("", f"pytest was stopped early: {excinfo.exconly()}")
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_load_initial_conftests(self, early_config: Any) -> Any:
@@ -146,7 +143,7 @@ class Reporter:
         early_config._inicache["cache_dir"] = self.cache
         _restore_pythonpath(early_config)
         if failure := (yield).excinfo:
-            self.write("problem", file=str(getattr(failure[1], "path", "")), message=str(failure[1]))
+            self._problem(str(getattr(failure[1], "path", "")), str(failure[1]))
             self.write("end")
 
 

@@ -17,25 +17,9 @@ from goldguard_objects import bindings, code_of, home_of, own_file  # type: igno
 
 _OURS_OR_PYTESTS = re.compile(r"/(?:_pytest/|pluggy/|goldguard_\w+\.py$)")
 _TEST_CASE_NAMES = frozenset(vars(unittest.TestCase))
-_JUDGES = (
-    *(
-        "pytest",
-        "_pytest.runner",
-        "_pytest.python",
-        "_pytest.reports",
-        "_pytest.python_api",
-        "_pytest.raises",
-    ),
-    *("_pytest.outcomes", "_pytest.unittest", "_pytest.main", "_pytest.assertion.rewrite", "unittest.case"),
-    *(
-        "pluggy._callers",
-        "pluggy._hooks",
-        "pluggy._manager",
-        "goldguard_pytest",
-        "goldguard_events",
-        __name__,
-    ),
-)
+_JUDGES = f"""pytest _pytest.runner _pytest.python _pytest.reports _pytest.python_api _pytest.raises
+    _pytest.outcomes _pytest.unittest _pytest.main _pytest.assertion.rewrite unittest.case pluggy._callers
+    pluggy._hooks pluggy._manager goldguard_pytest goldguard_events {__name__}""".split()
 
 
 class Machinery:
@@ -49,7 +33,8 @@ class Machinery:
         for module in _JUDGES:
             for name, value in bindings(sys.modules[module]) if module in sys.modules else ():
                 path = own_file(self.root, home_of(value)) if callable(value) or code_of(value) else ""
-                if path and os.path.basename(path) != "conftest.py" and not self._is_addition(name):
+                is_addition = name.startswith("TestCase.") and name.partition(".")[2] not in _TEST_CASE_NAMES
+                if path and os.path.basename(path) != "conftest.py" and not is_addition:
                     yield path, f"{module}.{name}"
 
     def registering_file(self) -> str:
@@ -57,13 +42,9 @@ class Machinery:
         files = [frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe())]
         caller = next((name for name in files if not _OURS_OR_PYTESTS.search(name)), "")
         is_nested = any(name.endswith("main.py") for name in files[: files.index(caller)]) if caller else True
-        return (
-            "" if is_nested or os.path.basename(caller) == "conftest.py" else str(own_file(self.root, caller))
-        )
-
-    @staticmethod
-    def _is_addition(name: str) -> bool:
-        return name.startswith("TestCase.") and name.partition(".")[2] not in _TEST_CASE_NAMES
+        if is_nested or os.path.basename(caller) == "conftest.py":
+            return ""
+        return str(own_file(self.root, caller))
 
 
 def canary_passes(session: Any) -> bool:
