@@ -24,13 +24,13 @@ def run_lock(
         require_no_operation(feature.root)
     with open_workspace(feature):
         try:
-            proved = prove(feature, ledger, again)
+            draft = prove(feature, ledger, again)
         except Refused as refusal:
             if as_json:
                 print_json({"verdict": "FAIL", "objections": refusal.objections})
             raise
-        lock = None if check_only else commit_lock(proved, ledger, commits)
-    content = proved.draft.content
+        lock = None if check_only else commit_lock(draft, ledger, commits, again)
+    content = draft.content
     if lock:
         close_phase(feature.root)
         needed = {feature.project.relative(feature.spec), *content.harness} & uncommitted(feature.root)
@@ -39,7 +39,7 @@ def run_lock(
             note(f"[!] {problem} Commit it, or CI will fail.", "yellow")
     if as_json:
         outcome = {"verdict": "PASS", "digest": lock and lock.digest}
-        files = {"files": sorted(proved.draft.files), "committed": sorted(commits.committed)}
+        files = {"files": sorted(draft.files), "committed": sorted(commits.committed)}
         counts = {"tests": len(content.tests), "vectors": len(content.vectors), "waived": len(content.waived)}
         print_json({**outcome, **files, **counts})
         return

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from goldguard.core import layout
 from goldguard.core.errors import CheckFailed, InputError
@@ -22,19 +21,11 @@ from goldguard.guard.lock.ownership import claim_tests, uncommitted_tests
 from goldguard.guard.lock.proof import named_checks, proof_table, record_proof, trials_of
 from goldguard.guard.lock.refusal import Refused, require_intact
 from goldguard.guard.lock.repository import require_head, uncommitted
-from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions, transaction
+from goldguard.guard.lock.transaction import CommitOptions, transaction
 from goldguard.guard.suites import Case, SuiteRun, run_suites
 
 
-@dataclass(frozen=True)
-class Proved:
-    """A draft that is ready to be committed, and whether `--again` made it."""
-
-    draft: Draft
-    again: bool
-
-
-def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Proved:
+def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Draft:
     """Draft the lock and prove its checks red, or raise `Refused` with every objection.
 
     With `again`, a person locks the feature anew. Its code may exist, so its checks need not be red.
@@ -88,12 +79,12 @@ def prove(feature: Feature, ledger: Ledger, again: bool = False) -> Proved:
         raise Refused(f"{feature.name} cannot be locked:", objections)
     for text in [*draft.notes, *left_out(draft, written)]:
         note(f"[!] {text}", "yellow")
-    return Proved(draft, again)
+    return draft
 
 
-def commit_lock(proved: Proved, ledger: Ledger, options: CommitOptions = USUAL_COMMITS) -> Lock:
+def commit_lock(draft: Draft, ledger: Ledger, options: CommitOptions, again: bool) -> Lock:
     """Make two commits: the checks, then the lock that names the first as its reference."""
-    draft, feature = proved.draft, proved.draft.feature
+    feature = draft.feature
     project, document = feature.project, feature.acceptance_file
     earlier = ledger.status(feature).lock or Lock(Content())
     history = ledger.histories[feature.folder]
@@ -107,7 +98,7 @@ def commit_lock(proved: Proved, ledger: Ledger, options: CommitOptions = USUAL_C
         draft.content.reference = change.commit(paths, subject)
         change.write(document, edited(document, with_reference(draft.content.reference)))
         # Hashed only now, since a commit hook may have formatted the files.
-        by = "person" if proved.again else None
+        by = "person" if again else None
         lock = earlier.then("lock", draft.sealed(*own), by=by, replaces=replaces)
         change.write(feature.lock_file, lock.to_text())
         subject = f"test({feature.name}): lock the acceptance tests"

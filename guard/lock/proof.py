@@ -20,7 +20,6 @@ class Proof:
 
     green: list[str] = field(default_factory=list)
     broken: dict[str, str] = field(default_factory=dict)
-    excused: list[str] = field(default_factory=list)
 
 
 def named_checks(content: Content) -> Iterator[tuple[str, Check]]:
@@ -48,7 +47,6 @@ def record_proof(draft: Draft, trials: Mapping[str, Trial]) -> Proof:
             proof.broken[name] = trial.message
         elif trial.outcome == "passed" and name in draft.already_green:
             check["proof"] = f"already green: {draft.already_green[name]}"
-            proof.excused.append(name)
         elif trial.outcome == "passed" and (check["criteria"] or name not in draft.content.tests):
             proof.green.append(name)
     red = [check for _, check in named_checks(draft.content) if check["red"]]

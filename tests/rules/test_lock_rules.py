@@ -30,7 +30,7 @@ def draft(content, *cases, **more):
         ("failed", "X", {TEST: "old"}, "red: said", Proof()),
         ("passed", "X", {}, UNPROVED, Proof(green=[TEST])),
         ("passed", "", {}, UNPROVED, Proof()),
-        ("passed", "X", {TEST: "old"}, "already green: old", Proof(excused=[TEST])),
+        ("passed", "X", {TEST: "old"}, "already green: old", Proof()),
         ("skipped", "X", {TEST: "old"}, UNPROVED, Proof(broken={TEST: "said"})),
         ("broken", "X", {}, UNPROVED, Proof(broken={TEST: "said"})),
     ],
