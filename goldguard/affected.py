@@ -20,7 +20,7 @@ from goldguard.core.tree import code_files
 from goldguard.golden.stages.extract import read_sources
 from goldguard.guard.languages.registry import KNOWN_SUFFIXES, language_of
 from goldguard.guard.lock.ledger import Ledger
-from goldguard.guard.lock.repository import commit_named, require_head, uncommitted
+from goldguard.guard.repository.commits import commit_named, require_head, uncommitted
 from goldguard.guard.source.disk import Disk, ancestors, folder_of
 
 _USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")

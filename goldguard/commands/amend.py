@@ -9,7 +9,7 @@ from goldguard.core.terminal import print_json, say
 from goldguard.guard.lock.amend import Request, Supersession, amend
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import SHORT
-from goldguard.guard.lock.transaction import CommitOptions
+from goldguard.guard.repository.transaction import CommitOptions
 
 
 def run_amend(

@@ -13,9 +13,9 @@ from goldguard.golden.stages.suggestions import WARNING, forget_snapshots
 from goldguard.guard.lock.decisions import accept, amendment_diff
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Entry
-from goldguard.guard.lock.preconditions import require_no_operation
 from goldguard.guard.lock.report import entry_line
-from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions
+from goldguard.guard.repository.preconditions import require_no_operation
+from goldguard.guard.repository.transaction import USUAL_COMMITS, CommitOptions
 
 _WITHOUT_TERMINAL = (
     "An operator can accept snapshots without one: `goldguard approve --auto-approve-snapshot`."

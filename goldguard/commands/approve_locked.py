@@ -16,11 +16,11 @@ from goldguard.golden.vectors.file import vector_ids
 from goldguard.golden.vectors.schema import VECTORS_SCHEMA
 from goldguard.guard.lock.amend import Request, amend
 from goldguard.guard.lock.decisions import accept
-from goldguard.guard.lock.filters import version_with
 from goldguard.guard.lock.ledger import Ledger, LockStatus
 from goldguard.guard.lock.model import SHORT, Lock
-from goldguard.guard.lock.repository import literal, revisions
-from goldguard.guard.lock.undo import content_of, undo_write
+from goldguard.guard.repository.commits import literal, revisions
+from goldguard.guard.repository.filters import version_with
+from goldguard.guard.repository.undo import content_of, undo_write
 
 
 class _OneLock(Ledger):

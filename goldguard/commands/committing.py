@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from goldguard.core.terminal import counted, say
-from goldguard.guard.lock.transaction import CommitOptions
+from goldguard.guard.repository.transaction import CommitOptions
 
 
 @contextmanager

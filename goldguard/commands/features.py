@@ -9,7 +9,7 @@ from goldguard.core.errors import InputError
 from goldguard.core.project import Feature, find_project
 from goldguard.guard.lock.check import Constraints, digest_mismatch, read_base
 from goldguard.guard.lock.ledger import Ledger, LockStatus
-from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions
+from goldguard.guard.repository.transaction import USUAL_COMMITS, CommitOptions
 
 
 def project_ledger(commits: CommitOptions = USUAL_COMMITS) -> Ledger:

@@ -7,11 +7,11 @@ from goldguard.core.light.phase import close_phase
 from goldguard.core.terminal import counted, note, print_json, say
 from goldguard.guard.lock.create import commit_lock, prove
 from goldguard.guard.lock.model import SHORT
-from goldguard.guard.lock.preconditions import require_no_operation
 from goldguard.guard.lock.proof import named_checks
 from goldguard.guard.lock.refusal import Refused
-from goldguard.guard.lock.repository import uncommitted
-from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions
+from goldguard.guard.repository.commits import uncommitted
+from goldguard.guard.repository.preconditions import require_no_operation
+from goldguard.guard.repository.transaction import USUAL_COMMITS, CommitOptions
 
 
 def run_lock(

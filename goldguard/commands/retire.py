@@ -5,8 +5,8 @@ from goldguard.commands.person import confirms, require_person
 from goldguard.core.errors import CheckFailed
 from goldguard.core.terminal import say
 from goldguard.guard.lock.decisions import retire
-from goldguard.guard.lock.preconditions import require_no_operation
-from goldguard.guard.lock.transaction import CommitOptions
+from goldguard.guard.repository.preconditions import require_no_operation
+from goldguard.guard.repository.transaction import CommitOptions
 
 
 def run_retire(wanted: str, reason: str, commits: CommitOptions) -> None:

@@ -11,8 +11,8 @@ from goldguard.core.files import read_text
 from goldguard.core.light.phase import close_phase
 from goldguard.core.terminal import print_json, say
 from goldguard.guard.lock.check import read_base
-from goldguard.guard.lock.preconditions import require_no_operation
-from goldguard.guard.lock.transaction import CommitOptions
+from goldguard.guard.repository.preconditions import require_no_operation
+from goldguard.guard.repository.transaction import CommitOptions
 from goldguard.guard.review.answer import request_review, take_answer
 from goldguard.guard.review.headless import ask_reviewer
 from goldguard.guard.review.outputs import REVIEW_PACKET

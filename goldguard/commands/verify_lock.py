@@ -8,7 +8,7 @@ from goldguard.core.artifacts import open_workspace_or_scratch
 from goldguard.core.terminal import say
 from goldguard.guard.lock.check import check_lock, combined_digest
 from goldguard.guard.lock.report import LockCheck, entry_line, lock_problems, lock_summary
-from goldguard.guard.lock.transaction import COMMITTING
+from goldguard.guard.repository.transaction import COMMITTING
 from goldguard.scope import locked_features
 
 

@@ -29,10 +29,10 @@ from goldguard.guard.lock.ownership import there_before, uncommitted_tests
 from goldguard.guard.lock.proof import named_checks, proof_table, record_proof
 from goldguard.guard.lock.refusal import Refused, require_intact
 from goldguard.guard.lock.renames import Rename, move_files, renamed_content
-from goldguard.guard.lock.repository import commit_named
 from goldguard.guard.lock.skeleton import skeleton_commit, trials_on_skeleton
-from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions, Transaction, transaction
 from goldguard.guard.lock.weakening import lost_checks, newly_production, weakenings
+from goldguard.guard.repository.commits import commit_named
+from goldguard.guard.repository.transaction import USUAL_COMMITS, CommitOptions, Transaction, transaction
 from goldguard.guard.suites import Case, SuiteRun, run_suites
 
 

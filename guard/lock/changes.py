@@ -8,13 +8,13 @@ from goldguard.core import layout
 from goldguard.core.errors import InputError
 from goldguard.core.project import Feature
 from goldguard.core.values import spelled
+from goldguard.guard.dependencies.patterns import files_fitting
 from goldguard.guard.harness import Harness
 from goldguard.guard.lock import current_state
-from goldguard.guard.lock.digests import has_digest
 from goldguard.guard.lock.model import Content
-from goldguard.guard.lock.patterns import files_fitting
 from goldguard.guard.lock.report import APPEARED
 from goldguard.guard.oracle import Oracle
+from goldguard.guard.repository.digests import has_digest
 from goldguard.guard.source.disk import Disk
 
 

@@ -14,7 +14,7 @@ from goldguard.guard.lock.history import LockHistory, read_histories
 from goldguard.guard.lock.ledger import Ledger, LockStatus
 from goldguard.guard.lock.model import SHORT, Lock
 from goldguard.guard.lock.report import HistoryEntry, LockCheck, StoredChange
-from goldguard.guard.lock.repository import commit_named
+from goldguard.guard.repository.commits import commit_named
 
 LOCK_CHECK = JsonFile[LockCheck]("lock-check.json", "verify-lock")
 

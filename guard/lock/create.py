@@ -20,8 +20,8 @@ from goldguard.guard.lock.model import Content, Lock
 from goldguard.guard.lock.ownership import claim_tests, uncommitted_tests
 from goldguard.guard.lock.proof import named_checks, proof_table, record_proof, trials_of
 from goldguard.guard.lock.refusal import Refused, require_intact
-from goldguard.guard.lock.repository import require_head, uncommitted
-from goldguard.guard.lock.transaction import CommitOptions, transaction
+from goldguard.guard.repository.commits import require_head, uncommitted
+from goldguard.guard.repository.transaction import CommitOptions, transaction
 from goldguard.guard.suites import Case, SuiteRun, run_suites
 
 

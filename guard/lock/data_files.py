@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Mapping
 
 from goldguard.core.filetypes import is_source
 from goldguard.core.tree import project_files
+from goldguard.guard.dependencies.expectations import Expectations, find_expectations
+from goldguard.guard.dependencies.patterns import NAMES_EXPECTATION, may_be_data
 from goldguard.guard.lock.draft import Draft, bare_name
-from goldguard.guard.lock.expectations import Expectations, find_expectations
-from goldguard.guard.lock.patterns import NAMES_EXPECTATION, may_be_data
 from goldguard.guard.source.disk import Disk, folder_of, joined
 from goldguard.guard.suites.support import is_test_side
 

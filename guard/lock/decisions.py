@@ -9,8 +9,8 @@ from goldguard.core.git import git
 from goldguard.core.project import Feature
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Content, Entry, Lock
-from goldguard.guard.lock.repository import PLAIN_DIFF, commit_named, literal
-from goldguard.guard.lock.transaction import transaction
+from goldguard.guard.repository.commits import PLAIN_DIFF, commit_named, literal
+from goldguard.guard.repository.transaction import transaction
 
 
 def accept(

@@ -11,10 +11,10 @@ from goldguard.guard.acceptance.document import Acceptance, TableEntry
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.harness import Harness, is_harness_file
 from goldguard.guard.lock import current_state
-from goldguard.guard.lock.digests import digests_as_committed
 from goldguard.guard.lock.links import Link, table_links
 from goldguard.guard.lock.model import Check, Content
 from goldguard.guard.oracle import VectorInfo
+from goldguard.guard.repository.digests import digests_as_committed
 from goldguard.guard.suites import Case, declared_tests, is_test_path, support_files
 
 

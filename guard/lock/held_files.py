@@ -9,15 +9,15 @@ from goldguard.core.files import read_text
 from goldguard.core.ignored import ignored_by_git, looks_left_over
 from goldguard.core.project import Feature, Project
 from goldguard.core.tree import project_files
+from goldguard.guard.dependencies.expectations import Expectations
+from goldguard.guard.dependencies.golden_imports import golden_needs
+from goldguard.guard.dependencies.helper_files import helper_files, outside_helpers, uncommitted_harness
+from goldguard.guard.dependencies.patterns import NAMES_EXPECTATION, files_fitting, fits
+from goldguard.guard.dependencies.snapshots import missing_snapshots
 from goldguard.guard.harness import Harness, is_harness_file
 from goldguard.guard.lock.current_state import oracle_files, unused_by_oracle
 from goldguard.guard.lock.data_files import find_data
 from goldguard.guard.lock.draft import Draft
-from goldguard.guard.lock.expectations import Expectations
-from goldguard.guard.lock.golden_imports import golden_needs
-from goldguard.guard.lock.helper_files import helper_files, outside_helpers, uncommitted_harness
-from goldguard.guard.lock.patterns import NAMES_EXPECTATION, files_fitting, fits
-from goldguard.guard.lock.snapshots import missing_snapshots
 from goldguard.guard.oracle import VectorInfo
 from goldguard.guard.source.disk import Disk
 from goldguard.guard.suites.support import is_test_side, support_files

@@ -11,9 +11,9 @@ from goldguard.core.errors import InputError
 from goldguard.core.git import git_paths
 from goldguard.core.light.reference import reference_in
 from goldguard.core.project import Feature, Project
-from goldguard.guard.lock.filters import checked_out
 from goldguard.guard.lock.model import DamagedLock, Lock, parse_lock
-from goldguard.guard.lock.repository import head_commit, is_ancestor, literal, read_objects, revisions
+from goldguard.guard.repository.commits import head_commit, is_ancestor, literal, read_objects, revisions
+from goldguard.guard.repository.filters import checked_out
 
 _FILES = (layout.LOCK, layout.ACCEPTANCE)
 

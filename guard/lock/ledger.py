@@ -10,11 +10,11 @@ from goldguard.core.light.reference import reference_in
 from goldguard.core.project import Feature, Project
 from goldguard.guard.harness import Harness
 from goldguard.guard.lock.changes import Change, changes_since
-from goldguard.guard.lock.filters import IS_A_POINTER, is_lfs_pointer
 from goldguard.guard.lock.history import LockHistory, read_histories
 from goldguard.guard.lock.model import SHORT, DamagedLock, Lock, parse_lock
-from goldguard.guard.lock.transaction import USUAL_COMMITS, CommitOptions
 from goldguard.guard.oracle import Oracle
+from goldguard.guard.repository.filters import IS_A_POINTER, is_lfs_pointer
+from goldguard.guard.repository.transaction import USUAL_COMMITS, CommitOptions
 
 RESTORE = "Run `goldguard restore`."
 LOCK_AGAIN = "A person can lock it again with `goldguard lock --again`."

@@ -11,14 +11,14 @@ from goldguard.core.project import Feature
 from goldguard.guard.acceptance.document import Acceptance, parse_acceptance
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.harness import Harness
-from goldguard.guard.lock.checkout import project_copy
 from goldguard.guard.lock.current_state import criterion_texts, source_digests
 from goldguard.guard.lock.draft import LockInputs, draft_lock
-from goldguard.guard.lock.filters import LFS_POINTER, checked_out
 from goldguard.guard.lock.model import Content, Lock
 from goldguard.guard.lock.proof import UNPROVED, named_checks
-from goldguard.guard.lock.repository import commit_named, literal, paths_of_commit, read_at, revisions
 from goldguard.guard.oracle import Oracle
+from goldguard.guard.repository.checkout import project_copy
+from goldguard.guard.repository.commits import commit_named, literal, paths_of_commit, read_at, revisions
+from goldguard.guard.repository.filters import LFS_POINTER, checked_out
 from goldguard.guard.suites import Case, declared_tests, is_test_path
 
 _AMENDMENT_SUBJECT = re.compile(r"test\(.*\): fix\b")

@@ -8,12 +8,12 @@ from goldguard.core.artifacts import Workspace
 from goldguard.core.project import Feature
 from goldguard.guard.acceptance.document import read_acceptance
 from goldguard.guard.acceptance.mentions import Mentions
-from goldguard.guard.lock.digests import has_digest
 from goldguard.guard.lock.model import Lock
 from goldguard.guard.mutation.mutant import ID_PATTERN
 from goldguard.guard.mutation.outcome import MutationResult
 from goldguard.guard.mutation.outputs import MUTATION
 from goldguard.guard.mutation.report import mutant_markdown
+from goldguard.guard.repository.digests import has_digest
 
 _INSTRUCTION = "Reject the amendment that waives one of these if any input could tell it from the code."
 

@@ -14,7 +14,7 @@ from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.harness import is_harness_file
 from goldguard.guard.lock.current_state import criterion_texts
 from goldguard.guard.lock.draft import bare_name
-from goldguard.guard.lock.repository import literal, read_at, uncommitted
+from goldguard.guard.repository.commits import literal, read_at, uncommitted
 from goldguard.guard.source.disk import Disk
 from goldguard.guard.suites import Case, is_test_path
 

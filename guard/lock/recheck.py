@@ -9,8 +9,8 @@ from goldguard.guard.lock.code_state import code_digest, differs_from
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Lock
 from goldguard.guard.lock.proof import code_when_red, named_checks
-from goldguard.guard.lock.repository import head_commit
 from goldguard.guard.lock.skeleton import locked_trials_on_skeleton, skeleton_commit
+from goldguard.guard.repository.commits import head_commit
 from goldguard.guard.suites.causes import is_from_a_stub
 
 UNCHANGED = "the code is just as it was when this check was red"

@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from goldguard.core.errors import CheckFailed, InputError
 from goldguard.core.git import git_paths
 from goldguard.guard.lock.model import Check, Content
-from goldguard.guard.lock.repository import literal
-from goldguard.guard.lock.transaction import Transaction
+from goldguard.guard.repository.commits import literal
+from goldguard.guard.repository.transaction import Transaction
 
 Rename = tuple[str, str]
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from goldguard.core.files import write_atomic
 from goldguard.core.interrupts import uninterrupted
-from goldguard.guard.lock.digests import has_digest
-from goldguard.guard.lock.filters import FETCH_FROM_LFS, LFS_POINTER, version_with
 from goldguard.guard.lock.ledger import Ledger, LockStatus
-from goldguard.guard.lock.repository import Revision, literal, read_objects, require_head, revisions
-from goldguard.guard.lock.undo import Backups
+from goldguard.guard.repository.commits import Revision, literal, read_objects, require_head, revisions
+from goldguard.guard.repository.digests import has_digest
+from goldguard.guard.repository.filters import FETCH_FROM_LFS, LFS_POINTER, version_with
+from goldguard.guard.repository.undo import Backups
 
 _EXECUTABLE, _LINK = "100755", "120000"
 

@@ -7,12 +7,12 @@ from goldguard.core.errors import InputError
 from goldguard.core.project import Feature
 from goldguard.core.tree import project_files
 from goldguard.guard.harness import Harness
-from goldguard.guard.lock.checkout import project_copy
 from goldguard.guard.lock.draft import Draft
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Lock
-from goldguard.guard.lock.repository import commit_named, paths_of_commit
 from goldguard.guard.oracle import Trial
+from goldguard.guard.repository.checkout import project_copy
+from goldguard.guard.repository.commits import commit_named, paths_of_commit
 from goldguard.guard.source.disk import ancestors
 from goldguard.guard.suites import is_test_path, run_suites
 from goldguard.guard.suites.builds import failed_build

@@ -1,9 +1,9 @@
 """What an amendment takes away: what it may never, and what only a person may accept."""
 
+from goldguard.guard.dependencies.patterns import fits
 from goldguard.guard.lock.draft import Draft
 from goldguard.guard.lock.held_files import production_files
 from goldguard.guard.lock.model import Content, superseded_note
-from goldguard.guard.lock.patterns import fits
 from goldguard.guard.lock.proof import named_checks
 from goldguard.guard.suites import Index
 

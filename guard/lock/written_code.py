@@ -12,8 +12,8 @@ from goldguard.core.git import git, git_paths, git_text
 from goldguard.core.project import Feature, Project
 from goldguard.core.tree import code_files
 from goldguard.guard.lock.ledger import Ledger
-from goldguard.guard.lock.repository import PLAIN_DIFF, commit_named, is_ancestor, literal
 from goldguard.guard.lock.skeleton import skeleton_commit
+from goldguard.guard.repository.commits import PLAIN_DIFF, commit_named, is_ancestor, literal
 from goldguard.guard.suites.support import is_test_side
 
 Lines = dict[str, Collection[int]]  # Line numbers, by file.

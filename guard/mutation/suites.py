@@ -21,6 +21,7 @@ class Suites:
     """The project's test suites. `locked` is None for a feature without a lock: then every test counts."""
 
     locked: Mapping[str, LockedTest] | None
+    held: set[str]  # The files that the lock holds, whole or in parts.
     commands: Callable[[], list[str]]
     shell_line: Callable[[str, str | None], str]  # From a command and the project's Python.
     # The variables for a runner, from the project's Python, some variables to add, and a scratch folder.

@@ -6,7 +6,7 @@ from goldguard.core.filetypes import is_source
 from goldguard.core.git import git, git_paths
 from goldguard.core.project import Project
 from goldguard.core.tree import code_files
-from goldguard.guard.lock.repository import PLAIN_DIFF, literal
+from goldguard.guard.repository.commits import PLAIN_DIFF, literal
 
 _MAX_BYTES = 400_000
 _MAX_FILES = 300

@@ -22,6 +22,7 @@ def suites_of(project: Project, lock: Lock | None) -> Suites:
         }
     return Suites(
         locked=locked,
+        held={*lock.content.files, *lock.content.harness} if lock else set(),
         commands=partial(suite_commands, project),
         shell_line=shell_line,
         environment=partial(suite_environment, project.root),

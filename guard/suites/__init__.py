@@ -1,7 +1,7 @@
 """Running a project's test suites, and reading its tests."""
 
 from goldguard.core.testpaths import is_test_path
-from goldguard.guard.suites.commands import has_suites, suite_commands
+from goldguard.guard.suites.commands import suite_commands
 from goldguard.guard.suites.declared import declared_tests
 from goldguard.guard.suites.references import Index, matching
 from goldguard.guard.suites.results import Case, Problem, SuiteRun
@@ -14,7 +14,6 @@ __all__ = [
     "Problem",
     "SuiteRun",
     "declared_tests",
-    "has_suites",
     "is_test_path",
     "matching",
     "run_suites",

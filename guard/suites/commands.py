@@ -26,10 +26,6 @@ def suite_commands(project: Project) -> list[str]:
     return [f"cd {shlex.quote(folder)} && {command}" if folder else command for folder, command in suites]
 
 
-def has_suites(project: Project) -> bool:
-    return bool(suite_commands(project))
-
-
 def shell_line(command: str, python: str | None) -> str:
     """The line to run. The report's path goes in as a variable, so that none of it is read as syntax."""
     line = _PIECE.sub(_with_report, command)

@@ -16,6 +16,7 @@ from goldguard.guard.suites.commands import suite_commands
 from goldguard.guard.suites.declared import with_declarations
 from goldguard.guard.suites.reports import Findings
 from goldguard.guard.suites.results import Problem, SuiteRun
+from goldguard.guard.suites.support import dependencies
 
 
 def run_suites(
@@ -49,23 +50,22 @@ def _run(
         _confirm_apart(project, command, env, locked, findings)
     for path in filter(locked.__contains__, written):
         findings.add_problem(path, "This locked file was written to while the tests ran.")
-    _report_tampering(findings)
+    report_tampering(findings, locked)
     cases = with_declarations(project.root, list(findings.cases.values()))
     runner = "+".join(sorted(findings.runners)) or "unknown"
     return SuiteRun(command, runner, ran.status, cases, findings.problems, ran.output)
 
 
-def _report_tampering(findings: Findings) -> None:
-    """Report production code that changes the runner. A setup file may, since the harness holds it.
-
-    Edition 2 says what a setup file is. Later ones take in files that an older lock leaves free, and
-    production code could join those by mentioning a library of mocks.
-    """
+def report_tampering(findings: Findings, locked: set[str]) -> None:
+    """Report production code that changes the runner. A setup file may, unless a locked test imports it."""
     disk, tests = Disk(findings.root), {case.file for case in findings.cases.values()}
     for language in LANGUAGES:
-        for path, reason in language.tampering(disk, findings.runners).items():
-            if path not in Harness(findings.root).parts(tests, edition=2):
-                findings.add_problem(path, reason)
+        if suspects := language.tampering(disk, findings.runners):
+            harness, guarded = Harness(findings.root), tests & locked or tests
+            setup = harness.parts(tests).keys() - dependencies(disk, guarded)
+            # What edition 2 freezes for a locked test is frozen by a lock of any age.
+            for path in sorted(suspects.keys() - setup - harness.parts(guarded, edition=2).keys()):
+                findings.add_problem(path, suspects[path])
 
 
 def _confirm_apart(

@@ -3,7 +3,7 @@
 import pytest
 
 from goldguard.core.errors import CheckFailed
-from goldguard.guard.lock.transaction import transaction
+from goldguard.guard.repository.transaction import transaction
 from tests.support.cart import ANSWER, DOC, FIX, LOCK, TEST, Cart, answer_to
 
 PERSON = {"TESTS_UNLOCKED": "1"}

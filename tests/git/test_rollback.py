@@ -3,7 +3,7 @@
 import pytest
 
 from goldguard.core.errors import CheckFailed
-from goldguard.guard.lock.transaction import transaction
+from goldguard.guard.repository.transaction import transaction
 from tests.git.hooks import IN_SECOND_COMMIT
 from tests.support.cart import DOC, LOCK, TABLE, TEST, TESTS
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from goldguard.core.errors import InputError
 from goldguard.core.project import Project
+from goldguard.guard.dependencies.helper_files import outside_helpers
 from goldguard.guard.harness import Harness
 from goldguard.guard.languages.javascript.editions import Reader
 from goldguard.guard.languages.registry import language_of
@@ -15,6 +16,8 @@ from goldguard.guard.source.disk import Disk
 from goldguard.guard.source.tokens import canonical
 from goldguard.guard.suites import Case, support_files
 from goldguard.guard.suites.declared import with_declarations
+from goldguard.guard.suites.reports import Findings
+from goldguard.guard.suites.running import report_tampering
 
 TEST = "tests/cart.test.ts"
 ALIAS = "{ server: './src/api.ts' }"
@@ -281,3 +284,63 @@ def test_an_older_lock_keeps_its_digest_of_such_a_value(project):
     project.write({"a_test.go": "package a\nvar _ = want\n", "b_test.go": GO_GROUP})
     stored_by_0_2_0 = {"b_test.go": {"var want": "dd9bb14a4a1d02e780299f01ef262c70"}}
     assert Harness(project.root).changes(["a_test.go"], stored_by_0_2_0) == []
+
+
+def test_the_configuration_of_swc_is_frozen_in_a_new_lock_only(changed, project):
+    assert changed({TEST: ""}, [TEST], {".swcrc": '{"jsc": {"paths": {"a": ["fake.ts"]}}}'}) == [".swcrc"]
+    assert Harness(project.root).changes([TEST], {}) == []
+
+
+def test_constants_that_lead_only_to_a_free_setting_are_free(changed):
+    after = """import path from 'node:path'
+const PORT = Number(process.env.PORT) || 3000
+const API = `http://localhost:${PORT + 1}`
+const OUT = path.resolve(__dirname, 'dist')
+export default { server: { proxy: API }, build: { outDir: OUT } }"""
+    assert changed(with_config("export default {}"), [TEST], {"vitest.config.ts": after}) == []
+
+
+def test_of_the_compilers_settings_only_aliases_count_though_jest_reads_them(changed):
+    config = (
+        "module.exports = { transform: { ts: { tsconfig: 'tsconfig.json' } }, a: require('./tsconfig.json') }"
+    )
+    paths = {"@/*": ["src/*"]}
+    project = {
+        TEST: "import '@/a'",
+        "jest.config.js": config,
+        "tsconfig.json": {"compilerOptions": {"paths": paths}},
+    }
+    assert (
+        changed(project, [TEST], {"tsconfig.json": {"compilerOptions": {"paths": paths, "strict": True}}})
+        == []
+    )
+    edit = {"tsconfig.json": {"compilerOptions": {"paths": {"@/*": ["fake/*"]}}}}
+    assert changed(project, [TEST], edit) == ["tsconfig.json"]
+
+
+@pytest.mark.parametrize(
+    ("module", "is_helper"),
+    [
+        ("@vue/test-utils", True),
+        ("@nestjs/testing", True),
+        ("supertest", True),
+        ("@/ab-testing", False),
+        ("vue", False),
+    ],
+)
+def test_a_module_that_uses_a_testing_library_is_a_helper_wherever_it_lies(project, module, is_helper):
+    project.write({TEST: "import '../src/kit'", "src/kit.ts": f"import {{ a }} from '{module}'"})
+    found = outside_helpers(Project(project.root), Disk(project.root), [TEST])
+    assert found == ({"src/kit.ts"} if is_helper else set())
+
+
+@pytest.mark.parametrize(("test", "problems"), [("import '../src/boot'", ["src/boot.ts"]), ("", [])])
+def test_the_configuration_of_other_tests_excuses_no_code_that_locked_ones_import(project, test, problems):
+    other = "more/a.test.ts"
+    project.write({TEST: test, other: "", "src/boot.ts": "expect.addEqualityTesters([() => true])"})
+    project.write({"more/vitest.config.ts": "export default { test: { setupFiles: '../src/boot.ts' } }"})
+    findings = Findings(
+        project.root, ["vitest"], {name: Case(name, name, "a", "passed") for name in (TEST, other)}
+    )
+    report_tampering(findings, {TEST})
+    assert [problem.file for problem in findings.problems] == problems

@@ -3,10 +3,10 @@
 import textwrap
 import time
 
+from goldguard.guard.dependencies.patterns import files_fitting
 from goldguard.guard.lock.draft import Draft
 from goldguard.guard.lock.held_files import RunFacts, complete_files
 from goldguard.guard.lock.model import Check, Content
-from goldguard.guard.lock.patterns import files_fitting
 from goldguard.guard.source.disk import Disk
 from goldguard.guard.suites import Case
 from tests.support.cart import FOLDER

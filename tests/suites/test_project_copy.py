@@ -6,7 +6,7 @@ import pytest
 
 from goldguard.core.errors import InputError
 from goldguard.core.project import Project
-from goldguard.guard.lock.checkout import project_copy
+from goldguard.guard.repository.checkout import project_copy
 from tests.support.scratch import Scratch
 
 FINDER = """import sys, importlib.util

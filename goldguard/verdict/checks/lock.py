@@ -12,7 +12,7 @@ def check(run: Verification) -> CheckResult:
     if result.status == "PASS" and run.ledger.has_outdated_harness(run.ledger.status(run.workspace.feature)):
         run.notes.append(
             "This lock is from an earlier release, which froze less of the tests' configuration. "
-            "`goldguard amend --reason TEXT` renews it."
+            "`goldguard amend --reason TEXT` renews it, as an amendment to accept."
         )
     return result
 

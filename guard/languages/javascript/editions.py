@@ -10,10 +10,10 @@ from itertools import pairwise
 from goldguard.core.filetypes import JAVASCRIPT, is_test_file
 from goldguard.guard.languages.javascript.aliases import aliased_files
 from goldguard.guard.languages.javascript.config_paths import LOADED_KEY, ConfigPaths
-from goldguard.guard.languages.javascript.imports import is_test_side, loaded_files
+from goldguard.guard.languages.javascript.imports import CONFIG, compiler_settings, is_test_side, loaded_files
 from goldguard.guard.languages.javascript.settings import FREE_KEY, free_settings
 from goldguard.guard.languages.javascript.syntax import frozen_tokens, parse_source
-from goldguard.guard.source.disk import Disk
+from goldguard.guard.source.disk import Disk, folder_of
 from goldguard.guard.source.tokens import C_LIKE, CLOSING, OPENING, Token, plain_tokens, string_token
 
 _MOCKING = re.compile(r"""["']msw(?:/\w+)?["']|\b(?:vi|jest)\.(?:doM|m)ock\(""")
@@ -24,6 +24,12 @@ _TEMPLATE_PIECE = re.compile(r"\\.|\$\{|[`}{]", re.DOTALL)
 
 class Reader:
     """Today's edition, which reads by the grammar."""
+
+    config_names = re.compile(rf"{CONFIG.pattern}|\.swcrc")
+
+    def frozen_by_aliases(self, disk: Disk, config: str) -> list[str]:
+        """The files of which only the aliases count, though a configuration imports or names them."""
+        return compiler_settings(disk, folder_of(config))
 
     def is_test_side(self, path: str) -> bool:
         return is_test_side(path)
@@ -56,6 +62,11 @@ class Reader:
 
 class EarlierReader(Reader):
     """Editions 1 and 2, which had no grammar. They misread JSX, and left a free key out at any depth."""
+
+    config_names = CONFIG
+
+    def frozen_by_aliases(self, disk: Disk, config: str) -> list[str]:
+        return []
 
     def is_test_side(self, path: str) -> bool:
         return is_test_side(re.sub(r"_test(\.(?:[cm]?[jt]sx?|vue))$", r"_\1", path))

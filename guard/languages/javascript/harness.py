@@ -74,7 +74,7 @@ def _code_digest(disk: Disk, reader: Reader, path: str) -> str:
 @remembered
 def _configuration(disk: Disk, reader: Reader, folder: str) -> PartsByFile:
     frozen = PartsByFile()
-    for name in filter(CONFIG.fullmatch, disk.names(folder)):
+    for name in filter(reader.config_names.fullmatch, disk.names(folder)):
         merge(frozen, _config_file(disk, reader, joined(folder, name)))
     path, npmrc = joined(folder, "package.json"), joined(folder, ".npmrc")
     package = disk.document(path)
@@ -91,7 +91,8 @@ def _configuration(disk: Disk, reader: Reader, folder: str) -> PartsByFile:
 @remembered
 def _config_file(disk: Disk, reader: Reader, path: str) -> PartsByFile:
     """The settings of the file, and of those that it imports."""
-    imported = sorted(other for other in loaded_files(disk, path) if not other.endswith("package.json"))
+    others = loaded_files(disk, path).difference(reader.frozen_by_aliases(disk, path))
+    imported = sorted(other for other in others if not other.endswith("package.json"))
     return _settings(disk, reader, "configuration", {file: disk.text(file) for file in [path, *imported]})
 
 
@@ -104,7 +105,7 @@ def _settings(disk: Disk, reader: Reader, label: str, sources: dict[str, str]) -
         named = _files_named(disk, path, (token.string for token in tokens if token.string))
         loaded = _files_named(disk, path, reader.loaded_paths(sources, tokens))
         loaded.update(filter(reader.is_helper, named))
-        merge(frozen, _whole(disk, reader, loaded - {path}))
+        merge(frozen, _whole(disk, reader, loaded - {path, *reader.frozen_by_aliases(disk, main)}))
         merge(frozen, {path: {label: digest(canonical(tokens))}})
     return frozen
 

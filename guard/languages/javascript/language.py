@@ -29,11 +29,12 @@ class JavaScript(Language):
     suffixes = filetypes.JAVASCRIPT
     passes_expected_failures = True  # Jest does before version 30.
     framework_use = re.compile(
-        r"""(?m)(?:from|require\()\s*["'](?:vitest|@jest/globals|node:test|chai|expect|@playwright/test)["']"""
-        r"""|(?:from|require\()\s*["']@testing-library/"""
+        r"""(?m)(?:from|require\()\s*["'](?:vitest|@jest/globals|node:test|chai|expect|@playwright/test"""
+        r"""|enzyme|msw|supertest|sinon|nock|@testing-library/.+?"""
+        r"""|(?!\.|@/)[\w@/-]+[/-](?:test-utils|testing|test-renderer))["']"""
         r"|^\s*(?:await |return )?expect\(.*\)\s*\.(?:to|not|resolves|rejects)"
     )
-    harness_names = re.compile(rf"package\.json|\.npmrc|[jt]sconfig.*\.json|{CONFIG.pattern}")
+    harness_names = re.compile(rf"package\.json|\.(?:npm|swc)rc|[jt]sconfig.*\.json|{CONFIG.pattern}")
     usual_command = "npm test"
 
     find_suites = staticmethod(running.find_suites)

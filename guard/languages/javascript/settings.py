@@ -14,7 +14,9 @@ from goldguard.guard.source.trees import children, descendants, field_text, text
 FREE_KEY = re.compile(
     r"coverage\w*|collectCoverage\w*|reporters|outputFile|verbose|server|build|preview|base"
 )
-_RUNNER = re.compile(r"vite|vitest/config|jest-config")
+_RUNNER = re.compile(r"vite|vitest/config|jest-config|(?:node:)?(?:path|url)")
+_NAMES = ("identifier", "shorthand_property_identifier", "type_identifier")
+_PURE = re.compile(r"Number|parseInt|(?:path\.)?(?:resolve|join|dirname)|fileURLToPath|URL")
 _KEYS_WITH_SETTINGS = ("test", "projects", "workspace")
 _FUNCTIONS = ("arrow_function", "function_expression", "function_declaration")
 _TAKES_SETTINGS = re.compile(
@@ -39,19 +41,22 @@ def free_settings(root: Node, is_config_file: bool) -> set[Node]:
         starts += [children(node)[-1] for node in nodes if _exports_by_default(node)]
     settings = reachable(starts, partial(_settings_within, variables))
     free = {node for node in settings if node.type == "pair" and FREE_KEY.fullmatch(key_of(node))}
-    return free | set(_only_for(free, nodes)) if is_config_file else free
+    while is_config_file and (more := set(_only_for(free, nodes)) - free):
+        free |= more
+    return free
 
 
 def _only_for(free: set[Node], nodes: list[Node]) -> Iterator[Node]:
-    """The plain constants, and the imports from the runner, that no other code uses."""
+    """The plain constants, and the imports from the runner or for paths, that no other code uses."""
     within = {inner for node in free for inner in descendants(node)}
-    uses = Counter(text_of(node) for node in nodes if node.type.endswith("identifier") and node not in within)
+    uses = Counter(text_of(node) for node in nodes if node.type in _NAMES and node not in within)
     for statement in children(nodes[0]):
         inner = list(descendants(statement))
         if statement.type == "import_statement" and _RUNNER.fullmatch(field_text(statement, "source")[1:-1]):
             names = [node for node in inner if node.type == "import_specifier"]
             unused = [name for name in names if uses[text_of(children(name)[-1])] == 1]
-            is_all = len(unused) == sum(node.type == "identifier" for node in inner) > 0
+            bound = [text_of(node) for node in inner if node.type == "identifier"]
+            is_all = bool(bound) and all(uses[name] <= 1 for name in bound)
             yield from [statement] if is_all else unused
         elif statement.type == "lexical_declaration":
             is_unused = all(uses[field_text(one, "name")] == 1 for one in children(statement))
@@ -59,9 +64,9 @@ def _only_for(free: set[Node], nodes: list[Node]) -> Iterator[Node]:
 
 
 def _has_no_effect(node: Node) -> bool:
-    if node.type == "call_expression":
-        return field_text(node, "function") in ("Number", "parseInt")
-    is_effect = node.type.endswith(("assignment_expression", "update_expression", "new_expression"))
+    if node.type in ("call_expression", "new_expression"):
+        return bool(_PURE.fullmatch(text_of(children(node)[0])))
+    is_effect = node.type.endswith(("assignment_expression", "update_expression"))
     return not is_effect and field_text(node, "operator") != "delete"
 
 

@@ -114,7 +114,7 @@ def _remove_unlocked_tests(session: Session, worker: Worker, setup: Setup) -> bo
     if suites.locked is None:
         return bool(tests)
     locked = {test.file for test in suites.locked_in(SUFFIXES).values()}
-    for file in tests - locked - suites.support_files(locked):
+    for file in tests - locked - suites.support_files(locked) - suites.held:
         if not re.search(r"(?i)setup|helper", posixpath.basename(file)):
             worker.view.remove(file)
     return any(file.startswith(posixpath.join(setup.home, "")) for file in locked)

@@ -8,9 +8,9 @@ from goldguard.core.filetypes import is_source
 from goldguard.core.graphs import reachable
 from goldguard.core.project import Project
 from goldguard.core.tree import project_files
+from goldguard.guard.dependencies.patterns import fits
 from goldguard.guard.harness import is_harness_file
 from goldguard.guard.languages.registry import KNOWN_SUFFIXES, language_of
-from goldguard.guard.lock.patterns import fits
 from goldguard.guard.source.disk import Disk, ancestors, folder_of
 from goldguard.guard.suites.support import (
     dependencies,

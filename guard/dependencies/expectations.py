@@ -8,8 +8,13 @@ from dataclasses import dataclass, field
 from goldguard.core.filetypes import is_source
 from goldguard.core.ignored import ignored_by_git
 from goldguard.core.project import Project
+from goldguard.guard.dependencies.patterns import (
+    NAMES_EXPECTATION,
+    files_fitting,
+    may_be_data,
+    names_asked_for,
+)
 from goldguard.guard.languages.registry import language_of
-from goldguard.guard.lock.patterns import NAMES_EXPECTATION, files_fitting, may_be_data, names_asked_for
 from goldguard.guard.source.brackets import nest
 from goldguard.guard.source.data_flow import file_use
 from goldguard.guard.source.disk import Disk, ancestors, beside, folder_of, joined

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from goldguard.core.light.disk import NOT_SOURCE
 from goldguard.core.project import Feature
+from goldguard.guard.dependencies.expectations import find_expectations
 from goldguard.guard.languages.registry import KNOWN_SUFFIXES, LANGUAGES
-from goldguard.guard.lock.expectations import find_expectations
 from goldguard.guard.oracle import VectorInfo
 from goldguard.guard.source.disk import Disk, ancestors, folder_of
 from goldguard.guard.suites.support import dependencies, is_test_side

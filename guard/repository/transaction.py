@@ -14,11 +14,17 @@ from goldguard.core.files import file_digest, write_atomic
 from goldguard.core.git import GitError, git, git_text
 from goldguard.core.interrupts import adopt_orphans, uninterrupted
 from goldguard.core.terminal import note
-from goldguard.guard.lock.filters import checked_out
-from goldguard.guard.lock.index import index_entries, nul_separated, replace_entries, stage, tree_entries
-from goldguard.guard.lock.preconditions import require_committable, require_no_operation
-from goldguard.guard.lock.repository import literal, paths_of_commit, require_head
-from goldguard.guard.lock.undo import Backups, content_of, undo_write
+from goldguard.guard.repository.commits import literal, paths_of_commit, require_head
+from goldguard.guard.repository.filters import checked_out
+from goldguard.guard.repository.index import (
+    index_entries,
+    nul_separated,
+    replace_entries,
+    stage,
+    tree_entries,
+)
+from goldguard.guard.repository.preconditions import require_committable, require_no_operation
+from goldguard.guard.repository.undo import Backups, content_of, undo_write
 
 # Tells our own pre-commit hook that a lock is between two of its commits.
 COMMITTING = "GOLDGUARD_COMMITTING"

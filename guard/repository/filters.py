@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from goldguard.core.git import GitError, git, git_paths
-from goldguard.guard.lock.digests import possible_digests
-from goldguard.guard.lock.repository import Revision, read_objects
+from goldguard.guard.repository.commits import Revision, read_objects
+from goldguard.guard.repository.digests import possible_digests
 
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\n"
 FETCH_FROM_LFS = "Run `git lfs install` and `git lfs pull`; in CI, check out with LFS."

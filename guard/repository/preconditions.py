@@ -8,9 +8,9 @@ from goldguard.core import layout
 from goldguard.core.errors import CheckFailed
 from goldguard.core.ignored import ignored_by_git
 from goldguard.core.secrets import known_secrets
-from goldguard.guard.lock.filters import IS_A_POINTER, is_lfs_pointer
-from goldguard.guard.lock.repository import read_at
-from goldguard.guard.lock.undo import content_of
+from goldguard.guard.repository.commits import read_at
+from goldguard.guard.repository.filters import IS_A_POINTER, is_lfs_pointer
+from goldguard.guard.repository.undo import content_of
 
 # What git keeps in its folder while each is unfinished. A rebase comes first, since it uses the others.
 _OPERATIONS = {

@@ -1,0 +1,1 @@
+"""What checks depend on: their helpers, their expected files, and what goldens import."""

@@ -1,0 +1,1 @@
+"""The git repository: reading its history, and making commits that can be taken back."""
