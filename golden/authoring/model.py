@@ -26,7 +26,7 @@ _SECRET_LENGTH = 8
 
 
 class ModelFailed(Exception):
-    """There is no usable answer. The message says why, and never holds the key."""
+    """The error when a model gives no usable answer. Its message never holds the key."""
 
 
 def require_sdk() -> None:

@@ -43,7 +43,7 @@ class Pending:
         self._criteria = {criterion.id.casefold(): criterion for criterion in self.sources.criteria}
 
     def text_with(self, chosen: list[Offer]) -> str:
-        """`vectors.yaml` once these are approved."""
+        """The text of `vectors.yaml` once these are approved."""
         path = self.workspace.feature.vectors_file
         if read_exact(path) != self.saved:
             raise InputError("changed while you were asked, so nothing was written.", "Run it again.", path)

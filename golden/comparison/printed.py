@@ -14,7 +14,7 @@ _PYTHON_FLOATS = {"nan": math.nan, "inf": math.inf, "-inf": -math.inf}
 
 
 class TooDeep(Exception):
-    """The printed value is nested past the limit."""
+    """The error for a printed value that is nested past the limit."""
 
 
 def bare_text(stream: str) -> str:

@@ -42,7 +42,7 @@ class Answer(Outcome, total=False):
 
 
 class BrokenGolden(Exception):
-    """The golden does not load."""
+    """The error for a golden that does not load."""
 
 
 @contextmanager

@@ -33,7 +33,7 @@ def files_named(root: Path, words: list[str], folder: str = "", depth: int = 5) 
 
 
 def _as_node_finds(root: Path, word: str) -> str:
-    """`node .` and `node dist/cli` name a file too."""
+    """The file that Node.js takes a word for, as in `node .` and `node dist/cli`."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         word = os.path.join(word, json.loads((root / word / "package.json").read_bytes())["main"])
     names = (word, f"{word}.js", f"{word}/index.js")

@@ -14,7 +14,7 @@ _NUMBERS = (int, float)
 
 
 class TooSlow(BaseException):
-    """The golden has used up its steps or its time."""
+    """The error for a golden that has used up its steps or its time."""
 
 
 class Trace:

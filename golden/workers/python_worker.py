@@ -23,7 +23,7 @@ _PLAIN = (str, int, float, bool, type(None))
 
 
 class NotJson(Exception):
-    """The answer has no JSON form."""
+    """The error for an answer that has no JSON form."""
 
 
 def as_json(value: Any, depth_left: int) -> Any:

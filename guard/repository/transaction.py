@@ -55,7 +55,7 @@ class _CommitStays(Exception):
 
 
 class _NotCommitted(Exception):
-    """git made no commit. The message says why."""
+    """The error when git made no commit. Its message says why."""
 
 
 class _Commit:
