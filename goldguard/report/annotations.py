@@ -20,10 +20,15 @@ def annotate(report: Report, root: Path) -> None:
     """Print them on stderr, which the runner reads too, so that stdout stays free for --json."""
     checkout = Path(os.environ.get("GITHUB_WORKSPACE") or root).resolve()
     for file, line, title, message in islice(_failures(report), _MOST):
-        file = printable(os.path.relpath(root / file, checkout)).translate(_IN_PROPERTY)
-        title = printable(title).translate(_IN_PROPERTY)
-        message = printable(clipped(message, 1500)).translate(_IN_MESSAGE)
-        print(f"::error file={file},line={max(line, 1)},title={title}::{message}", file=sys.stderr)
+        path = printable(os.path.relpath(root / file, checkout))
+        command = annotation(path, max(line, 1), printable(title), printable(clipped(message, 1500)))
+        print(command, file=sys.stderr)
+
+
+def annotation(file: str, line: int, title: str, message: str) -> str:
+    """One `::error` command, in which no text can start another."""
+    place = f"file={file.translate(_IN_PROPERTY)},line={line}"
+    return f"::error {place},title={title.translate(_IN_PROPERTY)}::{message.translate(_IN_MESSAGE)}"
 
 
 def _failures(report: Report) -> Iterator[tuple[str, int, str, str]]:

@@ -9,13 +9,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+# The plugin's folders, which lie in the project if that is goldguard itself. The second is behind a link.
+_FILES = (__file__, os.path.join(os.path.dirname(__file__), "goldguard_events.py"))
+_OURS = {os.path.dirname(os.path.realpath(path)) for path in _FILES}
+
 
 @lru_cache(maxsize=None)
 def own_file(root: str, path: str) -> str:
     """The real path if the file is the project's own, else nothing."""
     real = os.path.realpath(path) if os.path.isfile(path) else ""
     inside = real.startswith(root + os.sep) and "-packages" + os.sep not in real[len(root) :]
-    return real if inside and os.path.dirname(real) != os.path.dirname(os.path.realpath(__file__)) else ""
+    return real if inside and os.path.dirname(real) not in _OURS else ""
 
 
 def code_of(value: Any) -> Any:
