@@ -12,7 +12,9 @@ from benchmarks.harness import ENV, scratch_project
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 MODULES = (
-    "golden/comparison",
+    "golden/comparison/matchers.py",
+    "golden/comparison/pairing.py",
+    "golden/comparison/values.py",
     "guard/lock/model.py",
     "guard/lock/weakening.py",
     "guard/lock/proof.py",

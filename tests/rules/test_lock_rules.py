@@ -6,7 +6,7 @@ import pytest
 
 from goldguard.guard.lock.draft import Draft
 from goldguard.guard.lock.model import Content
-from goldguard.guard.lock.proof import UNPROVED, Proof, record_proof, trials_of
+from goldguard.guard.lock.proof import UNPROVED, Proof, proof_table, record_proof, trials_of
 from goldguard.guard.lock.weakening import lost_checks, weakenings
 from goldguard.guard.oracle import Trial
 from goldguard.guard.suites import Case
@@ -102,3 +102,13 @@ BEFORE = Content(
 )
 def test_a_change_to_what_is_asked_needs_a_person(changed, reason):
     assert weakenings(BEFORE, BEFORE, replace(BEFORE, **changed)) == ([reason] if reason else [])
+
+
+def test_the_proof_table_has_every_vector_and_the_tests_that_are_evidence():
+    content = Content(tests={TEST: check("X", "Y"), "t.py::test_b": check()}, vectors={"v": check()})
+    assert proof_table(content).splitlines() == [
+        "| Check | Covers | Before the code existed |",
+        "| --- | --- | --- |",
+        f"| `{TEST}` | X, Y | red: it failed |",
+        "| `vector:v` |  | red: it failed |",
+    ]
