@@ -6,6 +6,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from goldguard.core.filetypes import TEST_FOLDERS
 from goldguard.core.light import jsonc
 from goldguard.core.light.disk import INSTALLED
 
@@ -135,6 +136,12 @@ def folders_down_to(folder: str) -> list[str]:
 def folders_above_with(disk: Disk, path: str, *names: str) -> list[str]:
     """The folders above the file that hold one of the names, nearest first."""
     return [folder for folder in reversed(ancestors(path)) if not disk.names(folder).isdisjoint(names)]
+
+
+def project_folder(disk: Disk, test: str, *names: str) -> str:
+    """The nearest folder above the test that holds one of the names and does not itself lie among tests."""
+    folders = folders_above_with(disk, test, *names)
+    return next((folder for folder in folders if TEST_FOLDERS.isdisjoint(folder.split("/")[:-1])), "")
 
 
 def folders_with(name: str, files: Iterable[str]) -> list[str]:

@@ -4,7 +4,7 @@ Stored locks hold digests of what their edition read, so an edition that was rel
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from goldguard.core.filetypes import JAVASCRIPT, is_test_file
@@ -44,9 +44,10 @@ class Reader:
     def imports(self, disk: Disk, path: str) -> set[str]:
         return loaded_files(disk, path) | aliased_files(disk, path)
 
-    def loaded_paths(self, sources: dict[str, str], settings: list[Token]) -> Iterable[str]:
-        """The paths of the files that a configuration has the runner load. `settings` are one source's."""
-        return ConfigPaths(parse_source(source, name) for name, source in sources.items()).loaded()
+    def loaded_paths(self, sources: dict[str, str], settings: dict[str, list[Token]]) -> dict[str, set[str]]:
+        """The paths that a configuration has the runner load, by the source from whose folder they start."""
+        paths = ConfigPaths(parse_source(source, name) for name, source in sources.items()).loaded()
+        return dict.fromkeys(sources, paths)
 
     def code(self, source: str, name: str) -> list[Token]:
         return frozen_tokens(parse_source(source, name))
@@ -80,9 +81,8 @@ class EarlierReader(Reader):
     def imports(self, disk: Disk, path: str) -> set[str]:
         return loaded_files(disk, path)
 
-    def loaded_paths(self, sources: dict[str, str], settings: list[Token]) -> Iterable[str]:
-        values = [settings[at:end] for at, key, end in _keyed_spans(settings) if LOADED_KEY.fullmatch(key)]
-        return [token.string for value in values for token in value if token.string]
+    def loaded_paths(self, sources: dict[str, str], settings: dict[str, list[Token]]) -> dict[str, set[str]]:
+        return {name: _loaded_strings(tokens) for name, tokens in settings.items()}
 
     def code(self, source: str, name: str) -> list[Token]:
         return list(_scanned(source))
@@ -102,6 +102,11 @@ _CURRENT, _EARLIER = Reader(), EarlierReader()
 
 def reader_for(edition: int) -> Reader:
     return _EARLIER if edition < 3 else _CURRENT
+
+
+def _loaded_strings(code: list[Token]) -> set[str]:
+    values = [code[at:end] for at, key, end in _keyed_spans(code) if LOADED_KEY.fullmatch(key)]
+    return {token.string for value in values for token in value if token.string}
 
 
 def _keyed_spans(code: list[Token]) -> Iterator[tuple[int, str, int]]:

@@ -98,12 +98,14 @@ def _config_file(disk: Disk, reader: Reader, path: str) -> PartsByFile:
 
 def _settings(disk: Disk, reader: Reader, label: str, sources: dict[str, str]) -> PartsByFile:
     """The digests of a configuration, which is the first source, and of the files that it has loaded."""
-    frozen, main = PartsByFile(), next(iter(sources))
+    frozen, main, settings = PartsByFile(), next(iter(sources)), {}
     for path, source in sources.items():
         is_config_file = (path == main and label != "imports") or bool(CONFIG.fullmatch(basename(path)))
-        tokens = reader.settings(source, path, is_config_file)
+        settings[path] = reader.settings(source, path, is_config_file)
+    loaded_paths = reader.loaded_paths(sources, settings)
+    for path, tokens in settings.items():
         named = _files_named(disk, path, (token.string for token in tokens if token.string))
-        loaded = _files_named(disk, path, reader.loaded_paths(sources, tokens))
+        loaded = _files_named(disk, path, loaded_paths[path])
         loaded.update(filter(reader.is_helper, named))
         merge(frozen, _whole(disk, reader, loaded - {path, *reader.frozen_by_aliases(disk, main)}))
         merge(frozen, {path: {label: digest(canonical(tokens))}})

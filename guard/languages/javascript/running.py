@@ -6,12 +6,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from goldguard.core.filetypes import JAVASCRIPT, TEST_FOLDERS, is_test_file
+from goldguard.core.filetypes import JAVASCRIPT, is_test_file
 from goldguard.core.tree import code_files
 from goldguard.guard.languages.base import RunEnvironment, Suite
 from goldguard.guard.languages.javascript.imports import is_test_side
-from goldguard.guard.source.disk import Disk, folders_above_with, joined, nested
+from goldguard.guard.source.disk import Disk, folders_above_with, joined, nested, project_folder
 
+# Some runners take `cart-test.js` for a test, but `ab-test.ts` may well be production code.
+DOUBTFUL_NAME = re.compile(r"[_-](?:test|spec)\.\w+$")
 _INJECTED = Path(__file__).with_name("injected")
 _RUNNER = re.compile(r"\b(?:vitest|jest|react-scripts test)\b|\s--test\b")
 _BENDING = ("node_test_context", "npm_config_script_shell", "npm_config_node_options", "update_snapshot")
@@ -37,11 +39,16 @@ def find_suites(disk: Disk, files: Sequence[str]) -> Iterator[Suite]:
             yield Suite(home, "node --test")
 
 
+def is_always_run(path: str) -> bool:
+    """True for a file that Jest or `node --test` runs even if it declares no test."""
+    return is_test_file(path) or not {"test", "__tests__"}.isdisjoint(path.split("/"))
+
+
 def _holds_tests(disk: Disk, path: str) -> bool:
-    """True for what the runners take. A name such as `ab-test.js` leaves it to the content."""
-    if is_test_file(path) or not {"test", "__tests__"}.isdisjoint(path.split("/")):
+    """True for what the runners take. A doubtful name leaves it to the content."""
+    if is_always_run(path):
         return True
-    if not re.search(r"[_-](?:test|spec)\.\w+$", path):
+    if not DOUBTFUL_NAME.search(path):
         return False
     from goldguard.guard.languages.javascript.declared import declared_tests
 
@@ -52,8 +59,7 @@ def _package_of(disk: Disk, test: str) -> str:
     """The nearest package that has a runner, or else the nearest that does not itself lie among tests."""
     packages = folders_above_with(disk, test, "package.json")
     with_runner = (folder for folder in packages if _stated_runner(disk, folder))
-    own = (folder for folder in packages if TEST_FOLDERS.isdisjoint(folder.split("/")[:-1]))
-    return next(with_runner, next(own, ""))
+    return next(with_runner, project_folder(disk, test, "package.json"))
 
 
 def _stated_runner(disk: Disk, folder: str) -> str | None:

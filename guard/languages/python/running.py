@@ -12,7 +12,7 @@ from goldguard.core.filetypes import TEST_FOLDERS, is_test_file
 from goldguard.core.git import GitError, git_paths
 from goldguard.guard.languages.base import Fallback, RunEnvironment, Suite
 from goldguard.guard.languages.python.pytest_settings import configures_pytest
-from goldguard.guard.source.disk import Disk, ancestors, folders_above_with
+from goldguard.guard.source.disk import Disk, ancestors, project_folder
 
 _INJECTED = str(Path(__file__).with_name("injected"))
 _PLUGIN = "goldguard_pytest"
@@ -26,7 +26,7 @@ _SEARCH_PATH = re.compile(r"""(?<![\w-])PYTHONPATH=(?:"[^"]*"|'[^']*'|[^\s;&|'"]
 
 
 def find_suites(disk: Disk, files: Sequence[str]) -> Iterator[Suite]:
-    homes = {_project_folder(disk, path) for path in files if is_test_file(path)}
+    homes = {project_folder(disk, path, *_PROJECT_FILES) for path in files if is_test_file(path)}
     if "" in homes and configures_pytest(disk, ""):
         homes = {""}
     homes = {"" if home in TEST_FOLDERS else home for home in homes}
@@ -36,12 +36,6 @@ def find_suites(disk: Disk, files: Sequence[str]) -> Iterator[Suite]:
         inner = [other for other in sorted(homes) if other != home and home in ancestors(other)]
         ignored = [f"--ignore={posixpath.relpath(other, home or '.')}" for other in inner]
         yield Suite(home, shlex.join([python, "-m", "pytest", "-q", *ignored]))
-
-
-def _project_folder(disk: Disk, test: str) -> str:
-    """The nearest folder with a project's files that does not itself lie among tests."""
-    folders = folders_above_with(disk, test, *_PROJECT_FILES)
-    return next((folder for folder in folders if TEST_FOLDERS.isdisjoint(folder.split("/")[:-1])), "")
 
 
 def shell_line(line: str, python: str | None) -> str:

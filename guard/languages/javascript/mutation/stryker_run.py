@@ -14,10 +14,11 @@ from pathlib import Path
 from typing import Any
 
 from goldguard.core.child import Launch, Limits
-from goldguard.core.filetypes import COMPONENTS, JAVASCRIPT, is_among_tests, is_test_file
+from goldguard.core.filetypes import COMPONENTS, JAVASCRIPT, is_among_tests
 from goldguard.core.process_tree import kill, process_tree, resident_mb, started_with, variable_of
 from goldguard.core.terminal import note
 from goldguard.core.tree import code_files
+from goldguard.guard.languages.javascript.running import DOUBTFUL_NAME, is_always_run
 from goldguard.guard.mutation.limits import PACKAGE_TIMEOUT_VARIABLE, limited
 from goldguard.guard.mutation.outcome import Inconclusive
 from goldguard.guard.mutation.suites import Suites
@@ -27,10 +28,6 @@ from goldguard.guard.mutation.worker import Worker
 SUFFIXES: tuple[str, ...] = (*JAVASCRIPT, *COMPONENTS)
 
 _CONFIGURATION = Path(__file__).with_name("injected") / "stryker.mjs"
-# Jest or `node --test` runs every file there, even one that declares no test.
-_ALWAYS_RUN = re.compile(r"(?:^|/)(?:test|__tests__)/")
-# Some runners take `cart-test.js` for a test, but `ab-test.ts` may well be production code.
-_DOUBTFUL_NAME = re.compile(r"[_-](?:test|spec)\.\w+$")
 _LOG = "stryker.log"
 _MARK = "GOLDGUARD_STRYKER"
 _ACTIVE_MUTANT = "__STRYKER_ACTIVE_MUTANT__"
@@ -123,9 +120,9 @@ def _remove_unlocked_tests(session: Session, worker: Worker, setup: Setup) -> bo
 def _is_test(suites: Suites, file: str) -> bool:
     if not file.endswith(JAVASCRIPT):
         return False
-    if is_test_file(file) or _ALWAYS_RUN.search(file):
+    if is_always_run(file):
         return True
-    return bool((is_among_tests(file) or _DOUBTFUL_NAME.search(file)) and suites.declared_tests(file))
+    return bool((is_among_tests(file) or DOUBTFUL_NAME.search(file)) and suites.declared_tests(file))
 
 
 def _spans(setup: Setup, file: str, lines: Collection[int]) -> Iterator[str]:
