@@ -2,15 +2,15 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from goldguard.core import layout
 from goldguard.core.errors import InputError
 from goldguard.core.project import Feature
-from goldguard.core.values import spelled
 from goldguard.guard.dependencies.patterns import files_fitting
 from goldguard.guard.harness import Harness
 from goldguard.guard.lock import current_state
+from goldguard.guard.lock.deciding_settings import changed_settings
 from goldguard.guard.lock.model import Content
 from goldguard.guard.lock.report import APPEARED
 from goldguard.guard.oracle import Oracle
@@ -30,7 +30,8 @@ class Change:
 
 def changes_since(feature: Feature, content: Content, harness: Harness, oracle: Oracle) -> list[Change]:
     changes = _file_changes(feature, content) + _spec_changes(feature, content, oracle)
-    changes += _setting_changes(feature, content)
+    settings = changed_settings(feature, content.settings)
+    changes += [Change("setting", layout.SETTINGS, key, text) for key, text in settings.items()]
     in_harness = harness.changes(list(content.files), content.harness)
     return changes + [Change("harness", c.path, c.path, f"{c.path}: {c.description}") for c in in_harness]
 
@@ -78,25 +79,3 @@ def _state(name: str, before: Container[str], now: Container[str]) -> str:
     if name not in now:
         return "was removed from"
     return "was reworded in" if name in before else "was added to"
-
-
-def _setting_changes(feature: Feature, content: Content) -> list[Change]:
-    changes = []
-    for key, locked in content.settings.items():
-        now = current_state.stated_setting(feature, key)
-        if now != locked and not _is_stricter(key, locked, now):
-            description = f"the setting {key} went from {_shown(locked)} to {_shown(now)}"
-            changes.append(Change("setting", layout.SETTINGS, key, description))
-    return changes
-
-
-def _is_stricter(key: str, locked: Any, now: Any) -> bool:
-    if key == "min_score":
-        return now is not None and now >= (locked or 0)
-    return key == "require" and set(locked or ()) <= set(now or ())
-
-
-def _shown(value: object) -> str:
-    if value is None:
-        return "unset"
-    return spelled(value[0] if isinstance(value, list) and len(value) == 1 else value)

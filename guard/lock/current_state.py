@@ -2,18 +2,14 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
 from goldguard.core.files import file_digest
 from goldguard.core.ignored import ignored_by_git, leftovers, looks_left_over
 from goldguard.core.project import Feature
-from goldguard.core.settings import FEATURE_KEYS, INHERITED_KEYS, PROGRAM_KEYS, listed
 from goldguard.core.values import digest_of
-from goldguard.guard.oracle import VectorInfo
 
-_DECIDE_TESTS = ("test_cmd", "test_re", "python", "require", "review_cmd", "min_score")
 _LOADED = (".py", ".pyc", ".so", ".pyd")
 _FINDS_FILES = re.compile(rb"glob|listdir|iterdir|scandir|walk|dotenv")
 
@@ -62,16 +58,3 @@ def unused_by_oracle(feature: Feature, names: Collection[str]) -> set[str]:
         if not _FINDS_FILES.search(source):
             unused |= {name for name, end in endings.items() if os.fsencode(end) not in source}
     return unused
-
-
-def deciding_settings(feature: Feature, vectors: Iterable[VectorInfo]) -> dict[str, Any]:
-    """The settings that can change this feature's result. One that is not stated is locked as null."""
-    targets = {vector.target for vector in vectors}
-    keys = [*_DECIDE_TESTS, *(INHERITED_KEYS | FEATURE_KEYS if targets else ())]
-    keys += PROGRAM_KEYS if "default" in targets else ()
-    return {key: stated_setting(feature, key) for key in sorted(set(keys))}
-
-
-def stated_setting(feature: Feature, key: str) -> Any:
-    value = feature.project.settings.stated.get(key)
-    return (listed(value) or None) if key in ("test_cmd", "errors", "require") else value

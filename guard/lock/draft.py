@@ -11,6 +11,7 @@ from goldguard.guard.acceptance.document import Acceptance, TableEntry
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.harness import Harness, is_harness_file
 from goldguard.guard.lock import current_state
+from goldguard.guard.lock.deciding_settings import deciding_settings
 from goldguard.guard.lock.links import Link, table_links
 from goldguard.guard.lock.model import Check, Content
 from goldguard.guard.oracle import VectorInfo
@@ -68,7 +69,7 @@ def draft_lock(feature: Feature, inputs: LockInputs, previous: Content | None = 
         reference=previous.reference if previous else "",
         criteria=current_state.criterion_digests(inputs.texts),
         superseded=superseded,
-        settings=current_state.deciding_settings(feature, inputs.vectors.values()),
+        settings=deciding_settings(feature, inputs.vectors.values()),
     )
     links = table_links(inputs.acceptance, inputs.cases, inputs.vectors)
     files = {*inputs.files, *(case.file for case in inputs.cases if case.id in links.tests)}

@@ -1,0 +1,46 @@
+"""The settings that a lock holds, and how today's differ from them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from goldguard.core.project import Feature
+from goldguard.core.settings import FEATURE_KEYS, INHERITED_KEYS, PROGRAM_KEYS, listed
+from goldguard.core.values import spelled
+from goldguard.guard.oracle import VectorInfo
+
+_DECIDE_TESTS = ("test_cmd", "test_re", "python", "require", "review_cmd", "min_score")
+
+
+def deciding_settings(feature: Feature, vectors: Iterable[VectorInfo]) -> dict[str, Any]:
+    """The settings that can change this feature's result. One that is not stated is locked as null."""
+    targets = {vector.target for vector in vectors}
+    keys = [*_DECIDE_TESTS, *(INHERITED_KEYS | FEATURE_KEYS if targets else ())]
+    keys += PROGRAM_KEYS if "default" in targets else ()
+    return {key: _stated(feature, key) for key in sorted(set(keys))}
+
+
+def _stated(feature: Feature, key: str) -> Any:
+    value = feature.project.settings.stated.get(key)
+    return (listed(value) or None) if key in ("test_cmd", "errors", "require") else value
+
+
+def changed_settings(feature: Feature, locked: Mapping[str, Any]) -> dict[str, str]:
+    """A description of each change that could turn a failure into a pass, by the setting's key."""
+    now = {key: _stated(feature, key) for key in locked}
+    return {
+        key: f"the setting {key} went from {_shown(value)} to {_shown(now[key])}"
+        for key, value in locked.items()
+        if now[key] != value and not _is_stricter(key, value, now[key])
+    }
+
+
+def _is_stricter(key: str, locked: Any, now: Any) -> bool:
+    if key == "min_score":
+        return now is not None and now >= (locked or 0)
+    return key == "require" and set(locked or ()) <= set(now or ())
+
+
+def _shown(value: object) -> str:
+    if value is None:
+        return "unset"
+    return spelled(value[0] if isinstance(value, list) and len(value) == 1 else value)
