@@ -1,4 +1,4 @@
-"""The one table of source files' suffixes and of the names that tests have.
+"""The one table of source files' suffixes and of the names that tests and migrations have.
 
 It imports nothing, so that the hook can load it before every tool call.
 """
@@ -21,6 +21,9 @@ TEST_NAMES: dict[tuple[str, ...], tuple[tuple[str, ...], tuple[str, ...]]] = {
     (".java",): ((), ("Test", "Tests", "IT")),
 }
 
+MIGRATION_FOLDERS = frozenset({"migrations", "migration", "migrate", "alembic"})
+ALEMBIC_NAMES = ("versions", "env.py")  # Its steps are named by a hash, or as the project likes.
+
 
 def is_source(path: str) -> bool:
     return path.endswith(SOURCE)
@@ -39,3 +42,21 @@ def is_among_tests(path: str) -> bool:
     """True for a file of tests, for pytest's conftest.py, and for anything in a folder of tests."""
     *folders, name = path.split("/")
     return not TEST_FOLDERS.isdisjoint(folders) or name == "conftest.py" or is_test_file(name)
+
+
+def is_migration(path: str) -> bool:
+    """True for a step of a database's history: a versioned name anywhere below a folder of migrations.
+
+    Both are asked for, because `migrate/runner.go` and `reports/2024_totals.py` are ordinary code.
+    """
+    names = path.lower().split("/")
+    for depth, folder in enumerate(names[:-1], 1):
+        if not MIGRATION_FOLDERS.isdisjoint(folder.replace("-", "_").split("_")):
+            return any(name in ALEMBIC_NAMES or _is_versioned(name) for name in names[depth:])
+    return False
+
+
+def _is_versioned(name: str) -> bool:
+    """True for `0001_initial.py`, `Migration20240105.ts`, `m20240105_users.rs` and `V2__users.java`, in lower case."""
+    number = name.lstrip("abcdefghijklmnopqrstuvwxyz_")
+    return name[:1].isdigit() or number[:8].isdigit() or (name == f"v{number}" and "__" in number)
