@@ -42,6 +42,33 @@ class DeclaredTest:
 
 
 @dataclass(frozen=True)
+class Function:
+    """A function in a source text. Its lines take in its signature, and `source[start:end]` is its body.
+
+    A body is replaced by putting a statement in front of it. What follows never runs, but it keeps imports
+    in use and a generator a generator. `around` is the text before that statement, after it, and after the
+    old body. `leaving` is the statement that returns the empty value.
+    """
+
+    name: str
+    first_line: int
+    last_line: int
+    start: int
+    end: int
+    leaving: str
+    around: tuple[str, str, str] = ("", " ", "")
+
+    def starting_with(self, source: str, statement: str) -> str:
+        """The text in place of the body, for a statement such as that of `Language.raising`."""
+        before, between, after = self.around
+        return f"{before}{statement}{between}{source[self.start : self.end]}{after}"
+
+    def emptied(self, source: str) -> str:
+        """The text in place of the body, with which the function does nothing."""
+        return self.starting_with(source, self.leaving)
+
+
+@dataclass(frozen=True)
 class RunEnvironment:
     """The variables of one test run, for each language to adjust. `scratch` is removed after the run."""
 
@@ -188,6 +215,16 @@ class Language(Protocol):
     def freeze_launched(self, disk: Disk, path: str, is_config: bool, edition: int) -> PartsByFile | None:
         """The parts of a script or configuration that a test command names. None for another language's."""
         return None
+
+    # Taking code away.
+
+    def functions(self, source: str, path: str) -> Iterable[Function]:
+        """The functions and methods that have code, each before those in it. `path` tells the dialect."""
+        return ()
+
+    def raising(self, message: str) -> str:
+        """A statement that raises an error with the message, which needs no escapes."""
+        return ""
 
     # Mutation and CI.
 

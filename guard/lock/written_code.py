@@ -6,13 +6,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from goldguard.core import layout
 from goldguard.core.errors import InputError
 from goldguard.core.filetypes import is_source
 from goldguard.core.git import git, git_paths, git_text
+from goldguard.core.light.disk import NOT_SOURCE
 from goldguard.core.project import Feature, Project
 from goldguard.core.tree import code_files
 from goldguard.guard.lock.ledger import Ledger
-from goldguard.guard.lock.skeleton import skeleton_commit
 from goldguard.guard.repository.commits import PLAIN_DIFF, commit_named, is_ancestor, literal
 from goldguard.guard.suites.support import is_test_side
 
@@ -48,22 +49,67 @@ class MutationScope:
     has_successor: bool = False  # A later feature has been locked.
 
 
+def code_start(feature: Feature, ledger: Ledger) -> str | None:
+    """A commit from before the feature's code, or None if history cannot tell.
+
+    It is the parent of the commit that first added the lock, which a squash merge leaves standing.
+    """
+    lock = ledger.status(feature).lock
+    if lock is None or any(item["kind"] == "lock" and item.get("by") == "person" for item in lock.history):
+        return None
+    root, first = feature.root, lock.history[0]
+    if first.get("by") == "reference":
+        return commit_named(root, lock.content.reference)
+    # A folder that was renamed has the start of its history under the old name.
+    added = {history.commit_that_added(first["link"]) for history in ledger.histories.values()}
+    oldest = None
+    for commit in filter(None, added):
+        if oldest is None or is_ancestor(root, commit, oldest):
+            oldest = commit
+    return commit_named(root, f"{oldest}^") if oldest else None
+
+
+def changed_production_files(feature: Feature, ledger: Ledger) -> set[str]:
+    """The production source files that changed since `code_start`, or all where history cannot tell."""
+    lock, since = ledger.status(feature).lock, code_start(feature, ledger)
+    files = changed_files(feature.root, since)
+    return set(_production(feature.project, files, lock.content.files if lock else ()))
+
+
+def changed_files(root: Path, since: str | None) -> list[str]:
+    """The project's files, Spec Kit's apart, that differ from the commit. Without one, all of them."""
+    if since is None:
+        return code_files(root)
+    names = git_paths(root, "diff", "--name-only", "--no-renames", "--relative", since, "--")
+    names += git_paths(root, "ls-files", "--others", "--exclude-standard")
+    own = (name for name in names if not name.startswith((f"{layout.SPECS}/", f"{layout.SPECIFY}/")))
+    return sorted(
+        {name for name in own if NOT_SOURCE.isdisjoint(name.split("/")) and (root / name).is_file()}
+    )
+
+
+def is_product(project: Project, file: str) -> bool:
+    """False for tests, their helpers, links, and code that only builds or was brought in."""
+    is_other = is_test_side(project, file) or _NOT_THE_PRODUCT.search(file)
+    return not (is_other or (project.root / file).is_symlink())
+
+
 def find_scope(feature: Feature, ledger: Ledger, options: ScopeOptions) -> MutationScope:
     lock = ledger.status(feature).lock
     files = _candidates(feature.project, lock.content.files if lock else (), options.paths)
     if options.paths and not options.fork:
         return MutationScope(dict.fromkeys(files, EVERY_LINE))
-    root, skeleton = feature.root, skeleton_commit(feature, lock, ledger) if lock else None
-    since = options.fork or skeleton
+    root, start = feature.root, code_start(feature, ledger)
+    since = options.fork or start
     if since is None:
         cause = "the reference commit is not in this clone" if lock else "the feature is not locked"
         remedy = "give --base REF, or `mutation --path PATH`"
         return MutationScope(reason=f"{cause}, so its code is not known: {remedy}")
     starts = _starts(ledger)
-    own = starts.pop(feature.folder, None) or skeleton
+    own = starts.pop(feature.folder, None) or start
     was_at_base = bool(options.fork and own and is_ancestor(root, own, options.fork))
     landed = MutationScope(since=since, reason="the base already has this feature's code", has_landed=True)
-    if options.among_all and was_at_base and skeleton is None:
+    if options.among_all and was_at_base and start is None:
         return landed
     changed = _changed_lines(root, since, files)
     later, foreign = _others_commits(root, since, own, set(starts.values()), bool(options.fork))
@@ -76,16 +122,12 @@ def find_scope(feature: Feature, ledger: Ledger, options: ScopeOptions) -> Mutat
     return MutationScope(lines, since, reason, has_successor=bool(later))
 
 
+def _production(project: Project, files: Sequence[str], locked: Collection[str]) -> list[str]:
+    return [file for file in files if is_source(file) and file not in locked and is_product(project, file)]
+
+
 def _candidates(project: Project, locked: Collection[str], paths: Sequence[str]) -> list[str]:
-    files = [
-        file
-        for file in code_files(project.root)
-        if is_source(file)
-        and file not in locked
-        and not is_test_side(project, file)
-        and not _NOT_THE_PRODUCT.search(file)
-        and not (project.root / file).is_symlink()
-    ]
+    files = _production(project, code_files(project.root), locked)
     chosen: set[str] = set()
     for path in paths:
         place = Path(path) if os.path.lexists(path) else project.root / path

@@ -27,6 +27,14 @@ def line_of(node: Node) -> int:
     return node.start_point[0] + 1
 
 
+def offsets_in(source: str) -> Callable[[int], int]:
+    """A function that turns a tree's offset, which counts bytes, into one in the text."""
+    if source.isascii():
+        return int
+    data = source.encode("utf-8", "surrogateescape")
+    return lambda offset: len(data[:offset].decode("utf-8", "surrogateescape"))
+
+
 def children(node: Node | None) -> list[Node]:
     """The named children, without comments."""
     return [child for child in node.named_children if child.type != "comment"] if node else []

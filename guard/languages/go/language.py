@@ -8,7 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from goldguard.core import filetypes
-from goldguard.guard.languages.base import CiNeeds, DeclaredTest, Language, LockedTests, RunEnvironment, Suite
+from goldguard.guard.languages.base import (
+    CiNeeds,
+    DeclaredTest,
+    Function,
+    Language,
+    LockedTests,
+    RunEnvironment,
+    Suite,
+)
 from goldguard.guard.source.disk import Disk, ancestors, folders_above_with, folders_with, joined
 from goldguard.guard.source.parts import PartsByFile
 from goldguard.guard.source.tokens import Token
@@ -71,6 +79,14 @@ class Go(Language):
         from goldguard.guard.languages.go.harness import go_harness
 
         return go_harness(disk, tests)
+
+    def functions(self, source: str, path: str) -> Iterable[Function]:
+        from goldguard.guard.languages.go.functions import functions
+
+        return functions(source)
+
+    def raising(self, message: str) -> str:
+        return f'panic("{message}");'
 
     def mutation_tool(self) -> "Tool":
         from goldguard.guard.languages.go.mutation import tool

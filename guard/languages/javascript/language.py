@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from goldguard.core import filetypes
-from goldguard.guard.languages.base import CiNeeds, DeclaredTest, Language, LockedTests
+from goldguard.guard.languages.base import CiNeeds, DeclaredTest, Function, Language, LockedTests
 from goldguard.guard.languages.javascript import running
 from goldguard.guard.languages.javascript.imports import CONFIG, is_test_side, loaded_files
 from goldguard.guard.source.disk import Disk, folders_with
@@ -74,6 +74,16 @@ class JavaScript(Language):
         from goldguard.guard.languages.javascript.harness import launched
 
         return launched(disk, path, is_config, edition)
+
+    def functions(self, source: str, path: str) -> Iterable[Function]:
+        from goldguard.guard.languages.javascript.functions import functions
+
+        return functions(source, path)
+
+    def raising(self, message: str) -> str:
+        from goldguard.guard.languages.javascript.functions import ALWAYS
+
+        return f'{ALWAYS} throw new Error("{message}");'
 
     def mutation_tool(self) -> "Tool":
         from goldguard.guard.languages.javascript.mutation import tool

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from goldguard.core import filetypes, layout
 from goldguard.guard.languages.base import CiNeeds, Language
-from goldguard.guard.languages.python import declared, harness, imports, paths, running
+from goldguard.guard.languages.python import declared, functions, harness, imports, paths, running
 from goldguard.guard.source.disk import Disk
 
 if TYPE_CHECKING:
@@ -38,6 +38,8 @@ class Python(Language):
     tokens = staticmethod(paths.c_like_tokens)
     freeze_launched = staticmethod(harness.launched)
     freeze_harness = staticmethod(harness.pytest_harness)
+    raising = staticmethod(functions.raising)
+    functions = staticmethod(functions.functions)
 
     def declared_name(self, reported: str) -> str:
         return reported.partition("[")[0]

@@ -23,10 +23,14 @@ _PATCHING_CALLS = frozenset({"setattr", "delattr", "exec", "eval", "patch", "sta
 
 @remembered
 def tree(disk: Disk, path: str) -> ast.Module | None:
+    return parsed(disk.content(path))
+
+
+def parsed(source: str | bytes) -> ast.Module | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return ast.parse(disk.content(path))
+            return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
@@ -34,7 +38,7 @@ def tree(disk: Disk, path: str) -> ast.Module | None:
 def canonical(node: Any) -> str:
     """The code without layout, docstrings and type hints, spelt the same by every version of Python."""
     if isinstance(node, list):
-        return "[" + ",".join(canonical(item) for item in node if not _is_filler(item)) + "]"
+        return "[" + ",".join(canonical(item) for item in node if not is_filler(item)) + "]"
     if isinstance(node, ast.Constant):
         return ascii(node.value)
     if isinstance(node, ast.JoinedStr):
@@ -49,7 +53,7 @@ def canonical(node: Any) -> str:
     return f"{type(node).__name__}({','.join(fields)})"
 
 
-def _is_filler(node: Any) -> bool:
+def is_filler(node: Any) -> bool:
     return isinstance(node, ast.Pass) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
 
 
@@ -107,7 +111,7 @@ def is_inert(node: ast.stmt) -> bool:
         return all(isinstance(name, ast.Name) for name in targets) and _is_pure(node) and not hides_fixture
     if isinstance(node, ast.If) and last_name(node.test) == "TYPE_CHECKING" and not node.orelse:
         return all(isinstance(inner, ast.Import | ast.ImportFrom) for inner in node.body)
-    return _is_filler(node)
+    return is_filler(node)
 
 
 def patches(node: ast.AST, imported: set[str]) -> bool:

@@ -1,0 +1,27 @@
+"""The functions of Go source."""
+
+import re
+from collections.abc import Iterator
+
+import tree_sitter_go
+from tree_sitter import Node
+
+from goldguard.guard.languages.base import Function
+from goldguard.guard.source.trees import children, descendants, field_text, line_of, offsets_in, parse
+
+_FUNCTIONS = ("function_declaration", "method_declaration", "func_literal")
+# A recovered panic returns zero values without naming their types, which a parameter may hide.
+_LEAVING = "defer func() { recover() }(); panic(0);"
+
+
+def functions(source: str) -> Iterator[Function]:
+    offset = offsets_in(source)
+    for node in descendants(parse(tree_sitter_go.language(), source + "\n")):
+        if node.type in _FUNCTIONS and (body := node.child_by_field_name("body")) and children(body):
+            start, end = offset(body.start_byte + 1), offset(body.end_byte - 1)
+            yield Function(_name(node), line_of(node), node.end_point[0] + 1, start, end, _LEAVING)
+
+
+def _name(function: Node) -> str:
+    receiver = re.findall(r"(\w+)(?:\[.*\])?\s*\)", field_text(function, "receiver"))
+    return ".".join([*receiver, field_text(function, "name") or "(anonymous)"])

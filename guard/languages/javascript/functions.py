@@ -1,0 +1,50 @@
+"""The functions of JavaScript and TypeScript source."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from goldguard.guard.languages.base import Function
+from goldguard.guard.languages.javascript.syntax import parse_source
+from goldguard.guard.source.trees import children, descendants, field_text, line_of, offsets_in
+
+# TypeScript does not see through this condition, so it checks the code after it as before.
+ALWAYS = 'if (!"".length)'
+_FUNCTIONS = frozenset(
+    """function_declaration function_expression generator_function_declaration generator_function
+    arrow_function method_definition""".split()
+)
+_TYPED = (".ts", ".tsx", ".mts", ".cts")
+
+
+def functions(source: str, path: str) -> Iterator[Function]:
+    offset = offsets_in(source)
+    for node in descendants(parse_source(source, path)):
+        if node.type not in _FUNCTIONS or (body := node.child_by_field_name("body")) is None:
+            continue
+        name, lines = _name(node), (line_of(node), node.end_point[0] + 1)
+        has_no_value = name == "constructor" or any(child.type == "set" for child in node.children)
+        value = " undefined as never" if path.endswith(_TYPED) and not has_no_value else ""
+        leaving = f"{ALWAYS} return{value};"
+        if body.type != "statement_block":
+            start, end = offset(body.start_byte), offset(body.end_byte)
+            yield Function(name, *lines, start, end, leaving, ("{ ", " return (", "); }"))
+        elif statements := _after_super(children(body)):
+            start, end = offset(statements[0].start_byte), offset(body.end_byte - 1)
+            # The call of `super` may lack its semicolon.
+            yield Function(name, *lines, start, end, leaving, (";", " ", ""))
+
+
+def _after_super(statements: list[Node]) -> list[Node]:
+    """The statements that a constructor can do without."""
+    for at, statement in enumerate(statements):
+        if any(field_text(call, "function") == "super" for call in children(statement)):
+            return statements[at + 1 :]
+    return statements
+
+
+def _name(function: Node) -> str:
+    """Its own name, or that of what it is assigned to."""
+    holders = [function, *filter(None, [function.parent])]
+    names = (field_text(node, field) for node in holders for field in ("name", "key", "left"))
+    return next(filter(None, names), "(anonymous)")

@@ -1,0 +1,67 @@
+"""The functions of Python source, and the statements that take their place."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from goldguard.guard.languages.base import Function
+from goldguard.guard.languages.python import syntax
+
+# An import, and whatever pytest does outside a test, is part of loading the tests.
+_RAISE_UNLESS_LOADING = """import sys, traceback
+calls = {{frame.f_code.co_name for frame, _ in traceback.walk_stack(sys._getframe())}}
+if "_find_and_load" not in calls and ("_hookexec" not in calls or "pytest_runtest_protocol" in calls):
+    raise NotImplementedError("{}")"""
+
+
+class Source:
+    """A text with its syntax tree, which is empty if the text is no Python."""
+
+    def __init__(self, text: str):
+        self.text = text
+        self._starts = [
+            int(text.startswith("\ufeff")),
+            *(end.end() for end in re.finditer(r"\r\n?|\n", text)),
+        ]
+        readable = text.removeprefix("\ufeff").encode("utf-8", "replace").decode()
+        self.tree = syntax.parsed(readable) or ast.Module([], [])
+
+    def start(self, node: ast.stmt | ast.expr) -> int:
+        """Where the node starts in the text, with its decorators."""
+        if decorators := getattr(node, "decorator_list", None):
+            return self.text.rindex("@", 0, self.start(decorators[0]))
+        return self._offset(node.lineno, node.col_offset)
+
+    def end(self, node: ast.stmt | ast.expr) -> int:
+        return self._offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
+
+    def _offset(self, line: int, column: int) -> int:
+        start = self._starts[line - 1]
+        return start + len(self.text[start : start + column].encode("utf-8", "replace")[:column].decode())
+
+
+def functions(source: str, path: str) -> Iterator[Function]:
+    parsed = Source(source)
+    pending: list[tuple[str, ast.AST]] = [("", parsed.tree)]
+    while pending:
+        name, node = pending.pop()
+        if isinstance(node, syntax.Function | ast.ClassDef):
+            name = f"{name}.{node.name}".lstrip(".")
+        if isinstance(node, syntax.Function) and not all(map(syntax.is_filler, node.body)):
+            yield _function(parsed, name, node)
+        inner = [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)]
+        pending += [(name, child) for child in reversed(inner)]
+
+
+def _function(source: Source, name: str, node: syntax.Function) -> Function:
+    body = node.body[ast.get_docstring(node) is not None :]
+    start, end = source.start(body[0]), source.end(body[-1])
+    before = source.text[source.text.rfind("\n", 0, start) + 1 : start]
+    between = "; " if before.strip() else f"\n{before}"
+    first_line = min(part.lineno for part in [node, *node.decorator_list])
+    return Function(name, first_line, node.end_lineno or first_line, start, end, "return", ("", between, ""))
+
+
+def raising(message: str) -> str:
+    """A statement of one line, which needs no import and binds no name."""
+    return f"__import__('builtins').exec({_RAISE_UNLESS_LOADING.format(message)!r}, {{}})"
