@@ -116,6 +116,13 @@ class CiNeeds:
     action_inputs: Mapping[str, str] = field(default_factory=dict)
 
 
+class Addition(NamedTuple):
+    """What a file has gained beside its old code: the `names` that it now defines too, and maybe tests."""
+
+    names: set[str]
+    has_tests: bool
+
+
 class Language(Protocol):
     """All that goldguard knows of one language. A subclass overrides what applies to it.
 
@@ -200,6 +207,20 @@ class Language(Protocol):
     def tokens(self, disk: Disk, path: str, parts: Collection[str] | None) -> Iterable[Token]:
         """The file, or only its frozen `parts`, in the C-like form in which paths are followed."""
         return approximate_tokens(disk.text(path).replace("::", "."))
+
+    # Edits of a locked file. In doubt, an edit is neither layout nor an addition.
+
+    def same_syntax(self, path: str, old: bytes, new: bytes) -> bool:
+        """True if the two differ only in layout, and in comments that no tool reads."""
+        return False
+
+    def addition(self, path: str, old: bytes, new: bytes) -> Addition | None:
+        """What `new` adds, if the old code is as it was and nothing added can act on it."""
+        return None
+
+    def names_in_reach(self, disk: Disk, path: str) -> Iterable[str]:
+        """The names that other files use, and whose meaning a definition in this file would change."""
+        return ()
 
     # The harness: what can change a test's outcome from outside it.
 

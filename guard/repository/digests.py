@@ -12,7 +12,7 @@ _BINARY_SNIFF = 8000  # As far as git looks for a NUL.
 
 def possible_digests(data: bytes) -> set[str]:
     """The content's own digest, and that without the CRLF that a checkout may add."""
-    return {hashlib.sha256(data).hexdigest(), hashlib.sha256(_with_lf(data)).hexdigest()}
+    return {hashlib.sha256(data).hexdigest(), hashlib.sha256(with_lf(data)).hexdigest()}
 
 
 def has_digest(path: Path, digest: str | None) -> bool:
@@ -26,12 +26,12 @@ def digests_as_committed(root: Path, names: Collection[str]) -> dict[str, str]:
     digests = {}
     for name in sorted(names):
         data = (root / name).read_bytes()
-        is_converted = _with_lf(data) != data and (
+        is_converted = with_lf(data) != data and (
             git(root, "hash-object", "--", name) != git(root, "hash-object", "--no-filters", "--", name)
         )
-        digests[name] = hashlib.sha256(_with_lf(data) if is_converted else data).hexdigest()
+        digests[name] = hashlib.sha256(with_lf(data) if is_converted else data).hexdigest()
     return digests
 
 
-def _with_lf(data: bytes) -> bytes:
+def with_lf(data: bytes) -> bytes:
     return data if b"\0" in data[:_BINARY_SNIFF] else data.replace(b"\r\n", b"\n")

@@ -71,7 +71,7 @@ class Disk:
 
     @remembered
     def text(self, path: str) -> str:
-        return self.content(path).decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+        return decoded(self.content(path))
 
     @remembered
     def document(self, path: str) -> dict[str, Any]:
@@ -112,6 +112,10 @@ class Disk:
                 yield inner
             elif name not in INSTALLED and not os.path.islink(f"{self.root}/{inner}"):
                 yield from self.files_under(inner)
+
+
+def decoded(content: bytes) -> str:
+    return content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
 
 
 def joined(folder: str, name: str) -> str:

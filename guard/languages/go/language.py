@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from goldguard.core import filetypes
 from goldguard.guard.languages.base import (
+    Addition,
     CiNeeds,
     DeclaredTest,
     Function,
@@ -74,6 +75,21 @@ class Go(Language):
         from goldguard.guard.languages.go.syntax import c_like_tokens
 
         return c_like_tokens(disk, path)
+
+    def same_syntax(self, path: str, old: bytes, new: bytes) -> bool:
+        from goldguard.guard.languages.go.edits import same_syntax
+
+        return same_syntax(old, new)
+
+    def addition(self, path: str, old: bytes, new: bytes) -> Addition | None:
+        from goldguard.guard.languages.go.edits import addition
+
+        return addition(old, new)
+
+    def names_in_reach(self, disk: Disk, path: str) -> Iterable[str]:
+        from goldguard.guard.languages.go.edits import names_in_reach
+
+        return names_in_reach(disk, path)
 
     def freeze_harness(self, disk: Disk, tests: LockedTests) -> PartsByFile:
         from goldguard.guard.languages.go.harness import go_harness

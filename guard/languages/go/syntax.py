@@ -21,13 +21,17 @@ from goldguard.guard.source.trees import (
 )
 from goldguard.guard.source.values import ROOT
 
-_STRINGS = ("interpreted_string_literal", "raw_string_literal", "rune_literal")
-_TEST = re.compile(r"(?:Test|Fuzz)(?![a-z]|Main$)\w*")
+STRINGS = ("interpreted_string_literal", "raw_string_literal", "rune_literal")
+TEST = re.compile(r"(?:Test|Fuzz)(?![a-z]|Main$)\w*")
+
+
+def parse_source(source: str) -> Node:
+    return parse(tree_sitter_go.language(), source + "\n")
 
 
 @remembered
 def tree(disk: Disk, path: str) -> Node:
-    return parse(tree_sitter_go.language(), disk.text(path) + "\n")
+    return parse_source(disk.text(path))
 
 
 def tokens(node: Node) -> list[Token]:
@@ -35,12 +39,12 @@ def tokens(node: Node) -> list[Token]:
 
 
 def _string(node: Node) -> list[Token] | None:
-    return [string_token(text_of(node), line_of(node))] if node.type in _STRINGS else None
+    return [string_token(text_of(node), line_of(node))] if node.type in STRINGS else None
 
 
 def declared_tests(disk: Disk, path: str) -> Iterator[DeclaredTest]:
     for node in children(tree(disk, path)):
-        if node.type == "function_declaration" and _TEST.fullmatch(name := field_text(node, "name")):
+        if node.type == "function_declaration" and TEST.fullmatch(name := field_text(node, "name")):
             yield DeclaredTest(
                 name, line_of(node), "skip" if _always_skips(node) else None, comment_above(node)
             )

@@ -30,10 +30,14 @@ class _Call:
 
 
 def declared_tests(disk: Disk, path: str) -> list[DeclaredTest]:
+    return tests_in(tree(disk, path))
+
+
+def tests_in(root: Node) -> list[DeclaredTest]:
     calls: list[_Call] = []
     around: list[_Call] = []
-    for node in descendants(tree(disk, path)):
-        if node.type == "call_expression" and (words := _callee_words(node)):
+    for node in descendants(root):
+        if node.type == "call_expression" and (words := callee_words(node)):
             around = [call for call in around if call.end > node.start_byte]
             calls.append(_read_call(node, words, around[-1] if around else None))
             around.append(calls[-1])
@@ -45,7 +49,7 @@ def declared_tests(disk: Disk, path: str) -> list[DeclaredTest]:
     ]
 
 
-def _callee_words(call: Node) -> list[str]:
+def callee_words(call: Node) -> list[str]:
     """The words of a callee such as `it.skip.each(...)`. There are none if the call declares no test."""
     words: list[str] = []
     node = call.child_by_field_name("function")

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from goldguard.core import filetypes
-from goldguard.guard.languages.base import CiNeeds, DeclaredTest, Function, Language, LockedTests
+from goldguard.guard.languages.base import Addition, CiNeeds, DeclaredTest, Function, Language, LockedTests
 from goldguard.guard.languages.javascript import running
 from goldguard.guard.languages.javascript.imports import CONFIG, is_test_side, loaded_files
 from goldguard.guard.source.disk import Disk, folders_with
@@ -62,6 +62,16 @@ class JavaScript(Language):
         from goldguard.guard.languages.javascript.syntax import c_like_tokens
 
         return c_like_tokens(disk, path)
+
+    def same_syntax(self, path: str, old: bytes, new: bytes) -> bool:
+        from goldguard.guard.languages.javascript.edits import same_syntax
+
+        return same_syntax(path, old, new)
+
+    def addition(self, path: str, old: bytes, new: bytes) -> Addition | None:
+        from goldguard.guard.languages.javascript.edits import addition
+
+        return addition(path, old, new)
 
     def freeze_harness(self, disk: Disk, tests: LockedTests) -> PartsByFile:
         from goldguard.guard.languages.javascript.harness import javascript_harness

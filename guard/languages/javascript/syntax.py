@@ -12,7 +12,7 @@ from goldguard.guard.source.trees import children, descendants, line_of, parse, 
 
 STRINGS = ("string", "template_string")
 _COMPOUND = ("_statement", "_declaration", "_expression", "arrow_function")
-_STATEMENT_LISTS = ("program", "statement_block", "switch_case", "switch_default")
+STATEMENT_LISTS = ("program", "statement_block", "switch_case", "switch_default")
 
 
 def parse_source(source: str, name: str) -> Node:
@@ -63,7 +63,7 @@ def frozen_tokens(root: Node, left_out: Collection[Node] = ()) -> list[Token]:
 def _is_filler(node: Node) -> bool:
     """True for a semicolon that ends nothing, and for the `{" "}` that a formatter puts in JSX."""
     if node.type == "empty_statement":
-        return node.parent is not None and node.parent.type in _STATEMENT_LISTS
+        return node.parent is not None and node.parent.type in STATEMENT_LISTS
     return node.type == "jsx_expression" and text_of(node) in ('{" "}', "{' '}")
 
 

@@ -74,16 +74,15 @@ def _pieces_of(node: ast.stmt, imported: set[str]) -> Iterator[Piece]:
     if isinstance(node, ast.Import | ast.ImportFrom):
         yield from _imports(node)
         return
-    inert, names = syntax.is_inert(node), _defined(node)
+    inert, names = syntax.is_inert(node), syntax.names_defined(node)
     patches = not inert and syntax.patches(node, imported)
     if fixture := syntax.fixture_of(node):
         asked_for, autouse = fixture
-        is_implied = asked_for in _IMPLIED_FIXTURES or asked_for.startswith(_DJANGO_FIXTURES)
+        is_implied = is_implied_fixture(asked_for)
         yield Piece(f"fixture {asked_for}", node, names[0], asked_for, autouse or is_implied or not inert)
     elif names:
         for name in names:
-            is_read = name.startswith(_READ_BY_PYTEST) and name not in _ABOUT_THE_MODULE
-            active = not inert or (is_read and not _only_declares_markers(node))
+            active = not inert or (is_read_by_pytest(name) and not _only_declares_markers(node))
             body = node.body if isinstance(node, syntax.Function) else []
             would_patch = any(syntax.patches(line, imported) for line in body)
             yield Piece(f"definition of {name}", node, name, "", active, patches, would_patch)
@@ -107,10 +106,12 @@ def _imports(node: ast.Import | ast.ImportFrom) -> Iterator[Piece]:
         yield Piece(f"import of {name}", alone, name, active=is_disguised or is_hook)
 
 
-def _defined(node: ast.stmt) -> list[str]:
-    if isinstance(node, syntax.Function | ast.ClassDef):
-        return [node.name]
-    return [target.id for target in syntax.targets_of(node) if isinstance(target, ast.Name)]
+def is_read_by_pytest(name: str) -> bool:
+    return name.startswith(_READ_BY_PYTEST) and name not in _ABOUT_THE_MODULE
+
+
+def is_implied_fixture(name: str) -> bool:
+    return name in _IMPLIED_FIXTURES or name.startswith(_DJANGO_FIXTURES)
 
 
 def _only_declares_markers(node: ast.stmt) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from goldguard.core import filetypes, layout
 from goldguard.guard.languages.base import CiNeeds, Language
-from goldguard.guard.languages.python import declared, functions, harness, imports, paths, running
+from goldguard.guard.languages.python import declared, edits, functions, harness, imports, paths, running
 from goldguard.guard.source.disk import Disk
 
 if TYPE_CHECKING:
@@ -36,6 +36,9 @@ class Python(Language):
     shadowing_paths = staticmethod(imports.shadowing_paths)
     strings = staticmethod(paths.possible_paths)
     tokens = staticmethod(paths.c_like_tokens)
+    same_syntax = staticmethod(edits.same_syntax)
+    addition = staticmethod(edits.addition)
+    names_in_reach = staticmethod(edits.names_in_reach)
     freeze_launched = staticmethod(harness.launched)
     freeze_harness = staticmethod(harness.pytest_harness)
     raising = staticmethod(functions.raising)

@@ -91,6 +91,12 @@ def targets_of(node: ast.stmt) -> list[ast.expr]:
     return node.targets if isinstance(node, ast.Assign) else []
 
 
+def names_defined(node: ast.stmt) -> list[str]:
+    if isinstance(node, Function | ast.ClassDef):
+        return [node.name]
+    return [target.id for target in targets_of(node) if isinstance(target, ast.Name)]
+
+
 def _is_pure(node: ast.AST) -> bool:
     return not any(
         isinstance(part, ast.NamedExpr) or (isinstance(part, ast.Call) and last_name(part) not in PURE)
