@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from goldguard.core.artifacts import Workspace
+from goldguard.core.child import Run
 from goldguard.core.project import Feature
 
 if TYPE_CHECKING:
@@ -31,6 +32,20 @@ class Trial:
     message: str = ""
 
 
+class Sighting(NamedTuple):
+    """How a check fared on changed code. `printed` may hold values, so it is searched and never kept."""
+
+    trial: Trial
+    printed: str = ""
+
+
+class VectorRuns(Protocol):
+    """A feature's vectors with their goldens' answers, ready to be run on changed code."""
+
+    def sighting(self, name: str, run: Run, run_build: Run) -> Sighting:
+        """Run one vector. Its program and its build start through the given functions."""
+
+
 class Oracle(Protocol):
     """A feature's vectors: reading them, and running them."""
 
@@ -42,6 +57,9 @@ class Oracle(Protocol):
 
     def mutant_vectors(self, workspace: Workspace, cleanup: ExitStack) -> "Vectors":
         """The feature's vectors, ready to be run on mutants until `cleanup` ends."""
+
+    def vector_runs(self, feature: Feature, cleanup: ExitStack) -> VectorRuns:
+        """The feature's vectors, ready to be run in a confined view until `cleanup` ends."""
 
     def trials(self, feature: Feature, env: Mapping[str, str]) -> dict[str, Trial]:
         """Run those vectors, with `env` laid over the environment."""

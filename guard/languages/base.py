@@ -68,6 +68,29 @@ class Function:
         return self.starting_with(source, self.leaving)
 
 
+class Edit(NamedTuple):
+    """A text that takes the place of `source[start:end]`."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A statement at the top of a file, at `source[start:end]`.
+
+    `names` are the words by which other code comes to depend on it. One that `is_link` only imports or
+    exports. If it gives names a value that is no function, `without_value` takes that value away.
+    """
+
+    names: Collection[str]
+    start: int
+    end: int
+    is_link: bool = False
+    without_value: Sequence[Edit] = ()
+
+
 @dataclass(frozen=True)
 class RunEnvironment:
     """The variables of one test run, for each language to adjust. `scratch` is removed after the run."""
@@ -244,8 +267,23 @@ class Language(Protocol):
         return ()
 
     def raising(self, message: str) -> str:
-        """A statement that raises an error with the message, which needs no escapes."""
+        """A statement that raises an error with the message, which needs no escapes.
+
+        It may hold back while the tests are being loaded. If it cannot tell that, give `printing` too.
+        """
         return ""
+
+    def printing(self, message: str) -> str:
+        """A statement that prints the message where a test runner does not hold it back."""
+        return ""
+
+    def statements(self, source: str, path: str) -> Iterable[Statement]:
+        """The statements at the top of the file, without those that leave nothing to run, such as types."""
+        return ()
+
+    def does_nothing(self, disk: Disk, path: str, test: DeclaredTest) -> bool:
+        """True if the test's body is empty, or returns at once."""
+        return False
 
     # Mutation and CI.
 

@@ -88,6 +88,19 @@ def changed_files(root: Path, since: str | None) -> list[str]:
     )
 
 
+def touched_lines(root: Path, since: str, suffixes: Sequence[str]) -> Lines:
+    """For each file that the commit had too, the lines that differ, and those beside a deletion."""
+    diff = ("-c", "diff.autoRefreshIndex=true", "diff", *PLAIN_DIFF, "--no-renames", "--diff-filter=M")
+    scope = (since, "--", *(f"*{suffix}" for suffix in suffixes))
+    names = os.fsdecode(git(root, *diff, "--name-only", "-z", *scope)).split("\0")[:-1]
+    patch = git(root, *diff, "--unified=0", "--inter-hunk-context=0", "--text", *scope)
+    touched: Lines = {}
+    for name, part in zip(names, (b"\n" + patch).split(b"\ndiff --git ")[1:], strict=True):
+        hunks = [(int(first), int(size or 1)) for first, size in _HUNK.findall(part)]
+        touched[name] = {line for first, size in hunks for line in range(first, first + (size or 2))}
+    return touched
+
+
 def is_product(project: Project, file: str) -> bool:
     """False for tests, their helpers, links, and code that only builds or was brought in."""
     is_other = is_test_side(project, file) or _NOT_THE_PRODUCT.search(file)

@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from goldguard.core.child import Finished, Launch, Limits
+from goldguard.core.child import Finished, Launch, Limits, Run
 from goldguard.core.environment import project_python
 from goldguard.core.project import Project
 from goldguard.core.secrets import masked
@@ -41,26 +42,43 @@ class Attempt:
     output: str
 
 
-def attempt(project: Project, command: str, files: Sequence[str], extra: Mapping[str, str]) -> Attempt:
+class Elsewhere(NamedTuple):
+    """A throw-away version of the project: its root as runs see it, a folder they share, and how to run."""
+
+    root: Path
+    scratch: Path
+    run: Run
+
+
+def attempt(
+    project: Project,
+    command: str,
+    files: Sequence[str],
+    extra: Mapping[str, str],
+    elsewhere: Elsewhere | None = None,
+) -> Attempt:
+    seen, within, start = elsewhere or (project.root, None, run_alone)
     python = project_python(project.root, project.settings.python)
     seconds = project.settings.stated.get("test_timeout", DEFAULT_SECONDS)
     shell = [shutil.which("bash") or "/bin/sh", "-c", f"exec 2>&1\n{shell_line(command, python)}"]
     # The code under test can see the JUnit path, so our own reports lie elsewhere.
-    with _temporary("goldguard-tests-") as folder, _temporary("goldguard-junit-") as shown:
+    with _temporary("goldguard-tests-", within) as folder, _temporary("goldguard-junit-", within) as shown:
         scratch, root, junit = Path(folder), project.root.resolve(), Path(shown, "junit.xml")
-        request = {"root": str(root), "files": [str(root / file) for file in files]}
+        wanted = [str(seen.resolve() / file) for file in files]
+        request = {"root": str(seen.resolve()), "files": wanted, "exactly": bool(files and elsewhere)}
         (scratch / "request.json").write_text(json.dumps(request))
         env = suite_environment(root, python, extra, scratch)
         env.update(GOLDGUARD_JUNIT=str(junit), PWD=str(root))
         run = RunEnvironment(root, env, scratch)
-        for language in LANGUAGES:
+        # Those caches are among the user's files. What is changed elsewhere is newer than they are.
+        for language in () if elsewhere else LANGUAGES:
             language.clear_caches(run)
         fallbacks = (fallback for language in LANGUAGES for fallback in language.fallbacks(run, junit))
         while True:
             with received_reports(scratch) as reports, closing(RewriteWatch(junit)) as watch:
-                finished = run_alone(Launch(shell, root, env, Limits(seconds)))
+                finished = start(Launch(shell, root, env, Limits(seconds)))
                 is_rewritten = watch.saw_a_rewrite()
-            findings = Findings(project.root)
+            findings = Findings(seen)
             read_reports(reports, findings)
             fitting = (fallback for fallback in fallbacks if fallback.sign in finished.stdout)
             if findings.cases or (fallback := next(fitting, None)) is None:
@@ -83,8 +101,8 @@ def _appends(project: Project, command: str) -> bool:
     return any(">>" in word for word in Launcher(Disk(project.root), [command]).words)
 
 
-def _temporary(prefix: str) -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix=prefix, ignore_cleanup_errors=True)
+def _temporary(prefix: str, within: Path | None) -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix=prefix, dir=within, ignore_cleanup_errors=True)
 
 
 def _doubt(command: str, finished: Finished, findings: Findings, narrowed: bool, output: str) -> str | None:

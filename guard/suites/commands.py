@@ -2,11 +2,12 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 
 from goldguard.core.project import Project
 from goldguard.core.tree import code_files
 from goldguard.guard.languages.base import Suite
-from goldguard.guard.languages.registry import LANGUAGES
+from goldguard.guard.languages.registry import KNOWN_SUFFIXES, LANGUAGES
 from goldguard.guard.source.disk import Disk
 
 JUNIT = "{junit}"
@@ -18,8 +19,22 @@ def suite_commands(project: Project) -> list[str]:
     """The commands of the setting `test_cmd`, or else one for each suite that the project's files show."""
     if stated := [command for command in project.settings.test_cmds if command.strip()]:
         return stated
+    return _found(
+        project, [path for path in code_files(project.root) if _NOT_OURS.isdisjoint(path.split("/"))]
+    )
+
+
+def commands_for(project: Project, test_files: Sequence[str]) -> list[str]:
+    """The same commands, without those that can be told not to run any of the files."""
+    commands, own = suite_commands(project), _found(project, test_files)
+    is_known = all(path.endswith(KNOWN_SUFFIXES) for path in test_files)
+    return (
+        own if own and is_known and set(own) <= set(commands) and not project.settings.test_cmds else commands
+    )
+
+
+def _found(project: Project, files: Sequence[str]) -> list[str]:
     disk = Disk(project.root)
-    files = [path for path in code_files(project.root) if _NOT_OURS.isdisjoint(path.split("/"))]
     suites: list[Suite] = []
     for language in LANGUAGES:
         suites += language.find_suites(disk, [path for path in files if path.endswith(language.suffixes)])

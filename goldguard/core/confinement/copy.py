@@ -63,6 +63,7 @@ class Copy:
         write_version(self.top / name, self._cleared(name), content, modified)
 
     def remove(self, name: str) -> None:
+        self._edits.pop(name, None)
         self._listing.pop(str(self._cleared(name)), None)
 
     def reset(self) -> None:

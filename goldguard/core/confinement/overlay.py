@@ -26,11 +26,14 @@ class Overlay:
         """Write in place, so that a run under way sees it if the file was also written before it started."""
         path = self._edits / name
         path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_char_device():
+            path.unlink()
         write_version(self.top / name, path, content, modified)
 
     def remove(self, name: str) -> None:
         path = self._edits / name
         path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)
         # This is how an overlay marks a file as deleted.
         os.mknod(path, stat.S_IFCHR, 0)
 

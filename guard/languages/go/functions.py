@@ -6,7 +6,9 @@ from collections.abc import Iterator
 import tree_sitter_go
 from tree_sitter import Node
 
-from goldguard.guard.languages.base import Function
+from goldguard.guard.languages.base import DeclaredTest, Function
+from goldguard.guard.languages.go.syntax import tree
+from goldguard.guard.source.disk import Disk
 from goldguard.guard.source.trees import children, descendants, field_text, line_of, offsets_in, parse
 
 _FUNCTIONS = ("function_declaration", "method_declaration", "func_literal")
@@ -20,6 +22,14 @@ def functions(source: str) -> Iterator[Function]:
         if node.type in _FUNCTIONS and (body := node.child_by_field_name("body")) and children(body):
             start, end = offset(body.start_byte + 1), offset(body.end_byte - 1)
             yield Function(_name(node), line_of(node), node.end_point[0] + 1, start, end, _LEAVING)
+
+
+def does_nothing(disk: Disk, path: str, test: DeclaredTest) -> bool:
+    for node in children(tree(disk, path)):
+        if field_text(node, "name") == test.name:
+            lines = [line for lines in children(node.child_by_field_name("body")) for line in children(lines)]
+            return not lines or lines[0].type == "return_statement"
+    return False
 
 
 def _name(function: Node) -> str:

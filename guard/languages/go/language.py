@@ -16,6 +16,7 @@ from goldguard.guard.languages.base import (
     Language,
     LockedTests,
     RunEnvironment,
+    Statement,
     Suite,
 )
 from goldguard.guard.source.disk import Disk, ancestors, folders_above_with, folders_with, joined
@@ -103,6 +104,19 @@ class Go(Language):
 
     def raising(self, message: str) -> str:
         return f'panic("{message}");'
+
+    def printing(self, message: str) -> str:
+        return f'println("{message}");'
+
+    def statements(self, source: str, path: str) -> Iterable[Statement]:
+        from goldguard.guard.languages.go.statements import statements
+
+        return statements(source)
+
+    def does_nothing(self, disk: Disk, path: str, test: DeclaredTest) -> bool:
+        from goldguard.guard.languages.go.functions import does_nothing
+
+        return does_nothing(disk, path, test)
 
     def mutation_tool(self) -> "Tool":
         from goldguard.guard.languages.go.mutation import tool

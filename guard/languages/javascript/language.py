@@ -6,7 +6,15 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from goldguard.core import filetypes
-from goldguard.guard.languages.base import Addition, CiNeeds, DeclaredTest, Function, Language, LockedTests
+from goldguard.guard.languages.base import (
+    Addition,
+    CiNeeds,
+    DeclaredTest,
+    Function,
+    Language,
+    LockedTests,
+    Statement,
+)
 from goldguard.guard.languages.javascript import running
 from goldguard.guard.languages.javascript.imports import CONFIG, is_test_side, loaded_files
 from goldguard.guard.source.disk import Disk, folders_with
@@ -94,6 +102,20 @@ class JavaScript(Language):
         from goldguard.guard.languages.javascript.functions import ALWAYS
 
         return f'{ALWAYS} throw new Error("{message}");'
+
+    def printing(self, message: str) -> str:
+        # `eval` spares TypeScript the types of Node.js, and `_rawDebug` goes past every runner's capture.
+        return f"""eval('process._rawDebug("{message}")');"""
+
+    def statements(self, source: str, path: str) -> Iterable[Statement]:
+        from goldguard.guard.languages.javascript.statements import statements
+
+        return statements(source, path)
+
+    def does_nothing(self, disk: Disk, path: str, test: DeclaredTest) -> bool:
+        from goldguard.guard.languages.javascript.functions import does_nothing
+
+        return does_nothing(disk, path, test)
 
     def mutation_tool(self) -> "Tool":
         from goldguard.guard.languages.javascript.mutation import tool

@@ -3,9 +3,11 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
-from goldguard.guard.languages.base import Function
+from goldguard.guard.languages.base import DeclaredTest, Function
 from goldguard.guard.languages.python import syntax
+from goldguard.guard.source.disk import Disk, remembered
 
 # An import, and whatever pytest does outside a test, is part of loading the tests.
 _RAISE_UNLESS_LOADING = """import sys, traceback
@@ -60,6 +62,19 @@ def _function(source: Source, name: str, node: syntax.Function) -> Function:
     between = "; " if before.strip() else f"\n{before}"
     first_line = min(part.lineno for part in [node, *node.decorator_list])
     return Function(name, first_line, node.end_lineno or first_line, start, end, "return", ("", between, ""))
+
+
+def does_nothing(disk: Disk, path: str, test: DeclaredTest) -> bool:
+    if (node := _by_line(disk, path).get(test.line)) is None:
+        return False
+    first = next(filterfalse(syntax.is_filler, node.body), ast.Return())
+    return isinstance(first, ast.Return) and isinstance(first.value, ast.Constant | None)
+
+
+@remembered
+def _by_line(disk: Disk, path: str) -> dict[int, syntax.Function]:
+    nodes = ast.walk(module) if (module := syntax.tree(disk, path)) else ()
+    return {node.lineno: node for node in nodes if isinstance(node, syntax.Function)}
 
 
 def raising(message: str) -> str:

@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING
 
 from goldguard.core import filetypes, layout
 from goldguard.guard.languages.base import CiNeeds, Language
-from goldguard.guard.languages.python import declared, edits, functions, harness, imports, paths, running
+from goldguard.guard.languages.python import (
+    declared,
+    edits,
+    functions,
+    harness,
+    imports,
+    paths,
+    running,
+    statements,
+)
 from goldguard.guard.source.disk import Disk
 
 if TYPE_CHECKING:
@@ -42,7 +51,9 @@ class Python(Language):
     freeze_launched = staticmethod(harness.launched)
     freeze_harness = staticmethod(harness.pytest_harness)
     raising = staticmethod(functions.raising)
+    does_nothing = staticmethod(functions.does_nothing)
     functions = staticmethod(functions.functions)
+    statements = staticmethod(statements.statements)
 
     def declared_name(self, reported: str) -> str:
         return reported.partition("[")[0]

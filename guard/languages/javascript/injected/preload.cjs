@@ -52,6 +52,12 @@ function jestArguments(given, wanted) {
   ];
 }
 
+// `node --test` cannot be told to leave out files that its command names, so their processes end at once.
+function leaveUnlessWanted(main) {
+  const request = JSON.parse(fs.readFileSync(path.join(process.env.GOLDGUARD_RUN, "request.json"), "utf8"));
+  if (request.exactly && !request.files.includes(main)) process.exit(0);
+}
+
 // `node --test` runs each file in a child, where the code under test shares `assert` with the tests.
 function watchAssert() {
   const assert = require("assert");
@@ -72,6 +78,7 @@ function watchAssert() {
 if (process.env.GOLDGUARD_RUN && fs.existsSync(process.argv[1] || "")) {
   const main = fs.realpathSync(process.argv[1]);
   const runsTests = !process.argv.slice(2).some((word) => NO_RUN.test(word));
+  if (process.env.NODE_TEST_CONTEXT) leaveUnlessWanted(main);
   if (process.env.NODE_TEST_CONTEXT) watchAssert();
   else if (runsTests && VITEST.test(main)) adopt(vitestArguments);
   else if (runsTests && JEST.test(main)) adopt(jestArguments);
