@@ -6,7 +6,8 @@ from pathlib import Path
 
 from benchmarks.harness import cost_of, medians, report, scratch_project
 from goldguard.core.project import Project
-from goldguard.guard.lock.current_state import criterion_digests, criterion_texts, deciding_settings
+from goldguard.guard.lock.current_state import criterion_digests, criterion_texts
+from goldguard.guard.lock.deciding_settings import deciding_settings
 from goldguard.guard.lock.draft import Draft
 from goldguard.guard.lock.model import Check, Content, Lock
 

@@ -27,6 +27,7 @@ def measure_drift(
     fuzz: int | None = None,
     seeds: Sequence[int] = USUAL_SEEDS,
     recorded: Recorded | None = None,
+    with_deferred: bool = False,
 ) -> Drift:
     """Run every stage. With `keep`, the sandboxes of the vectors that did not pass stay.
 
@@ -36,7 +37,7 @@ def measure_drift(
         workspace = workspace.aside("partial")
     # If a stage refuses, an earlier PASS must not be left to speak for this run.
     workspace.discard(DRIFT, DRIFT_REPORT, COUNTEREXAMPLES)
-    extract(workspace, selection, jobs, fuzz=fuzz, seeds=seeds)
+    extract(workspace, selection, jobs, fuzz=fuzz, seeds=seeds, with_deferred=with_deferred)
     sandbox_up(workspace)
     recorded = recorded or Recorded()
     keep_in = Path(tempfile.mkdtemp(prefix="goldguard-kept-")).resolve() if keep else None

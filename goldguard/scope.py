@@ -28,12 +28,11 @@ def _has_vectors(feature: Feature, ledger: Ledger) -> bool:
     is_there = feature.spec.exists() or feature.vectors_file.exists()
     if not is_there or ledger.status(feature).is_retired:
         return False
-    return bool(ledger.oracle.vectors(feature)) or _generates(feature)
-
-
-def _generates(feature: Feature) -> bool:
     from goldguard.golden.model.goldens import has_golden
     from goldguard.golden.stages.extract import read_sources
 
-    targets = read_sources(feature).authored.targets.values()
-    return any(target.fuzz and has_golden(feature, target) for target in targets)
+    sources = read_sources(feature).due(feature)
+    targets = (
+        target for name, target in sources.authored.targets.items() if name not in sources.idle_targets
+    )
+    return bool(sources.vectors) or any(target.fuzz and has_golden(feature, target) for target in targets)

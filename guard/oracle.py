@@ -30,6 +30,7 @@ class Trial:
 
     outcome: Literal["passed", "failed", "skipped", "broken"]
     message: str = ""
+    lacks: str = ""  # What a broken check needs and no code can give it.
 
 
 class Sighting(NamedTuple):
@@ -61,5 +62,5 @@ class Oracle(Protocol):
     def vector_runs(self, feature: Feature, cleanup: ExitStack) -> VectorRuns:
         """The feature's vectors, ready to be run in a confined view until `cleanup` ends."""
 
-    def trials(self, feature: Feature, env: Mapping[str, str]) -> dict[str, Trial]:
-        """Run those vectors, with `env` laid over the environment."""
+    def trials(self, feature: Feature) -> dict[str, Trial]:
+        """Run those vectors on today's code, also those of deferred criteria."""

@@ -37,6 +37,7 @@ class VectorsHeader(_Stamped):
     sandboxed: int
     made_up: int
     drafts: int
+    deferred: int
     snapshots: list[str]
     dismissed: list[DismissedLiteral]
     selection: Fields | None

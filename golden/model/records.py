@@ -165,6 +165,8 @@ class StoredCriterion(TypedDict):
     line: int
     end_line: int
     text: str
+    story: str
+    struck: bool
 
 
 class DismissedLiteral(TypedDict):
@@ -183,6 +185,7 @@ class Drift(TypedDict):
     score: float
     counts: dict[Status, int]
     drafts: int
+    deferred: int
     model_written: list[str]
     dismissed: list[DismissedLiteral]
     partial: bool

@@ -23,6 +23,7 @@ def summary(drift: Drift) -> str:
     parts += [f"{number:,} {status}" for status, number in counts.items() if status != "PASS"]
     parts += [f"drift {_rounded(drift['score'])}"] if total else []
     parts += [f"{counted(drift['drafts'], 'draft')} not run"] if drift["drafts"] else []
+    parts += [f"{drift['deferred']:,} of deferred or struck criteria not run"] if drift["deferred"] else []
     parts += [f"{counted(len(drift['dismissed']), 'literal')} dismissed"] if drift["dismissed"] else []
     snapshots = sum("snapshot" in result for result in drift["vectors"])
     parts += [f"{counted(snapshots, 'expected value')} from a snapshot"] if snapshots else []

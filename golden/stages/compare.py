@@ -47,6 +47,7 @@ def compare(workspace: Workspace) -> Drift:
         "score": sum(result["drift"] for result in results) / len(results) if results else 1.0,
         "counts": dict(counts),
         "drafts": header["drafts"],
+        "deferred": header["deferred"],
         "model_written": model_written(workspace.feature, targets_in(header)),
         "dismissed": header["dismissed"],
         "partial": header["selection"] is not None,

@@ -20,6 +20,7 @@ from goldguard.golden.model.outputs import CRITERIA, VECTOR_LIST, VECTORS, Crite
 from goldguard.golden.model.records import DismissedLiteral, StoredCriterion, Vector, is_made_up, is_pure
 from goldguard.golden.model.targets import Target
 from goldguard.golden.results.report import vector_listing
+from goldguard.golden.stages.deferred import deferred_vectors
 from goldguard.golden.stages.snapshots import awaiting_snapshots
 from goldguard.golden.vectors.file import VectorFile, read_vector_file
 from goldguard.golden.vectors.literal import read_literals
@@ -49,12 +50,20 @@ class Sources:
     authored: VectorFile
     vectors: list[Vector]
     dismissed: list[DismissedLiteral]
+    idle_targets: frozenset[str] = frozenset()
 
     def unchecked_criteria(self) -> list[Criterion]:
         """Those that no vector or draft covers."""
         vectors = self.vectors + self.authored.drafts
         covered = {name.casefold() for vector in vectors for name in vector["covers"]}
         return [criterion for criterion in self.criteria if criterion.id.casefold() not in covered]
+
+    def due(self, feature: Feature) -> "Sources":
+        """These without the vectors of deferred criteria, and without the targets that have no others."""
+        deferred = deferred_vectors(feature, self.criteria, self.vectors)
+        vectors = [vector for vector in self.vectors if vector["id"] not in deferred]
+        idle = {vector["target"] for vector in self.vectors} - {vector["target"] for vector in vectors}
+        return dataclasses.replace(self, vectors=vectors, idle_targets=frozenset(idle))
 
     def target(self, name: str) -> Target:
         """The target that an option names."""
@@ -81,11 +90,19 @@ def extract(
     fuzz: int | None = None,
     seeds: Sequence[int] = USUAL_SEEDS,
     shard: Shard | None = None,
+    with_deferred: bool = False,
 ) -> VectorsHeader:
-    """Write the criteria and the vectors. Each seed adds a round of `fuzz` generated inputs a target."""
+    """Write the criteria and the vectors. Each seed adds a round of `fuzz` generated inputs a target.
+
+    The vectors of deferred criteria are left out, unless they are asked for.
+    """
     feature = workspace.feature
     inputs = workspace.hashes(feature.spec, feature.plan, feature.vectors_file, feature.project.settings_file)
-    sources = read_sources(feature)
+    sources = every = read_sources(feature)
+    if not (with_deferred or selection):
+        sources = every.due(feature)
+    deferred = len(every.vectors) - len(sources.vectors)
+    inputs |= workspace.hashes(feature.lock_file) if deferred else {}
     targets = _targets(feature, sources, selection)
     generated = {}
     for target in targets if _wants_generated(sources, selection) else ():
@@ -103,6 +120,7 @@ def extract(
         "sandboxed": sum(not is_pure(vector) for vector in vectors),
         "made_up": sum(map(is_made_up, vectors)),
         "drafts": len(sources.authored.drafts),
+        "deferred": deferred,
         "snapshots": [vector["id"] for vector in awaiting_snapshots(feature, sources.authored)],
         "dismissed": sources.dismissed,
         "selection": dataclasses.asdict(selection) if selection else None,
@@ -129,7 +147,7 @@ def _targets(feature: Feature, sources: Sources, selection: Selection) -> list[T
     wanted = set(selection.vector_ids)
     names = {vector["target"] for vector in sources.vectors if not wanted or vector["id"] in wanted}
     if _wants_generated(sources, selection):
-        names |= {target.name for target in known if has_golden(feature, target)}
+        names |= {target.name for target in known if has_golden(feature, target)} - sources.idle_targets
     targets = [target for target in known if target.name in names]
     if not selection.real_cmd:
         return targets

@@ -3,9 +3,8 @@
 It imports the oracle when called, because checking an untouched lock needs none of it.
 """
 
-import os
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 from goldguard.core.artifacts import Workspace, artifacts_folder
@@ -48,25 +47,13 @@ def vector_runs(feature: Feature, cleanup: ExitStack) -> VectorRuns:
     return ConfinedVectors(_proof_workspace(feature), cleanup)
 
 
-def trials(feature: Feature, env: Mapping[str, str]) -> dict[str, Trial]:
+def trials(feature: Feature) -> dict[str, Trial]:
     from goldguard.bridge.vector_runs import trial_of
     from goldguard.golden.drift import measure_drift
 
-    with _environment(env):
-        results = measure_drift(_proof_workspace(feature), fuzz=0)["vectors"]
-        return {result["id"]: trial_of(result, feature) for result in results}
+    results = measure_drift(_proof_workspace(feature), fuzz=0, with_deferred=True)["vectors"]
+    return {result["id"]: trial_of(result, feature) for result in results}
 
 
 def _proof_workspace(feature: Feature) -> Workspace:
     return Workspace(feature, artifacts_folder(feature.root) / feature.name / "proof")
-
-
-@contextmanager
-def _environment(env: Mapping[str, str]) -> Iterator[None]:
-    before = dict(os.environ)
-    os.environ.update(env)
-    try:
-        yield
-    finally:
-        os.environ.clear()
-        os.environ.update(before)

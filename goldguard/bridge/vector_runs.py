@@ -26,7 +26,7 @@ class ConfinedVectors:
 
     def __init__(self, workspace: Workspace, cleanup: ExitStack):
         self._feature = workspace.feature
-        self._targets = targets_in(extract(workspace, fuzz=0))
+        self._targets = targets_in(extract(workspace, fuzz=0, with_deferred=True))
         sandbox_up(workspace)
         run_golden(workspace)
         runs = zip(workspace.read_records(VECTORS), workspace.read_records(GOLDEN_RUNS), strict=True)
@@ -62,7 +62,7 @@ def trial_of(result: Result, feature: Feature) -> Trial:
     if actual == "exited with status 127" and re.search(r": [^/\s]+: (?:command )?not found", stderr):
         lacking = "a program that it runs is not installed"
     if lacking:
-        return Trial("broken", f"{lacking} ({error or actual})")
+        return Trial("broken", f"{lacking} ({error or actual})", lacking)
     failure = Failure(error or stderr.strip().rpartition("\n")[2], raised.partition(":")[0], trace=stderr)
     kind = kind_of(failure, actual if re.fullmatch(r"exited with status \d+", actual) else "no answer")
     place = Causes(feature.project).place_of(failure)

@@ -6,9 +6,11 @@ from goldguard.commands.features import project_ledger
 from goldguard.core.errors import InputError, suggestion
 from goldguard.core.light.phase import close_phase
 from goldguard.core.terminal import print_json, say
-from goldguard.guard.lock.amend import Request, Supersession, amend
+from goldguard.guard.lock.amend import amend
+from goldguard.guard.lock.amend_plan import Request, Supersession
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import SHORT
+from goldguard.guard.lock.report import who_accepts
 from goldguard.guard.repository.transaction import CommitOptions
 
 
@@ -35,7 +37,8 @@ def run_amend(
         reason = "superseded" if supersede else "renamed"
     if not reason:
         raise InputError("An amendment needs its reason.", "Add --reason TEXT; the reviewer reads it.")
-    locks = amend(Request(reason, renames, supersessions, commits), ledger)
+    feature = ledger.project.feature(of) if of and not supersede else None
+    locks = amend(Request(reason, renames, supersessions, commits, feature), ledger)
     close_phase(ledger.project.root)
     entries = {name: lock.history[-1] for name, lock in locks.items()}
     if as_json:
@@ -47,9 +50,8 @@ def run_amend(
             say(f"  Only a person can accept it: {why}", "yellow")
     for feature in {item.feature for item in supersessions if item.feature.goldens.is_dir()}:
         say(f"[!] If a golden of {feature.name} has the old behaviour, change it and amend again.", "yellow")
-    needs_person = any("needs_person" in entry for entry in entries.values())
-    who = "a person" if needs_person else "the reviewer or a person"
-    say(f"`verify` fails until {who} has accepted it. A person runs `goldguard approve --amendments`.")
+    waiting = [entry for entry in entries.values() if not entry.get("needs_nobody")]
+    say(who_accepts(waiting) if waiting else "It makes nothing easier to pass, so it needs no acceptance.")
 
 
 def _from_root(ledger: Ledger, name: str) -> str:

@@ -14,12 +14,12 @@ from goldguard.golden.authoring.pending import Offer, Pending
 from goldguard.golden.model.goldens import is_vacant
 from goldguard.golden.vectors.file import vector_ids
 from goldguard.golden.vectors.schema import VECTORS_SCHEMA
-from goldguard.guard.lock.amend import Request, amend
+from goldguard.guard.lock.amend import amend
+from goldguard.guard.lock.amend_plan import Request
 from goldguard.guard.lock.decisions import accept
 from goldguard.guard.lock.ledger import Ledger, LockStatus
+from goldguard.guard.lock.locked_versions import locked_text
 from goldguard.guard.lock.model import SHORT, Lock
-from goldguard.guard.repository.commits import literal, revisions
-from goldguard.guard.repository.filters import version_with
 from goldguard.guard.repository.undo import content_of, undo_write
 
 
@@ -42,7 +42,7 @@ def amend_with(pending: Pending, chosen: list[Offer], ledger: Ledger, reason: st
     saved = content_of(feature.vectors_file)
     try:
         write_atomic(feature.vectors_file, edited)
-        request = Request(f"{reason}: {names}", commits=ledger.commits)
+        request = Request(f"{reason}: {names}", commits=ledger.commits, must_be_read=True)
         [lock] = amend(request, _OneLock(ledger, feature)).values()
     except BaseException:
         with uninterrupted():
@@ -94,7 +94,7 @@ def _other_edits(pending: Pending, approved: set[str], lock: Lock) -> Iterator[s
     """How `vectors.yaml` differs from the locked one, but for these vectors and for drafts."""
     feature = pending.workspace.feature
     name = feature.project.relative(feature.vectors_file)
-    locked = _locked_text(feature, name, lock)
+    locked = locked_text(feature, name, lock.content)
     if locked is None:
         yield f"{name} was changed, and this clone does not have its locked version"
         return
@@ -116,12 +116,3 @@ def _other_edits(pending: Pending, approved: set[str], lock: Lock) -> Iterator[s
             yield f"the new vector {vector_id}, which is not approved"
         elif vector_id in old and old[vector_id] != new.get(vector_id):
             yield f"a change to the locked vector {vector_id}"
-
-
-def _locked_text(feature: Feature, name: str, lock: Lock) -> str | None:
-    """The file as it was locked, or None if history does not have it."""
-    if name not in lock.content.files:
-        return ""
-    history = revisions(feature.root, ["HEAD"], literal([name]))
-    found = version_with(feature.root, history, lock.content.files[name])
-    return found[1].decode("utf-8-sig").replace("\r\n", "\n") if found else None

@@ -35,11 +35,16 @@ def overall_result(
         note(f"{if_none}, so nothing was checked.", "red")
         return {"verdict": "FAIL", "features": {}}
     passed = sum(result["verdict"] == "PASS" for result in results.values())
-    verdict = "PASS" if passed == len(results) else "FAIL"
+    waiting = sum(result["verdict"] == "WAITING" for result in results.values())
+    in_part = sum(
+        result["verdict"] == "PASS" and result.get("complete") is False for result in results.values()
+    )
+    verdict = "PASS" if passed + waiting == len(results) else "FAIL"
     if left_out:
         (note if as_json else say)(f"Left out, since the changes cannot affect them: {', '.join(left_out)}")
     if not as_json:
-        say(f"\n{verdict}  {passed} of {counted(len(results), 'feature')} passed", "bold")
+        rest = f", {in_part} with deferrals" * bool(in_part) + f"; {waiting} waiting" * bool(waiting)
+        say(f"\n{verdict}  {passed} of {counted(len(results), 'feature')} passed{rest}", "bold")
     return {"verdict": verdict, "features": dict(results), "left_out": list(left_out)}
 
 

@@ -43,7 +43,8 @@ def run_review(
             since = read_base(base, ledger).fork_commit if base else None
             report = verdict_report(workspace.read(VERDICT))
             packet = review_packet(report, workspace, ledger, lock, since)
-            request_review(workspace, lock, [criterion["id"] for criterion in report.criteria], packet)
+            verdicts = {criterion["id"]: criterion["verdict"] for criterion in report.criteria}
+            request_review(workspace, lock, verdicts, packet)
             if hands_over:
                 return _hand_over(workspace, as_json)
             text = ask_reviewer(workspace)

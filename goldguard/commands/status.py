@@ -8,8 +8,9 @@ from goldguard.core.artifacts import workspace_for_reading
 from goldguard.core.project import Feature
 from goldguard.core.terminal import print_json, say
 from goldguard.guard.lock.ledger import Ledger
+from goldguard.report.model import verdict_report
 from goldguard.scope import known_features
-from goldguard.verdict.outputs import VERDICT
+from goldguard.verdict.outputs import VERDICT, Verdict
 
 
 class Status(NamedTuple):
@@ -42,11 +43,31 @@ def _phase(feature: Feature, ledger: Ledger) -> Status:
     if ledger.changes(status):
         return Status("lock broken", f"goldguard verify-lock {named}")
     if status.lock and status.lock.pending:
-        return Status("amendment waiting", f"/speckit-verify, or goldguard approve --amendments {named}")
+        return Status(
+            f"{status.lock.pending[-1]['kind']} waiting",
+            f"/speckit-verify, or goldguard approve --amendments {named}",
+        )
     verdict = workspace_for_reading(feature).read_if_fresh(VERDICT)
     if verdict and verdict["verdict"] == "PASS":
-        return Status("verified")
+        return Status("verified") if verdict["complete"] else _next_story(verdict, named)
+    if verdict and verdict["obstacle"]:
+        return Status("cannot start", f"goldguard verify {named}, once this is mended: {verdict['obstacle']}")
+    if verdict and verdict["verdict"] == "WAITING":
+        return Status("waiting", f"/speckit-implement, then goldguard verify {named}")
+    if verdict and verdict["other_gaps"].get("delivery"):
+        return Status("gaps", _lock_story(next(iter(verdict["other_gaps"]["delivery"])), named))
     return Status("gaps" if verdict else "locked", f"/speckit-implement, then goldguard verify {named}")
+
+
+def _next_story(verdict: Verdict, named: str) -> Status:
+    report = verdict_report(verdict)
+    story = next((criterion["story"] for criterion in report.deferred if criterion["story"]), "")
+    return Status(f"verified{report.extent}", _lock_story(story, named))
+
+
+def _lock_story(story: str, named: str) -> str:
+    command = f"/speckit-tests {story}".strip()
+    return f"{command}, or by hand goldguard work-list {named}" + (f" --story {story}" if story else "")
 
 
 def _phase_before_lock(feature: Feature, named: str) -> Status:

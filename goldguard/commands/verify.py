@@ -26,8 +26,9 @@ def run_verify(
     scope: FeatureOptions, changed: bool, options: Options, check_only: bool, as_json: bool
 ) -> None:
     features, ledger, constraints = scope.resolve(features_to_verify)
-    # An expected digest that does not hold concerns every lock.
-    chosen = choose(features, ledger, changed and not constraints.wrong_digest, scope.base, by_verify=True)
+    # An expected digest that does not hold concerns every lock, and so does --complete.
+    narrows = changed and not (constraints.wrong_digest or options.complete)
+    chosen = choose(features, ledger, narrows, scope.base, by_verify=True)
     suites, verdicts = SuiteCache(ledger), {}
     for feature in chosen.features:
         with open_workspace(feature) as workspace:
@@ -37,11 +38,16 @@ def run_verify(
                 print_report(verdict_report(verdict))
             if on_github_actions():
                 annotate(verdict_report(verdict, workspace.read_if_fresh(DRIFT)), feature.root)
-            if not check_only and feature.folder.is_dir():
+            if not check_only and feature.folder.is_dir() and verdict["verdict"] != "WAITING":
                 _write_into_specs(feature, verdict)
     if scope.every:
+        left_out = [ledger.status(feature).lock for feature in features if feature not in chosen.features]
         result = overall_result(verdicts, as_json, "No feature has a lock or vectors", chosen.left_out)
-        conclude(result, as_json)
+        is_complete = all(one["complete"] and one["verdict"] != "WAITING" for one in verdicts.values())
+        conclude(
+            result | {"complete": is_complete and not any(one and one.content.deferred for one in left_out)},
+            as_json,
+        )
     else:
         conclude(verdicts[features[0].name], as_json)
 

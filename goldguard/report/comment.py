@@ -6,21 +6,25 @@ from itertools import accumulate
 from goldguard.core import markdown
 from goldguard.core.terminal import clipped
 from goldguard.golden.results.report import failure_details
-from goldguard.report.model import UNVERIFIED, Report, objections, worst_first
+from goldguard.report.model import UNVERIFIED, WAITING, Report, objections, worst_first
+from goldguard.report.verification import story_table
 
 # GitHub takes 65,536 characters. Counting bytes, with some to spare, holds for any way of counting them.
 _ROOM = 60_000
 _MOST_ITEMS = 40
-_MARKS = {"PASS": "✅", "FAIL": "❌", "NOT_RUN": "➖", UNVERIFIED: "➖"}
+_MARKS = {"PASS": "✅", "FAIL": "❌", "NOT_RUN": "➖", UNVERIFIED: "➖", WAITING: "⏳"}
 _CUT = "The rest does not fit here. The HTML report has all of it."
 
 
 def comment_markdown(reports: Sequence[Report], verdict: str, left_out: Sequence[str] = ()) -> str:
     """Render the sections that matter most first, so that a long report loses the least when it is cut."""
     ordered = worst_first(reports)
-    sections = [f"## {_MARKS[verdict]} goldguard: {verdict}"]
+    sections = [f"## {_MARKS[verdict]} goldguard: {verdict}{reports[0].extent if len(reports) == 1 else ''}"]
     if len(reports) != 1:
-        rows = [[markdown.plain(report.feature), _status(report.verdict), report.tally] for report in ordered]
+        rows = [
+            [markdown.plain(report.feature), _status(report.verdict) + report.extent, report.tally]
+            for report in ordered
+        ]
         sections += _table(["Feature", "Verdict", "Criteria"], rows, 200) or ["No feature was checked."]
     sections += [section for report in ordered for section in _essentials(report, len(reports) == 1)]
     sections += _list("Not run", list(left_out))
@@ -31,15 +35,17 @@ def comment_markdown(reports: Sequence[Report], verdict: str, left_out: Sequence
 
 
 def _essentials(report: Report, is_alone: bool) -> Iterator[str]:
-    yield f"### {markdown.plain(report.feature)}: {report.verdict}"
+    yield f"### {markdown.plain(report.feature)}: {report.headline}"
     checks = report.checks.items()
-    if report.verdict == "PASS" and not is_alone:
+    if report.verdict in ("PASS", WAITING) and not is_alone:
         # A summary also names snapshots, model-written goldens and the isolation that held.
         yield _cell("; ".join(f"{name} {check.status}: {check.summary}" for name, check in checks), 700)
     else:
         yield f"{report.tally}, from `goldguard {report.command}`."
         rows = [[name, _status(check.status), _cell(check.summary, 400)] for name, check in checks]
         yield from _table(["Check", "Status", "Summary"], rows)
+    if report.stories and (is_alone or report.deferred):
+        yield story_table(report)
     yield from _list(report.lock_title, report.lock_changes)
     yield from _list("Waived", [f"{one['id']}: {one['evidence'][0]['id']}" for one in report.waived])
     gaps = [

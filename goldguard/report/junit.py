@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from goldguard.core.terminal import clipped, printable
-from goldguard.report.model import ONLY_DRIFT, UNVERIFIED, Report, evidence_line, objections
+from goldguard.report.model import ONLY_DRIFT, UNVERIFIED, WAITING, Report, evidence_line, objections
 from goldguard.verdict.criteria import is_gap
 
 _MOST_LINES = 200
-_TAGS = {"PASS": "", "OK": "", "NOT_RUN": "skipped", "WAIVED": "skipped", "UNCHECKED": "skipped"}
+_TAGS = {"PASS": "", "OK": ""} | dict.fromkeys(
+    ("NOT_RUN", "WAIVED", "DEFERRED", "UNCHECKED", WAITING), "skipped"
+)
 
 
 def junit_xml(reports: Sequence[Report]) -> str:
@@ -20,8 +22,11 @@ def junit_xml(reports: Sequence[Report]) -> str:
             lines = [check.summary, *check.problems, *(report.lock_changes if name == "lock" else [])]
             _case(suite, f"{report.feature}.checks", name, outcome, check.summary, lines)
         for criterion in report.criteria:
-            verdict, name = criterion["verdict"], f"{criterion['id']}: {clipped(criterion['text'], 120)}"
-            if is_gap(criterion):
+            verdict: str = criterion["verdict"]
+            name = f"{criterion['id']}: {clipped(criterion['text'], 120)}"
+            if is_gap(criterion) and report.verdict == WAITING:
+                verdict, outcome, lines = WAITING, "skipped", []
+            elif is_gap(criterion):
                 outcome, lines = "failure", objections(criterion)
             else:
                 outcome, lines = _TAGS[verdict], list(map(evidence_line, criterion["evidence"]))
@@ -29,7 +34,7 @@ def junit_xml(reports: Sequence[Report]) -> str:
             case.attrib |= {"file": _text(report.spec), "line": str(criterion["line"])}
         if report.verdict == UNVERIFIED:
             _case(suite, f"{report.feature}.checks", "verdict", "skipped", UNVERIFIED, [ONLY_DRIFT])
-        elif report.verdict != "PASS" and suite.find("*/failure") is None:
+        elif report.verdict == "FAIL" and suite.find("*/failure") is None:
             _case(suite, f"{report.feature}.checks", "verdict", "failure", report.tally, [])
     for group in [*suites, suites]:
         for attribute, tag in (("tests", "testcase"), ("failures", "failure"), ("skipped", "skipped")):

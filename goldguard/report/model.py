@@ -1,24 +1,27 @@
 """One feature's results, in the shape that every format renders."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import get_args
 
+from goldguard.core.terminal import counted
 from goldguard.golden.model.records import Drift, Result
 from goldguard.golden.results.report import failures_in, generation_lines
 from goldguard.guard.lock.report import entry_line
 from goldguard.guard.mutation.outcome import Finding, MutationResult
 from goldguard.guard.mutation.score import survivors_in
+from goldguard.report.stories import NO_STORY, Story, stories_in, tally_of
 from goldguard.verdict.checks.base import CheckResult
 from goldguard.verdict.checks.drift import drift_result
-from goldguard.verdict.criteria import CriterionResult, CriterionVerdict, Evidence, is_failing, is_gap, judged
+from goldguard.verdict.criteria import CriterionResult, Evidence, is_failing, is_gap, judged
 from goldguard.verdict.outputs import Verdict
 
 # A feature passes only by `verify`. This one's vectors pass.
 UNVERIFIED = "UNVERIFIED"
 ONLY_DRIFT = "Only the vectors were run. `goldguard verify` checks the lock and the tests too."
+WAITING = "WAITING"
+NOT_BEGUN = "its checks are red as they were at the lock, and no task is ticked"
 _PLAIN_ENTRY = {"kind", "date", "state", "link", "pending"}
 
 
@@ -38,6 +41,7 @@ class Report:
     lock_changes: list[str] = field(default_factory=list)
     mutation: MutationResult | None = None
     drift_report: str | None = None
+    obstacle: str = ""
 
     @property
     def gaps_first(self) -> list[CriterionResult]:
@@ -45,17 +49,42 @@ class Report:
 
     @property
     def gaps(self) -> list[CriterionResult]:
-        return list(filter(is_gap, self.gaps_first))
+        """The criteria to show as failures: none if the checks could not start, or are not begun."""
+        return [] if self.obstacle or self.verdict == WAITING else list(filter(is_gap, self.gaps_first))
 
     @property
     def waived(self) -> list[CriterionResult]:
         return [criterion for criterion in self.criteria if criterion["verdict"] == "WAIVED"]
 
     @property
+    def deferred(self) -> list[CriterionResult]:
+        return [criterion for criterion in self.criteria if criterion["verdict"] == "DEFERRED"]
+
+    @property
     def tally(self) -> str:
-        counts = Counter(criterion["verdict"] for criterion in self.criteria)
-        parts = [f"{counts[name]:,} {name}" for name in get_args(CriterionVerdict) if counts[name]]
-        return ", ".join(parts) or "the spec has no criteria"
+        return tally_of(self.criteria) or "the spec has no criteria"
+
+    @cached_property
+    def stories(self) -> list[Story]:
+        """The progress by story, where there is more than one story or something is deferred."""
+        stories = stories_in(self.criteria)
+        named = sum(story.name != NO_STORY for story in stories)
+        return stories if named > 1 or (named and self.deferred) else []
+
+    @property
+    def headline(self) -> str:
+        """The verdict, and what it is for, as in `PASS for US1; 14 criteria deferred`."""
+        return self.verdict + self.extent
+
+    @property
+    def extent(self) -> str:
+        if self.verdict != "PASS" or not self.deferred:
+            return ""
+        begun = [
+            story for story in self.stories if story.name != NO_STORY and story.verdict in ("OK", "PARTIAL")
+        ]
+        names = ", ".join(story.name if story.verdict == "OK" else f"part of {story.name}" for story in begun)
+        return f" for {names or 'a part'}; {counted(len(self.deferred), 'criterion', 'criteria')} deferred"
 
     @cached_property
     def survivors(self) -> list[Finding]:
@@ -93,6 +122,9 @@ def verdict_report(verdict: Verdict, drift: Drift | None = None) -> Report:
         name: CheckResult(status, verdict["summaries"][name], verdict["problems"][name])
         for name, status in verdict["checks"].items()
     }
+    if verdict["verdict"] == WAITING:
+        checks = {name: CheckResult(WAITING, NOT_BEGUN) if one.fails else one for name, one in checks.items()}
+        checks = {name: one for name, one in checks.items() if name in ("lock", "tests", "drift", "delivery")}
     return Report(
         verdict["feature"],
         verdict["spec"],
@@ -107,6 +139,7 @@ def verdict_report(verdict: Verdict, drift: Drift | None = None) -> Report:
         lock_changes=[entry_line(entry) for entry in history if base or entry.keys() - _PLAIN_ENTRY],
         mutation=verdict["mutation"],
         drift_report=verdict["drift_report"],
+        obstacle=verdict["obstacle"],
     )
 
 
@@ -117,6 +150,7 @@ def drift_report(drift: Drift) -> Report:
     for item in drift["criteria"]:
         evidence = result.evidence.get(item["id"], [])
         criterion = judged(item["id"], item["kind"], item["line"], item["text"], evidence)
+        criterion["story"] = item["story"]
         criteria.append(criterion if evidence else criterion | {"verdict": "UNCHECKED"})
     verdict = UNVERIFIED if drift["verdict"] == "PASS" else drift["verdict"]
     failures, notes = failures_in(drift), [ONLY_DRIFT, *_drift_notes(drift)]
@@ -127,7 +161,7 @@ def drift_report(drift: Drift) -> Report:
 
 def severity(verdict: str) -> int:
     """Return a key that sorts a feature's worst verdict first."""
-    return ["FAIL", UNVERIFIED, "PASS"].index(verdict)
+    return ["FAIL", UNVERIFIED, "PASS", WAITING].index(verdict)
 
 
 def worst_first(reports: Iterable[Report]) -> list[Report]:
@@ -144,10 +178,11 @@ def objections(gap: CriterionResult) -> list[str]:
     return list(map(evidence_line, filter(is_failing, gap["evidence"]))) or ["No test or vector checks it."]
 
 
-def _urgency(criterion: CriterionResult) -> tuple[bool, bool]:
+def _urgency(criterion: CriterionResult) -> tuple[bool, bool, bool]:
     """Return a key that sorts gaps first, and of those the ones that fail by their own checks."""
     failing = {item["kind"] for item in criterion["evidence"] if is_failing(item)}
-    return criterion["verdict"] in ("OK", "WAIVED"), failing == {"generated"}
+    verdict = criterion["verdict"]
+    return verdict == "DEFERRED", verdict in ("OK", "WAIVED"), failing == {"generated"}
 
 
 def _drift_notes(drift: Drift) -> list[str]:

@@ -6,12 +6,15 @@ from goldguard import templates
 from goldguard.core.artifacts import Workspace
 from goldguard.core.files import read_text
 from goldguard.core.markdown import code, fenced, plain
+from goldguard.core.project import Feature
 from goldguard.core.secrets import masked
+from goldguard.core.terminal import clipped
 from goldguard.guard.lock.decisions import amendment_diff
+from goldguard.guard.lock.documents import is_document
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import SHORT, Entry, Lock
 from goldguard.guard.lock.mutant_waivers import waivers_to_judge
-from goldguard.guard.lock.skeleton import skeleton_commit
+from goldguard.guard.lock.written_code import code_start
 from goldguard.guard.mutation.report import mutants_markdown
 from goldguard.guard.review.diff import code_diff
 from goldguard.guard.review.outputs import binding_of
@@ -19,13 +22,14 @@ from goldguard.guard.stages.run_tests import TESTS
 from goldguard.report.model import Report
 from goldguard.verdict.criteria import CriterionResult
 
+_ROOM_FOR_DOCUMENTS = 200_000
 _NO_DIFF = (
     "History no longer has the commit from before the code, so there is no diff. Read the project's files."
 )
 
 
 def review_packet(report: Report, workspace: Workspace, ledger: Ledger, lock: Lock, base: str | None) -> str:
-    """Render the packet. The code's diff starts at `base`, or else at the skeleton."""
+    """Render the packet. The code's diff starts at `base`, or else before the feature's code."""
     feature = workspace.feature
     instructions = (templates.FOLDER / "review-packet.md").read_text("utf-8").strip()
     binding = binding_of(workspace, lock)
@@ -33,17 +37,42 @@ def review_packet(report: Report, workspace: Workspace, ledger: Ledger, lock: Lo
         instructions.replace("{feature}", plain(feature.name)).replace("{packet}", binding),
         f"## The spec: {code(report.spec)}",
         fenced(read_text(feature.spec), "markdown"),
+        *_documents(feature, lock),
         "## Criteria",
-        *map(_criterion, report.criteria),
+        *(_criterion(criterion) for criterion in report.criteria if criterion["verdict"] != "DEFERRED"),
+        *_deferred(report),
         "## Amendments to judge",
         *([_amendment(workspace, entry, ledger) for entry in lock.pending] or ["There are none."]),
         *waivers_to_judge(workspace, lock),
         "## Mechanical results",
         *_results(workspace, report),
         "## The code",
-        *_code(workspace, base or skeleton_commit(feature, lock, ledger)),
+        *_code(workspace, base or code_start(feature, ledger)),
     ]
     return "\n\n".join(sections) + "\n"
+
+
+def _documents(feature: Feature, lock: Lock) -> Iterator[str]:
+    """The contracts, and what the criteria defer to, as far as there is room."""
+    room = _ROOM_FOR_DOCUMENTS
+    for name in (name for name in lock.content.files if is_document(feature, name)):
+        path = feature.root / name
+        data = path.read_bytes() if path.is_file() and path.stat().st_size <= room else b"\0"
+        yield f"## Part of the spec: {code(name)}"
+        if b"\0" in data:
+            yield "It is not shown here. Read the file."
+        else:
+            room -= len(data)
+            yield fenced(masked(data.decode("utf-8-sig", "replace")))
+
+
+def _deferred(report: Report) -> list[str]:
+    lines = [f"- {plain(one['id'])}: {plain(clipped(one['text'], 120))}" for one in report.deferred]
+    return (
+        ["## Deferred", "These are not delivered yet. Give them no verdict.", "\n".join(lines)]
+        if lines
+        else []
+    )
 
 
 def _criterion(criterion: CriterionResult) -> str:
@@ -55,6 +84,11 @@ def _criterion(criterion: CriterionResult) -> str:
 
 def _amendment(workspace: Workspace, entry: Entry, ledger: Ledger) -> str:
     diff = amendment_diff(workspace.feature, entry, ledger)
+    if entry["kind"] == "lock":
+        question = (
+            f"This is the lock itself: {entry['reason']}. Accept it only if no program could check those."
+        )
+        return "\n\n".join([f"### {entry['link'][:SHORT]}", question, fenced(diff)])
     facts = [f"Reason given: {entry.get('reason', '')}", *entry.get("changes", [])]
     shown = fenced(diff, "diff") if diff else "History does not hold its diff; read the files."
     return "\n\n".join([f"### {entry['link'][:SHORT]}", fenced("\n".join(facts)), shown])

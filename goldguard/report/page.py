@@ -14,7 +14,7 @@ from goldguard.report.model import Report, worst_first
 from goldguard.verdict.criteria import CriterionResult, is_failing
 
 _FOLDER = templates.FOLDER / "report"
-_FILTERS = ("MISSING", "PARTIAL", "UNCHECKED", "WAIVED", "OK")
+_FILTERS = ("MISSING", "PARTIAL", "UNCHECKED", "DEFERRED", "WAIVED", "OK")
 _COLUMNS = {
     "test": "Tests",
     "vector": "Vectors",

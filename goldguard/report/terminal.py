@@ -1,19 +1,21 @@
 """The report that `verify` prints."""
 
 from goldguard.core.terminal import clipped, say
-from goldguard.report.model import Report, evidence_line
-from goldguard.verdict.criteria import CriterionResult, is_failing
+from goldguard.report.model import NOT_BEGUN, WAITING, Report, evidence_line
+from goldguard.verdict.criteria import CriterionResult, is_failing, is_gap
 
 _COLOURS = {"PASS": "green", "OK": "green", "FAIL": "red", "MISSING": "red", "PARTIAL": "red"}
 _MOST_PROBLEMS = 8
+_BAR = 10
 
 
 def print_report(report: Report) -> None:
-    width = max((len(criterion["id"]) for criterion in report.criteria), default=0)
-    for criterion in report.gaps_first:
-        verdict, why = criterion["verdict"], clipped(_evidence_summary(criterion), 160)
-        say(f"{verdict:<8} {criterion['id']:<{width}}  {why}", _COLOURS.get(verdict, "yellow"))
-    say()
+    if report.verdict == WAITING:
+        say(f"{WAITING}  {report.feature}: {NOT_BEGUN}", "yellow")
+        return
+    # Each criterion would only repeat the one obstacle.
+    if not report.obstacle:
+        _print_criteria(report)
     for name, check in report.checks.items():
         say(f"{check.status:<8} {name:<9} {check.summary}", _COLOURS.get(check.status, "dim"))
         for problem in check.problems[:_MOST_PROBLEMS]:
@@ -30,7 +32,30 @@ def print_report(report: Report) -> None:
         say(f"\n`goldguard mutation --feature {report.feature}` shows the mutants that the checks miss.")
     for note in report.notes:
         say(f"[!] {note}", "yellow")
-    say(f"\n{report.verdict}  {report.feature}: {report.tally}", _COLOURS[report.verdict])
+    outcome = f"its checks cannot start: {clipped(report.obstacle, 300)}" if report.obstacle else report.tally
+    say(f"\n{report.headline}  {report.feature}: {outcome}", _COLOURS[report.verdict])
+
+
+def _print_criteria(report: Report) -> None:
+    """A line for each, but the deferred ones: their stories' lines and the check `delivery` sum those up."""
+    shown = [criterion for criterion in report.gaps_first if criterion["verdict"] != "DEFERRED"]
+    width = max((len(criterion["id"]) for criterion in shown), default=0)
+    for criterion in shown:
+        verdict, why = criterion["verdict"], clipped(_evidence_summary(criterion), 160)
+        say(f"{verdict:<8} {criterion['id']:<{width}}  {why}", _COLOURS.get(verdict, "yellow"))
+    say()
+    if report.stories:
+        _print_stories(report)
+
+
+def _print_stories(report: Report) -> None:
+    width = max(len(story.name) for story in report.stories)
+    for story in report.stories:
+        done = sum(criterion["verdict"] in ("OK", "WAIVED") for criterion in story.criteria)
+        bar = "#" * (_BAR * done // len(story.criteria))
+        colour = "green" if story.verdict == "OK" else "red" if any(map(is_gap, story.criteria)) else "yellow"
+        say(f"{story.name:<{max(width, 8)}} [{bar:.<{_BAR}}] {story.tally}", colour)
+    say()
 
 
 def _evidence_summary(criterion: CriterionResult) -> str:

@@ -10,9 +10,10 @@ from goldguard.verdict.criteria import CriterionResult
 def verification_markdown(report: Report) -> str:
     checks = [[name, check.status, plain(check.summary)] for name, check in report.checks.items()]
     sections = [
-        f"# Verification of {plain(report.feature)}: {report.verdict}",
+        f"# Verification of {plain(report.feature)}: {report.headline}",
         f"{report.tally}. Written by `goldguard verify`, which replaces this file.",
         table(["Check", "Status", "Summary"], checks),
+        *(["## Stories", story_table(report)] if report.stories else []),
         "## Criteria",
         table(["Criterion", "Verdict", "Text", "Evidence"], map(_cells, report.gaps_first)),
     ]
@@ -23,6 +24,10 @@ def verification_markdown(report: Report) -> str:
             sections += [f"## {plain(title)}", "\n".join(f"- {plain(item)}" for item in items)]
     sections += mutants_markdown(report.mutation) if report.mutation else []
     return "\n\n".join(sections) + "\n"
+
+
+def story_table(report: Report) -> str:
+    return table(["Story", "Criteria"], [[plain(story.name), story.tally] for story in report.stories])
 
 
 def _cells(criterion: CriterionResult) -> list[str]:

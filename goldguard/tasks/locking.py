@@ -4,13 +4,17 @@ from goldguard.tasks.command import command
 
 
 @command(
+    story="Lock only this user story, such as US1, and defer all else that has no check. May be repeated.",
     check="Only say whether the feature could be locked. Write nothing.",
     again="For a person: lock anew a feature whose lock is lost. Its checks may be green by now.",
 )
-def lock(feature: str, check: bool, again: bool, message: str, no_verify: bool, json: bool) -> None:
+def lock(
+    feature: str, story: list[str], check: bool, again: bool, message: str, no_verify: bool, json: bool
+) -> None:
     """Prove the feature's tests and vectors red, and commit them as locked.
 
-    Run it before the code exists, on a skeleton whose functions only raise.
+    Run it before the code exists, on a skeleton whose functions only raise. On a locked feature, it adds
+    the new checks, such as those of the next story.
 
     Example: goldguard lock --feature 001-cart
     """
@@ -18,7 +22,7 @@ def lock(feature: str, check: bool, again: bool, message: str, no_verify: bool, 
     from goldguard.commands.lock import run_lock
 
     with committing(message, no_verify, json) as commits:
-        run_lock(feature, check, again, json, commits)
+        run_lock(feature, check, again, json, commits, story)
 
 
 @command(
@@ -27,7 +31,7 @@ def lock(feature: str, check: bool, again: bool, message: str, no_verify: bool, 
     to="NEW, where `invoke` cannot give --rename two values.",
     supersede="A criterion whose behaviour another feature replaces. May be repeated.",
     by="The feature that replaces it.",
-    feature="The feature whose criterion is superseded, if several have that id.",
+    feature="The feature that gets the new tests, or whose criterion is superseded, if several have that id.",
 )
 def amend(
     reason: str,

@@ -36,12 +36,15 @@ def doctor(agent: list[str], json: bool) -> None:
     run_doctor(agent, json)
 
 
-@command(brief="Only the feature's state, documents and test commands.")
-def work_list(feature: str, brief: bool, json: bool) -> None:
+@command(
+    story="The work for this user story only, such as US2. May be repeated.",
+    brief="Only the feature's state, stories, documents and test commands.",
+)
+def work_list(feature: str, story: list[str], brief: bool, json: bool) -> None:
     """For the test-writer: the criteria that lack evidence, and how to write it.
 
     Example: goldguard work-list --feature 001-cart
     """
     from goldguard.commands.work_list import run_work_list
 
-    run_work_list(feature, brief, json)
+    run_work_list(feature, story, brief, json)

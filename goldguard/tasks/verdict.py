@@ -3,12 +3,17 @@
 from goldguard.tasks.command import command, job_count, score_minimum
 
 
-@command(check="Write nothing into specs/.", no_mutation="Leave out mutation testing.")
+@command(
+    check="Write nothing into specs/.",
+    complete="Fail if anything is deferred, or a feature is not begun, as before a release.",
+    no_mutation="Leave out mutation testing.",
+)
 def verify(
     feature: str,
     all: bool,
     changed: bool,
     check: bool,
+    complete: bool,
     base: str,
     expect_lock: str,
     no_mutation: bool,
@@ -26,7 +31,7 @@ def verify(
     from goldguard.commands.verify import run_verify
     from goldguard.verdict.checks.base import Options
 
-    options = Options(job_count(jobs), not no_mutation, score_minimum(min_score), all or changed)
+    options = Options(job_count(jobs), not no_mutation, score_minimum(min_score), all or changed, complete)
     run_verify(FeatureOptions(feature, all or changed, base, expect_lock), changed, options, check, json)
 
 

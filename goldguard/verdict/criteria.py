@@ -9,7 +9,7 @@ from goldguard.guard.lock.report import StoredChange
 from goldguard.guard.review.outputs import Review
 
 # UNCHECKED is for reports after `drift` alone, where a criterion without a vector may well have a test.
-CriterionVerdict = Literal["OK", "PARTIAL", "MISSING", "UNCHECKED", "WAIVED"]
+CriterionVerdict = Literal["OK", "PARTIAL", "MISSING", "UNCHECKED", "DEFERRED", "WAIVED"]
 
 UNTRUSTED = "passed, but not as it was locked"
 UNPROVEN = "passed, but proves nothing"
@@ -19,7 +19,7 @@ _REMOVED = "Locked, and no longer in the spec."
 class Evidence(TypedDict):
     """One thing that speaks for or against a criterion."""
 
-    kind: Literal["test", "vector", "generated", "waiver", "review"]
+    kind: Literal["test", "vector", "generated", "waiver", "deferral", "review"]
     id: str
     outcome: str
     detail: NotRequired[str]
@@ -36,6 +36,7 @@ class CriterionResult(TypedDict):
     kind: str
     line: int
     text: str
+    story: str
     verdict: CriterionVerdict
     evidence: list[Evidence]
 
@@ -65,16 +66,18 @@ def judge_criteria(
     results = []
     for criterion in criteria:
         found = [discounted(item, criterion.id) for part in evidence for item in part.get(criterion.id, [])]
-        waiver = [] if criterion.id in reworded else _waiver(criterion.id, content)
-        results.append(judged(criterion.id, criterion.kind, criterion.line, criterion.text, waiver or found))
+        exempt = [] if criterion.id in reworded else _exemption(criterion.id, content)
+        result = judged(criterion.id, criterion.kind, criterion.line, criterion.text, exempt or found)
+        results.append(result | {"story": criterion.story})
     present = {criterion.id for criterion in criteria}
     removed = [name for name in content.criteria if name not in present]
     return results + [judged(name, "removed", 0, _REMOVED, []) for name in removed]
 
 
 def judged(name: str, kind: str, line: int, text: str, evidence: list[Evidence]) -> CriterionResult:
-    verdict = _verdict(evidence)
-    return {"id": name, "kind": kind, "line": line, "text": text, "verdict": verdict, "evidence": evidence}
+    return CriterionResult(
+        id=name, kind=kind, line=line, text=text, story="", verdict=_verdict(evidence), evidence=evidence
+    )
 
 
 def reviewed(criteria: list[CriterionResult], review: Review) -> list[CriterionResult]:
@@ -82,6 +85,9 @@ def reviewed(criteria: list[CriterionResult], review: Review) -> list[CriterionR
     judgements = {item["id"]: item for item in review["criteria"]}
     results = []
     for criterion in criteria:
+        if criterion["verdict"] == "DEFERRED" or criterion["id"] not in judgements:
+            results.append(criterion)
+            continue
         item, verdict = judgements[criterion["id"]], criterion["verdict"]
         if item["verdict"] == "MISSING" or (item["verdict"] == "PARTIAL" and not is_gap(criterion)):
             verdict = item["verdict"]
@@ -96,7 +102,7 @@ def is_gap(criterion: CriterionResult) -> bool:
 
 
 def is_failing(item: Evidence) -> bool:
-    return item["outcome"] not in ("passed", "waived", "OK", "WAIVED")
+    return item["outcome"] not in ("passed", "waived", "deferred", "OK", "WAIVED")
 
 
 def proof_caveat(proof: str) -> str:
@@ -107,6 +113,8 @@ def proof_caveat(proof: str) -> str:
 def _verdict(evidence: list[Evidence]) -> CriterionVerdict:
     if any(item["kind"] == "waiver" for item in evidence):
         return "WAIVED"
+    if any(item["kind"] == "deferral" for item in evidence):
+        return "DEFERRED"
     passed = [item for item in evidence if item["outcome"] == "passed"]
     # Generated inputs can take a criterion down, but never carry one.
     if all(item["kind"] == "generated" for item in passed):
@@ -114,7 +122,9 @@ def _verdict(evidence: list[Evidence]) -> CriterionVerdict:
     return "OK" if len(passed) == len(evidence) else "PARTIAL"
 
 
-def _waiver(name: str, content: Content) -> list[Evidence]:
+def _exemption(name: str, content: Content) -> list[Evidence]:
+    if name in content.deferred:
+        return [Evidence(kind="deferral", id=content.deferred[name], outcome="deferred")]
     successor = content.superseded.get(name)
     reason = f"superseded by {successor['by']}" if successor else content.waived.get(name)
     return [] if reason is None else [Evidence(kind="waiver", id=reason, outcome="waived")]

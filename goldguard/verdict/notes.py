@@ -5,19 +5,18 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from goldguard.core.errors import InputError
-from goldguard.core.files import read_text
 from goldguard.core.filetypes import is_source
 from goldguard.core.project import Feature
 from goldguard.core.spec import find_unlisted, read_document
+from goldguard.core.task_list import read_tasks
 from goldguard.core.testpaths import is_test_path
 from goldguard.core.tree import code_files
 from goldguard.golden.model.records import Drift
 from goldguard.guard.acceptance.document import read_acceptance
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.lock.model import Content
-from goldguard.verdict.tasks_file import tasks_in
+from goldguard.guard.lock.task_files import ticked_without_change
 
-_NAMED_FILE = re.compile(r"(?<![\w./:@<{*~$-])((?:[\w.@-]+/)+[\w@-][\w.@-]*\.[A-Za-z]\w*)(?![\w/*>}])")
 _REMOVES = re.compile(r"(?i)\b(?:remov|delet|drop|renam|mov|supprim|elimin|entfern|lösch)|删除|削除|삭제")
 _ORACLE_PATH = (
     r"""(?<=["'/])(?:vectors\.yaml|(?:vectors|golden)\.jsonl)(?=["'])|specs\W[^:]{0,80}?["'/]golden\b"""
@@ -32,7 +31,12 @@ def notes_on(feature: Feature, content: Content) -> list[str]:
     found = list(_references_to_checks(feature, content))
     if len(found) > _MOST_REFERENCES:
         found[_MOST_REFERENCES:] = [f"{len(found) - _MOST_REFERENCES} more files refer to the checks."]
-    return [*_spec_notes(feature), *_ticked_without_file(feature), *found]
+    return [
+        *_spec_notes(feature),
+        *_ticked_without_file(feature),
+        *_ticked_unchanged(feature, content),
+        *found,
+    ]
 
 
 def discard_notes(drift: Drift | None) -> list[str]:
@@ -60,14 +64,20 @@ def _spec_notes(feature: Feature) -> Iterator[str]:
 
 
 def _ticked_without_file(feature: Feature) -> Iterator[str]:
-    tasks = tasks_in(read_text(feature.tasks)) if feature.tasks.is_file() else []
-    for task in tasks:
+    for task in read_tasks(feature):
         if not task.is_done or _REMOVES.search(task.text):
             continue
-        for name in _NAMED_FILE.findall(task.text):
+        # A bare name may be that of a file in any folder.
+        for name in (name for name in task.paths if "/" in name):
             if not any((base / name).exists() for base in (feature.root, feature.folder)):
                 place = f"{feature.project.relative(feature.tasks)}:{task.line}"
                 yield f"{place}: {task.id} is ticked, but {name} does not exist."
+
+
+def _ticked_unchanged(feature: Feature, content: Content) -> Iterator[str]:
+    for task, files in ticked_without_change(feature, content):
+        place, verb = f"{feature.project.relative(feature.tasks)}:{task.line}", "have" if files[1:] else "has"
+        yield f"{place}: {task.id} is ticked, but {', '.join(files)} {verb} not changed since the lock."
 
 
 def _names_of_checks(feature: Feature, content: Content) -> re.Pattern[str]:

@@ -13,7 +13,9 @@ class Verdict(TypedDict):
 
     feature: str
     spec: str
-    verdict: Literal["PASS", "FAIL"]
+    verdict: Literal["PASS", "FAIL", "WAITING"]
+    complete: bool  # Nothing is deferred.
+    obstacle: str  # What keeps locked checks from starting, if that lies outside the code.
     checks: dict[str, str]
     summaries: dict[str, str]
     problems: dict[str, list[str]]

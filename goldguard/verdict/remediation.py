@@ -1,7 +1,5 @@
 """The tasks that follow from a verdict, one for each gap."""
 
-import re
-
 from goldguard.core.markdown import code, plain
 from goldguard.core.terminal import clipped
 from goldguard.verdict.criteria import UNPROVEN, UNTRUSTED, CriterionResult, is_failing, is_gap
@@ -9,8 +7,11 @@ from goldguard.verdict.outputs import Verdict
 
 
 def tasks_for(verdict: Verdict) -> dict[str, str]:
-    """Return the tasks' texts by key. A feature that was never locked has no gaps yet, only a next step."""
-    if not verdict["lock"]["locked"]:
+    """Return the tasks' texts by key. A feature that was never locked has no gaps yet, only a next step.
+
+    Nor is there a task if the checks could not start: nobody knows what is missing then.
+    """
+    if not verdict["lock"]["locked"] or verdict["obstacle"]:
         return {}
     tasks, criteria = {}, verdict["criteria"]
     if changes := verdict["lock"]["changes"]:
@@ -33,8 +34,7 @@ def _criterion_task(criterion: CriterionResult) -> str | None:
     first = next((item for item in failing if item["outcome"] not in (UNTRUSTED, UNPROVEN)), None)
     if first is None or not is_gap(criterion):
         return None
-    story = re.match(r"US[1-9]\d*(?=/)", criterion["id"])
-    label = f"[{story[0]}] " if story else ""
+    label = f"[{criterion['story']}] " if criterion["story"] else ""
     wanted = f"{criterion['id']} ({criterion['verdict'].lower()}): {plain(clipped(criterion['text'], 160))}"
     detail = f": {code(clipped(first['detail'], 160))}" if first.get("detail") else ""
     return f"{label}Meet {wanted} - {first['kind']} {code(first['id'])} {first['outcome']}{detail}"

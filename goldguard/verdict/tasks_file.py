@@ -1,33 +1,16 @@
-"""Spec Kit's `tasks.md`: reading its tasks, and appending one for each gap."""
+"""Writing to Spec Kit's `tasks.md`: a task for each gap, ticked once the feature passes."""
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from goldguard.core.files import read_exact, write_atomic
+from goldguard.core.task_list import tasks_in
 
-_TASK = re.compile(r"\s*[-*+]\s+\[([ xX])\]\s+[*_]*(T\d+)[a-z]?\b(.*)")
 _NUMBER = re.compile(r"(?<![\w-])T(\d{3,6})(?!\d)")
 _PHASE = re.compile(r"^#{2,3} +\w+ +(\d+)\b", re.MULTILINE)
 _HEADING = re.compile(r"^#{1,6} .*", re.MULTILINE)
-_OUR_MARK = re.compile(r"\(goldguard: .*\)\s*$")
 _OUR_PHASE = "Verification gaps"
-
-
-@dataclass(frozen=True)
-class Task:
-    """One item of the list."""
-
-    line: int
-    id: str
-    is_done: bool
-    text: str
-
-
-def tasks_in(text: str) -> list[Task]:
-    matches = ((number, _TASK.match(line)) for number, line in enumerate(text.splitlines(), 1))
-    return [Task(line, found[2], found[1] != " ", found[3]) for line, found in matches if found]
 
 
 def append_tasks(path: Path, gaps: Mapping[str, str]) -> list[str]:
@@ -57,7 +40,7 @@ def ticked_too_soon(path: Path, gaps: Mapping[str, str]) -> list[str]:
 def tick_ours(path: Path) -> list[str]:
     """Tick our tasks once the feature has passed, since an agent would take up one that is left open."""
     saved = read_exact(path) if path.exists() else ""
-    ours = [task for task in tasks_in(saved) if not task.is_done and _OUR_MARK.search(task.text)]
+    ours = [task for task in tasks_in(saved) if not task.is_done and task.is_ours]
     if ours:
         lines = saved.splitlines(keepends=True)
         for task in ours:

@@ -8,10 +8,11 @@ import dataclasses
 from goldguard.golden.model.outputs import DRIFT
 from goldguard.golden.vectors.file import feature_settings
 from goldguard.guard.review.outputs import REVIEW
-from goldguard.verdict.checks import drift, lock, mutation, proof, review, tests
+from goldguard.verdict.checks import delivery, drift, lock, mutation, proof, review, tests
 from goldguard.verdict.checks.base import Check, Verification
 from goldguard.verdict.notes import discard_notes, notes_on
 from goldguard.verdict.outputs import VERDICT, Verdict
+from goldguard.verdict.waiting import is_still_red, was_begun
 
 # A later result replaces an earlier one of the same name. The code under test runs from `tests` on.
 CHECKS: list[tuple[str, Check]] = [
@@ -19,6 +20,7 @@ CHECKS: list[tuple[str, Check]] = [
     ("tests", tests.check),
     ("drift", drift.check),
     ("lock", lock.check_again),
+    ("delivery", delivery.check),
     ("proof", proof.check),
     ("mutation", mutation.check),
     ("review", review.check),
@@ -34,6 +36,7 @@ def verify(run: Verification) -> Verdict:
     _enforce_required(run)
     verdict = _verdict(run)
     own = [feature.spec, feature.plan, feature.vectors_file, feature.lock_file, feature.project.settings_file]
+    own += [feature.tasks] if run.content.deferred else []
     inputs = workspace.hashes(DRIFT, REVIEW, *own, *(feature.root / name for name in run.content.files))
     workspace.write(VERDICT, verdict, inputs | workspace.code_hashes())
     return verdict
@@ -47,6 +50,12 @@ def _enforce_required(run: Verification) -> None:
             run.results[name] = dataclasses.replace(run.results[name], problems=[problem])
 
 
+def _is_waiting(run: Verification) -> bool:
+    """True under `--all` for a feature that is locked and not begun. `--complete` allows none."""
+    may_wait = run.options.among_all and not run.options.complete and run.results["lock"].status == "PASS"
+    return may_wait and is_still_red(run.content, run.trials) and not was_begun(run.workspace.feature)
+
+
 def _verdict(run: Verification) -> Verdict:
     feature, results, found = run.workspace.feature, run.results, run.lock_check
     has_passed = run.meets_criteria() and not any(result.fails for result in results.values())
@@ -54,7 +63,9 @@ def _verdict(run: Verification) -> Verdict:
     return {
         "feature": feature.name,
         "spec": feature.project.relative(feature.spec),
-        "verdict": "PASS" if has_passed else "FAIL",
+        "verdict": "PASS" if has_passed else "WAITING" if _is_waiting(run) else "FAIL",
+        "complete": not run.content.deferred,
+        "obstacle": run.obstacle,
         "checks": {name: result.status for name, result in results.items()},
         "summaries": {name: result.summary for name, result in results.items()},
         "problems": {name: result.problems for name, result in results.items()},

@@ -9,7 +9,7 @@ from goldguard.core.files import read_exact
 from goldguard.core.light.reference import reference_in
 from goldguard.core.spec import parse_document
 from goldguard.guard.acceptance.document import PROOF, PROOF_END, PROOF_START
-from goldguard.guard.acceptance.sections import by_section
+from goldguard.guard.acceptance.sections import Section, by_section
 
 Edit = Callable[[str], str]
 _LAYOUT = re.compile(r"\s|\\|-{3,}")
@@ -45,12 +45,14 @@ def with_proof(table: str) -> Edit:
     return edit
 
 
-def with_amendment(path: Path, entry: str) -> Edit:
+def with_item(path: Path, wanted: Section, title: str, entry: str) -> Edit:
+    """Add an item to the section's list. A section that is not there is made, with this title."""
+
     def edit(text: str) -> str:
         sections = by_section(parse_document(text, path).blocks)
-        blocks = [block for section, block in sections if section == "amendments"]
+        blocks = [block for section, block in sections if section == wanted]
         if not blocks:
-            return f"{text}\n## Amendments\n\n- {entry}\n"
+            return f"{text}\n## {title}\n\n- {entry}\n"
         lines, last = text.split("\n"), blocks[-1]
         lines[last.end_line : last.end_line] = [f"- {entry}"] if last.kind == "list" else ["", f"- {entry}"]
         return "\n".join(lines)

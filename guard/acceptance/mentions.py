@@ -1,25 +1,36 @@
 """Finding criterion ids in table cells and test names: `FR-003`, `test_fr003_total`, `TestUS1_AC2`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 _PIECE = re.compile(r"[^\W\d_]+|\d+")
 # An id starts and ends at a word's edge, which in a name may be a change of case.
 _START = r"(?:(?<![A-Za-z0-9])|(?<=[a-z0-9])(?=[A-Z]))"
 _END = r"(?![0-9a-z]|\.[0-9])"
 _RANGE = re.compile(r"\s*(?:\.{2,3}|…|[–—~〜-]|to|through|à|a|al|bis)\s*", re.IGNORECASE)
-_ID_LIKE = re.compile(r"\b(?:[A-Z]{1,10}(?:-[A-Z]+)*-\d[\w.-]*(?<![.-])|US\d+/AC\d+)")
+_ID_LIKE = r"\b(?:[A-Z]{1,10}(?:-[A-Z]+)*-\d[\w.-]*(?<![.-])|US\d+/AC\d+)"
+_STORY_WORD = r"(?:user[ _-]?)?story|us"
 
 
 class Mentions:
-    """Finds one spec's criterion ids in text, however a name has to spell them."""
+    """Finds one spec's criterion ids in text, however a name has to spell them.
 
-    def __init__(self, ids: Iterable[str]):
-        self.ids = list(ids)
+    With `stories`, it finds their names too, as in `US2` or `User Story 2`.
+    """
+
+    def __init__(self, ids: Iterable[str], stories: Iterable[str] = ()):
+        stories = list(stories)
+        self.ids = [*stories, *ids]
         self._place = {name: at for at, name in enumerate(self.ids)}
         self._by_key = {_key(name): name for name in self.ids}
-        spellings = "|".join(_spelling(name) for name in sorted(self.ids, key=len, reverse=True))
+        spellings = "|".join(
+            rf"(?:{_STORY_WORD})[ -]?0*{re.escape(name[2:])}(?!\W?AC\W?\d)"
+            if name in stories
+            else _spelling(name)
+            for name in sorted(self.ids, key=len, reverse=True)
+        )
         self._pattern = re.compile(f"{_START}(?i:{spellings or '(?!)'}){_END}")
+        self._id_like = re.compile(_ID_LIKE + (r"|\bUS\d+\b" if stories else ""))
 
     def in_name(self, text: str) -> list[str]:
         return list(dict.fromkeys(self._named(found[0]) for found in self._pattern.finditer(text)))
@@ -38,12 +49,24 @@ class Mentions:
             end = found.end()
         return ids, text[end:]
 
+    def rewritten(self, text: str, change: Callable[[list[str]], list[str]], every: bool = False) -> str:
+        """The text with its first run of ids, or `every` run, replaced by what `change` makes of them."""
+        if not (first := self._pattern.search(text)):
+            return text
+        ids, rest = self.leading(text[first.start() :])
+        run = text[first.start() : len(text) - len(rest)] if change(ids) == ids else ", ".join(change(ids))
+        return text[: first.start()] + run + (self.rewritten(rest, change, every) if every else rest)
+
     def unknown(self, text: str) -> list[str]:
         """What looks like an id and is none of the spec's."""
-        return _ID_LIKE.findall(self._pattern.sub(" ", text))
+        return self._id_like.findall(self._pattern.sub(" ", text))
 
     def _named(self, spelled: str) -> str:
-        return spelled if spelled in self._place else self._by_key[_key(spelled)]
+        if spelled in self._place:
+            return spelled
+        return (
+            self._by_key.get(_key(spelled)) or self._by_key[_key(re.sub(f"(?i){_STORY_WORD}", "US", spelled))]
+        )
 
 
 def _key(name: str) -> tuple[str, ...]:

@@ -7,12 +7,17 @@ from typing import Literal
 from goldguard.core.spec import Block
 from goldguard.core.spec.blocks import plain
 
-Section = Literal["tests", "waivers", "conflicts", "ambiguities", "interfaces", "amendments", "mutants"]
+Section = Literal[
+    "tests", "waivers", "later", "conflicts", "ambiguities", "interfaces", "amendments", "mutants"
+]
 
 _TITLES: dict[Section, str] = {
     "mutants": r"(?:[eé]quivalent|waived) mutant|mutant\w* [eé]quivalent|äquivalente mutant",
     "waivers": r"not covered|uncovered|waive|non couvert|no cubiert|sin cobertura|não cobert|non copert"
     r"|nicht abgedeckt|未覆[盖蓋]|未涵蓋|対象外|未カバー|미포함|커버되지",
+    "later": r"^\W*(?:(?:for )?later|deferred|postponed|plus tard|reportée?s?|später|más tarde|aplazados?"
+    r"|mais tarde|adiados?|più tardi|rinviati|稍[后後]|延[期后後]|後で|後回し|나중에?|연기)"
+    r"(?: stories| criteria)?\W*(?:\(.*)?$",
     "amendments": r"amend|enmiend|emend|änderungen|修正|修[订訂]|개정",
     "interfaces": r"interfa[cz]|schnittstelle|接口|介面|インターフェ|인터페이스",
     "ambiguities": r"ambig|mehrdeutig|unklar|歧[义義]|曖昧|모호",

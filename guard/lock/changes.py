@@ -11,7 +11,7 @@ from goldguard.guard.dependencies.patterns import files_fitting
 from goldguard.guard.harness import Harness
 from goldguard.guard.lock import current_state
 from goldguard.guard.lock.deciding_settings import changed_settings
-from goldguard.guard.lock.model import Content
+from goldguard.guard.lock.model import STRUCK, Content
 from goldguard.guard.lock.report import APPEARED
 from goldguard.guard.oracle import Oracle
 from goldguard.guard.repository.digests import has_digest
@@ -20,12 +20,16 @@ from goldguard.guard.source.disk import Disk
 
 @dataclass(frozen=True)
 class Change:
-    """One difference. `subject` is the file, the criterion's or vector's id, or the setting's key."""
+    """One difference. `subject` is the file, the criterion's or vector's id, or the setting's key.
+
+    It `is_new` if the lock does not have the subject at all.
+    """
 
     kind: Literal["file", "criterion", "literal", "setting", "harness", "lock"]
     path: str
     subject: str
     description: str
+    is_new: bool = False
 
 
 def changes_since(feature: Feature, content: Content, harness: Harness, oracle: Oracle) -> list[Change]:
@@ -47,7 +51,10 @@ def _file_changes(feature: Feature, content: Content) -> list[Change]:
     states |= dict.fromkeys(sorted(added - current_state.unused_by_oracle(feature, added)), "was added")
     appeared = files_fitting(Disk(root), content.no_new_files) - content.files.keys() - added
     states |= dict.fromkeys(sorted(appeared), APPEARED)
-    return [Change("file", name, name, f"{name} {state}") for name, state in states.items()]
+    return [
+        Change("file", name, name, f"{name} {state}", name not in content.files)
+        for name, state in states.items()
+    ]
 
 
 def _spec_changes(feature: Feature, content: Content, oracle: Oracle) -> list[Change]:
@@ -56,22 +63,40 @@ def _spec_changes(feature: Feature, content: Content, oracle: Oracle) -> list[Ch
     spec = feature.project.relative(feature.spec)
     if not feature.spec.is_file():
         return [Change("criterion", spec, name, f"{name} is gone with {spec}") for name in content.criteria]
-    now = current_state.criterion_digests(current_state.criterion_texts(feature))
+    # Slow to load, and an untouched spec is never parsed.
+    from goldguard.core.spec import read_criteria
+    from goldguard.guard.lock.moves import followed
+
+    criteria = read_criteria(feature.spec)
+    content = followed(content, criteria)
+    then, now = content.criteria, current_state.criterion_digests({one.id: one.text for one in criteria})
+    restored = {one.id for one in criteria if content.waived.get(one.id) == STRUCK and not one.struck}
     changes = [
-        Change("criterion", spec, name, f"{name} {_state(name, content.criteria, now)} {spec}")
-        for name in content.criteria | now
-        if content.criteria.get(name) != now.get(name)
+        Change("criterion", spec, name, f"{name} {_state(name, then, now)} {spec}", name not in then)
+        for name in then | now
+        if then.get(name) != now.get(name) or name in restored
     ]
     try:
-        literals = {name for name, vector in oracle.vectors(feature).items() if vector.is_literal}
+        vectors = oracle.vectors(feature)
     except InputError as error:
         # Such as a vector that covers a deleted criterion.
         problem = f"the spec's examples cannot be read: {error.problem}"
         return changes or [Change("literal", spec, "", problem)]
     locked = {name for name, check in content.vectors.items() if check.get("literal")}
+    unchecked = content.deferred.keys() | {one.id for one in criteria if one.struck}
+
+    def waits(name: str, covers: list[str]) -> bool:
+        return f"vector:{name}" in content.set_aside or (bool(covers) and unchecked >= set(covers))
+
+    literals = {
+        name
+        for name, vector in vectors.items()
+        if vector.is_literal and (name in locked or not waits(name, vector.covers))
+    }
+    states = {name: _state(name, locked, literals) for name in sorted(locked ^ literals)}
     return changes + [
-        Change("literal", spec, name, f"the example {name} {_state(name, locked, literals)} the spec or plan")
-        for name in sorted(locked ^ literals)
+        Change("literal", spec, name, f"the example {name} {state} the spec or plan", name not in locked)
+        for name, state in states.items()
     ]
 
 

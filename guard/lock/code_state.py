@@ -20,12 +20,6 @@ def code_digest(feature: Feature, locked: Collection[str]) -> str:
     return digest_of({name: file_digest(top / name) for name in names if (top / name).is_file()})[:SHORT]
 
 
-def differs_from(commit: str, feature: Feature, locked: Collection[str]) -> bool:
-    top = _top(feature)
-    changed = git_paths(top, "diff", "--name-only", "--no-renames", "--ignore-submodules=none", commit, "--")
-    return bool(_code(feature, top, [*changed, *git_paths(top, *_UNTRACKED)], locked))
-
-
 def _top(feature: Feature) -> Path:
     """The top of the repository: a project in a subfolder may have its code among its neighbours."""
     return Path(layout.repository_top(str(feature.root.resolve())))

@@ -43,6 +43,8 @@ def amendment_diff(feature: Feature, entry: Entry, ledger: Ledger) -> str:
     status = ledger.status(feature)
     commit = ledger.histories[feature.folder].commit_that_added(entry["link"])
     document = feature.project.relative(feature.acceptance_file)
+    if entry["kind"] == "lock" and status.lock:
+        return "\n".join(f"{name} is waived: {why}" for name, why in status.lock.content.waived.items())
     paths = [name for name in entry.get("paths", []) if name != document]
     if feature.lock_file.exists() and commit:
         span = [f"{commit}^", commit]

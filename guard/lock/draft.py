@@ -12,8 +12,9 @@ from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.harness import Harness, is_harness_file
 from goldguard.guard.lock import current_state
 from goldguard.guard.lock.deciding_settings import deciding_settings
+from goldguard.guard.lock.deferrals import Claimed, Delivery
 from goldguard.guard.lock.links import Link, table_links
-from goldguard.guard.lock.model import Check, Content
+from goldguard.guard.lock.model import STRUCK, Check, Content
 from goldguard.guard.oracle import VectorInfo
 from goldguard.guard.repository.digests import digests_as_committed
 from goldguard.guard.suites import Case, declared_tests, is_test_path, support_files
@@ -29,6 +30,7 @@ class Draft:
     cases: dict[str, Case]
     already_green: dict[str, str] = field(default_factory=dict)  # By test id, or "vector:" and the vector's.
     unmatched: list[tuple[TableEntry, str]] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)  # The criteria that nothing checks.
     objections: list[str] = field(default_factory=list)
     uncommitted_harness: set[str] = field(default_factory=set)  # These are committed too.
     notes: list[str] = field(default_factory=list)
@@ -57,6 +59,8 @@ class LockInputs:
     files: Collection[str]
     not_ours: Collection[str] = ()
     is_from_reference: bool = False
+    struck: Collection[str] = ()
+    delivery: Delivery = field(default_factory=Delivery)
 
 
 def draft_lock(feature: Feature, inputs: LockInputs, previous: Content | None = None) -> Draft:
@@ -64,9 +68,10 @@ def draft_lock(feature: Feature, inputs: LockInputs, previous: Content | None = 
 
     A lock from a `Reference:` line is drafted anew on each check, so a change here changes its digest.
     """
-    superseded = previous.superseded if previous else {}
+    before = previous or Content()
+    superseded = before.superseded
     content = Content(
-        reference=previous.reference if previous else "",
+        reference=before.reference,
         criteria=current_state.criterion_digests(inputs.texts),
         superseded=superseded,
         settings=deciding_settings(feature, inputs.vectors.values()),
@@ -74,8 +79,10 @@ def draft_lock(feature: Feature, inputs: LockInputs, previous: Content | None = 
     links = table_links(inputs.acceptance, inputs.cases, inputs.vectors)
     files = {*inputs.files, *(case.file for case in inputs.cases if case.id in links.tests)}
     draft = Draft(feature, content, set(), {}, unmatched=links.unmatched)
-    _take_tests(draft, inputs, links.tests, files)
-    _take_vectors(draft, inputs, links.vectors)
+    _take_tests(draft, inputs, links.tests, files, before)
+    _take_vectors(draft, inputs, links.vectors, before)
+    if not inputs.is_from_reference:
+        files -= _set_aside(draft, inputs, before) - before.files.keys()
     present = {name for name in files if (feature.root / name).is_file()}
     present |= _adapters(feature, inputs)
     present |= support_files(feature.project, sorted(present), not inputs.is_from_reference)
@@ -105,30 +112,43 @@ def _golden_programs(feature: Feature, inputs: LockInputs) -> set[str]:
     return names and names.intersection(project_files(feature.root))
 
 
-def _take_tests(draft: Draft, inputs: LockInputs, links: dict[str, Link], files: set[str]) -> None:
+def _take_tests(
+    draft: Draft, inputs: LockInputs, links: dict[str, Link], files: set[str], before: Content
+) -> None:
     mentions, superseded = Mentions(inputs.texts), draft.content.superseded
+    released = {name for item in superseded.values() for name in item["tests"]}
     for case in sorted(inputs.cases, key=lambda case: case.id):
-        if case.file not in files or (case.id in inputs.not_ours and case.id not in links):
+        if case.file not in files or (
+            case.id not in links and (case.id in inputs.not_ours or case.id in released)
+        ):
             continue
         link = links.get(case.id) or Link()
-        named = list(dict.fromkeys([*link.criteria, *mentions.in_name(f"{case.name} {case.title}")]))
+        check = _linked(
+            link.criteria, mentions.in_name(f"{case.name} {case.title}"), before.tests.get(case.id), inputs
+        )
+        named = check["criteria"]
         if named and superseded.keys() >= set(named):
             superseded[named[0]]["tests"] = sorted({*superseded[named[0]]["tests"], case.id})
             continue
         criteria = [name for name in named if name not in superseded]
-        draft.content.tests[case.id] = Check(file=case.file, criteria=criteria, red=False, proof="")
+        draft.content.tests[case.id] = check | {"file": case.file, "criteria": criteria}
         draft.cases[case.id] = case
         if link.already_green:
             draft.already_green[case.id] = link.already_green
 
 
-def _take_vectors(draft: Draft, inputs: LockInputs, links: dict[str, Link]) -> None:
+def _take_vectors(draft: Draft, inputs: LockInputs, links: dict[str, Link], before: Content) -> None:
     for name, vector in inputs.vectors.items():
+        old = before.vectors.get(name)
+        if vector.covers and old is None and set(inputs.struck) >= set(vector.covers):
+            continue
         link = links.get(name) or Link()
-        named = dict.fromkeys(vector.covers + link.criteria)
+        # A literal example covers the criterion that it stands in, wherever that is today.
+        check = _linked([], vector.covers, None if vector.is_literal else old, inputs)
+        named = dict.fromkeys(check["criteria"] + link.criteria)
         criteria = [item for item in named if item not in draft.content.superseded]
-        draft.content.vectors[name] = Check(criteria=criteria, red=False, proof="", literal=vector.is_literal)
-        if vector.covers and not criteria:
+        draft.content.vectors[name] = check | {"criteria": criteria, "literal": vector.is_literal}
+        if vector.covers and not criteria and named:
             dismiss = f"add `{name}: {{dismiss: superseded}}` under `literals:` in"
             how = dismiss if vector.is_literal else "delete it from"
             draft.objections.append(f"The vector {name} checks only what is superseded: {how} vectors.yaml.")
@@ -136,16 +156,50 @@ def _take_vectors(draft: Draft, inputs: LockInputs, links: dict[str, Link]) -> N
             draft.already_green[f"vector:{name}"] = link.already_green
 
 
-def _check_coverage(draft: Draft, inputs: LockInputs) -> None:
+def _linked(by_table: list[str], by_itself: list[str], old: Check | None, inputs: LockInputs) -> Check:
+    """A check with its criteria. An id that it names `by_itself` still means the criterion that had it."""
+    stale = set(old.get("stale", []) if old else [])
+    # An id that the spec has lost is not found in a name, so it is stale as well.
+    is_behind = not stale.isdisjoint(by_itself) or not stale <= inputs.texts.keys()
+    kept = [name for name in old["criteria"] if name in inputs.texts] if old and is_behind else []
+    criteria = list(dict.fromkeys([*by_table, *kept, *(name for name in by_itself if name not in stale)]))
+    check = Check(criteria=criteria, red=False, proof="")
+    return check | {"stale": sorted(stale)} if is_behind else check
+
+
+def _set_aside(draft: Draft, inputs: LockInputs, before: Content) -> set[str]:
+    """Take out the checks of what is deferred. Returns the files that hold no other check of the feature."""
     content = draft.content
-    checks = [*content.tests.values(), *content.vectors.values()]
-    covered = {name for check in checks for name in check["criteria"]}
-    content.waived = {name: why for name, why in inputs.acceptance.waivers.items() if name not in covered}
-    settled = covered | content.waived.keys() | content.superseded.keys()
-    if gaps := [name for name in inputs.texts if name not in settled]:
+    checks = content.checks
+    claims = {name: Claimed(check["criteria"], check.get("literal", False)) for name, check in checks.items()}
+    asked = [name for name in inputs.texts if name not in inputs.struck]
+    decision = inputs.delivery.decide(asked, claims, inputs.acceptance, before)
+    content.deferred, content.set_aside = decision.deferred, sorted(decision.set_aside)
+    for name, check in checks.items():
+        check["criteria"] = [item for item in check["criteria"] if item not in content.deferred]
+        if name in decision.set_aside:
+            draft.cases.pop(name, None)
+            (content.tests if name in content.tests else content.vectors).pop(name.removeprefix("vector:"))
+    files = {checks[name].get("file", "") for name in decision.set_aside}
+    files -= {check["file"] for check in content.tests.values() if check["criteria"]}
+    for name in [
+        name for name, check in content.tests.items() if check["file"] in files - before.files.keys()
+    ]:
+        content.set_aside.append(name)
+        del content.tests[name], draft.cases[name]
+    return files
+
+
+def _check_coverage(draft: Draft, inputs: LockInputs) -> None:
+    content, covered = draft.content, draft.content.covered
+    waivers = dict.fromkeys(inputs.struck, STRUCK) | inputs.acceptance.waivers
+    content.waived = {name: why for name, why in waivers.items() if name not in covered}
+    settled = covered.union(content.waived, content.superseded, content.deferred)
+    draft.gaps = [name for name in inputs.texts if name not in settled]
+    if draft.gaps:
         draft.objections.append(
-            f"Nothing checks {', '.join(gaps)}. Link a test in acceptance-tests.md, "
-            'add a vector that covers it, or give the reason under "Not covered".'
+            f"Nothing checks {', '.join(draft.gaps)}. Link a test in acceptance-tests.md, or add a vector "
+            'that covers it. Or list it under "Later", or with the reason under "Not covered".'
         )
 
 
@@ -153,7 +207,9 @@ def disabled_tests(draft: Draft, left_alone: Collection[str] = ()) -> list[str]:
     """Objections to skip, todo and only. `left_alone` are the ids of tests that are none of this lock's."""
     skipped = [case for case in draft.cases.values() if case.outcome == "skipped"]
     objections = [f"{case.id} is disabled ({case.message or 'skipped'})." for case in skipped]
-    spared = {bare_name(name) for name in [*left_alone, *(case.id for case in skipped)]}
+    spared = {
+        bare_name(name) for name in [*left_alone, *draft.content.set_aside, *(case.id for case in skipped)]
+    }
     for file in draft.test_files:
         objections += [
             f"{file}:{declared.line}: {declared.name} is disabled ({declared.disabled})."

@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from goldguard.core.files import read_text
 from goldguard.core.ignored import ignored_by_git, looks_left_over
 from goldguard.core.project import Feature, Project
+from goldguard.core.spec import Criterion
 from goldguard.core.tree import project_files
 from goldguard.guard.dependencies.expectations import Expectations
 from goldguard.guard.dependencies.golden_imports import golden_needs
@@ -17,6 +18,7 @@ from goldguard.guard.dependencies.snapshots import missing_snapshots
 from goldguard.guard.harness import Harness, is_harness_file
 from goldguard.guard.lock.current_state import oracle_files, unused_by_oracle
 from goldguard.guard.lock.data_files import find_data
+from goldguard.guard.lock.documents import feature_documents
 from goldguard.guard.lock.draft import Draft
 from goldguard.guard.oracle import VectorInfo
 from goldguard.guard.source.disk import Disk
@@ -38,6 +40,7 @@ class RunFacts:
     uncommitted: Collection[str]
     started: int
     before: Collection[str] = ()
+    criteria: Sequence[Criterion] = ()
 
 
 def production_files(feature: Feature) -> list[str]:
@@ -69,6 +72,10 @@ def complete_files(draft: Draft, facts: RunFacts) -> None:
     patterns = data.patterns | goldens.patterns
     draft.files -= data.outputs - own - before
     draft.files |= data.inputs | goldens.files | files_fitting(disk, patterns)
+    documents = feature_documents(
+        feature, (one for one in facts.criteria if one.id not in draft.content.deferred)
+    )
+    draft.files.update(documents)
     draft.files -= {name for name in draft.files - own if fits(name, stated)}
     if kept_empty := sorted(name for name in patterns - draft.files if not fits(name, stated)):
         draft.content.no_new_files = kept_empty + [f"!{name}" for name in stated]
@@ -80,7 +87,7 @@ def complete_files(draft: Draft, facts: RunFacts) -> None:
     ]
     around = (name for name in harness if is_test_side(project, name) and "node_modules" not in name)
     draft.objections += _ignored(feature, {*draft.files, *around})
-    draft.notes += _notes(draft, own, before, data, kept_empty)
+    draft.notes += _notes(draft, own.union(documents), before, data, kept_empty)
     draft.notes += missing_snapshots(disk, tests, draft.files)
 
 

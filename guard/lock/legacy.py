@@ -14,7 +14,7 @@ from goldguard.guard.harness import Harness
 from goldguard.guard.lock.current_state import criterion_texts, source_digests
 from goldguard.guard.lock.draft import LockInputs, draft_lock
 from goldguard.guard.lock.model import Content, Lock
-from goldguard.guard.lock.proof import UNPROVED, named_checks
+from goldguard.guard.lock.proof import UNPROVED
 from goldguard.guard.oracle import Oracle
 from goldguard.guard.repository.checkout import project_copy
 from goldguard.guard.repository.commits import commit_named, literal, paths_of_commit, read_at, revisions
@@ -65,7 +65,7 @@ def _content_at(feature: Feature, commit: str, files: set[str], oracle: Oracle) 
     for row, name in draft.unmatched:
         check = content.tests.setdefault(name, {"file": "", "criteria": [], "red": False, "proof": ""})
         check["criteria"] += row.criteria
-    for name, check in named_checks(content):
+    for name, check in content.checks.items():
         check["proof"] = UNPROVED
         if name in content.tests:
             check["declared"] = True

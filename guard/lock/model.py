@@ -9,14 +9,18 @@ from typing import Any, Literal, NotRequired, TypedDict
 from goldguard.core.errors import InputError
 from goldguard.core.values import digest_of
 
-FORMAT = 2
+FORMAT = 3
 SHORT = 12
+STRUCK = "it is struck through in the spec"
+_SINCE_FORMAT = {"no_new_files": 2} | dict.fromkeys(
+    ("deferred", "set_aside", "failing", "other_locks", "task_files", "needs_nobody", "waits"), 3
+)
 
 Kind = Literal["lock", "amendment", "acceptance", "retirement"]
 
 
 class Check(TypedDict):
-    """A locked test or vector. `red` says that it was seen to fail before the code existed."""
+    """A locked test or vector. `red` says that it was seen to fail without the feature's code."""
 
     criteria: list[str]
     red: bool
@@ -25,6 +29,8 @@ class Check(TypedDict):
     literal: NotRequired[bool]
     declared: NotRequired[bool]  # Named from the source and not from a run, so it may be several cases.
     code: NotRequired[str]  # The digest of the code on which it was red, which outlasts a squash merge.
+    added: NotRequired[int]  # The place in the history of the entry that added it, unless that is the first.
+    stale: NotRequired[list[str]]  # Ids in its name or `covers` whose criteria have moved on.
 
 
 class Superseded(TypedDict):
@@ -45,6 +51,8 @@ class Entry(TypedDict):
     changes: NotRequired[list[str]]
     paths: NotRequired[list[str]]
     needs_person: NotRequired[list[str]]
+    needs_nobody: NotRequired[bool]  # Of an amendment that only adds checks, or changes layout.
+    waits: NotRequired[bool]  # Of a lock that has to be accepted. `reason` says why.
     accepts: NotRequired[list[str]]
     by: NotRequired[Literal["person", "reviewer", "reference"]]  # Of a lock: a new start, or speckit-guard's.
     replaces: NotRequired[list[str]]  # Committed versions that are not in this chain, as after a merge.
@@ -55,7 +63,10 @@ class Content:
     """What a lock holds, with paths from the project root.
 
     `sources` only spares reading a spec and plan that have not changed. `no_new_files` are patterns
-    of paths where a file that is not in `files` could change a result.
+    of paths where a file that is not in `files` could change a result. `set_aside` are the checks
+    of deferred criteria, written and not locked yet. `failing` are the other tests, files and suites that
+    failed already, and `other_locks` has the length that each other lock's history had then, by its `origin`.
+    `task_files` has a digest of the files of each task that was open.
     """
 
     reference: str = ""
@@ -70,11 +81,28 @@ class Content:
     harness: dict[str, dict[str, str]] = field(default_factory=dict)
     retired: dict[str, str] | None = None
     no_new_files: list[str] = field(default_factory=list)
+    deferred: dict[str, str] = field(default_factory=dict)
+    set_aside: list[str] = field(default_factory=list)
+    failing: dict[str, str] = field(default_factory=dict)
+    other_locks: dict[str, int] | None = None
+    task_files: dict[str, str] = field(default_factory=dict)
 
     @property
     def stored(self) -> dict[str, object]:
-        """The fields to write. Empty ones that format 1 lacks are left out, so old digests hold."""
-        return {key: value for key, value in vars(self).items() if value or key != "no_new_files"}
+        """The fields to write. Unused ones that format 1 lacks are left out, so old digests hold."""
+        is_used = {key: bool(value) for key, value in vars(self).items()}
+        is_used["other_locks"] = self.other_locks is not None
+        return {key: value for key, value in vars(self).items() if is_used[key] or key not in _SINCE_FORMAT}
+
+    @property
+    def checks(self) -> dict[str, Check]:
+        """The tests by their ids, and the vectors as "vector:" and theirs."""
+        return self.tests | {f"vector:{name}": check for name, check in self.vectors.items()}
+
+    @property
+    def covered(self) -> set[str]:
+        """The criteria that have a check."""
+        return {name for check in self.checks.values() for name in check["criteria"]}
 
     @property
     def state(self) -> str:
@@ -94,19 +122,24 @@ class Lock:
         return self.history[-1]["link"] if self.history else ""
 
     @property
+    def origin(self) -> str:
+        """The name that the lock keeps through all its versions, also when its feature is renamed."""
+        return self.history[0]["link"][:SHORT]
+
+    @property
     def lineage(self) -> set[str]:
         """Every version that this one follows from or stands in for."""
         return {link for entry in self.history for link in [entry["link"], *entry.get("replaces", [])]}
 
     @property
     def pending(self) -> list[Entry]:
-        """The amendments that nobody with the right to has accepted."""
+        """The amendments and locks that nobody with the right to has accepted."""
         waiting: dict[str, Entry] = {}
         for entry in self.history:
-            if entry["kind"] == "amendment":
-                waiting[entry["link"]] = entry
-            elif entry["kind"] != "acceptance":
+            if entry["kind"] in ("lock", "retirement"):
                 waiting.clear()
+            if entry.get("waits") or (entry["kind"] == "amendment" and not entry.get("needs_nobody")):
+                waiting[entry["link"]] = entry
             for link in entry.get("accepts", []):
                 if link in waiting and (entry.get("by") == "person" or not waiting[link].get("needs_person")):
                     del waiting[link]
@@ -127,7 +160,8 @@ class Lock:
         return Lock(content, [*self.history, entry | {"link": digest_of([self.digest, entry])}])
 
     def to_text(self) -> str:
-        version = FORMAT if self.content.no_new_files else 1
+        keys = {*self.content.stored, *(key for entry in self.history for key in entry)}
+        version = max(_SINCE_FORMAT.get(key, 1) for key in keys)
         document = {"format": version, **self.content.stored, "history": self.history}
         return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 

@@ -4,12 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 from goldguard.core import layout
 from goldguard.core.files import read_text
 from goldguard.core.git import git_text
 from goldguard.core.light.disk import NOT_SOURCE
 from goldguard.core.project import Feature, Project
+from goldguard.core.task_list import read_tasks
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.harness import is_harness_file
 from goldguard.guard.lock.current_state import criterion_texts
@@ -25,6 +28,15 @@ class Claim:
 
     files: set[str]
     older: set[str]
+
+
+class Ties(NamedTuple):
+    """What ties a file to a feature, strongest first. The last is only a hint: a word of their names."""
+
+    in_table: bool
+    names_feature: bool
+    in_plans: bool
+    is_alike: bool
 
 
 def uncommitted_tests(project: Project) -> set[str]:
@@ -47,7 +59,7 @@ def claim_tests(
     With `again` the code exists, so none need be red.
     """
     mentions = Mentions(criterion_texts(feature))
-    older = there_before(feature, "HEAD", written, cases)
+    older = there_before(feature.root, "HEAD", written, cases)
     files: set[str] = set()
     committed: dict[str, set[str]] = defaultdict(set)
     for case in cases:
@@ -57,6 +69,14 @@ def claim_tests(
             files.add(case.file)
         elif named and (case.is_red or again):
             committed[case.file].update(named)
+    # The tests of two features may be written before either is locked.
+    unstarted = (
+        [rival for rival in rivals if not any(task.is_done for task in read_tasks(rival))] if files else []
+    )
+    theirs = {
+        file for file in files if any(ties_of(rival, file) > ties_of(feature, file) for rival in unstarted)
+    }
+    files -= theirs if theirs != files else set()
     red = [(case.file, mentions.in_name(f"{case.name} {case.title}")) for case in cases if case.is_red]
     for file, named_there in committed.items():
         is_alone = all(other == file or named_there.isdisjoint(named) for other, named in red)
@@ -66,10 +86,10 @@ def claim_tests(
     return Claim(files, older)
 
 
-def there_before(feature: Feature, commit: str, files: Collection[str], cases: Sequence[Case]) -> set[str]:
+def there_before(root: Path, commit: str, files: Collection[str], cases: Sequence[Case]) -> set[str]:
     """The green and skipped tests that these files had in the commit. Their ids may be another feature's."""
     names = sorted(name for name in files if not is_harness_file(name))
-    committed = dict(zip(names, read_at(feature.root, commit, names), strict=True))
+    committed = dict(zip(names, read_at(root, commit, names), strict=True))
     words = ((case, re.escape(bare_name(case.id).encode())) for case in cases if not case.is_red)
     return {c.id for c, word in words if re.search(rb"(?<!\w)%s(?!\w)" % word, committed.get(c.file) or b"")}
 
@@ -83,18 +103,23 @@ def _wins(feature: Feature, rival: Feature, file: str, named: set[str], is_alone
 
 
 def _ties(feature: Feature, file: str) -> tuple[bool, ...]:
-    """What ties the file to the feature, strongest first. The first three name it; the rest are hints."""
+    """The ties of a committed file. A spec that is older than the test is a better hint than a name."""
+    pathspec = literal([file] if Disk(feature.root).is_file(file) else ["."])
+    commit = git_text(feature.root, "rev-list", "-1", "HEAD", "--", *pathspec)
+    is_older = read_at(feature.root, commit or "HEAD", [feature.project.relative(feature.spec)]) != [None]
+    *stated, is_alike = ties_of(feature, file)
+    return (*stated, is_older, is_alike)
+
+
+def ties_of(feature: Feature, file: str) -> Ties:
     table, *plans = (
         read_text(path) if path.is_file() else ""
         for path in (feature.acceptance_file, feature.tasks, feature.plan)
     )
-    pathspec = literal([file] if Disk(feature.root).is_file(file) else ["."])
-    commit = git_text(feature.root, "rev-list", "-1", "HEAD", "--", *pathspec)
-    words = {word.casefold() for word in re.findall(r"[A-Z]?[a-z]+|\d+", file)}
-    return (
+    words = {word.casefold() for word in re.findall(r"[A-Z]?[a-z]+|\d+", file)} - {"test", "tests", "spec"}
+    return Ties(
         file in table,
         feature.folder.name in f"{file} {Disk(feature.root).text(file)}",
         any(file in plan for plan in plans),
-        read_at(feature.root, commit or "HEAD", [feature.project.relative(feature.spec)]) != [None],
         not words.isdisjoint(feature.folder.name.casefold().split("-")),
     )

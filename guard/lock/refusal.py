@@ -19,6 +19,18 @@ class Refused(CheckFailed):
         self.objections = list(objections)
 
 
+def changes_to_others(feature: Feature, written: Collection[str], ledger: Ledger) -> list[str]:
+    """Objections to test files that `lock` would commit against another feature's lock."""
+    return [
+        f"{change.description}, against the lock of {other.feature.name}. "
+        "Run `goldguard amend` or `goldguard restore`."
+        for other in ledger.in_force()
+        if other.feature != feature
+        for change in ledger.changes(other)
+        if change.path in written or not other.feature.spec.exists()
+    ]
+
+
 def require_intact(features: Collection[Feature], before: Ledger) -> None:
     if found := before.differences_now(features):
         raise Refused(

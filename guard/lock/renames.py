@@ -37,6 +37,8 @@ def renamed_content(content: Content, renames: Sequence[Rename]) -> Content:
         files={renamed(name, renames): digest for name, digest in content.files.items()},
         tests={name: moved(name, check) for name, check in tests.items()},
         vectors=vectors,
+        set_aside=[renamed(name, renames) for name in content.set_aside],
+        failing={renamed(name, renames): why for name, why in content.failing.items()},
         harness={renamed(name, renames): parts for name, parts in content.harness.items()},
     )
 

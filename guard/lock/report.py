@@ -1,5 +1,7 @@
 """The result of a lock check: its type, and its wording for the terminal and the reports."""
 
+from collections import Counter
+from collections.abc import Collection
 from typing import TypedDict
 
 from goldguard.core.terminal import counted
@@ -62,7 +64,8 @@ def lock_summary(check: LockCheck) -> str:
         return "not locked"
     if check["changes"]:
         return counted(len(check["changes"]), "change") + " against the lock"
-    waiting = f"; {counted(len(check['pending']), 'amendment')} not accepted yet" if check["pending"] else ""
+    kinds = Counter(entry["kind"] for entry in check["history"] if entry["pending"])
+    waiting = "".join(f"; {counted(number, kind)} not accepted yet" for kind, number in kinds.items())
     return f"{counted(check['files'], 'file')} intact, digest {check['digest']:.{SHORT}}{waiting}"
 
 
@@ -85,10 +88,15 @@ def lock_problems(check: LockCheck) -> list[str]:
         if entry["pending"]:
             who = "A person" if entry.get("needs_person") else "The reviewer (`goldguard review`) or a person"
             problems.append(
-                f"The amendment {entry['link'][:SHORT]} ({entry['reason']}) is not accepted. "
+                f"The {entry['kind']} {entry['link'][:SHORT]} ({entry['reason']}) is not accepted. "
                 f"{who} can accept it: `goldguard approve --amendments`."
             )
     return problems
+
+
+def who_accepts(entries: Collection[Entry]) -> str:
+    who = "a person" if any(entry.get("needs_person") for entry in entries) else "the reviewer or a person"
+    return f"`verify` fails until {who} has accepted it. A person runs `goldguard approve --amendments`."
 
 
 def entry_line(entry: Entry) -> str:
@@ -102,6 +110,8 @@ def entry_line(entry: Entry) -> str:
     parts.append("; ".join(entry.get("changes", [])))
     if entry.get("needs_person"):
         parts.append("needs a person: " + "; ".join(entry["needs_person"]))
+    if entry.get("needs_nobody"):
+        parts.append("needs no acceptance")
     if entry.get("replaces"):
         parts.append("replaces " + ", ".join(link[:SHORT] for link in entry["replaces"]))
     return " | ".join(filter(None, parts))

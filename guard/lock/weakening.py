@@ -1,10 +1,11 @@
 """What an amendment takes away: what it may never, and what only a person may accept."""
 
 from goldguard.guard.dependencies.patterns import fits
+from goldguard.guard.lock.deciding_settings import loosened_settings
 from goldguard.guard.lock.draft import Draft
 from goldguard.guard.lock.held_files import production_files
-from goldguard.guard.lock.model import Content, superseded_note
-from goldguard.guard.lock.proof import named_checks
+from goldguard.guard.lock.model import STRUCK, Content, superseded_note
+from goldguard.guard.lock.proof import is_excused
 from goldguard.guard.suites import Index
 
 
@@ -14,11 +15,13 @@ def lost_checks(before: Content, draft: Draft) -> list[str]:
     A check may go only with its criteria, and one without any only once behaviour was superseded.
     A literal goes with the spec's own words.
     """
-    after = dict(named_checks(draft.content))
+    after = draft.content.checks
     index = Index(list(draft.cases.values()))
-    in_force = draft.content.criteria.keys() - draft.content.superseded.keys()
+    struck = {name for name, why in draft.content.waived.items() if why == STRUCK}
+    in_force = draft.content.criteria.keys() - draft.content.superseded.keys() - struck
+    in_force -= draft.content.deferred.keys()
     lost = []
-    for name, check in named_checks(before):
+    for name, check in before.checks.items():
         successors = [after[case.id] for case in index.matching(name)] if check.get("declared") else []
         successors += [after[name]] if name in after else []
         owed = in_force.intersection(check["criteria"])
@@ -33,13 +36,18 @@ def lost_checks(before: Content, draft: Draft) -> list[str]:
 
 def weakenings(locked: Content, before: Content, after: Content) -> list[str]:
     """Changes to what is asked, and not only to how. `before` is `locked` under its new names."""
-    old, new = dict(named_checks(before)), dict(named_checks(after))
+    old, new = before.checks, after.checks
+    # A further check of what has its evidence makes nothing easier, red or not.
+    backed = before.covered.union(*(check["criteria"] for check in new.values() if check["red"]))
     reasons = [
         f"{name} changed in the spec"
         for name, digest in before.criteria.items()
         if after.criteria.get(name) != digest
     ]
     reasons += [f"{name} is newly waived" for name in after.waived if name not in before.waived]
+    reasons += [
+        f"{name} was locked, and is deferred" for name in sorted(before.covered & after.deferred.keys())
+    ]
     reasons += [superseded_note(name) for name in after.superseded if name not in locked.superseded]
     reasons += [
         f"the spec's example {name} is gone"
@@ -49,7 +57,8 @@ def weakenings(locked: Content, before: Content, after: Content) -> list[str]:
     reasons += [
         f"{name} is newly excused as already green"
         for name, check in new.items()
-        if _is_already_green(check["proof"]) and not (name in old and _is_already_green(old[name]["proof"]))
+        if is_excused(check)
+        and not (is_excused(old[name]) if name in old else backed >= set(check["criteria"]))
     ]
     reasons += [
         f"{name} is gone"
@@ -57,9 +66,7 @@ def weakenings(locked: Content, before: Content, after: Content) -> list[str]:
         if not (check["criteria"] or check.get("literal") or check.get("declared") or name in new)
     ]
     return reasons + [
-        f"the setting {key} changed"
-        for key in ("require", "review_cmd", "min_score")
-        if before.settings.get(key) != after.settings.get(key)
+        f"the setting {key} changed" for key in loosened_settings(before.settings, after.settings)
     ]
 
 
@@ -75,7 +82,3 @@ def newly_production(before: Content, draft: Draft) -> list[str]:
             or any(fits(kept, [name]) or fits(name, [kept]) for kept in before.no_new_files)
         )
     ]
-
-
-def _is_already_green(proof: str) -> bool:
-    return proof.startswith("already green")

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,11 @@ import fastjsonschema
 
 from goldguard.core.artifacts import Workspace
 from goldguard.core.errors import InputError
+from goldguard.core.spec import read_criteria
 from goldguard.guard.lock.decisions import accept
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import SHORT, Lock
+from goldguard.guard.lock.moves import followed
 from goldguard.guard.review import outputs
 from goldguard.guard.review.outputs import Answer, Judgement, Review, binding_of, objections_in
 
@@ -42,13 +45,19 @@ _PLACE = re.compile(r"(.+):([1-9]\d{0,8})(?:-\d+)?")
 _ASK_AGAIN = "Have the reviewer answer again, in the form that the packet shows."
 
 
-def request_review(workspace: Workspace, lock: Lock, criteria: list[str], packet: str) -> None:
+def request_review(workspace: Workspace, lock: Lock, verdicts: Mapping[str, str], packet: str) -> None:
     """Write the packet, the schema of the answer, and what the answer must cover."""
     workspace.write_text(outputs.REVIEW_PACKET, packet)
     workspace.write_text(outputs.REVIEW_SCHEMA, json.dumps(_SCHEMA, indent=2))
     inputs = workspace.hashes(workspace.feature.spec) | workspace.code_hashes()
     binding, amendments = binding_of(workspace, lock), [entry["link"][:SHORT] for entry in lock.pending]
-    request = outputs.ReviewRequest(packet=binding, criteria=criteria, amendments=amendments, inputs=inputs)
+    request = outputs.ReviewRequest(
+        packet=binding,
+        criteria=[name for name, verdict in verdicts.items() if verdict != "DEFERRED"],
+        deferred=[name for name, verdict in verdicts.items() if verdict == "DEFERRED"],
+        amendments=amendments,
+        inputs=inputs,
+    )
     workspace.write(outputs.REVIEW_REQUEST, request, inputs)
 
 
@@ -59,10 +68,13 @@ def take_answer(workspace: Workspace, ledger: Ledger, lock: Lock, text: str, sou
         problem = "The answer is stale: it judged other code, or another spec or lock."
         remedy = "Run `goldguard verify` and `goldguard review`, and have the new packet judged."
         raise InputError(problem, remedy, source)
+    # That a deferred criterion is missing is no objection.
+    answer["criteria"] = [item for item in answer["criteria"] if item["id"] not in request["deferred"]]
     for kind in ("criteria", "amendments"):
         if faults := "; ".join(_faults(answer[kind], request[kind], workspace.feature.root)[:10]):
             raise InputError(f"The answer's {kind} are refused: {faults}.", _ASK_AGAIN, source)
-    excused = lock.content.waived.keys() | lock.content.superseded.keys()
+    content = followed(lock.content, read_criteria(workspace.feature.spec))
+    excused = content.waived.keys() | content.superseded.keys()
     waived = [item["id"] for item in answer["criteria"] if item["verdict"] == "WAIVED"]
     if unjudged := ", ".join(name for name in waived if name not in excused):
         raise InputError(f"The answer waives {unjudged}, which the lock does not.", _ASK_AGAIN, source)

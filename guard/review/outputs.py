@@ -13,6 +13,7 @@ class ReviewRequest(TypedDict):
 
     packet: str
     criteria: list[str]
+    deferred: list[str]
     amendments: list[str]
     inputs: dict[str, str | None]
 

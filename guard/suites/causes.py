@@ -54,6 +54,12 @@ _OUTSIDE_FOR_TESTS = {
     r"|\b[A-Z][A-Z\d]*_[A-Z\d_]+\W? (?:env\w* (?:var\w* )?)?(?:is |must be )?(?:not set|unset)"
     r"|\b[A-Z][A-Z\d]*_[A-Z\d_]+\W? must be set",
 }
+_MANIFEST = re.compile(r"pyproject\.toml|setup\.(?:cfg|py)|requirements[\w.-]*\.txt|Pipfile|package\.json")
+_NOT_INSTALLED = re.compile(
+    r"""(?:No module named|Cannot find (?:module|package)|Failed to resolve import) """
+    r"""['"]?([@\w][\w/-]*)(?![\w./-])"""
+    r"|(?:sh|line \d+|sh: \d+): ([^/\s]+): (?:command )?not found"
+)
 _STARTS_A_SERVER = re.compile(
     r"subprocess|multiprocessing|child_process|\bThread\(|exec\.Command|httptest|\bgo \w|ProcessBuilder|\s&\s"
     r"|(?i:\b(?:start|serve|listen|spawn|launch)(?:_\w+|(?-i:[A-Z])\w*)?\()"
@@ -99,6 +105,21 @@ def is_from_a_stub(project: Project, summary: str) -> bool:
 def missing_service(text: str) -> str:
     """What is missing, if the text shows something that no code could make up for."""
     return _first_match(_ALWAYS_OUTSIDE, text)
+
+
+def not_installed(disk: Disk, test_file: str, text: str) -> str:
+    """What is missing, if the text shows a runner, or a package that a manifest above the test asks for."""
+    manifests = " ".join(
+        disk.text(joined(folder, name))
+        for folder in ancestors(test_file)
+        for name in filter(_MANIFEST.fullmatch, disk.names(folder))
+    )
+    for found in _NOT_INSTALLED.finditer(text):
+        module, program = found.groups()
+        declared = r"[-_]".join(map(re.escape, re.split(r"[-_]", module or "")))
+        if program or module == "pytest" or re.search(rf"(?i)(?<![\w-]){declared}(?![\w-])", manifests):
+            return f"{module or program} is not installed"
+    return ""
 
 
 def _first_match(signs: dict[str, str], text: str) -> str:

@@ -62,8 +62,8 @@ class Findings:
         gist = _MACHINE_FOLDERS.sub(".../", _ADDRESS.sub("", self.portable(gist)))
         return gist if len(gist) <= _MESSAGE_LENGTH else gist[: _MESSAGE_LENGTH - 3] + "..."
 
-    def add_problem(self, file: str, message: str) -> None:
-        if (problem := Problem(self.relative(file), self.line(message))) not in self.problems:
+    def add_problem(self, file: str, message: str, is_tampering: bool = False) -> None:
+        if (problem := Problem(self.relative(file), self.line(message), is_tampering)) not in self.problems:
             self.problems.append(problem)
 
     def add_cases(self, entries: Iterable[dict[str, Any]]) -> None:
@@ -90,7 +90,9 @@ class Findings:
         message, kind, detail, trace = texts
         cause = self._causes.of(Failure(message, kind, detail, trace, bool(entry.get("in_setup"))), case.file)
         if cause.outside and case.outcome == "failed":
-            case = replace(case, outcome="broken", message=f"{cause.outside} ({case.message})")
+            case = replace(
+                case, outcome="broken", message=f"{cause.outside} ({case.message})", lacks=cause.outside
+            )
         return replace(case, cause=cause.summary)
 
 
@@ -122,7 +124,7 @@ def _read_events(events: list[dict[str, Any]], findings: Findings) -> None:
         if event["event"] == "failure" and (event["file"], event["name"]) not in settled:
             findings.add_cases([event | {"outcome": "failed"}])
         elif event["event"] == "problem":
-            findings.add_problem(event["file"], event["message"])
+            findings.add_problem(event["file"], event["message"], bool(event.get("tampering")))
         elif event["event"] == "leak":
             findings.leaks.append(Problem(findings.relative(event["file"]), findings.line(event["message"])))
     if events[-1]["event"] != "end":

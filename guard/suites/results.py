@@ -13,6 +13,7 @@ class Case:
 
     A failed test ran and was red. A broken one could not run. `title` is where criterion ids may be.
     `cause` is the kind and place of the error, without the values that `message` may hold.
+    `lacks` is what a broken test needs and no code can give it, such as a database.
     """
 
     id: str
@@ -22,6 +23,7 @@ class Case:
     message: str = ""
     title: str = ""
     cause: str = ""
+    lacks: str = ""
 
     @property
     def is_red(self) -> bool:
@@ -30,10 +32,14 @@ class Case:
 
 @dataclass(frozen=True)
 class Problem:
-    """Something wrong that is no single test's outcome. `file` is empty if no file is to blame."""
+    """Something wrong that is no single test's outcome. `file` is empty if no file is to blame.
+
+    Tampering casts doubt on the outcomes of all tests.
+    """
 
     file: str
     message: str
+    is_tampering: bool = False
 
 
 @dataclass(frozen=True)

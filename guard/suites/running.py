@@ -1,6 +1,6 @@
 """Running every suite of a project."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,20 +25,27 @@ def run_suites(
     files: Sequence[str] = (),
     env: Mapping[str, str] | None = None,
     locked: Sequence[str] | None = None,
+    added: Collection[str] = (),
 ) -> list[SuiteRun]:
     """Build, then run each suite once. With `files`, a runner that can leave out other test files does so.
 
     `locked` are the files that no other test may help to pass: by default, those of every lock.json.
+    Nor may the `added` ones among them help the rest, since nobody has accepted those.
     """
     commands = suite_commands(project)
     if commands and (failure := failed_build(project, env or {})):
         return [failure]
     guarded = set(_locked_files(project) if locked is None else locked)
-    return [_run(project, command, files, env or {}, guarded) for command in commands]
+    return [_run(project, command, files, env or {}, guarded, added) for command in commands]
 
 
 def _run(
-    project: Project, command: str, files: Sequence[str], env: Mapping[str, str], locked: set[str]
+    project: Project,
+    command: str,
+    files: Sequence[str],
+    env: Mapping[str, str],
+    locked: set[str],
+    added: Collection[str],
 ) -> SuiteRun:
     sources = [path for path in code_files(project.root) if path.endswith(KNOWN_SUFFIXES)] if locked else []
     before = {path: _stamp(project.root / path) for path in [*locked, *sources]}
@@ -48,8 +55,10 @@ def _run(
     findings.leaks += [Problem("", f"{path} was written to.") for path in written if path not in locked]
     if any(leak.file not in locked for leak in findings.leaks):
         _confirm_apart(project, command, env, locked, findings)
+    if leaking := locked.intersection(added, (leak.file for leak in findings.leaks)):
+        _confirm_apart(project, command, env, locked - leaking, findings)
     for path in filter(locked.__contains__, written):
-        findings.add_problem(path, "This locked file was written to while the tests ran.")
+        findings.add_problem(path, "This locked file was written to while the tests ran.", is_tampering=True)
     report_tampering(findings, locked)
     cases = with_declarations(project.root, list(findings.cases.values()))
     runner = "+".join(sorted(findings.runners)) or "unknown"
@@ -65,7 +74,7 @@ def report_tampering(findings: Findings, locked: set[str]) -> None:
             setup = harness.parts(tests).keys() - dependencies(disk, guarded)
             # What edition 2 freezes for a locked test is frozen by a lock of any age.
             for path in sorted(suspects.keys() - setup - harness.parts(guarded, edition=2).keys()):
-                findings.add_problem(path, suspects[path])
+                findings.add_problem(path, suspects[path], is_tampering=True)
 
 
 def _confirm_apart(
@@ -80,7 +89,7 @@ def _confirm_apart(
     for case in passed:
         again = apart.cases.get(case.id)
         if again is None or again.outcome != "passed":
-            message = findings.line(f"Passes only beside tests that are not locked: {leak.message}")
+            message = findings.line(f"Passes only beside tests that were not locked with it: {leak.message}")
             findings.cases[case.id] = replace(
                 case, outcome="failed", message=message, cause=f"failure in {case.file}"
             )

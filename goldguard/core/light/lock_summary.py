@@ -15,6 +15,9 @@ class LockSummary:
         self.damaged = not isinstance(lock.get("files"), dict)
         self.files: dict[str, str] = _legible_files(text) if self.damaged else lock["files"]
         self.criteria = _texts(lock.get("criteria"))
+        self.deferred = _texts(lock.get("deferred"))
+        self.set_aside = _texts(lock.get("set_aside"))
+        self.vectors = _texts(lock.get("vectors"))
         self.no_new_files = _texts(lock.get("no_new_files"))
 
 

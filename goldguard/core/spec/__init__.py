@@ -1,7 +1,7 @@
 """Reading a Spec Kit spec: its Markdown, and the criteria in it."""
 
 from goldguard.core.spec.blocks import Block, Document
-from goldguard.core.spec.criteria import Criterion, find_criteria, find_unlisted, read_criteria
+from goldguard.core.spec.criteria import Criterion, find_criteria, find_unlisted, read_criteria, stories_of
 from goldguard.core.spec.document import parse_document, read_document
 
 __all__ = [
@@ -13,4 +13,5 @@ __all__ = [
     "parse_document",
     "read_criteria",
     "read_document",
+    "stories_of",
 ]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,22 +13,29 @@ from goldguard.core.spec.groups import without_groups
 from goldguard.core.spec.ids import Kind
 from goldguard.core.spec.mentions import obliges, without_mentions
 from goldguard.core.spec.outline import Section, outline
+from goldguard.core.spec.struck import is_struck
 from goldguard.core.spec.vocabulary import OBLIGES, fold, is_remark, word_pattern
 
 _STEMS = {"edge": "EDGE-", "requirement": "REQ-", "success": "SUCCESS-"}
+_IN_A_STORY = re.compile(r"US[1-9][\w.]*(?=/)")
 _SENTENCE = re.compile(rf"\S+ \S+ \S|[{UNSPACED_SCRIPT}]{{6}}")
 _ABSOLUTE = word_pattern("never, always, cannot, may not, jamais, nunca, niemals, 不得, 禁止")
 
 
 @dataclass(frozen=True)
 class Criterion:
-    """One thing that the spec asks for, with its wording on one line."""
+    """One thing that the spec asks for, with its wording on one line.
+
+    `story` is the user story that it belongs to, such as US2, or empty. One that is `struck` needs no check.
+    """
 
     id: str
     kind: Kind
     line: int
     end_line: int
     text: str
+    story: str = ""
+    struck: bool = False
 
 
 def read_criteria(path: Path) -> list[Criterion]:
@@ -36,11 +43,32 @@ def read_criteria(path: Path) -> list[Criterion]:
 
 
 def find_criteria(document: Document) -> list[Criterion]:
-    listed, _ = _sorted_out(outline(document), document)
-    return [
-        Criterion(name, c.kind, c.blocks[0].line, c.blocks[-1].end_line, wording(c.blocks))
-        for name, c in zip(_names(listed), listed, strict=True)
-    ]
+    root = outline(document)
+    listed, _ = _sorted_out(root, document)
+    titles = (section for section in root.walk() if section.title.is_story)
+    struck_stories = {f"US{one.story}" for one in titles if is_struck(wording([one.title.block]))}
+    # Requirements that only follow the last story are not that story's.
+    places = {(c.kind, c.section.story) for c in listed if c.section.story}
+    by_story = {
+        "scenario",
+        *(kind for kind, count in Counter(kind for kind, _ in places).items() if count > 1),
+    }
+    criteria = []
+    for name, c in zip(_names(listed), listed, strict=True):
+        own, text = _IN_A_STORY.match(name), wording(c.blocks)
+        story = f"US{c.section.story}" if c.section.story and c.kind in by_story else own[0] if own else ""
+        struck = is_struck(text) or story in struck_stories
+        criteria.append(Criterion(name, c.kind, c.blocks[0].line, c.blocks[-1].end_line, text, story, struck))
+    return criteria
+
+
+def stories_of(criteria: Iterable[Criterion]) -> dict[str, list[str]]:
+    """The ids of each story's criteria."""
+    stories: dict[str, list[str]] = {}
+    for criterion in criteria:
+        if criterion.story:
+            stories.setdefault(criterion.story, []).append(criterion.id)
+    return stories
 
 
 def find_unlisted(document: Document) -> list[int]:

@@ -11,8 +11,10 @@ from goldguard.golden.model.records import Drift
 from goldguard.guard.lock.check import Constraints
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Content, Lock
+from goldguard.guard.lock.moves import followed
 from goldguard.guard.lock.report import LockCheck
 from goldguard.guard.mutation.outcome import MutationResult
+from goldguard.guard.oracle import Trial
 from goldguard.guard.review.outputs import Review
 from goldguard.guard.stages.run_tests import SuiteCache
 from goldguard.verdict.criteria import CriterionResult, EvidenceByCriterion, is_gap, judge_criteria, reviewed
@@ -44,6 +46,7 @@ class Options:
     mutation: bool
     min_score: float | None
     among_all: bool
+    complete: bool = False
 
 
 @dataclass
@@ -64,15 +67,18 @@ class Verification:
     mutation: MutationResult | None = None
     review: Review | None = None
     notes: list[str] = field(default_factory=list)
+    trials: dict[str, Trial] = field(default_factory=dict)  # How the locked checks fared, as a proof says it.
+    obstacle: str = ""  # What keeps locked checks from starting, if that lies outside the code.
 
-    @property
+    @cached_property
     def content(self) -> Content:
-        return self.lock.content if self.lock else Content()
+        """What the lock holds, under today's ids."""
+        return followed(self.lock.content, self.spec) if self.lock else Content()
 
     def criteria(self) -> list[CriterionResult]:
         """Judge the criteria by all that the checks have found so far."""
         evidence = [result.evidence for result in self.results.values()]
-        judged = judge_criteria(self._spec, evidence, self.content, self.lock_check["changes"], self.unproven)
+        judged = judge_criteria(self.spec, evidence, self.content, self.lock_check["changes"], self.unproven)
         return reviewed(judged, self.review) if self.review else judged
 
     def holds_so_far(self) -> bool:
@@ -92,7 +98,7 @@ class Verification:
         return CheckResult("FAIL", "could not run", [str(error)], evidence=evidence)
 
     @cached_property
-    def _spec(self) -> list[Criterion]:
+    def spec(self) -> list[Criterion]:
         spec = self.workspace.feature.spec
         return [] if self.began_with_broken_lock and not spec.exists() else read_criteria(spec)
 

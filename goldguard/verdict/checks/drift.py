@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 
+from goldguard.bridge.vector_runs import trial_of
 from goldguard.core.errors import InputError
 from goldguard.core.markdown import code
 from goldguard.core.terminal import counted
@@ -12,6 +13,7 @@ from goldguard.golden.results.report import failure_line, failures_in, summary
 from goldguard.golden.stages.extract import USUAL_SEEDS
 from goldguard.golden.stages.shards import read_recorded
 from goldguard.guard.lock.model import Content
+from goldguard.guard.lock.proof import trials_of
 from goldguard.verdict.checks.base import MOST_PROBLEMS, CheckResult, Verification
 from goldguard.verdict.criteria import Evidence, EvidenceByCriterion, is_failing, proof_caveat
 
@@ -25,6 +27,10 @@ def check(run: Verification) -> CheckResult:
         run.drift = measure_drift(run.workspace, jobs=run.options.jobs, seeds=seeds, recorded=recorded)
     except InputError as error:
         return run.could_not_run(error, evidence_of([], content))
+    locked = (result for result in run.drift["vectors"] if result["id"] in run.content.vectors)
+    trials = {result["id"]: trial_of(result, run.workspace.feature) for result in locked}
+    run.trials |= trials_of([], trials)
+    run.obstacle = run.obstacle or next((trial.message for trial in trials.values() if trial.lacks), "")
     return drift_result(run.drift, content)
 
 

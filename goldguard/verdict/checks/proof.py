@@ -6,6 +6,6 @@ from goldguard.verdict.checks.base import Verification
 
 def check(run: Verification) -> None:
     if run.lock and run.holds_so_far():
-        recheck = recheck_proof(run.workspace.feature, run.lock, run.ledger)
+        recheck = recheck_proof(run.workspace.feature, run.content, run.ledger)
         run.unproven = recheck.unproven
         run.notes += recheck.notes

@@ -5,7 +5,14 @@ from collections import defaultdict
 from goldguard.core.errors import InputError
 from goldguard.core.markdown import code
 from goldguard.guard.lock.model import Content
-from goldguard.guard.stages.run_tests import LockedOutcome, run_tests, tests_problems, tests_summary
+from goldguard.guard.lock.proof import trials_of
+from goldguard.guard.stages.run_tests import (
+    LockedOutcome,
+    run_tests,
+    tests_notes,
+    tests_problems,
+    tests_summary,
+)
 from goldguard.verdict.checks.base import MOST_PROBLEMS, CheckResult, Verification
 from goldguard.verdict.criteria import Evidence, EvidenceByCriterion, proof_caveat
 
@@ -15,7 +22,13 @@ def check(run: Verification) -> CheckResult:
         tests = run_tests(run.workspace, run.suites)
     except InputError as error:
         return run.could_not_run(error, evidence_of({}, run.content))
-    failing = [failure["id"] for failure in tests["other_failures"]]
+    run.notes += tests_notes(tests)
+    run.obstacle, cases = tests["obstacle"], run.suites.cases
+    run.trials |= trials_of((cases[name] for name in tests["locked"] if name in cases), {})
+    # No agent can start a database that another test lacks.
+    failing = [
+        one["id"] for one in tests["other_failures"] if not (one["id"] in cases and cases[one["id"]].lacks)
+    ]
     failing += [
         name
         for name, result in tests["locked"].items()

@@ -70,7 +70,7 @@ function watchAssert() {
     const replaced = before.find(({ holder, name, value }) => holder[name] !== value);
     if (!replaced) return;
     const write = report.open("node");
-    write("problem", { file: process.argv[1], message: `Something replaced assert.${replaced.name}.` });
+    write("problem", { file: process.argv[1], message: `Something replaced assert.${replaced.name}.`, tampering: true });
     write("end");
   });
 }

@@ -61,8 +61,8 @@ class Reporter:
         if report.failed:
             self._problem(path, _last_error(report))
 
-    def _problem(self, file: str, message: str) -> None:
-        self.write("problem", file=file, message=message)
+    def _problem(self, file: str, message: str, tampering: bool = False) -> None:
+        self.write("problem", file=file, message=message, tampering=tampering)
 
     def _leads_to_wanted(self, path: str) -> bool:
         folder = os.path.dirname(path) if path.endswith("__init__.py") else path
@@ -73,7 +73,7 @@ class Reporter:
 
     def pytest_plugin_registered(self) -> None:
         if self.collecting_began and (path := self.machinery.registering_file()):
-            self._problem(path, "Adds a plugin to pytest, so the results cannot be trusted.")
+            self._problem(path, "Adds a plugin to pytest, so the results cannot be trusted.", tampering=True)
         elif self.leaks.importing:
             self.leaks.note(self.leaks.importing, "loads a plugin for all tests")
 
@@ -122,9 +122,9 @@ class Reporter:
     def pytest_runtestloop(self, session: Any) -> Any:
         yield
         for path, name in self.machinery.replaced():
-            self._problem(path, f"Replaces {name}, so the results cannot be trusted.")
+            self._problem(path, f"Replaces {name}, so the results cannot be trusted.", tampering=True)
         if getattr(session, "items", None) and canary_passes(session):
-            self._problem("", "A test made to fail passed: something has patched pytest.")
+            self._problem("", "A test made to fail passed: something has patched pytest.", tampering=True)
         for path, message in self.leaks.found.items():
             self.write("leak", file=path, message=message)
 

@@ -1,0 +1,59 @@
+"""Spec Kit's `tasks.md`, read: each task, its stories and the files that it names."""
+
+import re
+from dataclasses import dataclass
+
+from goldguard.core.files import read_text
+from goldguard.core.project import Feature
+
+_TASK = re.compile(r"\s*[-*+]\s+\[([ xX])\]\s+[*_]*(T\d+)[a-z]?\b(.*)")
+_TICKED = re.compile(r"(?m)^\s*(?:[-*+]|\d+[.)])\s+\[[xX]\]")
+_HEADING = re.compile(r"(#{1,6}) (.*)")
+_LABEL = re.compile(r"\[[^\[\]]*\]")
+_STORY = re.compile(r"(?i)\b(?:US|user story)[ -]?0*(\d+(?:\.\d+|[a-z]\b)?)")
+_PATH = re.compile(r"(?<![\w./:@<{*~$-])((?:[\w.@-]+/)*[\w@-][\w.@-]*\.[A-Za-z]\w*)(?![\w/*>}])")
+_OUR_MARK = re.compile(r"\(goldguard: .*\)\s*$")
+
+
+@dataclass(frozen=True)
+class Task:
+    """One item of the list. `stories` are those of its labels, or else of the heading above it."""
+
+    line: int
+    id: str
+    is_done: bool
+    text: str
+    stories: frozenset[str]
+
+    @property
+    def is_ours(self) -> bool:
+        """True for a task that `verify` added."""
+        return _OUR_MARK.search(self.text) is not None
+
+    @property
+    def paths(self) -> list[str]:
+        """The words that look like a file's path."""
+        return _PATH.findall(self.text)
+
+
+def read_tasks(feature: Feature) -> list[Task]:
+    return tasks_in(read_text(feature.tasks)) if feature.tasks.is_file() else []
+
+
+def tasks_in(text: str) -> list[Task]:
+    tasks, headings = [], dict[int, str]()
+    for number, line in enumerate(text.splitlines(), 1):
+        if heading := _HEADING.match(line):
+            level = len(heading[1])
+            headings = {at: title for at, title in headings.items() if at < level} | {level: heading[2]}
+        elif found := _TASK.match(line):
+            places = [" ".join(_LABEL.findall(found[3])), *reversed(headings.values())]
+            named = next(filter(None, map(_STORY.findall, places)), [])
+            stories = frozenset(f"US{story.lower()}" for story in named)
+            tasks.append(Task(number, found[2], found[1] != " ", found[3], stories))
+    return tasks
+
+
+def has_ticked_item(text: str) -> bool:
+    """True if anything is ticked, also an item without a task's id."""
+    return _TICKED.search(text) is not None

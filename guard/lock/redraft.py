@@ -1,0 +1,171 @@
+"""Drafting a lock anew for an amendment, and finding who has to accept it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from goldguard.core.files import file_digest
+from goldguard.core.spec import stories_of
+from goldguard.core.terminal import counted
+from goldguard.guard.acceptance.document import Acceptance, acceptance_for, read_acceptance
+from goldguard.guard.acceptance.mentions import Mentions
+from goldguard.guard.languages.registry import language_of
+from goldguard.guard.lock.additions import borrowed_evidence, unlinked
+from goldguard.guard.lock.amend_plan import Amendment, Request
+from goldguard.guard.lock.deferrals import Delivery, by_story, stories_named
+from goldguard.guard.lock.documents import is_document
+from goldguard.guard.lock.draft import Draft, LockInputs, disabled_tests, draft_lock
+from goldguard.guard.lock.held_files import RunFacts, complete_files
+from goldguard.guard.lock.identity import located_cases, require_lockable, unstable_ids
+from goldguard.guard.lock.ledger import Ledger
+from goldguard.guard.lock.links import table_links
+from goldguard.guard.lock.model import Content
+from goldguard.guard.lock.moves import followed
+from goldguard.guard.lock.other_tests import record_other_tests, suite_objections
+from goldguard.guard.lock.ownership import Claim, there_before
+from goldguard.guard.lock.reproof import prove_again
+from goldguard.guard.lock.task_files import open_task_files
+from goldguard.guard.lock.weakening import lost_checks, newly_production, weakenings
+from goldguard.guard.repository.commits import commit_named
+from goldguard.guard.source.disk import Disk, folder_of
+from goldguard.guard.suites import Case, SuiteRun
+from goldguard.guard.suites.support import dependencies
+
+
+@dataclass(frozen=True)
+class TodaysRun:
+    """The suites' results. They `started` at that time, in nanoseconds, with these test files `written`."""
+
+    runs: Sequence[SuiteRun]
+    started: int
+    written: set[str]
+
+
+def redraft(amendment: Amendment, claim: Claim, request: Request, today: TodaysRun, ledger: Ledger) -> Draft:
+    feature, before, criteria = amendment.feature, amendment.before, amendment.criteria
+    acceptance = acceptance_for(feature.acceptance_file, criteria)
+    acceptance.raise_mistakes()
+    cases = located_cases(feature.project, today.runs, acceptance)
+    not_ours = _held_by_others(amendment, cases, ledger) | claim.older
+    held = before.files.keys() - {feature.project.relative(feature.acceptance_file)}
+    files = held | claim.files | {case.file for case in cases if case.id in before.set_aside}
+    vectors, stories = ledger.oracle.vectors(feature), stories_of(criteria)
+    delivery = Delivery(stories, stories_named(request.stories, stories), takes_all=request.only_adds)
+    texts, struck = {one.id: one.text for one in criteria}, [one.id for one in criteria if one.struck]
+    inputs = LockInputs(texts, acceptance, vectors, cases, files, not_ours, struck=struck, delivery=delivery)
+    draft = draft_lock(feature, inputs, before)
+    require_lockable(draft, today.runs)
+    complete_files(draft, RunFacts(vectors.values(), today.written, today.started, held, criteria))
+    found = [*lost_checks(before, draft), *disabled_tests(draft, not_ours), *draft.objections]
+    written = today.written if request.only_adds else claim.files
+    unloaded = list(suite_objections(draft, today.runs, written)) if found or request.only_adds else []
+    # A file that does not load loses all its tests; that says it better than a list of them.
+    is_explained = unloaded and not {case.file for case in cases}.issuperset(_test_files(before))
+    draft.objections = [*unloaded, *(() if is_explained else found)] or unstable_ids(draft)
+    if request.only_adds and not is_explained:
+        draft.objections += [
+            f"A conflict with another spec is open: {text}" for text in acceptance.open_conflicts
+        ]
+        draft.objections += [f"{text}. That takes `goldguard amend`." for text in unlinked(before, draft)]
+    if not draft.objections:
+        place = len(amendment.lock.history)
+        amendment.for_person += prove_again(draft, before, _affected(amendment, draft), place, ledger)
+    _keep_records(amendment, draft, request, today, ledger)
+    _judge(amendment, draft, request)
+    return draft
+
+
+def _affected(amendment: Amendment, draft: Draft) -> set[str]:
+    """The locked checks whose proof a change may have undone."""
+    tests, feature = draft.content.tests, draft.feature
+    changed = {
+        change.path
+        for change in amendment.changes
+        if change.kind in ("file", "harness", "setting", "lock") and not is_document(feature, change.path)
+    }
+    changed.discard(feature.project.relative(feature.acceptance_file))
+    shared, disk = changed - set(draft.test_files), Disk(feature.root)
+    is_around_tests = any(feature.folder not in (feature.root / name).parents for name in shared)
+
+    def sees_a_change(file: str) -> bool:
+        """One file of tests may hold the helpers of another."""
+        is_beside = language_of(file).has_folder_packages and folder_of(file) in map(folder_of, changed)
+        return is_around_tests or is_beside or not changed.isdisjoint(dependencies(disk, [file]))
+
+    files = set(filter(sees_a_change, draft.test_files)) if changed else set()
+    affected = {name for name, check in tests.items() if check["file"] in files}
+    return affected | {f"vector:{name}" for name in draft.content.vectors if shared}
+
+
+def _test_files(content: Content) -> set[str]:
+    return {check["file"] for check in content.tests.values()}
+
+
+def _keep_records(
+    amendment: Amendment, draft: Draft, request: Request, today: TodaysRun, ledger: Ledger
+) -> None:
+    """Only `lock` looks at the other tests and the tasks anew."""
+    content, before = draft.content, amendment.before
+    content.failing = {name: why for name, why in before.failing.items() if name not in content.tests}
+    content.other_locks, content.task_files = before.other_locks, before.task_files
+    if request.only_adds and not draft.objections:
+        record_other_tests(draft, today.runs, ledger, before)
+        content.task_files = open_task_files(draft.feature, draft.files, before)
+
+
+def _judge(amendment: Amendment, draft: Draft, request: Request) -> None:
+    before, after, stories = amendment.before, draft.content, stories_of(amendment.criteria)
+    amendment.for_person += newly_production(before, draft)
+    amendment.for_person += weakenings(followed(amendment.lock.content, amendment.criteria), before, after)
+    amendment.for_person += [
+        f"{change.path} is part of the spec, and changed"
+        for change in amendment.changes
+        if change.kind == "file"
+        and is_document(draft.feature, change.path)
+        and change.path not in draft.test_files
+    ]
+    amendment.for_reviewer += [*unlinked(before, draft), *borrowed_evidence(before, after)]
+    is_moved = amendment.lock.content.files.keys() != before.files.keys()
+    if request.must_be_read or (is_moved and draft.files - before.files.keys()):
+        amendment.for_reviewer.append("it brings in other expected values")
+    news = {
+        "checked now": [name for name in after.criteria if name in after.covered - before.covered],
+        "deferred": [name for name in after.deferred if name not in before.deferred],
+    }
+    amendment.described += [
+        f"{', '.join(by_story(ids, stories, after))} {what}" for what, ids in news.items() if ids
+    ]
+    if added := after.checks.keys() - before.checks.keys():
+        amendment.described.append(f"{counted(len(added), 'check')} added")
+    if noted := [name for name in after.failing if name not in before.failing]:
+        amendment.described.append(
+            f"failing already: {', '.join(noted[:5])}" + (", ..." if noted[5:] else "")
+        )
+
+
+def _held_by_others(amendment: Amendment, cases: Sequence[Case], ledger: Ledger) -> set[str]:
+    """Tests in this lock's files that are not its own: older ones, and those that another feature names."""
+    feature, before = amendment.feature, amendment.before
+    changed, ours = {change.path for change in amendment.effects}, {*before.tests, *before.set_aside}
+    foreign = [case for case in cases if case.file in before.files and case.id not in ours]
+    if not foreign or any(check.get("declared") for check in before.tests.values()):
+        return set()
+    held = {case.id for case in foreign if case.file not in changed or case.outcome == "skipped"}
+    if commit := commit_named(feature.root, before.reference):
+        held |= there_before(feature.root, commit, {case.file for case in foreign}, foreign)
+    # A new row in a locked data file makes a new case of a locked test.
+    own = {name.partition("[")[0] for name in before.tests}
+    held -= {case.id for case in foreign if case.id.partition("[")[0] in own and case.outcome != "skipped"}
+    for other in feature.project.features():
+        if other != feature:
+            lock = ledger.status(other).lock
+            held |= {*lock.content.tests, *lock.content.set_aside} if lock else set()
+            table = _table_of(other.acceptance_file, file_digest(other.acceptance_file))
+            held |= set(table_links(table, foreign, ()).tests)
+    return (held | before.failing.keys()) - ours
+
+
+@cache
+def _table_of(path: Path, _digest: str | None) -> Acceptance:
+    return read_acceptance(path, Mentions([]))
