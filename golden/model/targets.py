@@ -9,7 +9,7 @@ from typing import Any
 from goldguard.core.child import Limits
 from goldguard.core.environment import split_command
 from goldguard.core.errors import InputError
-from goldguard.core.settings import INHERITED_KEYS, PROGRAM_KEYS, listed
+from goldguard.core.settings import DEFAULTS, INHERITED_KEYS, PROGRAM_KEYS, listed
 from goldguard.core.yamlfile import YamlFile
 
 DEFAULT = "default"
@@ -36,11 +36,11 @@ class Target:
     input_type: str | None = None
     input_schema: dict[str, Any] | None = None
     errors: list[str] = field(default_factory=list)
-    timeout: float = 10
-    memory_mb: int = 2048
-    output_limit_mb: int = 8
+    timeout: float = DEFAULTS["timeout"]
+    memory_mb: int = DEFAULTS["memory_mb"]
+    output_limit_mb: int = DEFAULTS["output_limit_mb"]
     tolerance: Any = None
-    fuzz: int = 200
+    fuzz: int = DEFAULTS["fuzz"]
     python: str | None = None
 
     @property

@@ -66,6 +66,9 @@ PROGRAM_KEYS: dict[str, Schema] = {
     "errors": texts("Exceptions of the golden for which the real code must fail too."),
 }
 
+# The defaults that a lock must know, to tell whether a setting has grown.
+DEFAULTS = {"timeout": 10, "memory_mb": 2048, "output_limit_mb": 8, "fuzz": 200}
+
 # Every target gets these unless it states its own.
 INHERITED_KEYS: dict[str, Schema] = {
     "timeout": {

@@ -1,7 +1,7 @@
 """Recording the harness of locked tests, and comparing it with the record."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,10 +13,10 @@ from goldguard.core.ignored import ignored_by_git
 from goldguard.core.project import Project
 from goldguard.guard.harness.launch import MATCHED, Launcher
 from goldguard.guard.harness.makefiles import MAKEFILES
-from goldguard.guard.languages.base import EDITION, LockedTests
+from goldguard.guard.languages.base import EDITION, LENIENT_EDITION, LockedTests
 from goldguard.guard.languages.registry import LANGUAGES
 from goldguard.guard.source.disk import Disk, ancestors
-from goldguard.guard.source.parts import SESSION_WIDE, PartsByFile, merge
+from goldguard.guard.source.parts import DETAIL, PRESENT, SESSION_WIDE, WHOLE, Parts, PartsByFile, merge
 
 _NAMES = [language.harness_names.pattern for language in LANGUAGES if language.harness_names]
 _HARNESS_NAME = re.compile("|".join([*MAKEFILES, *_NAMES]))
@@ -39,10 +39,14 @@ def is_harness_file(path: str) -> bool:
 
 
 class Harness:
-    """The harness of a project's tests. It reads each file once, so make a new one after files change."""
+    """The harness of a project's tests. It reads each file once, so make a new one after files change.
 
-    def __init__(self, root: Path):
-        self._disk = Disk(root)
+    `as_locked` holds the locked content of files that have gained tests since, so that what only the new
+    tests ask for is no change.
+    """
+
+    def __init__(self, root: Path, as_locked: Mapping[str, bytes] | None = None):
+        self._disk = Disk(root, as_locked)
         self._launchers: dict[int, Launcher] = {}
 
     def parts(self, locked_files: Iterable[str], edition: int = EDITION) -> PartsByFile:
@@ -60,19 +64,24 @@ class Harness:
     def changes(self, locked_files: Iterable[str], recorded: PartsByFile) -> list[HarnessChange]:
         if (edition := _edition_of(recorded)) > EDITION:
             raise InputError("A lock here was made by a newer goldguard.", "Upgrade goldguard.")
-        now = self.parts(locked_files, edition)
-        found = []
+        locked = set(locked_files)
+        now = self.parts(locked, edition)
+        found: list[HarnessChange] = []
         for path in sorted(now.keys() | recorded.keys() - self._private(recorded)):
             before, after = recorded.get(path, {}), now.get(path, {})
-            for part in sorted(before.keys() | after.keys()) if before != after else ():
-                if description := _described(part, before.get(part), after.get(part)):
-                    found.append(HarnessChange(path, description))
+            changed = _differences(before, after)
+            if changed and edition == LENIENT_EDITION - 1:
+                lenient = self.parts(locked, LENIENT_EDITION).get(path, {})
+                changed = _still_changed(changed, before, after, lenient)
+            found += (HarnessChange(path, description) for description in changed.values())
         return found
 
     def is_outdated(self, locked_files: Collection[str], recorded: PartsByFile) -> bool:
-        """True if the record is of an earlier edition, and today's would freeze the files otherwise."""
-        edition = _edition_of(recorded)
-        return edition < EDITION and self.parts(locked_files, edition) != self.parts(locked_files)
+        """True if the record is of an edition that froze less of these files than a later one."""
+        edition, strictest = _edition_of(recorded), LENIENT_EDITION - 1
+        return edition < strictest and self.parts(locked_files, edition) != self.parts(
+            locked_files, strictest
+        )
 
     def _gathered(self, tests: list[str], locked: set[str], edition: int) -> PartsByFile:
         frozen = PartsByFile()
@@ -85,7 +94,7 @@ class Harness:
         for language in LANGUAGES:
             if not (own := [path for path in tests if path.endswith(language.suffixes)]):
                 continue
-            locked_tests = LockedTests(own, locked, launcher.words, edition)
+            locked_tests = LockedTests(own, locked, launcher.words, launcher.frozen.keys(), edition)
             merge(frozen, language.freeze_harness(self._disk, locked_tests))
             if language.usual_command and not self._commands:
                 usual = self._launcher([], edition)
@@ -119,6 +128,29 @@ def _is_oracle(path: str) -> bool:
     """True for goldens, fixtures and the feature's documents, which are locked but which no runner loads."""
     is_data = "/golden/" in path or "/fixtures/" in path or path.endswith((".md", ".yaml"))
     return is_data and path.startswith(layout.SPECS + "/")
+
+
+def _differences(before: Parts, after: Parts) -> dict[str, str]:
+    """A description of each change, by its part. Named settings stand for their whole file."""
+    parts = sorted(before.keys() | after.keys()) if before != after else []
+    found = {part: text for part in parts if (text := _described(part, before.get(part), after.get(part)))}
+    details = {part: text for part, text in found.items() if part.startswith(DETAIL)}
+    if len(details) == len(found):
+        return {}
+    return {part: text for part, text in found.items() if not (details and part == WHOLE)}
+
+
+def _still_changed(changed: dict[str, str], before: Parts, after: Parts, lenient: Parts) -> dict[str, str]:
+    """The changes that remain once today's free settings are left out, for a record that holds them all."""
+    if any(not part.startswith(DETAIL) for part in lenient.keys() - before.keys() - after.keys()):
+        return changed  # Without those settings, the file counts for another reason.
+    # A file that was merely noted may have settings now, and each of them is judged by itself.
+    noted = before if after and list(before.values()) == [PRESENT] else {}
+    return {
+        part: text
+        for part, text in changed.items()
+        if lenient.get(part) != before.get(part) and (part in after or part not in noted)
+    }
 
 
 def _described(part: str, before: str | None, after: str | None) -> str | None:

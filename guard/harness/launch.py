@@ -7,9 +7,10 @@ from fnmatch import fnmatchcase
 
 from goldguard.core.environment import PACKAGE_MANAGERS
 from goldguard.core.filetypes import JAVASCRIPT, PYTHON
+from goldguard.guard.harness.free_options import has_free_options, without_free_options
 from goldguard.guard.harness.makefiles import MAKEFILES, Makefile
 from goldguard.guard.harness.shell_scripts import Shell, located
-from goldguard.guard.languages.base import EDITION
+from goldguard.guard.languages.base import EDITION, LENIENT_EDITION
 from goldguard.guard.languages.registry import LANGUAGES
 from goldguard.guard.source.disk import Disk, folders_down_to, joined, nested
 from goldguard.guard.source.parts import PartsByFile, digest, merge, short
@@ -31,6 +32,7 @@ class Launcher:
 
     def __init__(self, disk: Disk, commands: list[str], edition: int = EDITION):
         self.disk, self._edition = disk, edition
+        self._is_lenient = edition >= LENIENT_EDITION and has_free_options(commands)
         self.frozen: PartsByFile = {}
         self.words: list[str] = []
         self._followed: set[tuple[str, ...]] = set()
@@ -103,7 +105,8 @@ class Launcher:
         path = located(folder, word)
         if "*" in path and not path.startswith(("../", "/")):
             for match in glob.glob(path, root_dir=self.disk.root):
-                merge(self.frozen, {match: {MATCHED: digest(_shell_code(self.disk, match))}})
+                code = self._deciding(_shell_code(self.disk, match))
+                merge(self.frozen, {match: {MATCHED: digest(code)}})
         else:
             self._file(path, folder, shell=shell if is_sourced else shell.child(path, arguments))
 
@@ -123,10 +126,13 @@ class Launcher:
         usual = [name for name in MAKEFILES if name in self.disk.names(folder)]
         paths = [path for name in files or usual[:1] if self.disk.is_file(path := located(folder, name))]
         if paths:
-            reached = Makefile(self.disk, folder, paths, variables.values).reached(goals)
+            reached = Makefile(self.disk, folder, paths, variables.values).reached(goals, self._deciding)
             merge(self.frozen, {paths[0]: reached.parts})
             for line in reached.commands:
                 self.follow(line, folder, Shell(reached.variables).child("", []))
+
+    def _deciding(self, code: str) -> str:
+        return without_free_options(code) if self._is_lenient else code
 
     def _is_new(self, path: str, part: str, value: str) -> bool:
         parts = self.frozen.setdefault(path, {})
@@ -138,7 +144,7 @@ class Launcher:
         path = joined(folder, "package.json")
         for script in (f"pre{name}", name, f"post{name}"):
             line = nested(self.disk.document(path), "scripts", script)
-            if isinstance(line, str) and self._is_new(path, f"script {script}", short(line)):
+            if isinstance(line, str) and self._is_new(path, f"script {script}", short(self._deciding(line))):
                 self.follow(line, folder)
 
     def _file(self, path: str, folder: str, is_config: bool = False, shell: Shell | None = None) -> None:
@@ -151,7 +157,7 @@ class Launcher:
         else:
             code = _shell_code(self.disk, path)
             # With other arguments a script may start other things.
-            if self._is_new(path, "code", digest(code)) or shell:
+            if self._is_new(path, "code", digest(self._deciding(code))) or shell:
                 self.follow(code, folder, shell)
         if not is_config and path.endswith(JAVASCRIPT + PYTHON):
             self._follow_calls(path, folder)

@@ -3,7 +3,7 @@
 import glob
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -65,8 +65,11 @@ class Makefile:
         for path in paths:
             self._include(path)
 
-    def reached(self, goals: Sequence[str]) -> Reached:
-        """The goals with their prerequisites, and the variables that any of them sees."""
+    def reached(self, goals: Sequence[str], deciding: Callable[[str], str]) -> Reached:
+        """The goals with their prerequisites, and the variables that any of them sees.
+
+        `deciding` gives what counts of a line.
+        """
         expander = Expander(self._values | {"MAKECMDGOALS": [" ".join(goals)]})
         first = [name for rule in self._rules for name in rule.targets if name[0] != "." and "%" not in name]
         lines: dict[str, dict[int, list[str]]] = defaultdict(dict)
@@ -88,7 +91,7 @@ class Makefile:
         written |= self._variables_read(expander)
         if self._directives:
             written["directives"] = self._directives
-        parts = {name: digest("\n".join(text)) for name, text in written.items()}
+        parts = {name: digest("\n".join(map(deciding, text))) for name, text in written.items()}
         return Reached(parts, [*commands, *expander.commands], variables)
 
     def _variables_read(self, expander: Expander) -> dict[str, list[str]]:

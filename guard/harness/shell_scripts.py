@@ -80,7 +80,7 @@ class Shell:
             items = [item for word in words[3:] for text in self._expanded(word) for item in text.split()]
             self._add(words[1], items)
             return
-        while words and _is_prefix(words[0]):
+        while words and is_prefix(words[0]):
             self.assign(words[0])
             words = words[1:]
         is_code = [at > 0 and bool(re.fullmatch("-[a-z]*c", words[at - 1])) for at in range(len(words))]
@@ -91,7 +91,7 @@ class Shell:
         for pieces in islice(product(*choices), MOST_VALUES):
             command = [word for piece in pieces for word in piece]
             met += [word for word in command if word not in words]
-            if command := list(dropwhile(_is_prefix, command)):
+            if command := list(dropwhile(is_prefix, command)):
                 yield command
 
     def _add(self, name: str, values: list[str]) -> None:
@@ -112,7 +112,7 @@ class Shell:
         return combined([*choices, [word[done:]]])
 
 
-def _is_prefix(word: str) -> bool:
+def is_prefix(word: str) -> bool:
     """True for what may stand before a command's program: an assignment, a keyword or a wrapper."""
     return bool(_ASSIGNMENT.fullmatch(word) or _WRAPPER.fullmatch(word))
 

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from goldguard.guard.mutation.tool import Tool
 
 # The edition of the rules by which a harness is frozen. A lock is always compared under its own edition.
-EDITION = 3
+EDITION = 4
+# The first edition that leaves out time-outs, workers, ignored warnings and their like.
+LENIENT_EDITION = 4
 
 
 class Suite(NamedTuple):
@@ -121,11 +123,15 @@ class Fallback(NamedTuple):
 
 @dataclass(frozen=True)
 class LockedTests:
-    """A lock's `files` in one language, among `all_files`. `command_words` are those of the test command."""
+    """A lock's `files` in one language, among `all_files`.
+
+    `command_words` are those of the test command, and `launched` the files that it runs or names.
+    """
 
     files: list[str]
     all_files: set[str]
     command_words: list[str]
+    launched: Collection[str]
     edition: int
 
 
@@ -255,6 +261,10 @@ class Language(Protocol):
     def freeze_harness(self, disk: Disk, tests: LockedTests) -> PartsByFile:
         """The parts of other files that the locked ones depend on."""
         return {}
+
+    def free_options(self, command: Sequence[str]) -> Iterable[int]:
+        """The places of the words that cannot turn a failure into a pass, if the command is a runner's."""
+        return ()
 
     def freeze_launched(self, disk: Disk, path: str, is_config: bool, edition: int) -> PartsByFile | None:
         """The parts of a script or configuration that a test command names. None for another language's."""

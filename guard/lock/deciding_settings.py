@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from goldguard.core.files import read_text
 from goldguard.core.project import Feature
-from goldguard.core.settings import FEATURE_KEYS, INHERITED_KEYS, PROGRAM_KEYS, listed
+from goldguard.core.settings import DEFAULTS, FEATURE_KEYS, INHERITED_KEYS, PROGRAM_KEYS, listed
 from goldguard.core.values import spelled
+from goldguard.guard.harness import deciding_words
 from goldguard.guard.oracle import VectorInfo
 
 _DECIDE_TESTS = ("test_cmd", "test_re", "python", "require", "review_cmd", "min_score")
@@ -16,8 +18,10 @@ _EXCLUDED = "mutation_exclude"
 def deciding_settings(feature: Feature, vectors: Iterable[VectorInfo]) -> dict[str, Any]:
     """The settings that can change this feature's result. One that is not stated is locked as null."""
     targets = {vector.target for vector in vectors}
-    keys = [*_DECIDE_TESTS, _EXCLUDED, *(INHERITED_KEYS | FEATURE_KEYS if targets else ())]
+    keys = [*_DECIDE_TESTS, *(INHERITED_KEYS | FEATURE_KEYS if targets else ())]
     keys += PROGRAM_KEYS if "default" in targets else ()
+    # Only if it is stated, so that a lock that is drafted from a `Reference:` line keeps its digest.
+    keys += [_EXCLUDED] if _stated(feature, _EXCLUDED) else []
     return {key: _stated(feature, key) for key in sorted(set(keys))}
 
 
@@ -32,8 +36,24 @@ def changed_settings(feature: Feature, locked: Mapping[str, Any]) -> dict[str, s
     return {
         key: f"the setting {key} went from {_shown(value)} to {_shown(now[key])}"
         for key, value in locked.items()
-        if key != _EXCLUDED and now[key] != value and not _is_stricter(key, value, now[key])
+        if now[key] != value and not _is_free(feature, key, value, now[key])
     }
+
+
+def _is_free(feature: Feature, key: str, locked: Any, now: Any) -> bool:
+    if key == "test_cmd":
+        return deciding_words(listed(locked)) == deciding_words(listed(now))
+    if key in DEFAULTS:
+        before, after = (DEFAULTS[key] if value is None else value for value in (locked, now))
+        # A generated input is left out if it takes the golden near a limit, so lower limits check less.
+        return after >= before or (key != "fuzz" and not _may_have_golden(feature))
+    return key == _EXCLUDED or _is_stricter(key, locked, now)
+
+
+def _may_have_golden(feature: Feature) -> bool:
+    vectors = read_text(feature.vectors_file) if feature.vectors_file.exists() else ""
+    is_named = "golden" in vectors.lower() or "golden_cmd" in feature.project.settings.stated
+    return is_named or feature.goldens.exists()
 
 
 def loosened_settings(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
@@ -46,7 +66,9 @@ def loosened_settings(before: Mapping[str, Any], after: Mapping[str, Any]) -> li
     is_scored = any(
         one.get("min_score") or "mutation" in listed(one.get("require")) for one in (before, after)
     )
-    grew = set(listed(after.get(_EXCLUDED))) - set(listed(before.get(_EXCLUDED)))
+    old, new = listed(before.get(_EXCLUDED)), listed(after.get(_EXCLUDED))
+    # A pattern with `!` takes files back, so that any edit around it may exclude more.
+    grew = set(new) - set(old) or (new != old and any(pattern.startswith("!") for pattern in old))
     return [*keys, _EXCLUDED] if is_scored and grew else keys
 
 

@@ -1,7 +1,7 @@
 """The project's files as they are on disk, whatever git ignores. Each is read once."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -31,10 +31,13 @@ def remembered(
 
 
 class Disk:
-    """A cached view of the files under a root. Paths are from that root."""
+    """A cached view of the files under a root. Paths are from that root.
 
-    def __init__(self, root: Path):
-        self.root = root
+    `instead` holds the content to see in place of some files' own.
+    """
+
+    def __init__(self, root: Path, instead: Mapping[str, bytes] | None = None):
+        self.root, self._instead = root, instead or {}
         self.memory: dict[Hashable, Any] = {}
 
     @remembered
@@ -61,6 +64,8 @@ class Disk:
     @remembered
     def content(self, path: str) -> bytes:
         """The bytes of the file, or none if it is not there."""
+        if path in self._instead:
+            return self._instead[path]
         if not self.is_file(path) or not os.path.isfile(f"{self.root}/{path}"):
             return b""
         try:

@@ -8,6 +8,10 @@ PartsByFile = dict[str, Parts]
 
 # The start of a part's name, if the part belongs to other tests. Removing such a part is no change.
 SESSION_WIDE = "session-wide "
+# A configuration as one part. Parts whose names start with DETAIL only tell which of its settings changed.
+WHOLE = "configuration"
+DETAIL = "setting "
+PRESENT = "present"
 _SHORT_VALUE = 60
 
 

@@ -145,6 +145,7 @@ def test_a_change_says_what_it_is(project):
         (1, "ad3fb5b098d63e1e7e984573b53a84b4"),
         (2, "ad3fb5b098d63e1e7e984573b53a84b4"),
         (3, "c2d5d09eedd9a300f389c570ae5998ab"),
+        (4, "c2d5d09eedd9a300f389c570ae5998ab"),
     ],
 )
 def test_stored_digests_never_change(project, edition, configuration):
@@ -156,10 +157,11 @@ def test_stored_digests_never_change(project, edition, configuration):
         {TEST: "", "conftest.py": code, "a_test.go": "", "b_test.go": "package a\nfunc init() {}\n"}
     )
     project.write({"a.test.js": "", "jest.config.js": "module.exports = { a: (x) => 'b' };"})
+    named = {"setting a": "0d5fdc6f52b62a9ad6ed60d946b1bf6a"} if edition > 3 else {}
     assert Harness(project.root).parts([TEST, "a_test.go", "a.test.js"], edition) == {
         "b_test.go": {"func init": "db5e997ba560aea3c20f366d5b8e8bb2"},
         "conftest.py": {"definition of pytest_configure": "d6574ccb64f4a6b5b47b7f4a00497dce"},
-        "jest.config.js": {"configuration": configuration},
+        "jest.config.js": {"configuration": configuration, **named},
     }
 
 
@@ -170,7 +172,7 @@ def test_harness_files_are_known_by_name():
 
 def test_a_record_without_parts_still_names_its_edition(project):
     harness = Harness(project.write({TEST: ""}).root)
-    assert (harness.parts([TEST]), harness.record([TEST])) == ({}, {TEST: {"edition": "3"}})
+    assert (harness.parts([TEST]), harness.record([TEST])) == ({}, {TEST: {"edition": "4"}})
 
 
 def test_a_skeleton_that_is_not_committed_is_no_part_of_the_harness(tmp_path, isolated):

@@ -372,6 +372,11 @@ def test_a_document_is_compared_by_what_it_says(path, old, new, same):
         ({"min_score": 0.5, "require": ["drift"]}, {}, ["require", "min_score"]),
         ({}, {"review_cmd": "true"}, ["review_cmd"]),
         ({}, {"mutation_exclude": ["a"]}, []),
+        (
+            {"min_score": 1, "mutation_exclude": ["*", "!a"]},
+            {"min_score": 1, "mutation_exclude": ["*"]},
+            ["mutation_exclude"],
+        ),
         ({"min_score": 0.5}, {"min_score": 0.5, "mutation_exclude": ["a"]}, ["mutation_exclude"]),
         ({"require": ["mutation"], "mutation_exclude": ["a"]}, {"require": ["mutation"]}, []),
     ],

@@ -20,6 +20,7 @@ from goldguard.guard.languages.base import (
     Suite,
 )
 from goldguard.guard.source.disk import Disk, ancestors, folders_above_with, folders_with, joined
+from goldguard.guard.source.options import ANY, FreeOptions
 from goldguard.guard.source.parts import PartsByFile
 from goldguard.guard.source.tokens import Token
 
@@ -28,6 +29,12 @@ if TYPE_CHECKING:
 
 _SHIM = Path(__file__).with_name("injected") / "go_shim.py"
 _HARMLESS_FLAG = re.compile(r"--?(?:mod|modcacherw|tags|buildvcs|trimpath|race|p|timeout)(?:=.*)?")
+_FREE_OPTIONS = FreeOptions(
+    r"--?(?:v|json|failfast|fullpath|cover)(?:=true)?",
+    {r"--?(?:timeout|p|parallel|covermode|coverprofile|coverpkg)": ANY, r"--?count": "1"},
+    others_with_value=r"--?(?!(?:race|short|trimpath|benchmem)$)[\w.]+",
+    last=r"--?args|--",
+)
 _GREMLINS = "github.com/go-gremlins/gremlins/cmd/gremlins@v0.5.0"
 
 
@@ -91,6 +98,9 @@ class Go(Language):
         from goldguard.guard.languages.go.edits import names_in_reach
 
         return names_in_reach(disk, path)
+
+    def free_options(self, command: Sequence[str]) -> Iterable[int]:
+        return _FREE_OPTIONS.places(command, 2) if list(command[:2]) == ["go", "test"] else ()
 
     def freeze_harness(self, disk: Disk, tests: LockedTests) -> PartsByFile:
         from goldguard.guard.languages.go.harness import go_harness

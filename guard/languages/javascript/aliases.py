@@ -1,7 +1,11 @@
 """Imports that lead through an alias of Vite, Jest, package.json or any of the compiler's settings."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
+from posixpath import basename
+
+from tree_sitter import Node
 
 from goldguard.guard.languages.javascript.config_paths import ConfigPaths
 from goldguard.guard.languages.javascript.imports import (
@@ -9,17 +13,61 @@ from goldguard.guard.languages.javascript.imports import (
     candidates,
     compiler_aliases,
     compiler_settings,
+    is_test_side,
     loaded_files,
     specifiers,
 )
-from goldguard.guard.languages.javascript.syntax import tree
-from goldguard.guard.source.disk import Disk, ancestors, beside, joined, nested, remembered
+from goldguard.guard.languages.javascript.settings import path_of
+from goldguard.guard.languages.javascript.syntax import key_of, tree
+from goldguard.guard.source.disk import Disk, ancestors, beside, folder_of, joined, nested, remembered
+from goldguard.guard.source.trees import children, descendants
+
+# Such a name is no package that a runner imports for itself.
+_OWN_ALIAS = re.compile(r"(?!@(?:vite|jest|babel|swc|oxc|id\b|fs\b))[@~#$][\w/-]*")
 
 
 def aliased_files(disk: Disk, path: str) -> set[str]:
     """The project's files that the file's imports could mean through an alias."""
     names = [name for name in specifiers(disk, path) if not name.startswith(".")]
     return {file for home in ancestors(path) for name in names for file in _resolved(disk, home, name)}
+
+
+def unused_aliases(disk: Disk, configs: Collection[str], files: Collection[str]) -> frozenset[str]:
+    """The aliases in the configurations that none of the files uses, and that the real build has too.
+
+    One that only the tests' runner has could give production code a stand-in for what it imports.
+    """
+    verdicts: dict[str, bool] = {}
+    for config in configs:
+        for pair in descendants(tree(disk, config)):
+            keys = path_of(pair).split(".") if pair.type == "pair" else []
+            if keys[-2:-1] == ["alias"] and _OWN_ALIAS.fullmatch(name := key_of(pair)):
+                verdicts[name] = verdicts.get(name, True) and _is_in_build(disk, config, pair)
+    return frozenset(
+        name
+        for name, is_in_build in verdicts.items()
+        if is_in_build and not any(_uses(disk.text(file), name) for file in files)
+    )
+
+
+def _uses(code: str, alias: str) -> bool:
+    return re.search("[\"'`]" + re.escape(alias.rstrip("/")) + r"(?![\w-])", code) is not None
+
+
+def _is_in_build(disk: Disk, config: str, alias: Node) -> bool:
+    home, name = folder_of(config), key_of(alias)
+    texts = ConfigPaths([tree(disk, config)]).texts(children(alias)[-1])
+    places = {beside(home, text.lstrip("/")) for text in texts}
+    if len(places) != 1 or any(is_test_side(place) or is_test_side(f"{place}/_") for place in places):
+        return False
+    packages = (disk.text(joined(folder, "package.json")) for folder in ancestors(config))
+    if any(_uses(text, name) for text in packages):
+        return False
+    tables = (compiler_aliases(disk, path) for path in compiler_settings(disk, home))
+    targets = [target for table in tables for key in (name, f"{name}/*") for target in table.get(key, ())]
+    if targets:
+        return {beside(home, target.removesuffix("*")) for target in targets} == places
+    return basename(config).startswith("vite.config.") and path_of(alias) == f"resolve.alias.{name}"
 
 
 @remembered

@@ -49,7 +49,7 @@ class ConfigPaths:
         for key in ("alias", "moduleNameMapper"):
             for table in self._contents(key):
                 for pattern, value in _alias_patterns(table, are_prefixes=key == "alias").items():
-                    yield from ((pattern, text) for text in self._texts(value))
+                    yield from ((pattern, text) for text in self.texts(value))
 
     def _values(self, *keys: str) -> list[Node]:
         return [value for key in keys for value in self._members.get(key, [])]
@@ -67,9 +67,9 @@ class ConfigPaths:
         return self._variables.get(text_of(node), []) if node.type in _NAMES else []
 
     def _texts_of(self, nodes: Iterable[Node], depth: int = 0) -> set[str]:
-        return {text for node in nodes for text in self._texts(node, depth)}
+        return {text for node in nodes for text in self.texts(node, depth)}
 
-    def _texts(self, node: Node, depth: int = 0) -> set[str]:
+    def texts(self, node: Node, depth: int = 0) -> set[str]:
         """Every text that the value may be, or hold."""
         if node not in self._known and depth < _DEEPEST:
             self._known[node] = set()  # For a variable that is defined by itself.
@@ -87,7 +87,7 @@ class ConfigPaths:
 
     def _joined(self, separator: str, parts: list[Node], depth: int) -> set[str]:
         """The parts in a row. An unknown first one is taken for the configuration's folder."""
-        choices = [sorted(self._texts(part, depth)) or ["*" if at else "."] for at, part in enumerate(parts)]
+        choices = [sorted(self.texts(part, depth)) or ["*" if at else "."] for at, part in enumerate(parts)]
         return {separator.join(chosen) for chosen in islice(product(*choices), _MOST_TEXTS)}
 
 

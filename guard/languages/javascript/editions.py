@@ -4,27 +4,53 @@ Stored locks hold digests of what their edition read, so an edition that was rel
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
+
+from tree_sitter import Node
 
 from goldguard.core.filetypes import JAVASCRIPT, is_test_file
 from goldguard.guard.languages.javascript.aliases import aliased_files
 from goldguard.guard.languages.javascript.config_paths import LOADED_KEY, ConfigPaths
 from goldguard.guard.languages.javascript.imports import CONFIG, compiler_settings, is_test_side, loaded_files
-from goldguard.guard.languages.javascript.settings import FREE_KEY, free_settings
-from goldguard.guard.languages.javascript.syntax import frozen_tokens, parse_source
+from goldguard.guard.languages.javascript.settings import (
+    FREE_KEY,
+    free_settings,
+    path_of,
+    setting_pairs,
+    with_their_constants,
+)
+from goldguard.guard.languages.javascript.syntax import frozen_tokens, key_of, parse_source
 from goldguard.guard.source.disk import Disk, folder_of
-from goldguard.guard.source.tokens import C_LIKE, CLOSING, OPENING, Token, plain_tokens, string_token
+from goldguard.guard.source.parts import DETAIL, PRESENT, Parts, digest
+from goldguard.guard.source.tokens import (
+    C_LIKE,
+    CLOSING,
+    OPENING,
+    Token,
+    canonical,
+    plain_tokens,
+    string_token,
+)
 
 _MOCKING = re.compile(r"""["']msw(?:/\w+)?["']|\b(?:vi|jest)\.(?:doM|m)ock\(""")
+# A configuration that sets nothing, as its tokens in a row.
+_BLANK = re.compile(
+    r"""(?:import(?:type)?\{\w+\}from"(?:vite|vitest/config|jest))?"""
+    r"(?:constconfig(?::Config)?=\{\})?(?:exportdefault|module\.exports=)(?:\{\}|defineConfig\(\{\}\)|config)"
+)
 _REGEX = re.compile(r"/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n\[])+/")
 _BEFORE_REGEX = frozenset([*"(,=:[!&|?{;", "=>", "return"])
 _TEMPLATE_PIECE = re.compile(r"\\.|\$\{|[`}{]", re.DOTALL)
 
 
+@dataclass(frozen=True)
 class Reader:
-    """Today's edition, which reads by the grammar."""
+    """Today's edition, which reads by the grammar. It leaves out the `free_aliases`."""
 
+    free_aliases: frozenset[str] = frozenset()
     config_names = re.compile(rf"{CONFIG.pattern}|\.swcrc")
 
     def frozen_by_aliases(self, disk: Disk, config: str) -> list[str]:
@@ -55,13 +81,35 @@ class Reader:
     def settings(self, source: str, name: str, is_config_file: bool) -> list[Token]:
         """The tokens without the settings that are free."""
         root = parse_source(source, name)
-        tokens = frozen_tokens(root, free_settings(root, is_config_file))
-        # A setting that is left out leaves its comma behind.
-        pairs = pairwise([Token("", 0), *tokens])
-        return [token for before, token in pairs if token.text != "," or before.text not in ("{", ",")]
+        free = self._free(setting_pairs(root, is_config_file))
+        return _without(root, with_their_constants(free, root) if is_config_file else free)
+
+    def parts(self, label: str, tokens: list[Token], source: str, name: str) -> Parts:
+        """What a lock holds of a configuration's `tokens`, with a digest for each setting to name it by."""
+        if label != "imports" and _BLANK.fullmatch(re.sub(r"[\0\n]", "", canonical(tokens))):
+            return {label: PRESENT}
+        pairs = setting_pairs(parse_source(source, name), is_config_file=True)
+        free, codes = self._free(pairs), defaultdict[str, str](str)
+        for pair in pairs:
+            if pair not in free and key_of(pair) != "test":
+                codes[DETAIL + path_of(pair)] += canonical(_without(pair, free))
+        return {label: digest(canonical(tokens))} | {name: digest(code) for name, code in codes.items()}
+
+    def _free(self, pairs: list[Node]) -> set[Node]:
+        return free_settings(pairs, self.free_aliases)
 
 
-class EarlierReader(Reader):
+class ThirdReader(Reader):
+    """Edition 3, in which fewer settings were free, and none was named."""
+
+    def parts(self, label: str, tokens: list[Token], source: str, name: str) -> Parts:
+        return {label: digest(canonical(tokens))}
+
+    def _free(self, pairs: list[Node]) -> set[Node]:
+        return {pair for pair in pairs if FREE_KEY.fullmatch(key_of(pair))}
+
+
+class EarlierReader(ThirdReader):
     """Editions 1 and 2, which had no grammar. They misread JSX, and left a free key out at any depth."""
 
     config_names = CONFIG
@@ -97,11 +145,14 @@ class EarlierReader(Reader):
         return kept
 
 
-_CURRENT, _EARLIER = Reader(), EarlierReader()
-
-
 def reader_for(edition: int) -> Reader:
-    return _EARLIER if edition < 3 else _CURRENT
+    return Reader() if edition > 3 else ThirdReader() if edition == 3 else EarlierReader()
+
+
+def _without(top: Node, free: set[Node]) -> list[Token]:
+    # A setting that is left out leaves its comma behind.
+    pairs = pairwise([Token("", 0), *frozen_tokens(top, free)])
+    return [token for before, token in pairs if token.text != "," or before.text not in ("{", ",")]
 
 
 def _loaded_strings(code: list[Token]) -> set[str]:

@@ -7,27 +7,50 @@ from posixpath import basename
 
 from goldguard.core.filetypes import JAVASCRIPT
 from goldguard.core.graphs import reachable
-from goldguard.guard.languages.base import LockedTests
+from goldguard.guard.languages.base import LENIENT_EDITION, LockedTests
+from goldguard.guard.languages.javascript.aliases import unused_aliases
 from goldguard.guard.languages.javascript.editions import Reader, reader_for
 from goldguard.guard.languages.javascript.imports import (
     CONFIG,
     candidates,
     compiler_aliases,
     compiler_settings,
+    is_test_side,
     loaded_files,
     specifiers,
 )
 from goldguard.guard.source.disk import Disk, beside, folder_of, folders_down_to, joined, remembered
-from goldguard.guard.source.parts import PartsByFile, digest, merge, short
+from goldguard.guard.source.parts import PRESENT, WHOLE, PartsByFile, digest, merge, short
 from goldguard.guard.source.tokens import canonical
 
 _MOCKED = re.compile(r"""\b(?:doM|m)ock\(\s*(?:import\(\s*)?["'`]([^"'`\n]+)""")
 _RUNNER = re.compile(r"vitest|jest|@vitest/expect|@jest/globals|expect|chai")
+_RUNNERS_OWN = re.compile(r"(?:vite|vitest|jest|package)\.")
 _NPM_OPTION = re.compile(r"(?mi)^\s*(script[-_]shell|node[-_]options)\s*=\s*(.*?)\s*$")
 
 
 def javascript_harness(disk: Disk, tests: LockedTests) -> PartsByFile:
-    reader, frozen = reader_for(tests.edition), PartsByFile()
+    frozen = _harness(disk, reader_for(tests.edition), tests)
+    if tests.edition < LENIENT_EDITION:
+        return frozen
+    configs = [path for path, parts in frozen.items() if WHOLE in parts]
+    if unused := unused_aliases(disk, configs, [*tests.files, *frozen.keys() - configs]):
+        frozen = _harness(disk, Reader(unused), tests)
+    return _without_blank_configurations(frozen)
+
+
+def _without_blank_configurations(frozen: PartsByFile) -> PartsByFile:
+    """A runner's configuration that sets nothing counts only if it may take the place of another."""
+    labels = {path: "jest" if basename(path) == "package.json" else WHOLE for path in frozen}
+    found = [path for path in frozen if labels[path] in frozen[path] and _RUNNERS_OWN.match(basename(path))]
+    if all(frozen[path][labels[path]] == PRESENT and not is_test_side(path) for path in found):
+        for path in found:
+            del frozen[path][labels[path]]
+    return {path: parts for path, parts in frozen.items() if parts}
+
+
+def _harness(disk: Disk, reader: Reader, tests: LockedTests) -> PartsByFile:
+    frozen = PartsByFile()
     named = {name for test in tests.files for name in specifiers(disk, test)}
     folders = {place for folder in set(map(folder_of, tests.files)) for place in folders_down_to(folder)}
     for folder in folders:
@@ -93,7 +116,7 @@ def _config_file(disk: Disk, reader: Reader, path: str) -> PartsByFile:
     """The settings of the file, and of those that it imports."""
     others = loaded_files(disk, path).difference(reader.frozen_by_aliases(disk, path))
     imported = sorted(other for other in others if not other.endswith("package.json"))
-    return _settings(disk, reader, "configuration", {file: disk.text(file) for file in [path, *imported]})
+    return _settings(disk, reader, WHOLE, {file: disk.text(file) for file in [path, *imported]})
 
 
 def _settings(disk: Disk, reader: Reader, label: str, sources: dict[str, str]) -> PartsByFile:
@@ -108,7 +131,7 @@ def _settings(disk: Disk, reader: Reader, label: str, sources: dict[str, str]) -
         loaded = _files_named(disk, path, loaded_paths[path])
         loaded.update(filter(reader.is_helper, named))
         merge(frozen, _whole(disk, reader, loaded - {path, *reader.frozen_by_aliases(disk, main)}))
-        merge(frozen, {path: {label: digest(canonical(tokens))}})
+        merge(frozen, {path: reader.parts(label, tokens, sources[path], path)})
     return frozen
 
 

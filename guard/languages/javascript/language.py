@@ -16,6 +16,7 @@ from goldguard.guard.languages.base import (
     Statement,
 )
 from goldguard.guard.languages.javascript import running
+from goldguard.guard.languages.javascript.free_options import free_options
 from goldguard.guard.languages.javascript.imports import CONFIG, is_test_side, loaded_files
 from goldguard.guard.source.disk import Disk, folders_with
 from goldguard.guard.source.parts import PartsByFile
@@ -49,6 +50,7 @@ class JavaScript(Language):
     add_reporter = staticmethod(running.add_reporters)
     tampering = staticmethod(running.files_replacing_expect)
     is_helper_path = staticmethod(is_test_side)
+    free_options = staticmethod(free_options)
     imported_files = staticmethod(loaded_files)
 
     def declared_tests(self, disk: Disk, path: str) -> Iterable[DeclaredTest]:

@@ -2,17 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 
 from tree_sitter import Node
 
 from goldguard.core.graphs import reachable
-from goldguard.guard.languages.javascript.syntax import key_of
+from goldguard.guard.languages.javascript.free_options import KNOWN_REPORTER
+from goldguard.guard.languages.javascript.syntax import key_of, string_in
+from goldguard.guard.source.shapes import enclosing
 from goldguard.guard.source.trees import children, descendants, field_text, text_of
 
 FREE_KEY = re.compile(
     r"coverage\w*|collectCoverage\w*|reporters|outputFile|verbose|server|build|preview|base"
+)
+# These are free if working out their value does nothing else.
+_PLAIN_KEY = re.compile(
+    r"(?:test|hook|teardown|openHandles)Timeout|slowTestThreshold|(?:max|min)Workers|maxConcurrency|bail|silent"
+    r"|fileParallelism|workerIdleMemoryLimit|logHeapUsage|printConsoleTrace|noStackTrace|watch|ui|open|notify"
+    r"|clearScreen|logLevel"
 )
 _RUNNER = re.compile(r"vite|vitest/config|jest-config|(?:node:)?(?:path|url)")
 _NAMES = ("identifier", "shorthand_property_identifier", "type_identifier")
@@ -29,10 +37,10 @@ _PASSING_ON = frozenset(
 )
 
 
-def free_settings(root: Node, is_config_file: bool) -> set[Node]:
-    """The settings that cannot decide a result.
+def setting_pairs(root: Node, is_config_file: bool) -> list[Node]:
+    """The pairs that are settings, in the order of the source.
 
-    A key is free only as a setting: an alias, a variable or a plugin's option may have the same name.
+    An alias, a variable or a plugin's option may have a setting's name, and is none.
     """
     nodes = list(descendants(root))
     variables = {field_text(node, "name"): node for node in nodes if node.type == "variable_declarator"}
@@ -40,10 +48,61 @@ def free_settings(root: Node, is_config_file: bool) -> set[Node]:
     if is_config_file:
         starts += [children(node)[-1] for node in nodes if _exports_by_default(node)]
     settings = reachable(starts, partial(_settings_within, variables))
-    free = {node for node in settings if node.type == "pair" and FREE_KEY.fullmatch(key_of(node))}
-    while is_config_file and (more := set(_only_for(free, nodes)) - free):
-        free |= more
+    return [node for node in nodes if node.type == "pair" and node in settings]
+
+
+def free_settings(pairs: list[Node], aliases: Collection[str]) -> set[Node]:
+    """The settings that cannot decide a result, with the `aliases` and the groups that hold nothing else."""
+    free = {pair for pair in pairs if _is_free(pair)}
+    tables = [pair for pair in pairs if key_of(pair) == "alias"]
+    tables += [inner for pair in pairs if key_of(pair) == "resolve" for inner in _members(pair)]
+    entries = (entry for table in tables if key_of(table) == "alias" for entry in _members(table))
+    free.update(entry for entry in entries if key_of(entry) in aliases and _is_plain(entry))
+    for pair in [*tables, *reversed(pairs)]:
+        value = children(pair)[-1]
+        is_group = key_of(pair) in ("test", "resolve", "alias") and value.type == "object"
+        if is_group and free.issuperset(children(value)):
+            free.add(pair)
     return free
+
+
+def _members(pair: Node) -> list[Node]:
+    return [member for member in children(children(pair)[-1]) if member.type == "pair"]
+
+
+def _is_free(pair: Node) -> bool:
+    if key_of(pair) == "reporters":
+        return _is_plain(pair) and _are_known_reporters(children(pair)[-1])
+    return bool(FREE_KEY.fullmatch(key_of(pair)) or (_PLAIN_KEY.fullmatch(key_of(pair)) and _is_plain(pair)))
+
+
+def _is_plain(pair: Node) -> bool:
+    return all(_has_no_effect(node) and node.type not in _FUNCTIONS for node in descendants(pair))
+
+
+def _are_known_reporters(value: Node, is_in_list: bool = False) -> bool:
+    inner = children(value)
+    if value.type == "array":
+        # In a list, a list is a reporter with its options.
+        return all(_are_known_reporters(item, is_in_list=True) for item in inner[: 1 if is_in_list else None])
+    if value.type == "ternary_expression":
+        return all(_are_known_reporters(branch, is_in_list) for branch in inner[1:])
+    if value.type in ("spread_element", "parenthesized_expression"):
+        return _are_known_reporters(inner[0], is_in_list and value.type != "spread_element")
+    return bool(re.fullmatch(KNOWN_REPORTER, string_in(value) or ""))
+
+
+def with_their_constants(free: set[Node], root: Node) -> set[Node]:
+    """The free settings, with the constants and imports that only they use."""
+    nodes = list(descendants(root))
+    while more := set(_only_for(free, nodes)) - free:
+        free = free | more
+    return free
+
+
+def path_of(pair: Node) -> str:
+    """A setting's key after those of the groups around it, such as `test.retry`."""
+    return ".".join(key_of(node) for node in reversed([pair, *enclosing(pair)]) if node.type == "pair")
 
 
 def _only_for(free: set[Node], nodes: list[Node]) -> Iterator[Node]:

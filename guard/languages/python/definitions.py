@@ -117,14 +117,17 @@ def is_implied_fixture(name: str) -> bool:
 def _only_declares_markers(node: ast.stmt) -> bool:
     if not isinstance(node, ast.FunctionDef) or node.name != "pytest_configure":
         return False
-    values = [line.value if isinstance(line, ast.Expr) else None for line in node.body]
     return all(
-        isinstance(value, ast.Constant)
-        or (
-            isinstance(value, ast.Call)
-            and ast.unparse(value).startswith("config.addinivalue_line('markers',")
-            and all(isinstance(argument, ast.Constant) for argument in value.args)
-            and not value.keywords
-        )
-        for value in values
+        declares_marker(line) or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
+        for line in node.body
+    )
+
+
+def declares_marker(line: ast.stmt) -> bool:
+    call = line.value if isinstance(line, ast.Expr) else None
+    return (
+        isinstance(call, ast.Call)
+        and ast.unparse(call).startswith("config.addinivalue_line('markers',")
+        and all(isinstance(argument, ast.Constant) for argument in call.args)
+        and not call.keywords
     )

@@ -2,14 +2,16 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from goldguard.core.graphs import reachable
-from goldguard.guard.languages.base import LockedTests
+from goldguard.guard.languages.base import LENIENT_EDITION, LockedTests
 from goldguard.guard.languages.python import pytest_settings as settings
 from goldguard.guard.languages.python import syntax
-from goldguard.guard.languages.python.definitions import Piece, pieces
+from goldguard.guard.languages.python.definitions import Piece, declares_marker, pieces
+from goldguard.guard.languages.python.free_settings import Reliance, reliance_of
 from goldguard.guard.languages.python.imports import is_test_side, loaded_files, module_files, plugin_files
 from goldguard.guard.languages.python.needs import Needs, helpers_of
 from goldguard.guard.source.disk import Disk, folder_of, folders_down_to, joined, remembered
@@ -21,11 +23,15 @@ _LOCAL_HOOKS = frozenset(
     | {"pytest_generate_tests", "pytest_collect_file", "pytest_ignore_collect", "pytest_pyfunc_call"}
     | {"pytest_addoption", "pytest_report_header", "pytest_terminal_summary", "pytest_assertrepr_compare"}
 )
+_CONFIG_SUFFIXES = (".ini", ".toml", ".cfg")
+_CONFIGURE = "definition of pytest_configure"
 
 
 def launched(disk: Disk, path: str, is_config: bool, edition: int) -> PartsByFile | None:
-    if is_config and path.endswith((".ini", ".toml", ".cfg")):
-        return {path: settings.settings_parts(disk, path)}
+    if is_config and path.endswith(_CONFIG_SUFFIXES):
+        # `pytest_harness` adds the settings that count only for some tests.
+        reliance = Reliance() if edition >= LENIENT_EDITION else None
+        return {path: settings.settings_parts(disk, path, reliance)}
     module = syntax.tree(disk, path) if path.endswith(".py") else None
     return {path: {"code": digest(syntax.canonical(module))}} if module else None
 
@@ -51,7 +57,39 @@ def pytest_harness(disk: Disk, tests: LockedTests) -> PartsByFile:
     roots = {path: _roots(disk, path, is_own, wanted) for path, is_own in modules.items()}
     merge(frozen, _frozen(disk, roots))
     merge(frozen, {path: parts for path, parts in _elsewhere(disk).items() if path not in modules})
+    reliance = None
+    if tests.edition >= LENIENT_EDITION:
+        _leave_out_markers(disk, frozen)
+        reliance = reliance_of(_code_of(disk, files, frozen), tests.command_words)
+        for path in tests.launched:
+            if path.endswith(_CONFIG_SUFFIXES):
+                merge(frozen, {path: settings.settings_parts(disk, path, reliance)})
+    for folder in {folder_of(test) for test in files}:
+        merge(frozen, settings.configuration(disk, tuple(folders_down_to(folder)), reliance))
     return frozen
+
+
+def _code_of(disk: Disk, files: list[str], frozen: PartsByFile) -> list[str]:
+    """The locked files, and the frozen pieces of their harness."""
+    around = (
+        ast.unparse(piece.node)
+        for path, parts in frozen.items()
+        if path.endswith(".py")
+        for piece in pieces(disk, path)
+        if piece.label in parts
+    )
+    return [*map(disk.text, files), *around]
+
+
+def _leave_out_markers(disk: Disk, frozen: PartsByFile) -> None:
+    """Digest each `pytest_configure` without the lines that declare a marker."""
+    for path, parts in frozen.items():
+        for label in parts.keys() & {_CONFIGURE, SESSION_WIDE + _CONFIGURE}:
+            hooks = [copy(piece.node) for piece in pieces(disk, path) if piece.label == _CONFIGURE]
+            for hook in hooks:
+                if isinstance(hook, ast.FunctionDef):
+                    hook.body = [line for line in hook.body if not declares_marker(line)]
+            parts[label] = digest("\n".join(map(syntax.canonical, hooks)))
 
 
 @dataclass
@@ -66,8 +104,7 @@ def _surroundings(disk: Disk, folder: str, command_words: tuple[str, ...]) -> _S
     """What pytest loads for any test in the folder."""
     above = tuple(folders_down_to(folder))
     found = _Surroundings()
-    configured = [*settings.configuration(disk, above)]
-    merge(found.frozen, settings.configuration(disk, above))
+    configured = settings.configuration_files(disk, above)
     options = [*command_words, *(word for _, word in settings.setting(disk, configured, "addopts"))]
     pairs = pairwise(["", *options])
     plugins = [word.removeprefix("-p") for before, word in pairs if before == "-p" or word.startswith("-p")]

@@ -10,6 +10,7 @@ from goldguard.guard.languages.base import CiNeeds, Language
 from goldguard.guard.languages.python import (
     declared,
     edits,
+    free_settings,
     functions,
     harness,
     imports,
@@ -48,6 +49,7 @@ class Python(Language):
     same_syntax = staticmethod(edits.same_syntax)
     addition = staticmethod(edits.addition)
     names_in_reach = staticmethod(edits.names_in_reach)
+    free_options = staticmethod(free_settings.free_options)
     freeze_launched = staticmethod(harness.launched)
     freeze_harness = staticmethod(harness.pytest_harness)
     raising = staticmethod(functions.raising)

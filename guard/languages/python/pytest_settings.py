@@ -5,8 +5,10 @@ import shlex
 from itertools import pairwise
 from typing import Any
 
-from goldguard.guard.source.disk import Disk, beside, folder_of, joined, nested, remembered
-from goldguard.guard.source.parts import Parts, PartsByFile, digest, short
+from goldguard.core.filetypes import is_among_tests
+from goldguard.guard.languages.python.free_settings import Reliance, deciding_options
+from goldguard.guard.source.disk import Disk, ancestors, beside, folder_of, joined, nested, remembered
+from goldguard.guard.source.parts import PRESENT, Parts, PartsByFile, digest, short
 
 OWN_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini")
 CONFIG_FILES = (*OWN_FILES, "pyproject.toml", "tox.ini", "setup.cfg")
@@ -68,13 +70,30 @@ def words(value: Any) -> list[str]:
 
 
 @remembered
-def settings_parts(disk: Disk, path: str) -> Parts:
-    parts = {}
-    for key, value in (stated(disk, path) or {}).items():
-        kept = _without_cosmetics(words(value)) if key == "addopts" else words(value)
-        if not _COSMETIC_KEY.fullmatch(key) and (kept or key not in ("addopts", "ini_options")):
-            parts[f"pytest setting {key}"] = short(shlex.join(kept))
-    return parts
+def settings_parts(disk: Disk, path: str, reliance: Reliance | None) -> Parts:
+    """The settings that count. Without `reliance`, only cosmetic ones are left out, as before edition 4."""
+    values = {key: words(value) for key, value in (stated(disk, path) or {}).items()}
+    values["addopts"] = _without_cosmetics(values.get("addopts", []))
+    if reliance:
+        values = _deciding(disk, values, nested(stated(disk, path), "filterwarnings") or "", reliance)
+    return {
+        f"pytest setting {key}": short(shlex.join(kept))
+        for key, kept in values.items()
+        if not _COSMETIC_KEY.fullmatch(key) and (kept or key not in ("addopts", "ini_options"))
+    }
+
+
+def _deciding(
+    disk: Disk, values: dict[str, list[str]], listing: Any, reliance: Reliance
+) -> dict[str, list[str]]:
+    lines = listing if isinstance(listing, list) else str(listing).split("\n")
+    filters = [text for line in lines if (text := str(line).strip())]
+    deciding = reliance.deciding_filters(disk, filters, values["addopts"])
+    kept = {key: value for key, value in values.items() if not reliance.frees_key(key)}
+    kept["addopts"] = deciding_options(values["addopts"], deciding)
+    if filters := [text for text in filters if text in deciding]:
+        return kept | {"filterwarnings": filters}
+    return {key: value for key, value in kept.items() if key != "filterwarnings"}
 
 
 def _without_cosmetics(options: list[str]) -> list[str]:
@@ -87,15 +106,29 @@ def _without_cosmetics(options: list[str]) -> list[str]:
 
 
 @remembered
-def configuration(disk: Disk, folders: tuple[str, ...]) -> PartsByFile:
-    """The settings in the folders. pytest reads only one file, so a new one counts even if it is empty."""
-    paths = [joined(folder, name) for folder in folders for name in CONFIG_FILES]
-    frozen = {path: dict(settings_parts(disk, path)) for path in paths if stated(disk, path) is not None}
-    deciding = {path for path, parts in frozen.items() if parts}
+def configuration_files(disk: Disk, folders: tuple[str, ...]) -> list[str]:
+    """The files with a section for pytest. In one folder, an earlier one takes precedence."""
+    paths = (joined(folder, name) for folder in folders for name in CONFIG_FILES)
+    return [path for path in paths if stated(disk, path) is not None]
+
+
+def configuration(disk: Disk, folders: tuple[str, ...], reliance: Reliance | None) -> PartsByFile:
+    """The settings in the folders. pytest reads only one file, so a new one may count even if it is empty."""
+    frozen = {path: dict(settings_parts(disk, path, reliance)) for path in configuration_files(disk, folders)}
+    deciding = [path for path, parts in frozen.items() if parts]
     for path, parts in frozen.items():
-        if path not in deciding and (deciding or "/" in path or path in OWN_FILES):
-            parts["pytest configuration"] = "present"
+        counts = _may_hide(disk, path, deciding) if reliance else deciding or "/" in path or path in OWN_FILES
+        if counts and path not in deciding:
+            parts["pytest configuration"] = PRESENT
     return frozen
+
+
+def _may_hide(disk: Disk, path: str, deciding: list[str]) -> bool:
+    """True if pytest may, for this file's sake, pass over other settings or over a conftest.py above it."""
+    folder, _, name = path.rpartition("/")
+    earlier = [joined(folder, other) for other in CONFIG_FILES[: CONFIG_FILES.index(name)]]
+    cuts_off = any("conftest.py" in disk.names(above) for above in ancestors(path)[:-1])
+    return cuts_off or is_among_tests(path) or any(other not in earlier for other in deciding)
 
 
 def setting(disk: Disk, paths: list[str], key: str) -> list[tuple[str, str]]:
@@ -108,7 +141,9 @@ def setting(disk: Disk, paths: list[str], key: str) -> list[tuple[str, str]]:
 @remembered
 def search_folders(disk: Disk, folders: tuple[str, ...]) -> tuple[str, ...]:
     """Where a test in the last of these folders may import from, nearest first."""
-    stated_folders = [beside(*pair) for pair in setting(disk, [*configuration(disk, folders)], "pythonpath")]
+    stated_folders = [
+        beside(*pair) for pair in setting(disk, configuration_files(disk, folders), "pythonpath")
+    ]
     sources = [joined(folder, "src") for folder in folders if "src" in disk.names(folder)]
     return tuple(dict.fromkeys([*reversed(folders), *stated_folders, *sources]))
 
