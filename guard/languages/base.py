@@ -292,7 +292,7 @@ class Language(Protocol):
         return ()
 
     def does_nothing(self, disk: Disk, path: str, test: DeclaredTest) -> bool:
-        """True if the test's body is empty, or returns at once."""
+        """True if the test's body is empty, returns at once, or works on nothing but its own literals."""
         return False
 
     # Mutation and CI.

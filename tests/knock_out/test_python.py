@@ -119,6 +119,11 @@ def test_returns(price):
     assert fare.fare(3) == 6 == fare.RATE * 3
 
 
+def test_literals(price):
+    total = 2 * 3
+    assert total == 6
+
+
 def test_empty():
     pass
 
@@ -139,7 +144,7 @@ CODE = {
 }
 PROVED = """function factory fixture hidden_error case[4] constant computed_on_import script shell_script data
 data_read_on_import""".split()
-VACUOUS = "returns empty about_nothing only_that_it_exists".split()
+VACUOUS = "returns literals empty about_nothing only_that_it_exists".split()
 
 
 @pytest.mark.parametrize(

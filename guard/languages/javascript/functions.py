@@ -7,7 +7,7 @@ from tree_sitter import Node
 from goldguard.guard.languages.base import DeclaredTest, Function
 from goldguard.guard.languages.javascript.syntax import parse_source, tree
 from goldguard.guard.source.disk import Disk, remembered
-from goldguard.guard.source.trees import children, descendants, field_text, line_of, offsets_in
+from goldguard.guard.source.trees import children, descendants, field_text, line_of, offsets_in, text_of
 
 # TypeScript does not see through this condition, so it checks the code after it as before.
 ALWAYS = 'if (!"".length)'
@@ -15,6 +15,7 @@ FUNCTIONS = frozenset(
     """function_declaration function_expression generator_function_declaration generator_function
     arrow_function method_definition""".split()
 )
+_NAMES = ("identifier", "shorthand_property_identifier", "this", "import")
 TYPED = (".ts", ".tsx", ".mts", ".cts")
 
 
@@ -52,10 +53,11 @@ def _lines_with_idle_callbacks(disk: Disk, path: str) -> set[int]:
 
 
 def _is_idle(body: Node | None) -> bool:
-    is_block = body is not None and body.type == "statement_block"
-    return is_block and all(
-        node.type == "return_statement" and not children(node) for node in children(body)[:1]
-    )
+    first = children(body)[:1] if body and body.type == "statement_block" else []
+    run = first if first and first[0].type == "return_statement" else filter(None, [body])
+    parts = [part for node in run for part in descendants(node)]
+    own = {field_text(part, "name") for part in parts if part.type == "variable_declarator"}
+    return {text_of(part) for part in parts if part.type in _NAMES} <= own | {"assert", "expect"}
 
 
 def _after_super(statements: list[Node]) -> list[Node]:

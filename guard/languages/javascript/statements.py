@@ -30,15 +30,12 @@ def statements(source: str, path: str) -> Iterator[Statement]:
         values = [] if is_link else _values(node)
         edits = [Edit(offset(value.start_byte), offset(value.end_byte), nothing) for value in values]
         names = _names(node, is_link)
-        if not is_link and (not names or node.type == "expression_statement" or "default" in _words(top)):
+        is_default = any(child.type == "default" for child in top.children)
+        if is_default or (not is_link and (not names or node.type == "expression_statement")):
             # Whoever imports the module may get it under any name.
             file = PurePath(path)
             names.add(file.parent.name if file.stem == "index" else file.stem)
         yield Statement(names, offset(top.start_byte), offset(top.end_byte), is_link, edits)
-
-
-def _words(node: Node) -> set[str]:
-    return {child.type for child in node.children}
 
 
 def _values(node: Node) -> list[Node]:
@@ -59,7 +56,20 @@ def _names(node: Node, is_link: bool) -> set[str]:
     if name := field_text(node, "name"):
         return {name}
     if is_link:
-        return {text_of(part) for part in descendants(node) if part.type.endswith(("identifier", "_pattern"))}
+        words = (
+            part for part in descendants(node) if part.type.endswith(("identifier", "identifier_pattern"))
+        )
+        return {text_of(word) for word in words if not _is_renamed(word)}
     bound = " ".join(field_text(part, "name") or field_text(part, "left") for part in children(node))
     first = re.findall(r"^[\w$]+(?=[.\[])", text_of(node))
     return {*re.findall(r"[\w$]+", bound), *first} - {"module", "exports"}
+
+
+def _is_renamed(word: Node) -> bool:
+    """True for the old name in `old as new`, `{ old: new }`, `exports.new = old` and `require(...).old`."""
+    before, after = (text_of(node) for node in (word.prev_sibling, word.next_sibling))
+    return (
+        after in ("as", ":")
+        or before in ("=", "default")
+        or (before == "." and text_of(word.parent).startswith("require"))
+    )

@@ -68,7 +68,14 @@ def does_nothing(disk: Disk, path: str, test: DeclaredTest) -> bool:
     if (node := _by_line(disk, path).get(test.line)) is None:
         return False
     first = next(filterfalse(syntax.is_filler, node.body), ast.Return())
-    return isinstance(first, ast.Return) and isinstance(first.value, ast.Constant | None)
+    parts = [
+        part for line in ([first] if isinstance(first, ast.Return) else node.body) for part in ast.walk(line)
+    ]
+    names = [part for part in parts if isinstance(part, ast.Name)]
+    own = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    own -= {part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg)}
+    reaches_out = any(isinstance(part, ast.Import | ast.ImportFrom | ast.Global) for part in parts)
+    return not reaches_out and all(name.id in own for name in names)
 
 
 @remembered

@@ -1,5 +1,6 @@
 """The rounds of a knock-out, and what each check's outcomes in them come to."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from contextlib import ExitStack
 from functools import cached_property
@@ -7,6 +8,7 @@ from functools import cached_property
 from goldguard.core.confinement.confined import Confinement, Unconfinable, confinement_of
 from goldguard.core.confinement.openings import refusal_hint
 from goldguard.core.project import Feature
+from goldguard.guard.languages.base import DeclaredTest
 from goldguard.guard.languages.registry import KNOWN_SUFFIXES, language_of
 from goldguard.guard.lock.knock_out.feature_code import Changes, FeatureCode
 from goldguard.guard.lock.knock_out.reach import Definitions, Reach
@@ -21,7 +23,7 @@ from goldguard.guard.suites.support import dependencies, is_test_side, visible_f
 
 # Reading so many files costs less than a second run for a check that starts a program.
 _FEW_FILES = 200
-_MOST_LOADS = 6
+_MOST_RUNS = 6  # Of any step that is repeated.
 _PASSED = Trial("passed")
 
 
@@ -98,13 +100,13 @@ class _KnockOut:
     def _run_until_loaded(self, sources: Collection[str], names: Collection[str]) -> dict[str, Sighting]:
         """Run the checks, and again those that did not load, with the functions that they need for that."""
         code, sightings = self._code, dict[str, Sighting]()
-        for load in range(_MOST_LOADS):
+        for load in range(_MOST_RUNS):
             results = self._runs.results(code.knocked_out(sources), names)
             sightings |= results.sightings
             if not (names := [name for name in names if name not in sightings]):
                 break
             needed = set(code.marked_in(results.errors))
-            if load == 0 and (tests := [name for name in names if name in self._tests]):
+            if load == 0 and (tests := [name for name in names if self._declaration(name)]):
                 # With the tests emptied, whatever still runs is part of loading them.
                 traced = code.traced(sources)
                 output = self._runs.results(traced | self._emptied(tests), tests).output if traced else ""
@@ -123,8 +125,7 @@ class _KnockOut:
         unloaded = self._run_without(remainder.files_taken_away(), names)
         if unloaded and remainder.spare_named_files():
             unloaded = self._run_without(remainder.files_taken_away(), unloaded)
-        if using_values := [name for name in self._open(names) if reaches[name].remaining]:
-            self._run_without(remainder.values_taken_away(using_values), using_values)
+        self._without_values(remainder, self._open(names))
         for name in self._open(names):
             if name in unloaded:
                 self._settle(name, Trial("broken"))
@@ -132,6 +133,18 @@ class _KnockOut:
                 self._trials[name] = Trial("broken", f"it may check {doubt}, which cannot be taken away")
             else:
                 self._trials[name] = _PASSED
+
+    def _without_values(self, remainder: Remainder, names: Collection[str]) -> None:
+        """Take away the values that the checks use. Where loading needs one, the others get runs apart."""
+        groups = defaultdict(list)
+        for name in names:
+            if changes := remainder.values_taken_away([name]):
+                groups[frozenset(changes.items())].append(name)
+        users = [name for group in groups.values() for name in group]
+        unloaded = set(self._run_without(remainder.values_taken_away(users), users))
+        if len(groups) > 1:
+            for group in [group for group in groups.values() if unloaded.intersection(group)][:_MOST_RUNS]:
+                self._run_without(remainder.values_taken_away(group), group)
 
     def _run_without(self, changes: Changes, names: Collection[str]) -> list[str]:
         """Prove the checks that fail with these changes. Returns those that did not get to run."""
@@ -164,12 +177,15 @@ class _KnockOut:
     def _open(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if name not in self._trials]
 
+    def _declaration(self, name: str) -> DeclaredTest | None:
+        file = self._tests[name]["file"] if name in self._tests else ""
+        return self._code.source(file).declaring(name.partition("::")[2]) if file else None
+
     def _does_nothing(self, name: str) -> bool:
-        if name not in self._tests:
+        if (test := self._declaration(name)) is None:
             return False
-        source = self._code.source(self._tests[name]["file"])
-        test = source.declaring(name.partition("::")[2])
-        return test is not None and source.language.does_nothing(self._code.disk, source.path, test)
+        file = self._tests[name]["file"]
+        return language_of(file).does_nothing(self._code.disk, file, test)
 
     def _emptied(self, names: Iterable[str]) -> Changes:
         """The files of these tests, with every test in them emptied."""

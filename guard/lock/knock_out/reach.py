@@ -51,49 +51,52 @@ class Definitions:
         own = source.test_functions.get(test) if test else None
         holder = next((one for one in source.statements if own and one.start <= own.start < one.end), None)
         if not (test and own and holder):
-            return self._from(source.text, "")
+            return self._from(source.text)
         # A parameter or a title is no use of anything, but a table of cases is.
         spans = [] if test.pattern else [(max(source.start_of(test.line), holder.start), own.start)]
         spans += [(other.start, other.end) for other in source.test_functions.values() if other != own]
         spans = [(start, end) for start, end in spans if not start < own.start < end]
-        return self._from(source.text_without(holder, spans), _run_on_loading(source, holder))
+        return self._from(source.text_without(holder, spans), _called_on_loading(source, holder))
 
     def of_program(self, paths: Iterable[str]) -> Reach:
         """From all that the files define."""
         statements = (statement for path in paths for statement in self._code.source(path).statements)
-        return self._from(" ".join([*paths, *(name for one in statements for name in one.names)]), "")
+        return self._from(" ".join([*paths, *(name for one in statements for name in one.names)]))
 
-    def _from(self, text: str, on_loading: str) -> Reach:
-        """Follow the text. What is called on loading has run in spite of any knock-out."""
+    def _from(self, text: str, called: Collection[str] = ()) -> Reach:
+        """Follow the text. What is `called` on loading has run in spite of any knock-out."""
         reach, texts, seen = Reach(), [], set()
-        pending = [(text, on_loading)]
+        pending = [(text, called)]
         while pending:
-            text, on_loading = pending.pop()
+            text, called = pending.pop()
             texts.append(text)
-            called = set(_CALLED.findall(on_loading))
-            for definition in self._named_in(text):
-                path, statement = definition
-                has_run = not called.isdisjoint(statement.names)
-                if (key := (path, statement.start, has_run)) not in seen:
+            for name, definition in self._named_in(text):
+                if (key := (name, definition.path, definition.statement.start, name in called)) not in seen:
                     seen.add(key)
-                    pending.append(self._follow(definition, has_run, reach))
+                    pending.append(self._follow(name, definition, name in called, reach))
         reach.text = "\n".join(texts)
         return reach
 
-    def _follow(self, definition: Definition, has_run: bool, reach: Reach) -> tuple[str, str]:
+    def _follow(
+        self, name: str, definition: Definition, has_run: bool, reach: Reach
+    ) -> tuple[str, list[str]]:
         path, statement = definition
         source = self._code.source(path)
+        if statement.is_link:
+            # Using one of the names that it passes on is no use of the others.
+            text = _without_words(source.text_without(statement, ()), set(statement.names) - {name})
+            return text, _WORD.findall(text) if has_run else []
         gone = [one for one in self._code.functions(path) if statement.start <= one.start < statement.end]
         if (gone and has_run) or self._code.remains(path, statement):
             reach.remaining.append(definition)
-        reach.leaves_its_body |= not statement.is_link
+        reach.leaves_its_body = True
         text = source.text_without(statement, ((function.start, function.end) for function in gone))
-        return text, text if has_run else _run_on_loading(source, statement)
+        return text, _CALLED.findall(text) if has_run else _called_on_loading(source, statement)
 
-    def _named_in(self, text: str) -> Iterator[Definition]:
+    def _named_in(self, text: str) -> Iterator[tuple[str, Definition]]:
         names = {*_WORD.findall(text), *(phrase for phrase in self._phrases if phrase in text)}
-        yield from (found for name in sorted(names) for found in self._loaded.get(name, ()))
-        yield from (found for name in _MEMBER.findall(text) for found in self._others.get(name, ()))
+        yield from ((name, found) for name in sorted(names) for found in self._loaded.get(name, ()))
+        yield from ((name, found) for name in _MEMBER.findall(text) for found in self._others.get(name, ()))
 
     def _by_name(self, paths: Iterable[str]) -> dict[str, list[Definition]]:
         found = defaultdict(list)
@@ -104,11 +107,14 @@ class Definitions:
         return found
 
 
-def _run_on_loading(source: SourceFile, statement: Statement) -> str:
-    """The statement without its functions' bodies, and without their names, which look like calls."""
+def _called_on_loading(source: SourceFile, statement: Statement) -> list[str]:
+    """The names that the statement calls outside its functions, whose own names only look like calls."""
     functions = [
         function for function in source.functions if statement.start <= function.start < statement.end
     ]
     text = source.text_without(statement, ((function.start, function.end) for function in functions))
-    own = {function.name.rpartition(".")[2] for function in functions}
-    return _WORD.sub(lambda word: "" if word[0] in own else word[0], text)
+    return _CALLED.findall(_without_words(text, {function.name.rpartition(".")[2] for function in functions}))
+
+
+def _without_words(text: str, words: Collection[str]) -> str:
+    return _WORD.sub(lambda word: "" if word[0] in words else word[0], text)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from goldguard.core.child import Finished, Launch
 from goldguard.core.confinement.confined import Confinement
@@ -49,6 +49,7 @@ class Runs:
     ):
         self._feature, self._project, self._tests = feature, feature.project, tests
         self._oracle, self._confinement, self._cleanup = oracle, confinement, cleanup
+        self._commands = cache(partial(commands_for, feature.project))
         self._changes: Changes = {}
         self._own_code: dict[str, str] = {}
         self._builds: dict[tuple[str, ...], Finished] = {}
@@ -99,7 +100,7 @@ class Runs:
         files = {self._tests[name]["file"] for name in names}
         wanted = [] if "" in files else sorted(files)
         elsewhere = Elsewhere(self.view.root, self.view.scratch, self._run)
-        for command in commands_for(self._project, wanted):
+        for command in self._commands(tuple(wanted)):
             findings = attempt(self._project, command, wanted, self._own_code, elsewhere).findings
             results.errors += "".join(f"{problem.message}\n" for problem in findings.problems)
             for name in set(names) - results.sightings.keys():

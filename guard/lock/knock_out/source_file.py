@@ -36,7 +36,10 @@ class SourceFile:
         found: dict[DeclaredTest, Function] = {}
         for function in self.functions:
             if at := bisect_right(lines, self.line_at(function.start)):
-                found.setdefault(self.tests[at - 1], function)
+                test = self.tests[at - 1]
+                # One that starts earlier holds the test, unless it is the test with its decorators.
+                if function.first_line >= test.line or test.name.endswith(function.name.rpartition(".")[2]):
+                    found.setdefault(test, function)
         return found
 
     def declaring(self, reported: str) -> DeclaredTest | None:
