@@ -9,7 +9,7 @@ from itertools import filterfalse, starmap
 
 from goldguard.core.artifacts import Workspace
 from goldguard.core.child import Finished, Launch
-from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
+from goldguard.core.confinement.confined import ConfinedSupervisor, Confinement, confinement_of
 from goldguard.core.confinement.mechanisms import OFF
 from goldguard.core.project import Feature
 from goldguard.golden.comparison.expectations import expected_like
@@ -27,6 +27,7 @@ from goldguard.golden.stages.extract import USUAL_SEEDS, extract, targets_in
 from goldguard.golden.stages.run import run_golden
 from goldguard.golden.stages.sandbox_up import open_sandboxes, sandbox_up
 from goldguard.golden.vectors.entries import Entry, entry_yaml
+from goldguard.guard.mutation.deadline import Deadline
 from goldguard.guard.mutation.mutant import Mutant
 from goldguard.guard.mutation.outcome import INVALID, KILLED, SURVIVED, Outcome, Status
 from goldguard.guard.mutation.worker import Worker, limit_hit
@@ -62,6 +63,17 @@ class _Program:
 
     def answer(self, vectors: Sequence[Vector]) -> list[Answer]:
         return self.runner.answer(vectors, self.run)
+
+
+class _TimedSupervisor(ConfinedSupervisor):
+    """A confined supervisor whose children keep to a deadline."""
+
+    def __init__(self, confinement: Confinement, deadline: Deadline):
+        super().__init__(confinement)
+        self._deadline = deadline
+
+    def run(self, launch: Launch) -> Finished:
+        return self._deadline.run(super().run, launch)
 
 
 class FeatureVectors:
@@ -100,10 +112,10 @@ class FeatureVectors:
                 return Outcome(limit or KILLED, f"vector {name}")
         return Outcome(SURVIVED)
 
-    def prepare_search(self) -> None:
+    def prepare_search(self, deadline: Deadline) -> None:
         """Generate the inputs. The smallest come first, since they make the best vectors."""
         vectors = [case.vector for case in self._cases.values()]
-        with ConfinedSupervisor(confinement_of(self._feature.project)) as supervisor:
+        with _TimedSupervisor(confinement_of(self._feature.project), deadline) as supervisor:
             for name, target in self._targets.items():
                 if target.fuzz and has_golden(self._feature, target):
                     info = target_info(self._feature, target, vectors)

@@ -11,7 +11,9 @@ from goldguard.guard.lock.written_code import ScopeOptions
 from goldguard.guard.mutation.outcome import MutationResult, ShardResult
 from goldguard.guard.mutation.outputs import MUTATION
 from goldguard.guard.mutation.report import print_mutation, shortfall
+from goldguard.guard.mutation.score import count_tried
 from goldguard.guard.stages.mutation import MutationOptions, run_mutation, run_shard
+from goldguard.guard.stages.mutation_budget import Budget
 from goldguard.scope import features_to_verify
 
 
@@ -22,7 +24,7 @@ def run_mutants(
         raise InputError("--all takes everything.", "Drop --all, or --path.")
     features, ledger, constraints = scope.resolve(features_to_verify)
     fork = constraints.base.fork_commit if constraints.base else None
-    request = MutationOptions(ScopeOptions(fork, paths, scope.every), min_score)
+    request = MutationOptions(ScopeOptions(fork, paths, scope.every), min_score, Budget(features))
     results: dict[str, MutationResult] = {}
     parts: dict[str, ShardResult] = {}
     for feature in features:
@@ -51,5 +53,7 @@ def run_mutants(
 def _print_shard(part: ShardResult) -> None:
     for failure in part["result"]["failures"]:
         say(f"[!] Inconclusive: {failure}", "yellow")
-    mutants = counted(len(part["result"]["mutants"]), "mutant")
-    say(f"{part['feature']}, shard {part['shard']}: {mutants}. `verify` merges the shards.")
+    mutants = part["result"]["mutants"]
+    tried = f"tried {count_tried(mutants):,} of {counted(len(mutants), 'mutant')}"
+    uncounted = "" if part["result"]["is_counted"] else ", with no time to count the rest"
+    say(f"{part['feature']}, shard {part['shard']}: {tried}{uncounted}. `verify` merges the shards.")

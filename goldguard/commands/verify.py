@@ -9,6 +9,7 @@ from goldguard.core.files import write_atomic
 from goldguard.core.project import Feature
 from goldguard.core.terminal import note
 from goldguard.golden.model.outputs import DRIFT
+from goldguard.guard.stages.mutation_budget import Budget
 from goldguard.guard.stages.run_tests import SuiteCache
 from goldguard.report.annotations import annotate
 from goldguard.report.model import verdict_report
@@ -30,9 +31,12 @@ def run_verify(
     narrows = changed and not (constraints.wrong_digest or options.complete)
     chosen = choose(features, ledger, narrows, scope.base, by_verify=True)
     suites, verdicts = SuiteCache(ledger), {}
+    budget = Budget(chosen.features)
     for feature in chosen.features:
         with open_workspace(feature) as workspace:
-            run = Verification(workspace, ledger, ledger.status(feature).lock, suites, constraints, options)
+            run = Verification(
+                workspace, ledger, ledger.status(feature).lock, suites, constraints, options, budget
+            )
             verdict = verdicts[feature.name] = verify(run)
             if not as_json:
                 print_report(verdict_report(verdict))

@@ -57,6 +57,6 @@ def is_migration(path: str) -> bool:
 
 
 def _is_versioned(name: str) -> bool:
-    """True for `0001_initial.py`, `Migration20240105.ts`, `m20240105_users.rs` and `V2__users.java`, in lower case."""
+    """True for names such as `0001_initial.py`, `migration20240105.ts` and `v2__users.java`."""
     number = name.lstrip("abcdefghijklmnopqrstuvwxyz_")
     return name[:1].isdigit() or number[:8].isdigit() or (name == f"v{number}" and "__" in number)

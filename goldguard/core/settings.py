@@ -108,6 +108,13 @@ PROJECT_KEYS: dict[str, Schema] = {
     "model_url": text("An OpenAI-compatible server, such as http://localhost:8080/v1. It never gets a key."),
     "model_timeout": count("Seconds to wait for the model's answer.", 1, 3600),
     "review_cmd": texts("A headless reviewer, which gets the review packet on stdin."),
+    "mutation_budget": {
+        "type": "number",
+        "minimum": 0,
+        "maximum": 86_400,
+        "description": "Seconds that a command spends on mutants without a minimum score; 0 for no limit.",
+    },
+    "mutation_exclude": texts("Paths or globs, as in .gitignore, of code that gets no mutants."),
     "confinement": choice("What confines generated inputs, goldens and mutants.", *CONFINEMENTS),
     "confinement_allow": texts("Paths that they may change, and host:port addresses that they may reach."),
 }

@@ -4,12 +4,16 @@ import json
 import os
 import re
 import sys
+import threading
 import time
+from contextlib import suppress
 from typing import TextIO
 
 from goldguard.core.secrets import masked, masked_value
 
 _LONGEST_SECRET = 4000
+_REDRAW_SECONDS = 0.2
+_LOG_SECONDS = 10.0
 _COLOURS = {"red": 31, "green": 32, "yellow": 33, "bold": 1, "dim": 2}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # GitHub Actions obeys a line that starts with ::, and ##[ anywhere; Azure Pipelines ##vso[.
@@ -59,29 +63,50 @@ def _is_live(stream: TextIO) -> bool:
 
 
 class Progress:
-    """A counter on one line of a terminal, gone when the work is done. Elsewhere it prints nothing."""
+    """What is being done, and how far it is, on stderr.
 
-    def __init__(self, label: str, total: int):
-        self._label, self._total, self._done = label, total, 0
-        self._live = _is_live(sys.stderr) and total > 0
-        self._started = self._drawn = time.monotonic()
+    A terminal has it on one line, which is gone at the end. Elsewhere it is a line now and then.
+    """
+
+    def __init__(self, label: str, total: int = 0):
+        self._label, self._is_live = label, _is_live(sys.stderr)
+        self._started, self._ended = time.monotonic(), threading.Event()
+        # A thread does the printing, since one step may take minutes.
+        self._printer = threading.Thread(target=self._print_until_ended, daemon=True)
+        self.begin("", total)
 
     def __enter__(self) -> "Progress":
-        self._draw(f"{self._label} 0/{self._total}")
+        self._printer.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._draw("")
+        self._ended.set()
+        self._printer.join()
+
+    def begin(self, step: str, total: int = 0) -> None:
+        """Go on to a named part of the work, with a count of its own if it has a `total`."""
+        self._step, self._total, self._done = step, total, 0
 
     def advance(self, steps: int = 1) -> None:
         self._done += steps
-        if not self._live or (now := time.monotonic()) - self._drawn < 0.1:
-            return
-        self._drawn = now
-        left = (now - self._started) * (self._total - self._done) / max(self._done, 1)
-        estimate = f", about {left:.0f} s left" if left > 2 else ""
-        self._draw(f"{self._label} {self._done}/{self._total}{estimate}")
 
-    def _draw(self, text: str) -> None:
-        if self._live:
-            print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)
+    def _print_until_ended(self) -> None:
+        with suppress(OSError):  # The reader may be gone.
+            while not self._ended.wait(_REDRAW_SECONDS if self._is_live else _LOG_SECONDS):
+                if self._is_live:
+                    _redraw(self._line())
+                else:
+                    note(self._line())
+            if self._is_live:
+                _redraw("")
+
+    def _line(self) -> str:
+        name = f"{self._label}: {self._step}" if self._step else self._label
+        count = f" {self._done}/{self._total}" if self._total else ""
+        return f"{name}{count}, {time.monotonic() - self._started:.0f} s so far"
+
+
+def _redraw(text: str) -> None:
+    # A line that wraps could not be erased.
+    width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+    print(f"\r\x1b[K{printable(text)[: width - 1]}", end="", file=sys.stderr, flush=True)

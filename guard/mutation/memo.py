@@ -6,16 +6,25 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from goldguard.core.artifacts import JsonFile, Workspace
-from goldguard.guard.mutation.outcome import Finding, Status
+from goldguard.guard.mutation.outcome import Findings, Status
+
+
+class Measured(TypedDict):
+    """A test on the code without a mutant: the places that it runs, and how long it takes."""
+
+    hits: list[int]
+    seconds: float
 
 
 class Cached(TypedDict, total=False):
-    """One of three: a mutant's `status` and `by`, the `entry` that would kill it, or a tool's `mutants`."""
+    """A mutant's `status` and `by`, an `entry` that kills it, a suite's `tests`, or what a tool `found`."""
 
     status: Status
     by: str
+    killers: list[str]  # All the tests that failed, from a tool that does not stop at the first.
     entry: str
-    mutants: list[Finding]
+    tests: dict[str, Measured]
+    found: Findings
 
 
 class _Entry(TypedDict):
@@ -47,4 +56,4 @@ def open_memo(workspace: Workspace) -> Iterator[Memo]:
     try:
         yield memo
     finally:
-        workspace.write(_FILE, {"entries": memo.entries}, {})
+        workspace.write(_FILE, {"entries": memo.entries}, {}, indent=None)

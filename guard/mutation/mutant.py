@@ -66,6 +66,22 @@ class Mutant:
         return "m-" + digest_of([self.file, owners, like_lines_above, change])[:10]
 
 
+@dataclass(frozen=True)
+class Emptied:
+    """The mutant in which a function returns at once. `source[start:end]` is the function's body."""
+
+    mutant: Mutant
+    name: str
+    start: int
+    end: int
+
+    @property
+    def lines(self) -> range:
+        """Those of the body."""
+        first, last = (self.mutant.source.count("\n", 0, at) + 1 for at in (self.start, self.end))
+        return range(first, last + 1)
+
+
 def offset_of(source: str, line: int) -> int:
     """Where a line starts, counting lines from 1."""
     return len(source) - len(source.split("\n", line - 1)[-1])

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 
 from goldguard.core import markdown
 from goldguard.core.terminal import clipped, counted, say
@@ -9,22 +10,45 @@ from goldguard.guard.mutation.outcome import (
     NOT_COVERED,
     OUT_OF_MEMORY,
     TIMED_OUT,
+    UNNOTICED,
+    UNTRIED,
     WAIVED,
     Finding,
     MutationResult,
 )
-from goldguard.guard.mutation.score import survivors_in
+from goldguard.guard.mutation.score import count_tried, survivors_in
 
 _SHOWN = 50
 
 
 def mutation_summary(result: MutationResult) -> str:
     if result["score"] is None:
-        return ("inconclusive: " if result["inconclusive"] else "") + result["reason"]
-    counts = [f"{number:,} {_words(status)}" for status, number in result["counts"].items() if number]
+        reason = ("inconclusive: " if result["inconclusive"] else "") + result["reason"]
+        return f"{reason.rstrip('.')}; {_extent(result)}" if result["total"] != 0 else reason
+    judged = {status: number for status, number in result["counts"].items() if number and status != UNTRIED}
+    counts = ", ".join(f"{number:,} {_words(status)}" for status, number in judged.items())
     # Rounded down, so that a score below the minimum never reads as reaching it.
     score = math.floor(round(result["score"] * 100, 9)) / 100
-    return f"score {score:.2f}: {', '.join(counts)} (confinement: {result['confinement']})"
+    return f"score {score:.2f}: {counts}; {_extent(result)} (confinement: {result['confinement']})"
+
+
+def _extent(result: MutationResult) -> str:
+    tried, total, emptied = result["tried"], result["total"], result["emptied"]
+    if total is None:
+        return f"tried {counted(tried, 'mutant')}, with no time to count the rest"
+    functions = f" and {count_tried(emptied):,} of {counted(len(emptied), 'emptied function')}" * bool(
+        emptied
+    )
+    return f"tried {tried:,} of {counted(total, 'mutant')}{functions}"
+
+
+def emptied_notes(emptied: list[Finding], notice_nothing: list[str]) -> Iterator[str]:
+    if notice_nothing:
+        criteria = _first_few(notice_nothing, _SHOWN)
+        yield f"The checks of {criteria} notice nothing: they pass whichever of their functions is emptied."
+    if unnoticed := [one for one in emptied if one["status"] in UNNOTICED]:
+        places = [f"{one['function']} ({one['file']}:{one['line']})" for one in unnoticed]
+        yield f"No check fails with {counted(len(places), 'function')} emptied: {_first_few(places)}."
 
 
 def shortfall(result: MutationResult) -> str:

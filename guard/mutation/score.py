@@ -10,7 +10,9 @@ from goldguard.guard.mutation.outcome import (
     KILLED,
     NOT_COVERED,
     NOT_RUN,
+    UNFINISHED,
     UNNOTICED,
+    UNTRIED,
     WAIVED,
     CriterionTally,
     Finding,
@@ -24,10 +26,16 @@ OTHER_COPY = (
 )
 
 
+NO_TIME = "mutation_budget was spent before the checks had judged a mutant"
+
+
+def in_source_order(mutants: Sequence[Finding]) -> list[Finding]:
+    return sorted(mutants, key=lambda mutant: (mutant["file"], mutant["line"], mutant["id"]))
+
+
 def scored(mutants: Sequence[Finding], failures: Sequence[str], waivers: Mapping[str, str]) -> Score:
     """Count the mutants. One that hit a limit is left out of the score: no check said that it was wrong."""
-    ordered = sorted(mutants, key=lambda mutant: (mutant["file"], mutant["line"], mutant["id"]))
-    ordered = [_waived(mutant, waivers) for mutant in ordered]
+    ordered = [_waived(mutant, waivers) for mutant in in_source_order(mutants)]
     tally = Counter(mutant["status"] for mutant in ordered)
     counts = {status: tally[status] for status in get_args(Status)}
     judged = [mutant for mutant in ordered if mutant["status"] in (KILLED, *UNNOTICED)]
@@ -35,10 +43,15 @@ def scored(mutants: Sequence[Finding], failures: Sequence[str], waivers: Mapping
     return {
         "score": None if reason else counts[KILLED] / len(judged),
         "reason": reason,
+        "tried": count_tried(ordered),
         "counts": counts,
         "criteria": {} if reason else _by_criterion(judged),
         "mutants": ordered,
     }
+
+
+def count_tried(mutants: Sequence[Finding]) -> int:
+    return sum(mutant["status"] not in UNFINISHED for mutant in mutants)
 
 
 def verdict_of(score: float | None, least: float | None) -> Verdict:
@@ -63,6 +76,8 @@ def _why_no_score(counts: Mapping[Status, int], judged: int) -> str:
     if counts[NOT_RUN]:
         left = counted(counts[NOT_RUN], "mutant")
         return f"{left} did not run within {PACKAGE_TIMEOUT_VARIABLE}; the next run goes on with them"
+    if counts[UNTRIED] and judged == counts[NOT_COVERED]:
+        return NO_TIME
     if not any(counts.values()):
         return "the tools made no mutants of these lines (Python gets them only inside functions)"
     if counts[NOT_COVERED] == sum(counts.values()):

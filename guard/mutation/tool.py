@@ -3,20 +3,25 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Protocol
 
 from goldguard.core.child import Finished
 from goldguard.core.project import Project
-from goldguard.core.terminal import clipped
+from goldguard.core.terminal import Progress, clipped
+from goldguard.guard.mutation.deadline import Deadline
 from goldguard.guard.mutation.limits import MutationLimits
-from goldguard.guard.mutation.mutant import Mutant
+from goldguard.guard.mutation.memo import Memo
+from goldguard.guard.mutation.mutant import Emptied, Mutant
 from goldguard.guard.mutation.outcome import INVALID, KILLED, Inconclusive, Outcome
 from goldguard.guard.mutation.suites import Suites
 from goldguard.guard.mutation.worker import Worker
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _SYNTAX_ERROR = "}) this is no program\n"
+
+Checks = Mapping[str, Collection[str]]  # The criteria of some tests or vectors, by name, in their order.
 
 
 class Vectors(Protocol):
@@ -33,7 +38,7 @@ class Vectors(Protocol):
     def trial(self, worker: Worker, names: Sequence[str]) -> Outcome:
         """Run them on the code as the worker has it now, up to the first that fails."""
 
-    def prepare_search(self) -> None:
+    def prepare_search(self, deadline: Deadline) -> None:
         """Generate the inputs for `search`. Call it from the main thread."""
 
     def search(self, worker: Worker, mutant: Mutant, targets: Collection[str]) -> str:
@@ -42,10 +47,11 @@ class Vectors(Protocol):
 
 @dataclass(frozen=True)
 class Source:
-    """A file's text, and the lines of it to mutate."""
+    """A file's text, the lines of it to mutate, and the functions that have one of those lines."""
 
     text: str
     lines: Collection[int]
+    emptied: Sequence[Emptied]
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,15 @@ class Session:
     digest_without: Callable[[Collection[str]], str]  # Of all that can decide a result but these files.
     cleanup: ExitStack
     new_worker: Callable[[], Worker]  # One more, for a tool that leaves its worker unfit for others.
+    deadline: Deadline  # The workers keep to it.
+    memo: Memo
+    progress: Progress
+
+    def emptied_in(self, sources: Mapping[str, Source]) -> list[Emptied]:
+        """This shard's functions, for a tool that is split by mutant."""
+        return [
+            one for source in sources.values() for one in source.emptied if self.is_in_shard(one.mutant.id)
+        ]
 
     def require_passing(self, vector: str) -> None:
         if failure := self.vectors.baseline(self.workers[0], vector):
@@ -84,17 +99,40 @@ class Session:
     def vectors_of(self, targets: Iterable[str]) -> list[str]:
         return [name for target in targets for name in self.vectors.by_target[target]]
 
+    def with_criteria(self, vectors: Iterable[str]) -> Checks:
+        return {name: self.vectors.covers(name) for name in vectors}
+
 
 @dataclass(frozen=True)
 class ReadyMutant:
     """A mutant, with the checks that can kill it."""
 
     mutant: Mutant
-    run_tests: Callable[[Worker], Outcome]  # Those that reach it. NOT_COVERED if there are none.
-    criteria: Collection[str]  # Of those tests.
-    vectors: Sequence[str]  # These run if the tests notice nothing.
+    run_tests: Callable[[Collection[str], Worker], Outcome]  # Some of `tests`. NOT_COVERED for none.
+    tests: Checks  # Those that reach it.
+    vectors: Checks  # These run if the tests notice nothing.
     targets: Collection[str]  # Those that use its file.
     cache_key: str  # An earlier result holds for as long as this is the same.
+    only: str = ""  # The criterion to which its checks are narrowed.
+
+    @property
+    def name(self) -> str:
+        return f"{self.mutant.id} {self.only}".rstrip()
+
+    @cached_property
+    def criteria(self) -> set[str]:
+        return set[str]().union(*self.tests.values(), *self.vectors.values())
+
+    def criteria_of(self, by: str) -> Collection[str]:
+        """Those of the check that an outcome names."""
+        return self.tests.get(by) or self.vectors.get(by.removeprefix("vector "), ())
+
+    def only_for(self, criterion: str) -> "ReadyMutant":
+        tests, vectors = (
+            {name: criteria for name, criteria in checks.items() if criterion in criteria}
+            for checks in (self.tests, self.vectors)
+        )
+        return replace(self, tests=tests, vectors=vectors, only=criterion)
 
 
 class WarmSuite(Protocol):
@@ -103,15 +141,36 @@ class WarmSuite(Protocol):
     def recheck(self, worker: Worker) -> None:
         """Raise Inconclusive if the tests no longer pass without a mutant."""
 
+    def confirm(self, worker: Worker, test: str) -> None:
+        """The same for one test that has just failed on a mutant, if it is this suite's."""
+
     def stop(self, worker: Worker) -> None: ...
 
 
 @dataclass(frozen=True)
 class Batch:
-    """The mutants that one tool has made."""
+    """Mutants that are ready to be tried.
 
-    mutants: Sequence[ReadyMutant] = ()
+    A tool that runs the tests itself has `try_together`. It gets the mutants in their order before any
+    `run_tests`, which then tells what came of one, or UNTRIED.
+    """
+
+    mutants: Sequence[ReadyMutant]
     warm_suites: Sequence[WarmSuite] = ()
+    try_together: Callable[[Sequence[Mutant]], None] | None = None
+
+
+@dataclass(frozen=True)
+class Made:
+    """A tool's mutants and emptied functions in this shard.
+
+    The two calls find the checks that reach each, and raise Inconclusive if one fails without a mutant.
+    """
+
+    mutants: Sequence[Mutant]
+    emptied: Sequence[Emptied]
+    batch: Callable[[], Batch]
+    emptied_batch: Callable[[], Batch]
 
 
 class Tool(Protocol):
@@ -124,8 +183,8 @@ class Tool(Protocol):
     def obstacle(self, project: Project, file: str) -> str:
         """Why the tool cannot be used on the file, and how to get it. Empty if it can."""
 
-    def prepare(self, session: Session, sources: Mapping[str, Source]) -> Batch:
-        """Make this shard's mutants, and find what reaches each. Raises Inconclusive on a red baseline."""
+    def prepare(self, session: Session, sources: Mapping[str, Source]) -> Made:
+        """Make this shard's mutants. Raises Inconclusive if the tool fails."""
 
 
 def why_failed(finished: Finished) -> str:

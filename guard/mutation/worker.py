@@ -5,6 +5,7 @@ import signal
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from goldguard.core.child import Finished, Launch, Limits
@@ -13,6 +14,7 @@ from goldguard.core.environment import project_python
 from goldguard.core.own_code import project_environment
 from goldguard.core.process_tree import kill, started_with
 from goldguard.core.supervisor import Supervisor
+from goldguard.guard.mutation.deadline import Deadline, OutOfTime
 from goldguard.guard.mutation.limits import MutationLimits, limited, under_ulimit
 from goldguard.guard.mutation.outcome import OUT_OF_MEMORY, TIMED_OUT, Status
 from goldguard.guard.mutation.suites import Suites
@@ -25,14 +27,21 @@ class Worker:
     """Changes files in its own view of the project, and runs programs there.
 
     `root` is the project's root as those programs see it, and `env` is the environment for test runners.
-    `files` are those that may get a mutant.
+    `files` are those that may get a mutant. Past the `deadline`, a run raises OutOfTime.
     """
 
     def __init__(
-        self, view: View, files: Iterable[str], suites: Suites, limits: MutationLimits, supervisor: Supervisor
+        self,
+        view: View,
+        files: Iterable[str],
+        suites: Suites,
+        limits: MutationLimits,
+        supervisor: Supervisor,
+        deadline: Deadline | None = None,
     ):
         self.view, self.root, self.scratch, project = view, view.root, view.scratch, view.project
         self.limits, self.supervisor, self._files = limits, supervisor, list(files)
+        self.deadline = deadline or Deadline()
         self.python = project_python(project.root, project.settings.python)
         self.env = suites.environment(self.python, self.own_env(self.python), self.scratch)
         self.env["PWD"] = str(self.root)
@@ -70,7 +79,8 @@ class Worker:
         """Run a build, once for each state of the code. Later runs see what it wrote."""
         if (command := tuple(launch.arguments)) not in self._builds:
             own = replace(launch, env={**launch.env, **self.own_env(self.python)})
-            self._builds[command] = self.view.run(self.supervisor.run, own, is_build=True)
+            run = partial(self.view.run, self.supervisor.run, is_build=True)
+            self._builds[command] = self.deadline.run(run, own)
         return self._builds[command]
 
     def run_tool(self, arguments: Sequence[str], folder: Path, **more: str) -> Finished:
@@ -97,7 +107,11 @@ class Worker:
             arguments, env = wrap(confined.arguments), {**confined.env, _MARK: mark}
             return self.supervisor.run(replace(confined, arguments=arguments, env=env))
 
-        finished = self.view.run(run, launch)
+        try:
+            finished = self.deadline.run(partial(self.view.run, run), launch)
+        except OutOfTime:
+            kill(started_with(_MARK, mark))
+            raise
         if finished.fault:
             kill(started_with(_MARK, mark))
             if finished.fault.kind == "interrupted":

@@ -96,7 +96,7 @@ def test_only_what_a_change_can_bear_on_is_run_again(project, tmp_path):
     assert calls() == (first, "")
     project.write({"shop.py": code.replace("cents * 2", "cents + 2")})
     third, some_calls = calls()
-    assert some_calls.count("f") == 2 < all_calls.count("f")
+    assert some_calls.count("f") == 1 < all_calls.count("f")
     assert mutant_with(third, "cents - 2")["status"] == "killed"
 
 

@@ -16,6 +16,7 @@ from goldguard.guard.lock.report import LockCheck
 from goldguard.guard.mutation.outcome import MutationResult
 from goldguard.guard.oracle import Trial
 from goldguard.guard.review.outputs import Review
+from goldguard.guard.stages.mutation_budget import Budget
 from goldguard.guard.stages.run_tests import SuiteCache
 from goldguard.verdict.criteria import CriterionResult, EvidenceByCriterion, is_gap, judge_criteria, reviewed
 
@@ -59,6 +60,7 @@ class Verification:
     suites: SuiteCache
     constraints: Constraints
     options: Options
+    budget: Budget
     lock_check: LockCheck = field(init=False)
     began_with_broken_lock: bool = False
     results: dict[str, CheckResult] = field(default_factory=dict)

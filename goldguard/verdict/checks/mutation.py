@@ -1,6 +1,7 @@
 """The check that the tests and vectors notice faults in the feature's code."""
 
 from goldguard.guard.lock.written_code import ScopeOptions
+from goldguard.guard.mutation.outcome import KILLED, UNTRIED
 from goldguard.guard.mutation.report import headline, mutation_summary, mutation_tasks, shortfall
 from goldguard.guard.mutation.score import survivors_in
 from goldguard.guard.stages.mutation import MutationOptions, minimum_for, run_mutation
@@ -16,8 +17,9 @@ def check(run: Verification) -> CheckResult:
         problems = [] if least is None else [f"There is no score, and the minimum is {least:g}."]
         return CheckResult("NOT_RUN", "left out by --no-mutation", problems)
     scope = ScopeOptions(base.fork_commit if base else None, (), options.among_all)
-    result = run_mutation(run.workspace, run.ledger, MutationOptions(scope, options.min_score))
-    run.mutation = result | {"mutants": [item for item in result["mutants"] if item["status"] != "killed"]}
+    result = run_mutation(run.workspace, run.ledger, MutationOptions(scope, options.min_score, run.budget))
+    shown = [item for item in result["mutants"] if item["status"] not in (KILLED, UNTRIED)]
+    run.mutation = result | {"mutants": shown}
     problems = [problem] if (problem := shortfall(result)) else []
     tasks = {}
     if result["verdict"] == "FAIL":

@@ -3,14 +3,14 @@
 import posixpath
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from goldguard.core.child import Finished
 from goldguard.core.filetypes import GO, is_test_file
 from goldguard.core.tree import code_files
-from goldguard.guard.mutation.mutant import Mutant, offset_of
+from goldguard.guard.mutation.mutant import Emptied, Mutant, offset_of
 from goldguard.guard.mutation.outcome import INVALID, KILLED, NOT_COVERED, SURVIVED, Inconclusive, Outcome
 from goldguard.guard.mutation.tool import Session, why_failed
 from goldguard.guard.mutation.worker import Worker, limit_hit
@@ -51,11 +51,13 @@ class GoChecks:
 
     def __init__(self, session: Session):
         self.tests, self._tags = _tests_that_count(session), build_tags(session)
+        self._progress = session.progress
 
     def run_baseline(self, worker: Worker, packages: Sequence[str]) -> None:
         """Run each test alone with coverage, to find what it runs and how long it takes."""
         folders = {self._import_path(worker, package): package for package in packages}
         profile, limit = worker.scratch / "cover.out", worker.limits.package_seconds
+        self._progress.begin("the tests without a mutant", len(self.tests))
         for package, tests in groupby(self.tests, lambda test: test.package):
             built = self._build(worker, package, "-cover", f"-coverpkg={','.join(folders)}")
             if built.status:
@@ -66,14 +68,14 @@ class GoChecks:
                 if ran.status or ran.fault:
                     raise Inconclusive(f"{test.id} fails without any mutant: {why_failed(ran)}")
                 test.seconds = time.monotonic() - started
+                self._progress.advance()
                 for path, name, *numbers in _BLOCK.findall(profile.read_text("utf-8")):
                     line, column, last, end, count = map(int, numbers)
                     blocks = test.blocks.setdefault(posixpath.join(folders.get(path, path), name), {})
                     blocks[(line, column), (last, end)] = count > 0
 
     def reaching(self, mutant: Mutant) -> list[GoTest]:
-        before = mutant.source[offset_of(mutant.source, mutant.line) : mutant.start]
-        place, package = (mutant.line, len(before.encode()) + 1), posixpath.dirname(mutant.file)
+        place, package = _place(mutant.source, mutant.start), posixpath.dirname(mutant.file)
         found = []
         for test in self.tests:
             blocks = test.blocks.get(mutant.file, {})
@@ -84,7 +86,18 @@ class GoChecks:
                 found.append(test)
         return found
 
-    def trial(self, mutant: Mutant, tests: Sequence[GoTest], must_build: bool, worker: Worker) -> Outcome:
+    def calling(self, function: Emptied) -> list[GoTest]:
+        file, source = function.mutant.file, function.mutant.source
+        # A body's first block starts at its brace, or at its first statement.
+        first, last = _place(source, function.start - 1), _place(source, function.end)
+        return [
+            test
+            for test in self.tests
+            if any(ran and first <= start < last for (start, _), ran in test.blocks.get(file, {}).items())
+        ]
+
+    def trial(self, mutant: Mutant, must_build: bool, names: Collection[str], worker: Worker) -> Outcome:
+        tests = [test for test in self.tests if test.id in names]
         with worker.rewritten({mutant.file: mutant.mutated}):
             if must_build and not tests and self._build(worker, posixpath.dirname(mutant.file)).status:
                 return Outcome(INVALID)
@@ -116,6 +129,12 @@ class GoChecks:
         chosen = rf"-test.run=^({'|'.join(test.name for test in tests)})\z"
         command = [str(worker.scratch / "go.test"), chosen, *more]
         return worker.run_tests(command, worker.root / tests[0].package, seconds)
+
+
+def _place(source: str, offset: int) -> tuple[int, int]:
+    """The line and the column, as a coverage profile counts them."""
+    line = source.count("\n", 0, offset) + 1
+    return line, len(source[offset_of(source, line) : offset].encode()) + 1
 
 
 def _tests_that_count(session: Session) -> list[GoTest]:

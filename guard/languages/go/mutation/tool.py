@@ -10,16 +10,16 @@ import posixpath
 import re
 import shutil
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from goldguard.core.files import write_atomic
 from goldguard.core.filetypes import GO
 from goldguard.core.project import Project
-from goldguard.guard.languages.go.mutation.checks import GoChecks, build_tags
+from goldguard.guard.languages.go.mutation.checks import GoChecks, GoTest, build_tags
 from goldguard.guard.mutation.mutant import Mutant, offset_of
 from goldguard.guard.mutation.outcome import Inconclusive
-from goldguard.guard.mutation.tool import Batch, ReadyMutant, Session, Source, why_failed
+from goldguard.guard.mutation.tool import Batch, Made, ReadyMutant, Session, Source, why_failed
 
 NAME = "gremlins"
 SUFFIXES: tuple[str, ...] = GO
@@ -65,23 +65,37 @@ def obstacle(project: Project, file: str) -> str:
     return ""
 
 
-def prepare(session: Session, sources: Mapping[str, Source]) -> Batch:
+def prepare(session: Session, sources: Mapping[str, Source]) -> Made:
     worker, packages = session.workers[0], sorted({posixpath.dirname(file) for file in sources})
-    with worker.rewritten({file: source.text for file, source in sources.items()}):
+    texts, targets = {file: source.text for file, source in sources.items()}, dict[str, list[str]]()
+    with worker.rewritten(texts):
         mutants = [mutant for package in packages for mutant in _mutants(session, package, sources)]
-        mutants = [mutant for mutant in mutants if session.is_in_shard(mutant.id)]
-        if not mutants:
-            return Batch()
-        checks = GoChecks(session)
-        checks.run_baseline(worker, packages)
-    targets = session.targets_using({mutant.file for mutant in mutants})
-    ready, cache_key = [], session.digest_without(())
-    for mutant in mutants:
-        tests, vectors = checks.reaching(mutant), session.vectors_of(targets[mutant.file])
-        criteria = [criterion for test in tests for criterion in test.criteria]
-        trial = partial(checks.trial, mutant, tests, bool(vectors))
-        ready.append(ReadyMutant(mutant, trial, criteria, vectors, targets[mutant.file], cache_key))
-    return Batch(ready)
+    mutants, emptied = [one for one in mutants if session.is_in_shard(one.id)], session.emptied_in(sources)
+
+    @cache
+    def checks() -> GoChecks:
+        measured = GoChecks(session)
+        with worker.rewritten(texts):
+            measured.run_baseline(worker, packages)
+        return measured
+
+    def batch(reached: Mapping[Mutant, list[GoTest]]) -> Batch:
+        if files := {mutant.file for mutant in reached} - targets.keys():
+            targets.update(session.targets_using(files))
+        ready, cache_key = [], session.digest_without(())
+        for mutant, tests in reached.items():
+            vectors = session.with_criteria(session.vectors_of(targets[mutant.file]))
+            criteria = {test.id: test.criteria for test in tests}
+            trial = partial(checks().trial, mutant, bool(vectors))
+            ready.append(ReadyMutant(mutant, trial, criteria, vectors, targets[mutant.file], cache_key))
+        return Batch(ready)
+
+    return Made(
+        mutants,
+        emptied,
+        lambda: batch({mutant: checks().reaching(mutant) for mutant in mutants}),
+        lambda: batch({function.mutant: checks().calling(function) for function in emptied}),
+    )
 
 
 def _program() -> str | None:

@@ -10,6 +10,7 @@ class Function(TypedDict):
     line: int
     body: tuple[int, int]  # Its first and last line.
     probes: list[int]
+    probed_lines: list[int]  # For each probe, where its statement starts.
 
 
 class Place(TypedDict):
@@ -44,4 +45,5 @@ class Message(TypedDict, total=False):
     seconds: float
     message: str
     unswapped: bool  # The function's code could not be replaced.
+    out_of_time: bool  # The remaining tests are left out.
     status: int  # The job is over, and this is its wait status.

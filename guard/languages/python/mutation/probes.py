@@ -40,7 +40,9 @@ class Prober(cst.CSTTransformer):
         if self._depth == 1:
             (line, _), _ = self._range(node.decorators[0] if node.decorators else node)
             (first, _), (last, _) = self._range(node.body)
-            self.functions.append(Function(name=node.name.value, line=line, body=(first, last), probes=[]))
+            self.functions.append(
+                Function(name=node.name.value, line=line, body=(first, last), probes=[], probed_lines=[])
+            )
 
     def leave_FunctionDef(self, old: cst.FunctionDef, new: cst.FunctionDef) -> cst.FunctionDef:
         self._depth -= 1
@@ -75,6 +77,7 @@ class Prober(cst.CSTTransformer):
         probe = self._first_probe + len(self._ranges)
         self._ranges[probe] = self._range(node)
         self.functions[-1]["probes"].append(probe)
+        self.functions[-1]["probed_lines"].append(self._ranges[probe][0][0])
         byte = cst.Subscript(cst.Name(_HITS), [cst.SubscriptElement(cst.Index(cst.Integer(str(probe))))])
         return cst.Assign([cst.AssignTarget(byte)], cst.Integer("1"))
 

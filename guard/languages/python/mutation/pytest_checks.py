@@ -7,7 +7,8 @@ from contextlib import closing
 from pathlib import Path
 
 from goldguard.core.filetypes import PYTHON
-from goldguard.guard.languages.python.mutation.messages import Function
+from goldguard.core.values import digest_of
+from goldguard.guard.languages.python.mutation.messages import Function, Message
 from goldguard.guard.languages.python.mutation.pytest_server import (
     PytestServer,
     Stopped,
@@ -15,6 +16,7 @@ from goldguard.guard.languages.python.mutation.pytest_server import (
     Swap,
     TestRun,
 )
+from goldguard.guard.mutation.memo import Measured
 from goldguard.guard.mutation.mutant import Mutant
 from goldguard.guard.mutation.outcome import INVALID, KILLED, SURVIVED, Inconclusive, Outcome
 from goldguard.guard.mutation.tool import Session
@@ -29,9 +31,13 @@ class PytestChecks:
         self.needs_build = False  # The tests reach the code only through what is built from it.
         self._servers: dict[Worker, PytestServer] = {}
         self._passes_alone: dict[str, bool] = {}
+        self._just_passed: dict[Worker, str] = {}  # A test that has passed alone since the last mutant.
 
-    def run_baseline(self, worker: Worker, hits_file: Path) -> None:
-        """Run the tests on the code with probes, to find what each one runs and how long it takes."""
+    def run_baseline(self, worker: Worker, hits_file: Path, key: str) -> None:
+        """Run the tests on the code with probes, to find what each one runs and how long it takes.
+
+        Under a budget, what was measured is kept under `key`, so that even a slow suite gets through.
+        """
         started, limit = time.monotonic(), self.session.limits.package_seconds
         with closing(PytestServer(worker, self.suite, hits_file)) as server:
             try:
@@ -42,15 +48,34 @@ class PytestChecks:
             if collected["errors"]:
                 raise Inconclusive(f"the tests do not load without any mutant: {collected['errors'][0]}")
             self.criteria = self.session.suites.criteria_by_test(collected["tests"])
-            ran = server.run(list(self.criteria), limit)
+            name, memo = f"baseline of {digest_of(self.suite.shell_line)}", self.session.memo
+            earlier = memo.get(name, key) if self.session.deadline.is_set else None
+            measured = dict(earlier["tests"]) if earlier else {}
+            memo.put(name, key, {"tests": measured})
+            ran = self._measure(server, measured)
+            if ran.outcome.status != SURVIVED and earlier and server.is_open:
+                # The test may need what those before it leave behind.
+                measured.clear()
+                ran = self._measure(server, measured)
         if ran.outcome.status != SURVIVED:
             raise Inconclusive(f"{ran.outcome.by} fails without any mutant: {ran.message}")
-        skipped = self.criteria.keys() - ran.results.keys()
-        if skipped and (self.session.suites.locked or not ran.results):
+        skipped = self.criteria.keys() - measured.keys()
+        if skipped and (self.session.suites.locked or not measured):
             raise Inconclusive(f"{min(skipped)} is skipped without any mutant")
         self.on_import = set(collected["hits"])  # The probes that ran before any test.
-        self.hits = {name: set(result["hits"]) for name, result in ran.results.items()}
-        self._seconds = {name: result["seconds"] for name, result in ran.results.items()}
+        self.hits = {name: set(measured[name]["hits"]) for name in self.criteria if name in measured}
+        self._seconds = {name: measured[name]["seconds"] for name in self.hits}
+
+    def _measure(self, server: PytestServer, measured: dict[str, Measured]) -> TestRun:
+        """Run the tests that are not yet in `measured`, and add each as it passes."""
+
+        def add(name: str, result: Message) -> None:
+            measured[name] = Measured(hits=result["hits"], seconds=result["seconds"])
+            self.session.progress.advance()
+
+        tests = [name for name in self.criteria if name not in measured]
+        self.session.progress.begin("the tests without a mutant", len(tests))
+        return server.run(tests, self.session.limits.package_seconds, on_pass=add)
 
     def reaching(self, probes: Collection[int]) -> list[str]:
         is_for_all = not self.on_import.isdisjoint(probes)
@@ -67,12 +92,24 @@ class PytestChecks:
 
     def recheck(self, worker: Worker) -> None:
         if worker in self._servers:
-            ran = self._run(self._server(worker), list(self.hits))
-            if ran.outcome.status != SURVIVED:
-                raise Inconclusive(
-                    f"{ran.outcome.by} passed at first, and later failed without any mutant: {ran.message}. "
-                    "A mutant may have changed something that confinement_allow opens, such as a database"
-                )
+            self._require_passing(worker, list(self.hits))
+
+    def confirm(self, worker: Worker, test: str) -> None:
+        # A pytest that ends before its first test names none.
+        test = test or next(iter(self.hits))
+        if test in self.hits and self._is_independent(worker, test):
+            if self._just_passed.get(worker) != test:
+                self._require_passing(worker, [test])
+        elif test in self.hits:
+            self._require_passing(worker, list(self.hits))
+
+    def _require_passing(self, worker: Worker, tests: list[str]) -> None:
+        ran = self._run(self._server(worker), tests)
+        if ran.outcome.status != SURVIVED:
+            raise Inconclusive(
+                f"{ran.outcome.by} passed at first, and later failed without any mutant: {ran.message}. "
+                "A mutant may have changed something that confinement_allow opens, such as a database"
+            )
 
     def stop(self, worker: Worker) -> None:
         """End the worker's pytest, which discards what the tests wrote into the project."""
@@ -81,6 +118,7 @@ class PytestChecks:
 
     def _on_mutant(self, worker: Worker, mutant: Mutant, tests: list[str], swap: Function | None) -> Outcome:
         server = self._server(worker)
+        self._just_passed.pop(worker, None)
         with worker.rewritten({mutant.file: mutant.mutated}):
             if self.needs_build and self.session.suites.build_fails(worker.run_build):
                 return Outcome(INVALID)
@@ -101,6 +139,7 @@ class PytestChecks:
     def _is_independent(self, worker: Worker, test: str) -> bool:
         if test and test not in self._passes_alone:
             self._passes_alone[test] = self._run(self._server(worker), [test]).outcome.status == SURVIVED
+            self._just_passed[worker] = test
         return self._passes_alone.get(test, True)
 
     def _run(self, server: PytestServer, tests: list[str], swap: Swap | None = None) -> TestRun:
@@ -123,7 +162,9 @@ class PytestChecks:
         return self._servers[worker]
 
 
-def suites_after_baseline(session: Session, functions: set[str], hits_file: Path) -> list[PytestChecks]:
+def suites_after_baseline(
+    session: Session, functions: set[str], hits_file: Path, key: str
+) -> list[PytestChecks]:
     """The suites that have tests which count. Call it while the first worker's files have probes."""
     project_suites, worker = session.suites, session.workers[0]
     files = {test.file for test in project_suites.locked_in(PYTHON).values()}
@@ -135,10 +176,10 @@ def suites_after_baseline(session: Session, functions: set[str], hits_file: Path
     lines = [project_suites.shell_line(command, worker.python) for command in commands]
     suites = [PytestChecks(session, Suite(line, files, functions)) for line in lines]
     for checks in suites:
-        checks.run_baseline(worker, hits_file)
+        checks.run_baseline(worker, hits_file, key)
         ran_no_probe = checks.hits and not (checks.on_import or any(checks.hits.values()))
         if ran_no_probe and project_suites.builds() and not project_suites.build_fails(worker.run_build):
-            checks.run_baseline(worker, hits_file)
+            checks.run_baseline(worker, hits_file, f"{key} built")
             checks.needs_build = any(checks.hits.values())
     ran = {name.partition("::")[0] for checks in suites for name in checks.hits}
     if missing := sorted(files - ran):

@@ -9,7 +9,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +19,7 @@ from goldguard.core.child import Launch, Limits
 from goldguard.core.process_tree import kill, process_tree, resident_mb
 from goldguard.guard.languages.python.mutation.messages import Message
 from goldguard.guard.languages.python.running import pytest_options
+from goldguard.guard.mutation.deadline import GRACE_SECONDS, OutOfTime
 from goldguard.guard.mutation.limits import limited
 from goldguard.guard.mutation.outcome import KILLED, OUT_OF_MEMORY, SURVIVED, TIMED_OUT, Outcome, Status
 from goldguard.guard.mutation.tool import error_summary
@@ -67,6 +68,7 @@ class PytestServer:
     """A pytest that collects once, and then runs tests on request."""
 
     def __init__(self, worker: Worker, suite: Suite, hits: Path | None = None):
+        worker.deadline.check()
         self.worker, self.is_open = worker, True
         self._folder = Path(tempfile.mkdtemp(dir=worker.scratch))
         self._socket = socket.socket(socket.AF_UNIX)
@@ -120,13 +122,22 @@ class PytestServer:
             self._collected = self._message(deadline)
         return self._collected
 
-    def run(self, tests: Sequence[str], seconds: float, swap: Swap | None = None) -> TestRun:
-        """Run tests up to the first that fails."""
-        ran, running, deadline = TestRun(), "", time.monotonic() + seconds
+    def run(
+        self,
+        tests: Sequence[str],
+        seconds: float,
+        swap: Swap | None = None,
+        on_pass: Callable[[str, Message], None] | None = None,
+    ) -> TestRun:
+        """Run tests up to the first that fails. Raises OutOfTime, where it can between two tests."""
+        self.worker.deadline.check()
+        ran, running, deadline, is_unfinished = TestRun(), "", time.monotonic() + seconds, False
+        job = {"tests": tests, "swap": swap, "seconds": self.worker.deadline.seconds_left}
         try:
             with suppress(OSError):
-                self._socket.sendall(json.dumps({"tests": tests, "swap": swap}).encode() + b"\n")
+                self._socket.sendall(json.dumps(job).encode() + b"\n")
             while "status" not in (message := self._message(deadline)):
+                is_unfinished |= message.get("out_of_time", False)
                 ran.unswapped |= "unswapped" in message
                 if message.get("outcome") == "failed":
                     ran.message = error_summary(message["message"])
@@ -134,9 +145,13 @@ class PytestServer:
                     ran.outcome = Outcome(OUT_OF_MEMORY if is_refused else KILLED, running)
                 elif message.get("outcome") == "passed":
                     ran.results[running] = message
+                    if on_pass:
+                        on_pass(running, message)
                 running = message.get("test", "")
         except Stopped as stop:
             return TestRun(Outcome(stop.status, running), str(stop))
+        if is_unfinished:
+            raise OutOfTime
         if running:
             status = OUT_OF_MEMORY if message["status"] == signal.SIGKILL else KILLED
             return TestRun(Outcome(status, running), "it ended the process")
@@ -181,6 +196,9 @@ class PytestServer:
                 raise self._stop(OUT_OF_MEMORY, f"it used more than {self.worker.limits.worker_mb} MB")
             if time.monotonic() > deadline:
                 raise self._stop(TIMED_OUT, "it timed out")
+            if self.worker.deadline.seconds_left < -GRACE_SECONDS:
+                self.close()
+                raise OutOfTime
             if self.worker.supervisor.stopping.is_set():
                 raise KeyboardInterrupt
 

@@ -1,6 +1,6 @@
 // Stryker's configuration for a run by goldguard: the project's own, with our scope, limits and reporters.
 import { readFileSync } from "node:fs";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 const request = JSON.parse(readFileSync(process.env.GOLDGUARD_STRYKER, "utf8"));
 const own = request.own.endsWith(".json")
@@ -25,7 +25,8 @@ export default {
   incremental: false,
   dryRunOnly: false,
   allowEmpty: false,
-  reporters: ["json", "progress-append-only"],
+  appendPlugins: [...(own.appendPlugins ?? []), fileURLToPath(new URL("reporter.mjs", import.meta.url))],
+  reporters: ["goldguard"],
   thresholds: { high: 80, low: 60, break: null },
   allowConsoleColors: false,
   fileLogLevel: "off",

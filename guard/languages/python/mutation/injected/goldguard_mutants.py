@@ -78,7 +78,7 @@ class Server:
                 if job.get("swap") and not self.swap(*job["swap"]):
                     self.send(unswapped=True)
                 else:
-                    self.run(items)
+                    self.run(items, time.monotonic() + job["seconds"])
             finally:
                 os._exit(0)
         os.close(held)
@@ -106,7 +106,7 @@ class Server:
             function.__code__ = code
         return True
 
-    def run(self, items: dict[str, Any]) -> None:
+    def run(self, items: dict[str, Any], deadline: float) -> None:
         following = [*list(items.values())[1:], None]
         for at, (name, item) in enumerate(items.items()):
             self.send(test=name)
@@ -117,9 +117,11 @@ class Server:
             shared = [self.by_fixture.get(fixture, ()) for fixture in getattr(item, "fixturenames", ())]
             self.result["hits"] = sorted(set(self.result["hits"]).union(self.hits(), *shared))
             self.send(seconds=time.monotonic() - started, **self.result)
-            if self.result["outcome"] == "failed":
+            has_failed = self.result["outcome"] == "failed"
+            if has_failed or (following[at] and time.monotonic() > deadline):
                 with suppress(Exception):
                     item.session._setupstate.teardown_exact(None)
+                self.send(out_of_time=not has_failed)
                 return
 
     def pytest_runtest_logreport(self, report: Any) -> None:
