@@ -72,12 +72,12 @@ class Emptied:
 
     mutant: Mutant
     name: str
+    lines: range  # With those of its signature.
     start: int
     end: int
 
     @property
-    def lines(self) -> range:
-        """Those of the body."""
+    def body_lines(self) -> range:
         first, last = (self.mutant.source.count("\n", 0, at) + 1 for at in (self.start, self.end))
         return range(first, last + 1)
 

@@ -165,7 +165,7 @@ def _mutate(
         raw = mutate(workspace, replace(job, ends_at=ends_at, later_claims=claims))
         # `require` fails a run without a score, which a slow machine must not bring about.
         while plan.is_required and _lacks_time_for_a_score(raw):
-            seconds = max(2 * seconds, 1)
+            seconds = max(2 * seconds, 10)
             raw = mutate(workspace, replace(job, ends_at=time.monotonic() + seconds))
     return raw
 
@@ -183,13 +183,13 @@ def _lacks_time_for_a_score(raw: RawResult) -> bool:
 
 
 def _emptied(file: str, text: str, lines: Collection[int]) -> list[Emptied]:
-    return [
-        Emptied(
-            Mutant.trimmed(file, text, one.start, one.end, one.emptied(text)), one.name, one.start, one.end
-        )
-        for one in language_of(file).functions(text, file)
-        if any(line in lines for line in range(one.first_line, one.last_line + 1))
-    ]
+    emptied = []
+    for function in language_of(file).functions(text, file):
+        own, body = range(function.first_line, function.last_line + 1), (function.start, function.end)
+        if any(line in lines for line in own):
+            mutant = Mutant.trimmed(file, text, *body, function.emptied(text))
+            emptied.append(Emptied(mutant, function.name, own, *body))
+    return emptied
 
 
 def _merged(workspace: Workspace, shards: list[Shard], extent: str) -> RawResult:

@@ -10,6 +10,7 @@ from tests.support.in_process import call
 from tests.support.tools import cache_folder
 
 STRYKER = {"@stryker-mutator/core": "8.7.1"}
+STRYKER_WITH_VITEST = STRYKER | {"@stryker-mutator/vitest-runner": "8.7.1", "vitest": "2.1.9"}
 _GREMLINS = "v0.5.0"
 
 

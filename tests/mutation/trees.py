@@ -152,3 +152,50 @@ NODE_LOOPS_WHILE_ALLOCATING = Tree(
         "shop.js": "const held = [];\nexports.fee = (kg) => {\n  return 0;\n};\n",
     },
 )
+
+# In these three, FR-001 and FR-002 both notice an empty `fee`. FR-003 runs it, and asks nothing of it.
+_THREE_CRITERIA = {f"{FEATURE}/spec.md": SPEC + "- **FR-003**: A fee MUST be logged.\n"}
+ONE_CRITERION_LOOKS_AWAY = Tree(
+    {TESTS: checks() + "\n\ndef test_fr_003():\n    fee(1)\n"},
+    {
+        "shop.py": FEE.replace("    if kg", "    def log():\n        print()\n\n    log()\n    if kg")
+        + "\n\ndef unused():\n    print()\n"
+    },
+    {"shop.py": SKELETON, **_THREE_CRITERIA},
+)
+GO_LOOKS_AWAY = Tree(
+    {
+        "shop_test.go": 'package shop\n\nimport "testing"\n\n'
+        "// FR-001\nfunc TestA(t *testing.T) {\n\tif Fee(1) != 5 {\n\t\tt.Fail()\n\t}\n}\n\n"
+        "// FR-002\nfunc TestB(t *testing.T) {\n\tif Fee(50) != 9 {\n\t\tt.Fail()\n\t}\n}\n\n"
+        "// FR-003\nfunc TestC(t *testing.T) {\n\tFee(1)\n}\n"
+    },
+    {
+        "shop.go": 'package shop\n\nimport "fmt"\n\nfunc Fee(kg int) int {\n\tnote()\n'
+        "\tif kg <= 10 {\n\t\treturn 5\n\t}\n\treturn 9\n}\n\n"
+        "func note() {\n\tfmt.Println()\n}\n\nfunc unused() int { return 1 }\n"
+    },
+    {
+        "go.mod": "module shop\n\ngo 1.21\n",
+        "shop.go": 'package shop\n\nfunc Fee(kg int) int {\n\tpanic("not implemented")\n}\n',
+        **_THREE_CRITERIA,
+    },
+)
+VITEST_LOOKS_AWAY = Tree(
+    {
+        "shop.test.js": 'import { expect, test } from "vitest";\nimport { fee } from "./shop.js";\n'
+        'test("FR-001", () => expect(fee(1)).toBe(5));\ntest("FR-002", () => expect(fee(50)).toBe(9));\n'
+        'test("FR-003", () => void fee(1));\n'
+    },
+    {
+        "shop.js": "export function fee(kg) {\n  note();\n  return kg <= 10 ? 5 : 9;\n}\n"
+        "const note = () => console.log();\nfunction unused() {\n  return 1;\n}\n"
+    },
+    {
+        ".gitignore": "node_modules/\n",
+        "package.json": {"type": "module", "scripts": {"test": "vitest run"}},
+        "stryker.conf.json": {"testRunner": "vitest"},
+        "shop.js": 'export function fee(kg) {\n  throw new Error("not implemented");\n}\n',
+        **_THREE_CRITERIA,
+    },
+)

@@ -98,7 +98,7 @@ class _Baseline:
         return self._ready(mutant, function, probes, is_in_body=place["probe"] is not None)
 
     def ready_emptied(self, emptied: Emptied) -> ReadyMutant:
-        lines, functions = emptied.lines, self.files[emptied.mutant.file]["functions"]
+        lines, functions = emptied.body_lines, self.files[emptied.mutant.file]["functions"]
         outermost = next(one for one in functions if one["line"] <= lines[0] <= one["body"][1])
         placed = zip(outermost["probes"], outermost["probed_lines"], strict=True)
         return self._ready(
