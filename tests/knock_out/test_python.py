@@ -5,6 +5,7 @@ import socket
 import pytest
 
 from goldguard.core.confinement import confined
+from goldguard.guard.languages.python import syntax
 from goldguard.guard.lock.knock_out import proof
 from tests.knock_out.built import assert_outcomes, build, trials
 from tests.support.scratch import FEATURE
@@ -206,6 +207,50 @@ def test_a_moved_module_and_a_deleted_line_count(project):
 def test_nothing_written_is_nothing_proved(project):
     build(project, MANIFESTS | PLAIN | {"fare.py": FARE}, {})
     assert_outcomes(project, TEST, {"test_fare": "passed"})
+
+
+def test_code_that_stays_is_no_reason_to_refuse_a_check(project, tmp_path):
+    tests = """import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def schema():
+    return "".join(path.read_text() for path in Path("migrations").iterdir())
+
+
+def test_migration(schema):
+    assert "rides" in schema
+
+
+def test_neighbour():
+    assert os.system("sh ../shared/total.sh") == 0
+
+
+def test_old_build():
+    assert os.system("sh build/made.sh") == 0
+
+
+def test_deletion():
+    assert not os.path.exists("legacy.py")
+"""
+    project.shell("git init -qb main ..")
+    code = {"migrations/0001_rides.sql": "rides", "../shared/total.sh": "true", "build/made.sh": "true"}
+    build(project, MANIFESTS | {TEST: tests, "legacy.py": ""}, code).shell("rm legacy.py")
+    expected = dict.fromkeys(["test_migration", "test_neighbour", "test_old_build"], "broken")
+    found = assert_outcomes(project, TEST, expected | {"test_deletion": "failed"})
+    named = [found[name].message.split()[3].rstrip(",") for name in expected]
+    assert named == ["migrations/0001_rides.sql", "shared/total.sh", "build"]
+
+
+@pytest.mark.parametrize(("has_history", "outcome"), [(True, "failed"), (False, "broken")])
+def test_syntax_that_is_too_new_for_us_is_not_passed_over(project, monkeypatch, has_history, outcome):
+    parsed = syntax.parsed
+    monkeypatch.setattr(syntax, "parsed", lambda source: None if source == FARE else parsed(source))
+    build(project, MANIFESTS | PLAIN | {"fare.py": STUB}, {"fare.py": FARE}, has_history)
+    assert_outcomes(project, TEST, {"test_fare": outcome})
 
 
 def test_an_installed_copy_does_not_answer(project, tmp_path, monkeypatch):

@@ -35,6 +35,7 @@ class FeatureCode:
         self.project, self.since, self.disk = project, since, Disk(project.root)
         self.files = set(changed_files(project.root, since)).difference(held)
         self.left_alone: set[Place] = set()  # These must run for the checks to load.
+        self._own: dict[str, bool] = {}
         self._numbers: dict[Place, int] = {}
 
     def source(self, path: str) -> SourceFile:
@@ -42,7 +43,16 @@ class FeatureCode:
 
     def is_own(self, path: str) -> bool:
         """True for a file that the feature wrote, and that may be taken away."""
-        return path in self.files and is_product(self.project, path) and not is_migration(path)
+        if path not in self._own:
+            self._own[path] = path in self.files and is_product(self.project, path) and not is_migration(path)
+        return self._own[path]
+
+    def is_readable(self, path: str) -> bool:
+        """True for source that can be taken away piece by piece. Its syntax may be too new for that."""
+        if not path.endswith(KNOWN_SUFFIXES):
+            return False
+        source = self.source(path)
+        return bool(source.statements) or not source.text.strip()
 
     def sources_among(self, paths: Iterable[str]) -> list[str]:
         """The feature's own files whose functions can be found."""

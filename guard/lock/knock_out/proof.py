@@ -63,6 +63,7 @@ class _KnockOut:
         self._reaches_servers = bool(confinement.openings.addresses)
         self._runs = Runs(feature, content.tests, ledger.oracle, confinement, cleanup)
         self._trials: dict[str, Trial] = {}
+        self._knocked_out: Changes = {}  # As the checks that are still open have passed with.
 
     def trials(self, names: Collection[str]) -> dict[str, Trial]:
         code = self._code
@@ -101,7 +102,8 @@ class _KnockOut:
         """Run the checks, and again those that did not load, with the functions that they need for that."""
         code, sightings = self._code, dict[str, Sighting]()
         for load in range(_MOST_RUNS):
-            results = self._runs.results(code.knocked_out(sources), names)
+            self._knocked_out = code.knocked_out(sources)
+            results = self._runs.results(self._knocked_out, names)
             sightings |= results.sightings
             if not (names := [name for name in names if name not in sightings]):
                 break
@@ -121,7 +123,7 @@ class _KnockOut:
         code, loaded = self._code, self._loaded(names)
         definitions = Definitions(code, loaded | self._programs(names), code.sources_among(code.files))
         reaches = {name: self._reach(definitions, name) for name in names}
-        remainder = Remainder(code, loaded, reaches)
+        remainder = Remainder(code, self._ledger.harness.parts(self._files(names)), loaded, reaches)
         unloaded = self._run_without(remainder.files_taken_away(), names)
         if unloaded and remainder.spare_named_files():
             unloaded = self._run_without(remainder.files_taken_away(), unloaded)
@@ -150,7 +152,7 @@ class _KnockOut:
         """Prove the checks that fail with these changes. Returns those that did not get to run."""
         if not changes:
             return []
-        sightings = self._runs.results(changes, names).sightings
+        sightings = self._runs.results(self._knocked_out | changes, names).sightings
         self._trials |= {
             name: seen.trial for name, seen in sightings.items() if seen.trial.outcome == "failed"
         }

@@ -82,7 +82,7 @@ class Runs:
         self._printed.clear()
         undone = {name: root / name for name in self._changes.keys() - changes.keys()}
         originals = {name: path.read_bytes() if path.is_file() else None for name, path in undone.items()}
-        for name, content in (originals | changes).items():
+        for name, content in (originals | changes).items() - self._changes.items():
             if content is None:
                 self.view.remove(name)
             else:
