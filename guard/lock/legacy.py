@@ -41,7 +41,7 @@ def lock_from_reference(feature: Feature, reference: str, oracle: Oracle) -> Loc
 
 def _content_at(feature: Feature, commit: str, files: set[str], oracle: Oracle) -> Content:
     with project_copy(feature.project, commit=commit) as copy:
-        then = Feature(copy.project, copy.project.root / feature.project.relative(feature.folder))
+        then = Feature(copy, copy.root / feature.project.relative(feature.folder))
         if not then.spec.is_file():
             problem = f"was not in the reference commit {commit[:12]}."
             raise InputError(problem, "Lock it again.", feature.spec)

@@ -144,4 +144,5 @@ def _names_of(path: str) -> list[str]:
 
 def _leads_through(reach: Reach, name: str) -> bool:
     """True if the name is a step of a path in the text."""
-    return re.search(rf"""["'`/]{re.escape(name)}["'`/ ]""", reach.text) is not None
+    step = re.escape(name)
+    return re.search(rf"""["'`/]{step}["'`/ ]| {step}/""", reach.text) is not None
