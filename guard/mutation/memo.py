@@ -23,7 +23,9 @@ class Cached(TypedDict, total=False):
     by: str
     killers: list[str]  # All the tests that failed, from a tool that does not stop at the first.
     entry: str
+    listing: str  # What a tool said of its mutants, where asking again would take a run of the tests.
     tests: dict[str, Measured]
+    ports: list[str]  # The fixed ones that those tests took.
     found: Findings
 
 

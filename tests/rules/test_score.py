@@ -29,6 +29,7 @@ def test_only_what_a_check_could_judge_is_in_the_score():
         ([], [], "the tools made no mutants"),
         (mutants("timed_out", "out_of_memory"), [], "every mutant hit a limit"),
         (mutants("killed", "not_run"), [], "1 mutant did not run"),
+        (mutants("not_covered", "timed_out", "untried"), [], "mutation_budget was spent"),
         (mutants("killed"), ["red", "crashed"], "red; crashed"),
     ],
 )
@@ -36,6 +37,12 @@ def test_a_doubtful_run_has_no_score(found, failures, reason):
     result = scored(found, failures, {})
     assert (result["score"], result["criteria"]) == (None, {})
     assert result["reason"].startswith(reason)
+
+
+def test_an_untried_mutant_counts_neither_for_nor_against():
+    result = scored(mutants("killed", "survived", "timed_out", "untried", "untried"), [], {})
+    assert (result["score"], result["tried"], len(survivors_in(result))) == (0.5, 3, 1)
+    assert result["criteria"] == {"X": {"killed": 1, "survived": 1}}
 
 
 def test_a_waiver_holds_only_for_a_mutant_that_nothing_tells_from_the_code():

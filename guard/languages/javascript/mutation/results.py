@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 
+from goldguard.core.secrets import masked
 from goldguard.core.values import digest_of
-from goldguard.guard.languages.javascript.mutation.events import Planned, key_of
+from goldguard.guard.languages.javascript.mutation.events import Events, Planned, key_of
 from goldguard.guard.languages.javascript.mutation.stryker_run import SUFFIXES, Request, Setup, Stryker
 from goldguard.guard.mutation.deadline import Deadline, OutOfTime
 from goldguard.guard.mutation.memo import Cached
@@ -73,12 +74,19 @@ class Results:
             )
             for file, source in self._sources.items()
         }
-        fresh = sorted(
-            (one for one in self.emptied if not self._result(one.mutant)), key=lambda one: one.mutant.id
-        )
-        request = Request(sources, [self._key_of(function) for function in fresh], is_for_emptied=True)
-        planned = self._run(request, self._session.deadline)
-        self._keep(self._matched(planned))
+        name = f"Stryker's list for {self._setup.configuration}"
+        key = digest_of([self._key, {file: sorted(source.lines) for file, source in sources.items()}])
+        if earlier := self._session.memo.get(name, key):
+            planned = self._read(Events(earlier["listing"], self._setup.home, (), has_tests=True))
+            if all(map(self._result, self._matched(planned))):
+                return planned
+        fresh = [function for function in self.emptied if not self._result(function.mutant)]
+        wanted = [self._key_of(function) for function in sorted(fresh, key=lambda one: one.mutant.id)]
+        events = self._stryker.run(Request(sources, wanted, is_for_emptied=True), self._session.deadline)
+        self._keep(self._matched(planned := self._read(events)))
+        # The cache masks what looks like a secret, which would make another mutant of it.
+        if events.has_tests and masked(events.text) == events.text:
+            self._session.memo.put(name, key, {"listing": events.text})
         return planned
 
     def _matched(self, planned: Sequence[Planned]) -> dict[Mutant, Planned]:
@@ -102,7 +110,9 @@ class Results:
         return all(line in self._sources[planned.mutant.file].lines for line in planned.lines)
 
     def _run(self, request: Request, deadline: Deadline) -> list[Planned]:
-        events = self._stryker.run(request, deadline)
+        return self._read(self._stryker.run(request, deadline))
+
+    def _read(self, events: Events) -> list[Planned]:
         return list(events.planned(self._sources, self._session.suites.locked_in(SUFFIXES)))
 
     def _keep(self, planned: Mapping[Mutant, Planned]) -> None:

@@ -2,8 +2,8 @@
 
 import re
 import time
-from collections.abc import Collection
-from contextlib import closing
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from goldguard.core.filetypes import PYTHON
@@ -34,12 +34,12 @@ class PytestChecks:
         self._just_passed: dict[Worker, str] = {}  # A test that has passed alone since the last mutant.
 
     def run_baseline(self, worker: Worker, hits_file: Path, key: str) -> None:
-        """Run the tests on the code with probes, to find what each one runs and how long it takes.
-
-        Under a budget, what was measured is kept under `key`, so that even a slow suite gets through.
-        """
+        """Run the tests on the code with probes, to find what each one runs and how long it takes."""
         started, limit = time.monotonic(), self.session.limits.package_seconds
-        with closing(PytestServer(worker, self.suite, hits_file)) as server:
+        with (
+            self._measured_so_far(worker, key) as measured,
+            closing(PytestServer(worker, self.suite, hits_file)) as server,
+        ):
             try:
                 collected = server.collected(limit)
             except Stopped as stop:
@@ -48,12 +48,8 @@ class PytestChecks:
             if collected["errors"]:
                 raise Inconclusive(f"the tests do not load without any mutant: {collected['errors'][0]}")
             self.criteria = self.session.suites.criteria_by_test(collected["tests"])
-            name, memo = f"baseline of {digest_of(self.suite.shell_line)}", self.session.memo
-            earlier = memo.get(name, key) if self.session.deadline.is_set else None
-            measured = dict(earlier["tests"]) if earlier else {}
-            memo.put(name, key, {"tests": measured})
-            ran = self._measure(server, measured)
-            if ran.outcome.status != SURVIVED and earlier and server.is_open:
+            is_resumed, ran = bool(measured), self._measure(server, measured)
+            if ran.outcome.status != SURVIVED and is_resumed and server.is_open:
                 # The test may need what those before it leave behind.
                 measured.clear()
                 ran = self._measure(server, measured)
@@ -65,6 +61,20 @@ class PytestChecks:
         self.on_import = set(collected["hits"])  # The probes that ran before any test.
         self.hits = {name: set(measured[name]["hits"]) for name in self.criteria if name in measured}
         self._seconds = {name: measured[name]["seconds"] for name in self.hits}
+
+    @contextmanager
+    def _measured_so_far(self, worker: Worker, key: str) -> Iterator[dict[str, Measured]]:
+        """Under a budget, runs build on each other's measurements, so that even a slow suite gets through."""
+        name, memo = f"baseline of {digest_of(self.suite.shell_line)}", self.session.memo
+        measured: dict[str, Measured] = {}
+        if self.session.deadline.is_set and (earlier := memo.get(name, key)):
+            measured |= earlier["tests"]
+            # They decide whether workers may run side by side.
+            worker.view.ports.update(earlier["ports"])
+        try:
+            yield measured
+        finally:
+            memo.put(name, key, {"tests": measured, "ports": list(worker.view.ports)})
 
     def _measure(self, server: PytestServer, measured: dict[str, Measured]) -> TestRun:
         """Run the tests that are not yet in `measured`, and add each as it passes."""
