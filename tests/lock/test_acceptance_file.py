@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goldguard.guard.acceptance.document import parse_acceptance
-from goldguard.guard.acceptance.edits import edited, with_amendment, with_reference
+from goldguard.guard.acceptance.edits import edited, with_item, with_reference
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.lock.links import table_links
 from goldguard.guard.suites import Case
@@ -120,7 +120,7 @@ def test_conflicts(line, is_open):
 def test_our_notes_keep_the_files_mark_and_line_ends(tmp_path):
     path = tmp_path / "acceptance-tests.md"
     path.write_bytes("\ufeff# T\r\n\r\n## Amendments\r\n\r\n- first\r\n\r\n## Notes\r\n".encode())
-    text = edited(path, with_reference("abcdef1"), with_amendment(path, "second"))
+    text = edited(path, with_reference("abcdef1"), with_item(path, "amendments", "Amendments", "second"))
     wanted = "\ufeffReference: abcdef1\n\n# T\n\n## Amendments\n\n- first\n- second\n\n## Notes\n"
     assert text == wanted.replace("\n", "\r\n")
 
