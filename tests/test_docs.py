@@ -42,7 +42,7 @@ def test_the_tutorial_goes_from_specify_init_to_pass(tmp_path, isolated):
             shop.write({path: text})
         else:
             shop.shell(text, status=int("# exits 1" in text))
-    assert "PASS\n\n3 OK, 1 WAIVED" in shop.read("specs/001-shipping/verification.md")
+    assert "PASS\n\n5 OK, 1 WAIVED" in shop.read("specs/001-shipping/verification.md")
     assert "agree with its golden" in shop.read("specs/001-shipping/tasks.md")
 
 
