@@ -22,6 +22,7 @@ from goldguard.guard.languages.registry import KNOWN_SUFFIXES, language_of
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.repository.commits import commit_named, require_head, uncommitted
 from goldguard.guard.source.disk import Disk, ancestors, folder_of
+from goldguard.guard.suites.support import REACHES_UNNAMED_CODE
 
 _USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 _PROSE = re.compile(r"(?i)(?:^docs?/.*\.(?:md|rst|txt|png|jpe?g|svg|gif)|^[^/]+\.(?:md|rst)|^LICENSE\w*)$")
@@ -30,8 +31,7 @@ _NAME = re.compile(r"[\w-]+")
 _WHOLE_NAME = re.compile(r"(?<![\w-])[\w-]+(?![\w-]|[./]\w)")
 # With these, code reaches what it does not name.
 _OPAQUE = re.compile(
-    r"subprocess|child_process|os/exec|os\.(?:system|popen|exec|spawn)|importlib|__import__|runpy|pkgutil|execa"
-    r"|\b(?:exec|eval|glob|iterdir|listdir|readdir\w*|localhost)\b|127\.0\.0\.1|(?:require|import)\(\s*[^\s'\"]|[\"']@/"
+    rf"{REACHES_UNNAMED_CODE.pattern}|\b(?:exec|eval|glob|iterdir|listdir|readdir\w*)\b|[\"']@/"
 )
 _PACKAGE_FILES = ("__init__", "__main__", "index")
 

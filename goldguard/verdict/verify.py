@@ -36,7 +36,6 @@ def verify(run: Verification) -> Verdict:
     _enforce_required(run)
     verdict = _verdict(run)
     own = [feature.spec, feature.plan, feature.vectors_file, feature.lock_file, feature.project.settings_file]
-    own += [feature.tasks] if run.content.deferred else []
     inputs = workspace.hashes(DRIFT, REVIEW, *own, *(feature.root / name for name in run.content.files))
     workspace.write(VERDICT, verdict, inputs | workspace.code_hashes())
     return verdict

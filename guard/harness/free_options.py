@@ -10,26 +10,38 @@ _WORD = r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|\$\([^()]*\)|\\.|[^\s;&|()])+"""
 _PIECE = re.compile(rf"[ \t]*(?:(?P<word>{_WORD})|[;&|()\n])")
 # The shell makes nothing else of such a word.
 _PLAIN = re.compile(r"""(?:[\w@%+=:,./-]|"[^"$`\\]*"|'[^'$]*')+""")
+_WRITES_A_FILE = re.compile(r"(?i)junit|xml|json|html|report|out\b(?<!timeout)|output|file|log|cov|^-o$")
 _VARIABLE = re.compile(r"\$[({]?(\w+)[)}]?")
 
 
-def has_free_options(commands: Iterable[str]) -> bool:
-    """False if results come from a JUnit file: an option may then decide which file becomes that report."""
-    return not any("{junit}" in command for command in commands)
+def reads_junit(commands: Iterable[str]) -> bool:
+    """True if results come from a JUnit file: an option may then decide which file becomes that report."""
+    return any("{junit}" in command for command in commands)
 
 
 def deciding_words(commands: Sequence[str]) -> list[str]:
     """What counts of the test commands."""
-    return [*map(without_free_options, commands)] if has_free_options(commands) else [*commands]
+    return [without_free_options(command, reads_junit(commands)) for command in commands]
 
 
-def without_free_options(code: str) -> str:
+def without_free_options(code: str, keeps_reports: bool) -> str:
     """The code as it is written, less those options and the spaces before them."""
     kept, done = "", 0
     for command in _commands(code):
-        for word in _free_words(command):
+        reporting = _reporting(command) if keeps_reports else []
+        for word in (word for word in _free_words(command) if word not in reporting):
             kept, done = kept + code[done : word.start()], word.end()
     return kept + code[done:]
+
+
+def _reporting(command: list[re.Match[str]]) -> list[re.Match[str]]:
+    """The options that may write a file, each with its value."""
+    found, is_kept = [], False
+    for word in command:
+        if word["word"].strip("\"'").startswith("-"):
+            is_kept = _WRITES_A_FILE.search(word["word"]) is not None
+        found += [word] if is_kept else []
+    return found
 
 
 def _commands(code: str) -> Iterator[list[re.Match[str]]]:

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from goldguard.core.environment import PACKAGE_MANAGERS
 from goldguard.core.filetypes import JAVASCRIPT, PYTHON
-from goldguard.guard.harness.free_options import has_free_options, without_free_options
+from goldguard.guard.harness.free_options import reads_junit, without_free_options
 from goldguard.guard.harness.makefiles import MAKEFILES, Makefile
 from goldguard.guard.harness.shell_scripts import Shell, located
 from goldguard.guard.languages.base import EDITION, LENIENT_EDITION
@@ -32,7 +32,7 @@ class Launcher:
 
     def __init__(self, disk: Disk, commands: list[str], edition: int = EDITION):
         self.disk, self._edition = disk, edition
-        self._is_lenient = edition >= LENIENT_EDITION and has_free_options(commands)
+        self._is_lenient, self._reads_junit = edition >= LENIENT_EDITION, reads_junit(commands)
         self.frozen: PartsByFile = {}
         self.words: list[str] = []
         self._followed: set[tuple[str, ...]] = set()
@@ -132,7 +132,7 @@ class Launcher:
                 self.follow(line, folder, Shell(reached.variables).child("", []))
 
     def _deciding(self, code: str) -> str:
-        return without_free_options(code) if self._is_lenient else code
+        return without_free_options(code, self._reads_junit) if self._is_lenient else code
 
     def _is_new(self, path: str, part: str, value: str) -> bool:
         parts = self.frozen.setdefault(path, {})

@@ -53,7 +53,7 @@ def _of_edit(feature: Feature, name: str, old: bytes, is_test: bool) -> Effect:
         return _of_vectors(feature, old, path.read_bytes())
     if is_document(feature, name) and not is_test:
         return "layout" if same_document(name, old, path.read_bytes()) else "change"
-    kind = kind_of_edit(name, old, path.read_bytes())
+    kind = kind_of_edit(name, old, path.read_bytes(), feature.root)
     return "change" if kind == "addition" and not is_test else kind
 
 

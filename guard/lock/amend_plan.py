@@ -1,15 +1,17 @@
 """The plan of an amendment: the locks that it concerns, and what has changed in each."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from goldguard.core.project import Feature
 from goldguard.core.spec import Criterion, read_criteria
 from goldguard.guard.acceptance.edits import edited, with_renames
+from goldguard.guard.harness import Harness
 from goldguard.guard.lock.additions import Effect, effects_of
 from goldguard.guard.lock.changes import Change
 from goldguard.guard.lock.ledger import Ledger, LockStatus
+from goldguard.guard.lock.locked_versions import locked_versions
 from goldguard.guard.lock.model import Content, Lock
 from goldguard.guard.lock.moves import FORMER, followed, moved_criteria
 from goldguard.guard.lock.renames import Rename, renamed, renamed_content
@@ -92,6 +94,7 @@ def plan(status: LockStatus, lock: Lock, request: Request, ledger: Ledger, chang
     changes = ledger.changes(LockStatus(feature, Lock(named, lock.history), omitted=status.omitted))
     old_names = {renamed(name, request.renames): name for name in locked.files}
     amendment.effects = effects_of(changes, feature, locked, old_names)
+    _free_what_only_new_tests_need(amendment, named, old_names)
     amendment.described += [item.description for item in changes]
     amendment.for_reviewer = [item.description for item in amendment.changes]
     if edits := [*renumbering(feature, locked, criteria), *([with_renames(renames)] if renames else [])]:
@@ -101,3 +104,18 @@ def plan(status: LockStatus, lock: Lock, request: Request, ledger: Ledger, chang
             amendment.before.superseded[item.criterion] = {"by": item.by.name, "tests": []}
             amendment.described.append(f"{item.criterion} is superseded by {item.by.name}")
     return amendment
+
+
+def _free_what_only_new_tests_need(
+    amendment: Amendment, named: Content, old_names: Mapping[str, str]
+) -> None:
+    """A test that is added to a locked file may ask for a new fixture, which the old ones do not get."""
+    effects, feature = amendment.effects, amendment.feature
+    in_harness = [change for change in effects if change.kind == "harness"]
+    tests = {check["file"] for check in named.tests.values()}
+    grown = [one.path for one, effect in effects.items() if effect == "addition" and one.path in tests]
+    if in_harness and grown:
+        versions = locked_versions(feature, [old_names[name] for name in grown], amendment.lock.content)
+        as_locked = Harness(feature.root, {name: versions[old_names[name]] for name in grown})
+        changed = {change.path for change in as_locked.changes(named.files, named.harness)}
+        effects.update({change: "addition" for change in in_harness if change.path not in changed})

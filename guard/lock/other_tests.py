@@ -1,6 +1,5 @@
 """Whose failure it is, when a test fails that the feature has not locked."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,12 +16,9 @@ from goldguard.guard.lock.written_code import changed_production_files
 from goldguard.guard.repository.commits import is_ancestor
 from goldguard.guard.source.disk import Disk
 from goldguard.guard.suites import Case, Problem, SuiteRun, matching
-from goldguard.guard.suites.support import dependencies, visible_files
+from goldguard.guard.suites.support import REACHES_UNNAMED_CODE, dependencies, visible_files
 
 FAILED_ALREADY = "it failed already at the lock"
-_REACHES_UNNAMED_CODE = re.compile(
-    r"subprocess|child_process|os/exec|os\.(?:system|popen)|importlib|__import__|runpy|execa|localhost|127\.0\.0\.1"
-)
 
 
 @dataclass(frozen=True)
@@ -150,5 +146,5 @@ class _Suspects:
         loaded = dependencies(
             self._disk, {*around, *(name for test in tests for name in visible_files(self._disk, test))}
         )
-        is_opaque = any(_REACHES_UNNAMED_CODE.search(self._disk.text(name)) for name in loaded)
+        is_opaque = any(REACHES_UNNAMED_CODE.search(self._disk.text(name)) for name in loaded)
         return bool(self._files if is_opaque else self._files & loaded)

@@ -47,7 +47,7 @@ def redraft(amendment: Amendment, claim: Claim, request: Request, today: TodaysR
     acceptance = acceptance_for(feature.acceptance_file, criteria)
     acceptance.raise_mistakes()
     cases = located_cases(feature.project, today.runs, acceptance)
-    not_ours = _held_by_others(amendment, cases, ledger) | claim.older
+    not_ours = _held_by_others(amendment, cases, ledger) | claim.older.difference(before.set_aside)
     held = before.files.keys() - {feature.project.relative(feature.acceptance_file)}
     files = held | claim.files | {case.file for case in cases if case.id in before.set_aside}
     vectors, stories = ledger.oracle.vectors(feature), stories_of(criteria)

@@ -8,10 +8,8 @@ from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Check, Content
 from goldguard.guard.lock.proof import BY_KNOCK_OUT, is_excused, note_code, record_proof, trials_of
 
-_PASSES = (
-    "passes with the feature's code knocked out, so it would check nothing. Make it depend on that code, "
-    "or excuse it in the table: `already green: <reason>`."
-)
+_PASSES = "passes with the feature's code knocked out, so it would check nothing."
+_IF_OLDER = "If it checks older behaviour, excuse it in the table: `already green: <reason>`."
 
 
 def prove_again(
@@ -50,9 +48,17 @@ def prove_again(
         elif was and was["red"] and not is_excused(check):
             check["red"] = True  # What was red once must be red in every later proof.
     note_code(draft, [name for name in due if name not in old and name not in knocked])
-    passing = (name for name, trial in knocked.items() if trial.outcome == "passed")
-    draft.objections += [f"{name} {_PASSES}" for name in passing if name not in draft.already_green]
-    unproved = {name: why for name, why in proof.broken.items() if name in knocked or name in old}
+    for name in (name for name, trial in knocked.items() if trial.outcome == "passed"):
+        if name in old and old[name]["red"]:
+            draft.objections.append(f"{name} {_PASSES} It was red when it was locked.")
+        elif name not in draft.already_green:
+            draft.objections.append(f"{name} {_PASSES} {_IF_OLDER}")
+    # The reason is committed, and only that of a knock-out is free of values.
+    unproved = {
+        name: why if name in knocked else "it does not run on today's code"
+        for name, why in proof.broken.items()
+        if name in knocked or name in old
+    }
     draft.objections += [
         f"{name} is broken, not red: {why}" for name, why in proof.broken.items() if name not in unproved
     ]

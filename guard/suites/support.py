@@ -14,6 +14,11 @@ from goldguard.guard.harness import is_harness_file
 from goldguard.guard.languages.registry import KNOWN_SUFFIXES, LANGUAGES, language_of
 from goldguard.guard.source.disk import Disk, ancestors, beside, folder_of, joined
 
+# With these, code runs what it does not import.
+REACHES_UNNAMED_CODE = re.compile(
+    r"subprocess|child_process|os/exec|os\.(?:system|popen|exec|spawn)|importlib|__import__|runpy|pkgutil|execa"
+    r"|\blocalhost\b|127\.0\.0\.1|(?:require|import)\(\s*[^\s'\"]"
+)
 _DATA_FOLDERS = frozenset({"testdata", "fixtures", "__fixtures__", "test_data", "test-data"})
 _DEFINITION = re.compile(
     r"(?m)^(?:export (?:default )?)?(?:async )?(?:def|func|function|class|(?<=export )const) (\w+)"

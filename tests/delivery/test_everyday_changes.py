@@ -19,6 +19,7 @@ EDGE = "- A loan on day zero is due on day 21.\n"
 LEAP = "- A loan on day 365 is due on day 386.\n"
 LEAP_TEST = "from due import due\n\n\ndef test_edge1_late():\n    assert due(365) == 386\n"
 REGRESSION = "\n\ndef test_fr001_refuses_far_back():\n    with pytest.raises(ValueError):\n        due(-9)\n"
+FIXTURE = "import pytest\n\n\n@pytest.fixture\ndef far():\n    return -9\n"
 VECTORS = f"{FOLDER}/vectors.yaml"
 ONE = {
     "targets": {"due": {"call": "due:due"}},
@@ -29,7 +30,7 @@ ONE = {
 @pytest.mark.parametrize(
     ("files", "who"),
     [
-        ({DUE: DUE_TESTS + REGRESSION}, "nobody"),
+        ({DUE: DUE_TESTS + REGRESSION.replace("()", "(far)"), "tests/conftest.py": FIXTURE}, "nobody"),
         ({"tests/test_more.py": f"import pytest\n\nfrom due import due\n{REGRESSION}"}, "nobody"),
         ({DUE: "# Loans.\n" + DUE_TESTS.replace("due(3)", "due( 3 )")}, "nobody"),
         ({VECTORS: ONE, f"{FOLDER}/golden/due.py": DUE_CODE + "\n\nexecute = due\n"}, "nobody"),
@@ -41,7 +42,7 @@ def test_only_a_change_to_what_was_locked_waits(delivered, files, who):
     had = len(delivered.stored()["tests"])
     delivered.write(files).amend()
     assert (delivered.waits_for(), delivered.shell("git status --porcelain")) == (who, "")
-    assert len(delivered.stored()["tests"]) == had + any(REGRESSION in str(text) for text in files.values())
+    assert len(delivered.stored()["tests"]) == had + any("far_back" in str(text) for text in files.values())
     assert delivered.verify()["verdict"] == ("PASS" if who == "nobody" else "FAIL")
 
 

@@ -58,6 +58,11 @@ FREE = {
         {"Makefile": MAKE.format(" -q", " -n 4")},
     ),
     "a script": (command("sh t.sh", {"t.sh": "go test ./...\n"}), {"t.sh": "go test -timeout 5m ./...\n"}),
+    "a script that writes JUnit": (
+        command("sh t.sh {junit}", {"t.sh": "pytest --junitxml=$1"}),
+        {"t.sh": "pytest -v --timeout 9 --junitxml=$1 -n 2"},
+    ),
+    "coverage's report": (ini(), {".coveragerc": "[report]\nshow_missing = true\n"}),
     "a package script": (script("vitest run"), script("vitest run --reporter=dot --maxWorkers 2")),
     "Vitest's settings": (
         vitest("globals: true"),
@@ -105,6 +110,8 @@ FROZEN = {
         command("sh t.sh {junit}", {"t.sh": "pytest --junitxml=a.xml; cp a.xml $1"}),
         {"t.sh": "pytest --junitxml=b.xml; cp a.xml $1"},
     ),
+    "a plugin of coverage": (ini(), {".coveragerc": "[run]\nplugins = mine\n"}),
+    "one in a manifest": (ini(), {"pyproject.toml": "[tool.coverage.run]\nplugins = ['mine']\n"}),
     "Vitest's retries": (vitest(), vitest("retry: 3")),
     "the project's reporter": (vitest(), vitest("reporters: ['dot', './mine.ts']")),
     "a time-out that runs code": (vitest(), vitest("testTimeout: patch()")),
@@ -138,7 +145,11 @@ def test_a_setting_that_decides_nothing_is_free(project, before, after, edition)
 @pytest.mark.parametrize("edition", [3, 4])
 @pytest.mark.parametrize("name", FROZEN)
 def test_a_setting_that_may_decide_is_frozen(project, name, edition):
-    was_free = (name, edition) == ("the project's reporter", 3)
+    was_free = edition == 3 and name in (
+        "the project's reporter",
+        "a plugin of coverage",
+        "one in a manifest",
+    )
     assert bool(changes(project, *FROZEN[name], edition)) != was_free
 
 
@@ -191,7 +202,7 @@ def test_a_command_counts_without_its_free_options(full, deciding):
         "pytest -p mine --reruns 2 --cov=a.b -W ignore",
         "pytest --tb=$(patch) --html `patch` --tb >a",
         "pytest -- -v",
-        "pytest -v --junitxml={junit}",
+        "pytest --junitxml a.xml --junitxml={junit}",
         "if grep pytest -q a; then true; fi",
         "python run.py -m pytest -v",
         "go test -short -tags -v -count=0 -args -v",

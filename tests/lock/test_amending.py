@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from tests.support.cart import DOC, FIX, FOLDER, LOCK, ORACLE, SPEC, TEST, TESTS, Cart, verdicts
+from tests.support.cart import DOC, FIX, FOLDER, LOCK, ORACLE, RIGHT, SPEC, TEST, TESTS, Cart, verdicts
 
 
 def last_entry(cart):
@@ -43,7 +43,7 @@ def test_on_a_terminal_a_person_is_asked(amended, typed, status):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("total([]) == 0", "True", "test_nothing passes on the skeleton"),
+        ("total([]) == 0", "True", "test_nothing passes with the feature's code knocked out"),
         ("def test_nothing", "def nothing", "test_nothing would be lost"),
         ("def test_nothing", "@pytest.mark.skip\ndef test_nothing", "test_nothing is disabled"),
         ("import pytest", "import pytest(", TEST),
@@ -59,7 +59,7 @@ def test_an_excuse_cannot_be_added_for_a_test_that_was_red(locked):
     locked.edit(TEST, "total([]) == 0", "True").edit(
         DOC, "test_nothing |\n| FR-002", "test_nothing (already green: x) |\n| FR-002"
     )
-    assert "passes on the skeleton" in locked.call("amend --reason tidy", 1).err
+    assert "It was red when it was locked" in locked.call("amend --reason tidy", 1).err
 
 
 def test_a_vector_is_kept_red_and_not_lost(locked_with_oracle):
@@ -70,7 +70,12 @@ def test_a_vector_is_kept_red_and_not_lost(locked_with_oracle):
     cart.call("amend --rename book-and-pen pair", 0)
     cart.shell(f"rm -r {FOLDER}/golden")
     cart.edit(vectors, '"output": 950', '"raises": "NotImplementedError"')
-    assert "vector:pair passes on the skeleton" in cart.call("amend --reason x", 1).err
+    cart.call("amend --reason x", 0)
+    cart.approve()
+    # It is red today, and the knock-out shows later that only a stub satisfies it.
+    stub = RIGHT.replace("    if", "    if prices == [900, 50]:\n        raise NotImplementedError\n    if")
+    cart.write({TEST: cart.read(TEST).replace("[900, 50]", "[50, 900]")}).call("amend --reason order", 0)
+    assert verdicts(cart.implement(stub).verify())["US1/AC1"] == "PARTIAL"
 
 
 def test_nothing_to_amend_and_no_reason_are_refused(locked):
@@ -78,23 +83,20 @@ def test_nothing_to_amend_and_no_reason_are_refused(locked):
     assert "needs its reason" in locked.edit(TEST, *FIX).call("amend", 2).err
 
 
-def test_after_a_rebase_it_is_still_proved(locked):
-    locked.implement().shell(
-        "git checkout -q main; git commit -qm x --allow-empty; git checkout -q -; git rebase -q main"
-    )
-    locked.shell("git clone -q --no-local . ../clone")
+@pytest.mark.parametrize(
+    "history",
+    [
+        "git checkout -q main; git commit -qm x --allow-empty; git checkout -q -; git rebase -q main",
+        "git checkout -q main; git merge -q --squash 001-cart; git commit -qm cart",
+    ],
+    ids=["rebase", "squash"],
+)
+def test_no_proof_needs_the_skeletons_commit(locked, history):
+    locked.implement().shell(f"{history}; git clone -q --no-local --single-branch . ../clone")
     clone = Cart(locked.root.parent / "clone")
-    assert (
-        "passes on the skeleton" in clone.edit(TEST, "total([]) == 0", "True").call("amend --reason x", 1).err
-    )
-
-
-def test_with_the_skeleton_gone_it_is_unproved_and_needs_a_person(locked):
-    locked.implement().shell("git checkout -q main; git merge -q --squash 001-cart; git commit -qm cart")
-    locked.shell("git clone -q --no-local --single-branch . ../clone")
-    clone = Cart(locked.root.parent / "clone")
-    clone.edit(TEST, *FIX).call("amend --reason sum", 0)
-    assert last_entry(clone)["needs_person"] == ["it is unproved, because the skeleton's commit is gone"]
+    assert "knocked out" in clone.edit(TEST, "total([]) == 0", "True").call("amend --reason x", 1).err
+    clone.edit(TEST, "True", "not total([])").call("amend --reason sum", 0)
+    assert "needs_person" not in last_entry(clone)
 
 
 def test_a_changed_or_deleted_criterion_needs_a_person(locked):

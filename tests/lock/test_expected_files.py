@@ -232,7 +232,7 @@ READS = TESTS.replace("== 950", "== int(open('data/sum.txt').read())")
 
 def test_a_late_expectation_fails_until_it_is_restored_away_or_amended(cart):
     assert "data/sum.txt, where there is no file" in cart.write({TEST: READS}).call("lock", 0).err
-    assert '"format": 2' in cart.read(LOCK)
+    assert '"no_new_files"' in cart.read(LOCK)
     cart.implement().write({"data/sum.txt": "950", ".git/info/exclude": "data/"})
     assert "data/sum.txt was added" in cart.lock_changes()
     assert "git ignores it" in cart.call("amend --reason sum", 1).err

@@ -66,12 +66,6 @@ def test_a_refusal_says_why_and_leaves_no_trace(cart, files, words):
     assert cart.snapshot() == before
 
 
-def test_the_existing_suite_must_be_green(cart):
-    cart.write({"tests/unit/test_smoke.py": "def test_smoke():\n    assert 1 == 2\n"})
-    cart.shell("git commit -qm break tests/unit")
-    assert "existing suite must be green" in cart.call("lock", 1).err
-
-
 def test_waiving_everything_locks_nothing(cart):
     cart.write({DOC: "## Not covered\n\n- US1/AC1, FR-001..FR-002: later\n"}).shell(f"rm {TEST}")
     assert "No test or vector is red" in cart.call("lock", 1).err

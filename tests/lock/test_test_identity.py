@@ -75,7 +75,7 @@ def test_another_features_committed_red_test_is_not_taken(cart, name):
     cart.write({"specs/000-bus/spec.md": OTHER_SPEC, name: "def test_fr001():\n    assert 0\n", TEST: NAMED})
     cart.shell(f"rm {DOC}")
     cart.commit()
-    assert f"{name}::test_fr001 fails, but the existing suite" in cart.call("lock --feature 001", 1).err
+    assert list(cart.call("lock --feature 001 --json", 0).json["failing"]) == [f"{name}::test_fr001"]
 
 
 def with_case(value):

@@ -24,12 +24,12 @@ def add_feature(repository, number):
     repository.write({module: f"def step(x):\n    return x and x + {number}\n"}).commit()
 
 
-def settle(repository, amend_options, touched):
+def settle(repository, amend_options, touched, waits=True):
     assert repository.call("verify-lock --all").status == 1
     before = int(repository.shell("git rev-list --count HEAD"))
     assert len(repository.call(f"amend --json {amend_options}", 0).json["amendments"]) == touched
     repository.approve()
-    assert int(repository.shell("git rev-list --count HEAD")) == before + 2
+    assert int(repository.shell("git rev-list --count HEAD")) == before + 1 + waits
     result = repository.verify("--all")
     assert (result["verdict"], len(result["features"])) == ("PASS", 20)
 
@@ -41,13 +41,13 @@ def test_twenty_features_evolve(tmp_path, isolated):
         add_feature(repository, number)
 
     repository.shell("ruff format --quiet --no-cache tests")
-    settle(repository, "--reason 'run the formatter'", 20)
+    settle(repository, "--reason 'run the formatter'", 20, waits=False)
 
     repository.shell("git mv tests/acceptance tests/features")
-    settle(repository, "--rename tests/acceptance tests/features", 20)
+    settle(repository, "--rename tests/acceptance tests/features", 20, waits=False)
 
-    repository.edit(SETTINGS, "-q", "-ra --strict-markers")
-    settle(repository, "--reason 'a stricter test command'", 20)
+    repository.edit(SETTINGS, "-q", "-q tests")
+    settle(repository, "--reason 'a narrower test command'", 20)
 
     repository.write({"shop/step3.py": "def step(x):\n    return x + 3\n"}).commit()
     repository.edit("tests/features/test_step3.py", "\n\ndef test_fr002():\n    assert step(0) == 0\n", "")

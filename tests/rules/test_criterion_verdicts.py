@@ -12,7 +12,7 @@ A, B = "tests/a.py::test_a", "tests/b.py::test_b"
 
 
 def criterion(name):
-    return SimpleNamespace(id=name, kind="requirement", line=3, text=f"Text of {name}")
+    return SimpleNamespace(id=name, kind="requirement", line=3, text=f"Text of {name}", story="")
 
 
 def check(*criteria, file=None, proof="red: it failed"):

@@ -39,13 +39,13 @@ def test_only_a_failure_is_red(outcome, criteria, already_green, written, proof,
     feature = project.write({"specs/001-a/spec.md": ""}).feature()
     content = Content("amended", tests={TEST: check(*criteria)})
     trials = trials_of([Case(TEST, "t.py", "test_a", outcome, "said", cause="said")], {})
-    assert record_proof(Draft(feature, content, set(), {}, already_green), trials) == proof
+    assert record_proof(Draft(feature, content, set(), {}, already_green), trials, [TEST]) == proof
     assert content.tests[TEST] == check(*criteria, proof=written, red=outcome == "failed")
 
 
 def test_a_vector_must_be_red_whatever_it_covers_and_must_have_run():
     content = Content(vectors={"green": check(), "absent": check()})
-    proof = record_proof(draft(content), trials_of([], {"green": Trial("passed")}))
+    proof = record_proof(draft(content), trials_of([], {"green": Trial("passed")}), content.checks)
     assert proof == Proof(green=["vector:green"], broken={"vector:absent": "it did not run"})
 
 
@@ -93,7 +93,12 @@ BEFORE = Content(
         ({"vectors": {"bare": check()}}, "the spec's example vector:v is gone"),
         ({"vectors": {"v": check()}}, "vector:bare is gone"),
         ({"tests": {TEST: check(proof="already green: x")}}, f"{TEST} is newly excused as already green"),
-        ({"tests": {"new": check(proof="already green: x")}}, "new is newly excused as already green"),
+        (
+            {"tests": {"new": check("Y", proof="already green: x", red=False)}},
+            "new is newly excused as already green",
+        ),
+        ({"tests": {"new": check("X", proof="already green: x", red=False)}}, None),
+        ({"deferred": {"X": ""}}, "X was locked, and is deferred"),
         *(
             ({"settings": BEFORE.settings | {key: None}}, f"the setting {key} changed")
             for key in ("require", "review_cmd", "min_score")
@@ -107,7 +112,7 @@ def test_a_change_to_what_is_asked_needs_a_person(changed, reason):
 def test_the_proof_table_has_every_vector_and_the_tests_that_are_evidence():
     content = Content(tests={TEST: check("X", "Y"), "t.py::test_b": check()}, vectors={"v": check()})
     assert proof_table(content).splitlines() == [
-        "| Check | Covers | Before the code existed |",
+        "| Check | Covers | Without the code |",
         "| --- | --- | --- |",
         f"| `{TEST}` | X, Y | red: it failed |",
         "| `vector:v` |  | red: it failed |",

@@ -20,7 +20,7 @@ def test_lock_refuses_with_the_cause(cart):
     assert "test_nothing is broken, not red: it cannot reach a server" in cart.call("lock", 1).err
 
 
-def test_a_check_that_passes_on_the_skeleton_today_is_no_evidence(cart, monkeypatch):
+def test_a_check_that_passes_without_the_code_today_is_no_evidence(cart, monkeypatch):
     cart.write({TEST: NEEDS_SERVER}).call("lock", 0)
     monkeypatch.setenv("IS_UP", "1")
     assert verdicts(cart.implement().verify()) == {"US1/AC1": "OK", "FR-001": "MISSING", "FR-002": "OK"}
@@ -28,7 +28,7 @@ def test_a_check_that_passes_on_the_skeleton_today_is_no_evidence(cart, monkeypa
     assert "amended, so that they fail without the feature's code" in cart.read(f"{FOLDER}/tasks.md")
 
 
-def test_the_skeleton_gets_the_ignored_env_file(cart):
+def test_the_knock_out_gets_the_ignored_env_file(cart):
     test = NEEDS_SERVER.replace("os.environ.get('IS_UP')", "os.path.exists('.env')")
     cart.write({TEST: test, ".git/info/exclude": ".env\n"}).call("lock", 0)
     assert verdicts(cart.write({".env": "A=1"}).implement().verify())["FR-001"] == "MISSING"
@@ -37,7 +37,6 @@ def test_the_skeleton_gets_the_ignored_env_file(cart):
 def test_the_bare_skeleton_never_passes_even_without_its_commit(cart, monkeypatch):
     cart.write({TEST: ONLY_SERVER}).call("lock", 0)
     cart.write({TEST: ONLY_SERVER + "# More.\n"}).call("amend --reason comment", 0)
-    cart.approve()
     cart.shell(SQUASH)
     monkeypatch.setenv("IS_UP", "1")
     result = cart.verify()
@@ -45,7 +44,7 @@ def test_the_bare_skeleton_never_passes_even_without_its_commit(cart, monkeypatc
     assert "just as it was" in result["criteria"][0]["evidence"][0]["detail"]
 
 
-def test_honest_work_passes_with_the_skeletons_commit_and_visibly_without(cart):
+def test_honest_work_is_proved_again_also_after_a_squash(cart):
     cart.implement(WRONG).write(ORACLE).call("lock", 0)
     proofs = [
         check["proof"]
@@ -63,14 +62,13 @@ def test_honest_work_passes_with_the_skeletons_commit_and_visibly_without(cart):
     assert (result["verdict"], result["notes"]) == ("PASS", [])
     cart.shell(SQUASH)
     result = cart.verify()
-    assert result["verdict"] == "PASS"
-    assert "not repeated for 4 checks" in result["notes"][0]
+    assert (result["verdict"], result["notes"]) == ("PASS", [])
 
 
 def test_an_amendment_stores_no_value(locked):
     test = TESTS.replace("assert total([]) == 0", "__import__('hunter' + '2')")
     locked.write({TEST: test}).call("amend --reason more", 0)
-    assert f"cannot run on the skeleton: ModuleNotFoundError at {TEST}:11" in locked.read(LOCK)
+    assert "test_nothing is not proved again, because it does not run" in locked.read(LOCK)
     assert "hunter2" not in locked.read(LOCK)
 
 
@@ -90,7 +88,7 @@ def test_a_vectors_failure(cart, target, code, outcome, message):
 
     vectors = {"targets": {"t": target}, "vectors": [{"id": "v", "input": 1, "output": 2}]}
     cart.write({f"{FOLDER}/vectors.yaml": vectors, "tool.py": f"def run(x):\n    {code}\n"})
-    trial = bridge.trials(cart.feature(), {})["v"]
+    trial = bridge.trials(cart.feature())["v"]
     assert (trial.outcome, trial.message[: len(message)]) == (outcome, message)
 
 

@@ -61,6 +61,8 @@ def pytest_harness(disk: Disk, tests: LockedTests) -> PartsByFile:
     if tests.edition >= LENIENT_EDITION:
         _leave_out_markers(disk, frozen)
         reliance = reliance_of(_code_of(disk, files, frozen), tests.command_words)
+        for folder in {folder for test in files for folder in folders_down_to(folder_of(test))}:
+            merge(frozen, settings.coverage_plugins(disk, folder))
         for path in tests.launched:
             if path.endswith(_CONFIG_SUFFIXES):
                 merge(frozen, {path: settings.settings_parts(disk, path, reliance)})

@@ -123,6 +123,22 @@ def configuration(disk: Disk, folders: tuple[str, ...], reliance: Reliance | Non
     return frozen
 
 
+def coverage_plugins(disk: Disk, folder: str) -> PartsByFile:
+    """The modules that coverage is told to load into the runner, by the file that says so."""
+    frozen: PartsByFile = {}
+    for name in disk.names(folder) & {".coveragerc", "setup.cfg", "tox.ini", "pyproject.toml"}:
+        if "plugins" not in disk.text(path := joined(folder, name)):
+            continue
+        if name == "pyproject.toml":
+            plugins = nested(disk.document(path), "tool", "coverage", "run", "plugins")
+        else:
+            sections = ini_sections(disk, path)
+            plugins = nested(sections, "run", "plugins") or nested(sections, "coverage:run", "plugins")
+        if plugins:
+            frozen[path] = {"coverage plugins": short(" ".join(words(plugins)))}
+    return frozen
+
+
 def _may_hide(disk: Disk, path: str, deciding: list[str]) -> bool:
     """True if pytest may, for this file's sake, pass over other settings or over a conftest.py above it."""
     folder, _, name = path.rpartition("/")
