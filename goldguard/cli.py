@@ -1,5 +1,7 @@
 """`goldguard`: our Invoke tasks as a program of their own."""
 
+import atexit
+import gc
 import inspect
 import re
 import sys
@@ -89,4 +91,7 @@ def program() -> Program:
 
 
 def main() -> None:
+    # Nearly all that a command allocates lives to its end, so frequent collections find nothing.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     program().run()

@@ -4,6 +4,7 @@ import errno
 import fcntl
 import hashlib
 import json
+import os
 import shlex
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,13 +16,15 @@ from typing import Any, Generic, TypeVar, cast
 
 from goldguard import __version__
 from goldguard.core import layout
+from goldguard.core.digests import digest_with, stamp_of
 from goldguard.core.errors import InputError
-from goldguard.core.files import file_digest, write_atomic
+from goldguard.core.files import write_atomic
 from goldguard.core.filetypes import is_source
+from goldguard.core.memory import until_a_change
 from goldguard.core.project import Feature
 from goldguard.core.secrets import masked_value
 from goldguard.core.terminal import note
-from goldguard.core.tree import code_files
+from goldguard.core.tree import code_files, stamped_code
 
 FORMAT = 1
 _OUTPUTS = ".reports"
@@ -74,14 +77,9 @@ class Workspace:
 
     def code_hashes(self) -> Hashes:
         """The code under test, without logs and reports. An empty file may be where the shell sends ours."""
-        root = self.feature.root
-        reports = _remembered_outputs(root)
-        return {
-            name: self._digest(name)
-            for name in code_files(root)
-            if is_source(name)
-            or (name not in reports and not name.endswith(_LEFT_BY_RUNS) and (root / name).stat().st_size)
-        }
+        code = _code_hashes(self.feature.root)
+        # As with any input, the digest that this workspace saw first stands.
+        return {name: self._digests.setdefault(name, digest) for name, digest in code.items()}
 
     def listing(self) -> str:
         """A digest of which source files and fixtures there are. Recorded inputs cannot tell of a new one."""
@@ -93,8 +91,13 @@ class Workspace:
         return hashlib.sha256(json.dumps(names).encode()).hexdigest()
 
     def write(self, artifact: JsonFile[_Body], body: _Body, inputs: Hashes, indent: int | None = 2) -> None:
-        content = _stamped(artifact, body if artifact.is_exact else masked_value(body), inputs)
-        self.write_text(artifact, json.dumps(content, indent=indent) + "\n")
+        own = {key: value for key, value in body.items() if key != "inputs"}
+        text = json.dumps(
+            _stamped(artifact, own if artifact.is_exact else masked_value(own), {}), indent=indent
+        )
+        # Python's fast encoder cannot indent, and a large project has many inputs.
+        start, _, end = text.rpartition("{}")
+        self.write_text(artifact, [start, json.dumps(inputs, separators=(",\n    ", ": ")), end, "\n"])
 
     def write_records(
         self, artifact: JsonLines[_Body, _Line], header: _Body, records: Iterable[_Line], inputs: Hashes
@@ -164,8 +167,19 @@ class Workspace:
 
     def _digest(self, name: str) -> str | None:
         if name not in self._digests:
-            self._digests[name] = file_digest(self.feature.root / name)
+            path = os.path.join(self.feature.root, name)
+            self._digests[name] = digest_with(stamp, path) if (stamp := stamp_of(path)) else None
         return self._digests[name]
+
+
+@until_a_change
+def _code_hashes(root: Path) -> Hashes:
+    reports, folder = _remembered_outputs(root), f"{root}/"
+    return {
+        name: digest_with(stamp, folder + name)
+        for name, stamp in stamped_code(root).items()
+        if is_source(name) or (name not in reports and not name.endswith(_LEFT_BY_RUNS) and stamp.size)
+    }
 
 
 def _stamped(artifact: Artifact, body: Mapping[str, object], inputs: Hashes) -> dict[str, object]:

@@ -15,6 +15,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from goldguard.core.memory import forget
+
 REPLY_VARIABLE = "GOLDGUARD_REPLY_FD"
 _CHECK_SECONDS = 0.1
 _CHUNK = 2**16
@@ -73,6 +75,7 @@ Run = Callable[[Launch], Finished]
 def run_now(launch: Launch, stop: threading.Event | None = None) -> Finished:
     """Run in this thread, to the end or until `stop` is set. The child's process group is gone then."""
     with ExitStack() as cleanup:
+        cleanup.callback(forget)
         env, reply_pipe = launch.env, None
         if launch.replies == "pipe":
             reply_pipe = os.pipe()

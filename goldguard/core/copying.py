@@ -6,11 +6,10 @@ from pathlib import Path
 
 from goldguard.core import layout
 from goldguard.core.environment import project_python
-from goldguard.core.git import git_paths
 from goldguard.core.own_code import ask_python
 from goldguard.core.project import Project
 from goldguard.core.removal import remove_tree
-from goldguard.core.tree import project_files
+from goldguard.core.tree import listed_by_git, project_files
 
 _ENVIRONMENTS = (".venv", "venv")
 
@@ -18,7 +17,7 @@ _ENVIRONMENTS = (".venv", "venv")
 def copy_work_tree(top: Path, target: Path) -> list[str]:
     files = project_files(top)
     if layout.git_folder(str(top)):
-        listed = git_paths(top, "ls-files", "--cached", "--others", "--exclude-standard")
+        listed = listed_by_git(top)
         files += [path for path in listed if (top / path).is_symlink() and (top / path).is_dir()]
         copy_submodules(top, target, listed)
     for path in files:

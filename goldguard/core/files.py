@@ -7,7 +7,9 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
+from goldguard.core import layout
 from goldguard.core.errors import InputError
+from goldguard.core.memory import forget
 
 MAX_TEXT_BYTES = 16 * 2**20
 
@@ -51,9 +53,11 @@ def write_atomic(path: Path, content: str | bytes | Iterable[str]) -> None:
         os.replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+        if f"/{layout.ARTIFACTS}/" not in str(path):
+            forget()
 
 
-def file_digest(path: Path) -> str | None:
+def file_digest(path: Path | str) -> str | None:
     """SHA-256 of the file's bytes, or None if no file is there."""
     if not os.path.isfile(path):
         return None

@@ -42,6 +42,8 @@ def git(
             _in=iter([stdin]),
             _ok_code=list(ok),
             _tty_out=False,
+            _no_pipe=True,
+            _out_bufsize=2**16,
             _return_cmd=True,
             _decode_errors="replace",
         )
@@ -62,7 +64,7 @@ def git_text(folder: Path, *arguments: str, ok: Sequence[int] = (0,)) -> str:
 
 def git_paths(folder: Path, command: str, *arguments: str) -> list[str]:
     """The paths that a listing command prints, whatever characters they hold."""
-    return [os.fsdecode(path) for path in git(folder, command, "-z", *arguments).split(b"\0") if path]
+    return [path for path in os.fsdecode(git(folder, command, "-z", *arguments)).split("\0") if path]
 
 
 def is_tracked(root: Path, path: str | Path) -> bool:

@@ -12,6 +12,7 @@ from typing import Self, TypeVar
 
 from goldguard.core.child import Finished, Launch, run_now
 from goldguard.core.interrupts import adopt_orphans
+from goldguard.core.memory import forget
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -71,6 +72,7 @@ class Supervisor:
                 with suppress(OSError):
                     os.kill(pid, signal.SIGKILL)
                     os.waitpid(pid, 0)
+            forget()
 
 
 def run_alone(launch: Launch) -> Finished:

@@ -5,6 +5,7 @@ Only a review, and the fate of mutants whose code and checks are unchanged, come
 
 import dataclasses
 
+from goldguard.core.memory import remembering
 from goldguard.golden.model.outputs import DRIFT
 from goldguard.golden.vectors.file import feature_settings
 from goldguard.guard.review.outputs import REVIEW
@@ -27,6 +28,7 @@ CHECKS: list[tuple[str, Check]] = [
 ]
 
 
+@remembering()
 def verify(run: Verification) -> Verdict:
     workspace, feature = run.workspace, run.workspace.feature
     workspace.discard(VERDICT)

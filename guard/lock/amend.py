@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from goldguard.core import markdown
 from goldguard.core.errors import CheckFailed
 from goldguard.core.ignored import committable
+from goldguard.core.memory import remembering
 from goldguard.core.terminal import note
 from goldguard.guard.acceptance.edits import edited, with_item
 from goldguard.guard.lock.amend_plan import Amendment, Request, is_touched, plan
@@ -79,6 +80,7 @@ def _drafted(request: Request, ledger: Ledger) -> Iterator[tuple[Transaction, Dr
         yield change, drafts, moved
 
 
+@remembering()
 def _drafts(request: Request, ledger: Ledger, change: Transaction) -> tuple[Drafts, list[str]]:
     project = ledger.project
     sound = {

@@ -4,20 +4,21 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from goldguard.core import layout
-from goldguard.core.files import file_digest
-from goldguard.core.git import git_paths
+from goldguard.core.digests import digest_with, stamp_of
 from goldguard.core.light.disk import NOT_SOURCE
 from goldguard.core.project import Feature
+from goldguard.core.tree import listed_by_git, stamped_files
 from goldguard.core.values import digest_of
 from goldguard.guard.lock.model import SHORT
-
-_UNTRACKED = ("ls-files", "--others", "--exclude-standard")
 
 
 def code_digest(feature: Feature, locked: Collection[str]) -> str:
     top = _top(feature)
-    names = _code(feature, top, _files(top), locked)
-    return digest_of({name: file_digest(top / name) for name in names if (top / name).is_file()})[:SHORT]
+    known, folder, digests = stamped_files(top), f"{top}/", {}
+    for name in _code(feature, top, _files(top), locked):
+        if stamp := known.get(name) or stamp_of(folder + name):
+            digests[name] = digest_with(stamp, folder + name)
+    return digest_of(digests)[:SHORT]
 
 
 def _top(feature: Feature) -> Path:
@@ -26,8 +27,9 @@ def _top(feature: Feature) -> Path:
 
 
 def _files(top: Path) -> Iterator[str]:
-    for name in git_paths(top, *_UNTRACKED, "--cached"):
-        if (top / name / ".git").exists() and not (top / name).is_symlink():
+    plain = stamped_files(top)
+    for name in listed_by_git(top):
+        if name not in plain and (top / name / ".git").exists() and not (top / name).is_symlink():
             yield from (f"{name.rstrip('/')}/{inner}" for inner in _files(top / name))
         else:
             yield name

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from goldguard.core import layout
 from goldguard.core.errors import CheckFailed, InputError
 from goldguard.core.ignored import committable
+from goldguard.core.memory import remembering
 from goldguard.core.project import Feature
 from goldguard.core.spec import Criterion, read_criteria, stories_of
 from goldguard.core.terminal import note
@@ -28,6 +29,7 @@ from goldguard.guard.repository.transaction import CommitOptions, transaction
 from goldguard.guard.suites import Case, run_suites
 
 
+@remembering()
 def prove(feature: Feature, ledger: Ledger, again: bool = False, stories: Sequence[str] = ()) -> Draft:
     """Draft the lock and prove its checks red, or raise `Refused` with every objection.
 

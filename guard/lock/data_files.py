@@ -66,9 +66,12 @@ def find_data(
     titles = set(map(_letters, names))
     # A tool may search folders that we do not know, as for a class's resources or for features.
     ends = tuple(f"/{text.lstrip('./')}" for text in found.strings if re.search(r"\w\.\w+$", text))
-    for name in filter(may_be_data, project_files(project.root)):
+    for name in project_files(project.root):
         is_searched = name.endswith(".feature") or "/test/resources/" in f"/{name}" or name in uncommitted
-        is_named_after_test = NAMES_EXPECTATION.search(name) and not names.isdisjoint(re.split("[/.]", name))
+        words = name.replace("/", ".").split(".")
+        is_named_after_test = not names.isdisjoint(words) and NAMES_EXPECTATION.search(name)
+        if not ((is_searched or is_named_after_test) and may_be_data(name)):
+            continue
         scenarios = _SCENARIO.findall(disk.text(name)) if name.endswith(".feature") else []
         if name not in found.outputs and (
             (is_searched and f"/{name}".endswith(ends))

@@ -1,5 +1,6 @@
 """git's index, entry by entry, so that what the user has staged is never rewritten with it."""
 
+import hashlib
 import os
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -10,13 +11,20 @@ from goldguard.core.git import git, git_paths, git_text
 Entries = dict[str, list[str]]
 
 _INTENT_TO_ADD = ["intent to add"]
+_EMPTY_BLOBS = [
+    hashlib.new(name, b"blob 0\0", usedforsecurity=False).hexdigest() for name in ("sha1", "sha256")
+]
 
 
 def index_entries(root: Path) -> Entries:
     entries: Entries = {}
-    for line in git_paths(root, "ls-files", "--stage"):
+    lines = git_paths(root, "ls-files", "--stage")
+    for line in lines:
         entry, _, name = line.partition("\t")
         entries.setdefault(name, []).append(entry)
+    # `git add --intent-to-add` leaves an empty blob, which only a diff tells from that of an empty file.
+    if not any(blob in line for line in lines for blob in _EMPTY_BLOBS):
+        return entries
     announced = git_paths(root, "diff-files", "--name-only", "--relative", "--diff-filter=A")
     return entries | dict.fromkeys(announced, _INTENT_TO_ADD)
 

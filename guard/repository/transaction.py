@@ -82,14 +82,16 @@ class _Commit:
         known = nul_separated(literal(self.present | (self.paths & self.tree.keys())))
         git(root, "commit", *options, stdin=known, env={COMMITTING: "1"})
         with uninterrupted():
-            self.made = self._found() or require_head(root)
-            self.files = set(paths_of_commit(root, self.made))
+            self.made, self.files = self._found()
+            if not self.made:
+                self.made = require_head(root)
+                self.files = set(paths_of_commit(root, self.made))
             # With --only, what a hook formats and adds reaches the commit, but not the index.
             replace_entries(root, self.paths | self.files, self.staged, tree_entries(root, self.made))
 
     def undo(self) -> None:
         root, names = self.root, set(self.paths)
-        if commit := self.made or self._found():
+        if commit := self.made or self._found()[0]:
             subject = self.message.partition("\n")[0].strip()
             is_ours = self.made or subject in git_text(root, "cat-file", "commit", commit)
             if not is_ours or (_branch(root), require_head(root)) != (self.branch, commit):
@@ -109,15 +111,15 @@ class _Commit:
                 if original is not None:
                     backups.keep(self.root / name, original, "earlier")
 
-    def _found(self) -> str:
-        """The first commit since the start that holds our change."""
+    def _found(self) -> tuple[str, set[str]]:
+        """The first commit since the start that holds our change, and its files."""
         staged = {name: self.staged.get(name) for name in self.present}
         ours = {name for name in self.paths if staged.get(name) != self.tree.get(name)}
         for commit in git_text(self.root, "rev-list", "--reverse", f"{self.start}..{self.branch}").split():
             changed = paths_of_commit(self.root, commit)
             if not ours.isdisjoint(changed) or not (ours or changed):
-                return commit
-        return ""
+                return commit, set(changed)
+        return "", set()
 
 
 class Transaction:

@@ -7,7 +7,9 @@ from functools import cached_property, reduce
 from typing import TypedDict
 
 from goldguard.core.artifacts import JsonFile, Workspace
+from goldguard.core.digests import hashing_meanwhile
 from goldguard.core.terminal import counted
+from goldguard.core.tree import code_files
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Check, Content
 from goldguard.guard.lock.other_tests import FAILED_ALREADY, OtherTests
@@ -70,7 +72,9 @@ class SuiteCache:
         added = {check["file"] for check in tests} - {
             check["file"] for check in tests if not check.get("added")
         }
-        return run_suites(self.ledger.project, locked=sorted(locked), added=added)
+        project = self.ledger.project
+        with hashing_meanwhile(project.root, code_files(project.root)):
+            return run_suites(project, locked=sorted(locked), added=added, with_comments=False)
 
     def passing_on_retry(self, cases: Sequence[Case]) -> list[str]:
         """Run the tests' files once more. Each test gets one retry, however many features ask."""
@@ -140,7 +144,7 @@ def run_tests(workspace: Workspace, suites: SuiteCache) -> TestsResult:
         "suites": [asdict(run) for run in suites.runs],
     }
     inputs = workspace.hashes(feature.lock_file, feature.project.settings_file)
-    workspace.write(TESTS, result, inputs | workspace.code_hashes())
+    workspace.write(TESTS, result, inputs | workspace.code_hashes(), 2 if result["ran"] < 2000 else None)
     return result
 
 

@@ -15,9 +15,14 @@ def declared_tests(root: Path, file: str) -> list[DeclaredTest]:
     return list(language_of(file).declared_tests(Disk(root), file))
 
 
-def with_declarations(root: Path, cases: list[Case]) -> list[Case]:
+def with_declarations(root: Path, cases: list[Case], with_comments: bool = True) -> list[Case]:
     """The cases with what only their source shows: the comment above, and a mark that they are to fail."""
-    by_file = {file: declared_tests(root, file) for file in {case.file for case in cases}}
+    by_file = {
+        file: declared_tests(root, file)
+        if with_comments or language_of(file).passes_expected_failures
+        else []
+        for file in {case.file for case in cases}
+    }
     known = {(file, test.name): test for file, tests in by_file.items() for test in tests}
     computed = {file: [test for test in tests if test.pattern] for file, tests in by_file.items()}
 

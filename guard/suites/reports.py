@@ -57,6 +57,8 @@ class Findings:
 
     def line(self, message: str) -> str:
         """The gist of a message, the same on every machine."""
+        if not message:
+            return ""
         lines = [line.strip() for line in masked(_plain(message)).splitlines() if line.strip()]
         gist = " ".join(lines[:2] if lines and lines[0].endswith(":") else lines[:1])
         gist = _MACHINE_FOLDERS.sub(".../", _ADDRESS.sub("", self.portable(gist)))

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
+from goldguard.core.digests import stamp_of
 from goldguard.core.light.lock_summary import read_summary
 from goldguard.core.project import Project
-from goldguard.core.tree import code_files
+from goldguard.core.tree import stamped_code
 from goldguard.guard.harness import Harness
 from goldguard.guard.languages.registry import KNOWN_SUFFIXES, LANGUAGES
 from goldguard.guard.source.disk import Disk
@@ -26,17 +26,19 @@ def run_suites(
     env: Mapping[str, str] | None = None,
     locked: Sequence[str] | None = None,
     added: Collection[str] = (),
+    with_comments: bool = True,
 ) -> list[SuiteRun]:
     """Build, then run each suite once. With `files`, a runner that can leave out other test files does so.
 
     `locked` are the files that no other test may help to pass: by default, those of every lock.json.
     Nor may the `added` ones among them help the rest, since nobody has accepted those.
+    Only linking tests to criteria needs the titles `with_comments`, for which every test file is parsed.
     """
     commands = suite_commands(project)
     if commands and (failure := failed_build(project, env or {})):
         return [failure]
     guarded = set(_locked_files(project) if locked is None else locked)
-    return [_run(project, command, files, env or {}, guarded, added) for command in commands]
+    return [_run(project, command, files, env or {}, guarded, added, with_comments) for command in commands]
 
 
 def _run(
@@ -46,12 +48,14 @@ def _run(
     env: Mapping[str, str],
     locked: set[str],
     added: Collection[str],
+    with_comments: bool,
 ) -> SuiteRun:
-    sources = [path for path in code_files(project.root) if path.endswith(KNOWN_SUFFIXES)] if locked else []
-    before = {path: _stamp(project.root / path) for path in [*locked, *sources]}
+    folder, code = f"{project.root}/", stamped_code(project.root) if locked else {}
+    before = {path: stamp_of(folder + path) for path in locked}
+    before |= {path: stamp for path, stamp in code.items() if path.endswith(KNOWN_SUFFIXES)}
     ran = attempt(project, command, files, env)
     findings = ran.findings
-    written = sorted(path for path, stamp in before.items() if _stamp(project.root / path) != stamp)
+    written = sorted(path for path, stamp in before.items() if stamp_of(folder + path) != stamp)
     findings.leaks += [Problem("", f"{path} was written to.") for path in written if path not in locked]
     if any(leak.file not in locked for leak in findings.leaks):
         _confirm_apart(project, command, env, locked, findings)
@@ -60,7 +64,7 @@ def _run(
     for path in filter(locked.__contains__, written):
         findings.add_problem(path, "This locked file was written to while the tests ran.", is_tampering=True)
     report_tampering(findings, locked)
-    cases = with_declarations(project.root, list(findings.cases.values()))
+    cases = with_declarations(project.root, list(findings.cases.values()), with_comments)
     runner = "+".join(sorted(findings.runners)) or "unknown"
     return SuiteRun(command, runner, ran.status, cases, findings.problems, ran.output)
 
@@ -93,15 +97,6 @@ def _confirm_apart(
             findings.cases[case.id] = replace(
                 case, outcome="failed", message=message, cause=f"failure in {case.file}"
             )
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    """The file's inode and change time. Unlike the time of modification, no program can set that back."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_ctime_ns
 
 
 def _locked_files(project: Project) -> list[str]:

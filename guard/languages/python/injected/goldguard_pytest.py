@@ -8,6 +8,7 @@ import shlex
 import sys
 import traceback
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import pytest
@@ -148,7 +149,12 @@ class Reporter:
 
 
 def _path(node: Any) -> str:
-    return os.path.realpath(str(getattr(node, "path", None) or node.fspath))
+    return _real_path(str(getattr(node, "path", None) or node.fspath))
+
+
+@lru_cache(maxsize=None)
+def _real_path(path: str) -> str:
+    return os.path.realpath(path)
 
 
 def _raised(caught: Any) -> dict[str, Any]:
