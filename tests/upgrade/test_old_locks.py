@@ -64,3 +64,11 @@ def test_amend_renews_a_lock_whose_rules_froze_less(stored):
     assert (result["verdict"], result["notes"]) == ("PASS", [])
     assert "nothing to amend" in project.call("amend --reason again", 1).err
     assert "scripts/test.sh" in project.edit("scripts/test.sh", "pytest", "pytest -k none").lock_changes()
+
+
+def test_an_old_lock_takes_free_settings_and_further_checks_without_anybody(stored):
+    project = stored("0.3.0-make").edit("pytest.ini", "[pytest]", "[pytest]\nfilterwarnings = ignore")
+    assert project.lock_changes() == ""
+    test = "from fare import fare\n\n\ndef test_fr001_more():\n    assert fare(1) == 370\n"
+    assert "red by knock-out" in project.write({"tests/test_more.py": test}).call("lock", 0).out
+    assert project.verify()["verdict"] == "PASS"
