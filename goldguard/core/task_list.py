@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from goldguard.core.files import read_text
+from goldguard.core.light.ticks import count_ticks
 from goldguard.core.project import Feature
 
 _TASK = re.compile(r"\s*[-*+]\s+\[([ xX])\]\s+[*_]*(T\d+)[a-z]?\b(.*)")
-_TICKED = re.compile(r"(?m)^\s*(?:[-*+]|\d+[.)])\s+\[[xX]\]")
 _HEADING = re.compile(r"(#{1,6}) (.*)")
 _LABEL = re.compile(r"\[[^\[\]]*\]")
 _STORY = re.compile(r"(?i)\b(?:US|user story)[ -]?0*(\d+(?:\.\d+|[a-z]\b)?)")
@@ -54,6 +54,7 @@ def tasks_in(text: str) -> list[Task]:
     return tasks
 
 
-def has_ticked_item(text: str) -> bool:
-    """True if anything is ticked, also an item without a task's id."""
-    return _TICKED.search(text) is not None
+def is_built(feature: Feature) -> bool:
+    """True if most of its tasks are ticked. A few, such as those of a last clean-up, often stay open."""
+    ticked, total = count_ticks(read_text(feature.tasks)) if feature.tasks.is_file() else (0, 0)
+    return 2 * ticked > total

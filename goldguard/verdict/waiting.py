@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from goldguard.core.files import read_text
+from goldguard.core.light.ticks import count_ticks
 from goldguard.core.project import Feature
-from goldguard.core.task_list import has_ticked_item
 from goldguard.guard.lock.model import Content
 from goldguard.guard.lock.proof import is_excused
 from goldguard.guard.oracle import Trial
@@ -34,7 +34,7 @@ def is_still_red(content: Content, today: Mapping[str, Trial]) -> bool:
 def was_begun(feature: Feature) -> bool:
     """True if a task is ticked or the feature has passed, now or in any commit."""
     files: dict[Path, Callable[[str], object]] = {
-        feature.tasks: has_ticked_item,
+        feature.tasks: lambda text: count_ticks(text)[0],
         feature.verification_file: _HAS_PASSED.match,
     }
     if any(shows(read_text(path)) for path, shows in files.items() if path.is_file()):
