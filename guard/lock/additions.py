@@ -14,7 +14,6 @@ from goldguard.guard.lock.changes import Change
 from goldguard.guard.lock.documents import is_document
 from goldguard.guard.lock.draft import Draft
 from goldguard.guard.lock.edits import kind_of_edit, same_document
-from goldguard.guard.lock.locked_versions import locked_versions
 from goldguard.guard.lock.model import Content
 from goldguard.guard.lock.proof import UNPROVED
 from goldguard.guard.source.disk import Disk
@@ -23,23 +22,19 @@ Effect = Literal["layout", "addition", "change"]
 
 
 def effects_of(
-    changes: Sequence[Change], feature: Feature, locked: Content, old_names: Mapping[str, str]
+    changes: Sequence[Change], feature: Feature, locked: Content, versions: Mapping[str, bytes]
 ) -> dict[Change, Effect]:
-    """What each change does to the lock. `old_names` are the locked paths of the files that have moved."""
-    paths = {
-        change.path: old_names.get(change.path, change.path) for change in changes if change.kind == "file"
-    }
-    versions = locked_versions(feature, paths.values(), locked)
+    """What each change does to the lock. `versions` are the changed files as they were locked."""
 
     def effect(change: Change) -> Effect:
         if change.kind != "file":
             return "addition" if change.is_new else "change"
         if change.is_new:
             return _of_new_file(feature, change.path, locked)
-        old, path = versions.get(paths[change.path]), feature.root / change.path
+        old, path = versions.get(change.path), feature.root / change.path
         if old is None or not path.is_file():
             return "change"
-        is_test = any(check["file"] == paths[change.path] for check in locked.tests.values())
+        is_test = any(check["file"] == change.path for check in locked.tests.values())
         return _of_edit(feature, change.path, old, is_test)
 
     return {change: effect(change) for change in changes}

@@ -1,7 +1,7 @@
 """The plan of an amendment: the locks that it concerns, and what has changed in each."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from goldguard.core.project import Feature
@@ -58,6 +58,7 @@ class Amendment:
     lock: Lock
     criteria: list[Criterion]
     before: Content
+    versions: dict[str, bytes] = field(default_factory=dict)  # The changed files, as they were locked.
     effects: dict[Change, Effect] = field(default_factory=dict)
     described: list[str] = field(default_factory=list)
     for_reviewer: list[str] = field(default_factory=list)
@@ -93,8 +94,11 @@ def plan(status: LockStatus, lock: Lock, request: Request, ledger: Ledger, chang
     amendment.described = [f"{old} became {new}" for old, new in [*renames, *moves.items()]]
     changes = ledger.changes(LockStatus(feature, Lock(named, lock.history), omitted=status.omitted))
     old_names = {renamed(name, request.renames): name for name in locked.files}
-    amendment.effects = effects_of(changes, feature, locked, old_names)
-    _free_what_only_new_tests_need(amendment, named, old_names)
+    edited_files = {one.path: old_names[one.path] for one in changes if one.kind == "file" and not one.is_new}
+    versions = locked_versions(feature, edited_files.values(), locked)
+    amendment.versions = {new: versions[old] for new, old in edited_files.items() if old in versions}
+    amendment.effects = effects_of(changes, feature, named, amendment.versions)
+    _free_what_only_new_tests_need(amendment, named)
     amendment.described += [item.description for item in changes]
     amendment.for_reviewer = [item.description for item in amendment.changes]
     if edits := [*renumbering(feature, locked, criteria), *([with_renames(renames)] if renames else [])]:
@@ -106,16 +110,13 @@ def plan(status: LockStatus, lock: Lock, request: Request, ledger: Ledger, chang
     return amendment
 
 
-def _free_what_only_new_tests_need(
-    amendment: Amendment, named: Content, old_names: Mapping[str, str]
-) -> None:
+def _free_what_only_new_tests_need(amendment: Amendment, named: Content) -> None:
     """A test that is added to a locked file may ask for a new fixture, which the old ones do not get."""
     effects, feature = amendment.effects, amendment.feature
     in_harness = [change for change in effects if change.kind == "harness"]
     tests = {check["file"] for check in named.tests.values()}
     grown = [one.path for one, effect in effects.items() if effect == "addition" and one.path in tests]
     if in_harness and grown:
-        versions = locked_versions(feature, [old_names[name] for name in grown], amendment.lock.content)
-        as_locked = Harness(feature.root, {name: versions[old_names[name]] for name in grown})
+        as_locked = Harness(feature.root, {name: amendment.versions[name] for name in grown})
         changed = {change.path for change in as_locked.changes(named.files, named.harness)}
         effects.update({change: "addition" for change in in_harness if change.path not in changed})

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -89,7 +89,11 @@ def claim_tests(
 def there_before(root: Path, commit: str, files: Collection[str], cases: Sequence[Case]) -> set[str]:
     """The green and skipped tests that these files had in the commit. Their ids may be another feature's."""
     names = sorted(name for name in files if not is_harness_file(name))
-    committed = dict(zip(names, read_at(root, commit, names), strict=True))
+    return named_in(dict(zip(names, read_at(root, commit, names), strict=True)), cases)
+
+
+def named_in(committed: Mapping[str, bytes | None], cases: Sequence[Case]) -> set[str]:
+    """The green and skipped tests whose names stand in these earlier versions of their files."""
     words = ((case, re.escape(bare_name(case.id).encode())) for case in cases if not case.is_red)
     return {c.id for c, word in words if re.search(rb"(?<!\w)%s(?!\w)" % word, committed.get(c.file) or b"")}
 

@@ -23,11 +23,10 @@ from goldguard.guard.lock.links import table_links
 from goldguard.guard.lock.model import Content
 from goldguard.guard.lock.moves import followed
 from goldguard.guard.lock.other_tests import record_other_tests, suite_objections
-from goldguard.guard.lock.ownership import Claim, there_before
+from goldguard.guard.lock.ownership import Claim, named_in
 from goldguard.guard.lock.reproof import prove_again
 from goldguard.guard.lock.task_files import open_task_files
 from goldguard.guard.lock.weakening import lost_checks, newly_production, weakenings
-from goldguard.guard.repository.commits import commit_named
 from goldguard.guard.source.disk import Disk, folder_of
 from goldguard.guard.suites import Case, SuiteRun
 from goldguard.guard.suites.support import dependencies
@@ -152,8 +151,7 @@ def _held_by_others(amendment: Amendment, cases: Sequence[Case], ledger: Ledger)
     if not foreign or any(check.get("declared") for check in before.tests.values()):
         return set()
     held = {case.id for case in foreign if case.file not in changed or case.outcome == "skipped"}
-    if commit := commit_named(feature.root, before.reference):
-        held |= there_before(feature.root, commit, {case.file for case in foreign}, foreign)
+    held |= named_in(amendment.versions, foreign)
     # A new row in a locked data file makes a new case of a locked test.
     own = {name.partition("[")[0] for name in before.tests}
     held -= {case.id for case in foreign if case.id.partition("[")[0] in own and case.outcome != "skipped"}

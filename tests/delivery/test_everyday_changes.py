@@ -133,3 +133,12 @@ def test_contracts_and_the_documents_that_a_criterion_names_are_locked(library):
 def test_a_ticked_task_whose_file_has_not_changed_is_pointed_out(delivered):
     notes = delivered.edit(TASKS, "[ ]", "[X]").verify()["notes"]
     assert notes == [f"{TASKS}:7: T002 is ticked, but fines.py has not changed since the lock."]
+
+
+def test_an_older_test_in_a_locked_file_stays_anothers_after_a_squash(library):
+    older = "\n\ndef test_fr002_of_another_feature():\n    assert abs(-1) == 1\n"
+    library.add({DUE: older}).write({DUE: DUE_TESTS + older}).lock("--story US1")
+    library.write({"due.py": DUE_CODE}).shell("git checkout -q --orphan all; git add -A; git commit -qm all")
+    library.shell("git branch -qD main; git reflog expire --expire=now --all; git gc -q --prune=now")
+    library.write({DUE: DUE_TESTS + older + REGRESSION}).amend()
+    assert (library.waits_for(), library.verdicts()["FR-002"]) == ("nobody", "DEFERRED")
