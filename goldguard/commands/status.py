@@ -6,6 +6,7 @@ from typing import NamedTuple
 from goldguard.commands.features import project_ledger
 from goldguard.core.artifacts import workspace_for_reading
 from goldguard.core.project import Feature
+from goldguard.core.task_list import is_built
 from goldguard.core.terminal import print_json, say
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.report.model import verdict_report
@@ -71,6 +72,10 @@ def _lock_story(story: str, named: str) -> str:
 
 
 def _phase_before_lock(feature: Feature, named: str) -> Status:
+    if is_built(feature):
+        return Status(
+            "built, no lock", f"goldguard audit {named}, then /speckit-adopt or goldguard adopt {named}"
+        )
     if feature.acceptance_file.exists() or feature.vectors_file.exists():
         return Status("checks written", f"goldguard lock {named}")
     if feature.tasks.exists():

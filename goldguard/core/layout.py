@@ -14,6 +14,7 @@ FEATURE_VARIABLE = "SPECIFY_FEATURE_DIRECTORY"
 SPECS = "specs"
 
 SPEC = "spec.md"
+TASKS = "tasks.md"
 VECTORS = "vectors.yaml"
 ACCEPTANCE = "acceptance-tests.md"
 LOCK = "lock.json"

@@ -86,7 +86,7 @@ class Feature:
         self.root = self.project.root
         self.spec = self.folder / layout.SPEC
         self.plan = self.folder / "plan.md"
-        self.tasks = self.folder / "tasks.md"
+        self.tasks = self.folder / layout.TASKS
         self.vectors_file = self.folder / layout.VECTORS
         self.goldens = self.folder / "golden"
         self.fixtures = self.folder / "fixtures"

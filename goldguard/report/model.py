@@ -42,6 +42,7 @@ class Report:
     mutation: MutationResult | None = None
     drift_report: str | None = None
     obstacle: str = ""
+    is_unlocked: bool = False
 
     @property
     def gaps_first(self) -> list[CriterionResult]:
@@ -140,6 +141,7 @@ def verdict_report(verdict: Verdict, drift: Drift | None = None) -> Report:
         mutation=verdict["mutation"],
         drift_report=verdict["drift_report"],
         obstacle=verdict["obstacle"],
+        is_unlocked=not verdict["lock"]["locked"],
     )
 
 

@@ -85,9 +85,9 @@ def _criterion(criterion: CriterionResult) -> str:
 def _amendment(workspace: Workspace, entry: Entry, ledger: Ledger) -> str:
     diff = amendment_diff(workspace.feature, entry, ledger)
     if entry["kind"] == "lock":
-        question = (
-            f"This is the lock itself: {entry['reason']}. Accept it only if no program could check those."
-        )
+        asked = "each check holds the code to its criteria, and " if entry.get("by") == "adoption" else ""
+        question = f"This is the lock itself: {entry['reason']}. Accept it if {asked}"
+        question += "no program could check what it waives."
         return "\n\n".join([f"### {entry['link'][:SHORT]}", question, fenced(diff)])
     facts = [f"Reason given: {entry.get('reason', '')}", *entry.get("changes", [])]
     shown = fenced(diff, "diff") if diff else "History does not hold its diff; read the files."

@@ -13,8 +13,8 @@ def print_report(report: Report) -> None:
     if report.verdict == WAITING:
         say(f"{WAITING}  {report.feature}: {NOT_BEGUN}", "yellow")
         return
-    # Each criterion would only repeat the one obstacle.
-    if not report.obstacle:
+    # Each criterion would only repeat the one cause.
+    if not (cause := _one_cause(report)):
         _print_criteria(report)
     for name, check in report.checks.items():
         say(f"{check.status:<8} {name:<9} {check.summary}", _COLOURS.get(check.status, "dim"))
@@ -32,8 +32,13 @@ def print_report(report: Report) -> None:
         say(f"\n`goldguard mutation --feature {report.feature}` shows the mutants that the checks miss.")
     for note in report.notes:
         say(f"[!] {note}", "yellow")
-    outcome = f"its checks cannot start: {clipped(report.obstacle, 300)}" if report.obstacle else report.tally
-    say(f"\n{report.headline}  {report.feature}: {outcome}", _COLOURS[report.verdict])
+    say(f"\n{report.headline}  {report.feature}: {cause or report.tally}", _COLOURS[report.verdict])
+
+
+def _one_cause(report: Report) -> str:
+    if report.is_unlocked and not any(criterion["evidence"] for criterion in report.criteria):
+        return "it has no lock, so nothing was judged"
+    return f"its checks cannot start: {clipped(report.obstacle, 300)}" if report.obstacle else ""
 
 
 def _print_criteria(report: Report) -> None:

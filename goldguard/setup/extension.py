@@ -83,7 +83,7 @@ def _add(run: Run, files: dict[str, str], in_use: list[str]) -> None:
             speckit.specify(run.root, "extension", "add", "--dev", folder, "--force", "--priority", priority)
             if others := in_use[1:]:
                 speckit.register_for(run.root, others, in_use[0])
-            run.done.append("Installed the Spec Kit extension: /speckit-tests, -fix-test and -verify")
+            run.done.append("Installed the Spec Kit extension: /speckit-tests, -adopt, -fix-test and -verify")
         except speckit.SpecifyFailed as failure:
             run.to_do.append(f"{failure} Mend that, then run `goldguard init` again.")
     for name in installed.files_in(run.root):

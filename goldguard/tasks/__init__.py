@@ -19,6 +19,7 @@ GROUPS = {
         authoring.scaffold,
         authoring.auto_golden,
         locking.lock,
+        locking.adopt,
         locking.phase,
     ],
     "Change a lock": [locking.amend, locking.approve, locking.restore, locking.retire],

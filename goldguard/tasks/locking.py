@@ -6,7 +6,7 @@ from goldguard.tasks.command import command
 @command(
     story="Lock only this user story, such as US1, and defer all else that has no check. May be repeated.",
     check="Only say whether the feature could be locked. Write nothing.",
-    again="For a person: lock anew a feature whose lock is lost. Its checks may be green by now.",
+    again="For a person: lock anew a feature whose lock is lost. Its checks are proved as by `adopt`.",
 )
 def lock(
     feature: str, story: list[str], check: bool, again: bool, message: str, no_verify: bool, json: bool
@@ -22,7 +22,21 @@ def lock(
     from goldguard.commands.lock import run_lock
 
     with committing(message, no_verify, json) as commits:
-        run_lock(feature, check, again, json, commits, story)
+        run_lock(feature, check, "person" if again else None, json, commits, story)
+
+
+@command(check="Only say whether the feature could be adopted. Write nothing.")
+def adopt(feature: str, check: bool, message: str, no_verify: bool, json: bool) -> None:
+    """Lock a feature that is built already, with the tests that are linked to its criteria.
+
+    They must pass, and fail with the code knocked out. Criteria without evidence are deferred.
+    Example: goldguard adopt --feature 001-cart
+    """
+    from goldguard.commands.committing import committing
+    from goldguard.commands.lock import run_lock
+
+    with committing(message, no_verify, json) as commits:
+        run_lock(feature, check, "adoption", json, commits)
 
 
 @command(
@@ -102,7 +116,7 @@ def restore(feature: str) -> None:
 def phase(role: str, /) -> None:
     """Give an agent that does not name its subagents the rights of one role.
 
-    lock, amend, restore and review end the phase.
+    lock, adopt, amend, restore and review end the phase.
 
     Example: goldguard phase test-writer
     """

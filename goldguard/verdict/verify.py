@@ -74,6 +74,7 @@ def _verdict(run: Verification) -> Verdict:
         "criteria": run.criteria(),
         "lock": {
             "locked": found["locked"],
+            "adopted": found["adopted"],
             "digest": found["digest"],
             "changes": found["changes"],
             "base": found["base"],

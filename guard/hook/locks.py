@@ -26,14 +26,27 @@ class Locks:
             self._read(feature, stamp)
 
     def patterns_apply(self) -> bool:
-        """True while the current feature has no lock, or a lock's list of files cannot be had."""
+        """True while the current feature is neither locked nor done, or a lock's files cannot be listed."""
         current = self._stated or layout.implied_feature(self.root)
         feature = current[len(self.root) :].lstrip("/") if current else ""
         is_unlocked = bool(feature) and feature not in self.files and feature not in self.retired
-        return self.some_unreadable or is_unlocked
+        return self.some_unreadable or (is_unlocked and not self._is_done(feature))
 
     def holders(self, name: str) -> list[str]:
         return [feature for feature, files in self.files.items() if name in files]
+
+    def _is_done(self, feature: str) -> bool:
+        """True if all its tasks are ticked: then no tests are about to be written for it."""
+
+        def read() -> bool:
+            from goldguard.core.light.ticks import count_ticks
+
+            ticked, total = count_ticks(disk.read_text(f"{self.root}/{tasks}") or "")
+            return 0 < ticked == total
+
+        tasks = f"{feature}/{layout.TASKS}"
+        [stamp] = disk.stamps(self.root, [tasks])
+        return bool(stamp) and store.remembered(self.root, "done", (tasks, stamp), read)
 
     def _locked_elsewhere(self) -> list[str]:
         """Features outside specs/, as git tracks them. It is asked again only when its index changes."""

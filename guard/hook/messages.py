@@ -12,8 +12,8 @@ REASONS = {
     kinds.LOCKED: f"is locked with the acceptance tests. {FIX_TEST}",
     kinds.LOCKED_BY_PATTERN: (
         "counts as a locked test, because the current feature has no usable lock yet. Run /speckit-tests to"
-        " have its tests written and locked; after that, other tests can be edited again. If this one has"
-        " to change first, report that to a person."
+        " have its tests written and locked; after that, other tests can be edited again. If it is built"
+        " already, run /speckit-adopt. If this test has to change first, report that to a person."
     ),
     kinds.ACCEPTANCE_FILE: (
         "is kept by the test-writer. Run /speckit-tests to make it or /speckit-fix-test to amend it, or"

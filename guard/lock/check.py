@@ -8,11 +8,13 @@ from goldguard.core.artifacts import JsonFile, Workspace
 from goldguard.core.errors import InputError
 from goldguard.core.git import git_text
 from goldguard.core.project import Feature
+from goldguard.core.task_list import is_built
 from goldguard.core.values import digest_of
 from goldguard.guard.lock.changes import Change
 from goldguard.guard.lock.history import LockHistory, read_histories
 from goldguard.guard.lock.ledger import Ledger, LockStatus
 from goldguard.guard.lock.model import SHORT, Lock
+from goldguard.guard.lock.presence import adoption_advice
 from goldguard.guard.lock.report import HistoryEntry, LockCheck, StoredChange
 from goldguard.guard.repository.commits import commit_named
 
@@ -84,6 +86,7 @@ def check_lock(workspace: Workspace, ledger: Ledger, constraints: Constraints) -
     faults = [constraints.wrong_digest, _fault_against(base, status) if base else ""]
     if lock is None and not status.fault:
         remedy = "Write its checks, and run `goldguard lock` before the code exists."
+        remedy = adoption_advice(feature) if is_built(feature) else remedy
         faults.append(f"{feature.name} is not locked. {remedy}")
     changes = ledger.changes(status) + [Change("lock", path, path, fault) for fault in faults if fault]
     pending = [entry["link"] for entry in lock.pending] if lock else []
@@ -91,6 +94,7 @@ def check_lock(workspace: Workspace, ledger: Ledger, constraints: Constraints) -
         "feature": feature.name,
         "verdict": "FAIL" if changes or pending else "PASS",
         "locked": lock is not None or bool(status.fault),
+        "adopted": lock is not None and lock.is_adopted,
         "digest": lock.digest if lock else None,
         "files": len(lock.content.files) if lock else 0,
         "changes": [

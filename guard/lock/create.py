@@ -1,117 +1,91 @@
 """`lock`: prove a feature's checks red, and commit them."""
 
-import time
 from collections.abc import Sequence
 
 from goldguard.core import layout
-from goldguard.core.errors import CheckFailed, InputError
+from goldguard.core.errors import CheckFailed
 from goldguard.core.ignored import committable
 from goldguard.core.memory import remembering
 from goldguard.core.project import Feature
-from goldguard.core.spec import Criterion, read_criteria, stories_of
-from goldguard.core.terminal import note
-from goldguard.guard.acceptance.document import acceptance_for
+from goldguard.core.spec import Criterion, read_criteria
+from goldguard.core.task_list import is_built
+from goldguard.core.terminal import clipped
 from goldguard.guard.acceptance.edits import edited, with_reference
-from goldguard.guard.lock.deferrals import Delivery, stories_named
-from goldguard.guard.lock.draft import Draft, LockInputs, disabled_tests, draft_lock
-from goldguard.guard.lock.held_files import RunFacts, complete_files, left_out
-from goldguard.guard.lock.identity import located_cases, require_lockable, unstable_ids
+from goldguard.guard.lock.draft import Draft
+from goldguard.guard.lock.first_draft import FirstDraft
 from goldguard.guard.lock.ledger import LOCK_AGAIN, Ledger
-from goldguard.guard.lock.model import Content, Lock
-from goldguard.guard.lock.other_tests import record_other_tests, suite_objections
-from goldguard.guard.lock.ownership import claim_tests, uncommitted_tests
+from goldguard.guard.lock.model import Author, Content, Lock
+from goldguard.guard.lock.presence import adoption_advice
 from goldguard.guard.lock.proof import note_code, record_proof, trials_of
-from goldguard.guard.lock.refusal import Refused, changes_to_others, require_intact
+from goldguard.guard.lock.refusal import require_intact
 from goldguard.guard.lock.table_notes import notes_of
-from goldguard.guard.lock.task_files import open_task_files
-from goldguard.guard.repository.commits import require_head, uncommitted
+from goldguard.guard.repository.commits import uncommitted
 from goldguard.guard.repository.transaction import CommitOptions, transaction
-from goldguard.guard.suites import Case, run_suites
+from goldguard.guard.suites import Case
+
+_ADOPTED = "its code was there before its checks were locked"
 
 
 @remembering()
-def prove(feature: Feature, ledger: Ledger, again: bool = False, stories: Sequence[str] = ()) -> Draft:
-    """Draft the lock and prove its checks red, or raise `Refused` with every objection.
-
-    With `again`, a person locks the feature anew. Its code may exist, so its checks need not be red.
-    """
-    project = feature.project
-    require_head(project.root)
+def prove(feature: Feature, ledger: Ledger, stories: Sequence[str] = ()) -> Draft:
+    """Draft the lock and prove its checks red, or raise `Refused` with every objection."""
     status = ledger.status(feature)
-    if (status.lock or status.fault) and not again:
+    if status.lock or status.fault:
         raise CheckFailed(f"{feature.name} has, or had, a lock. {status.fault or LOCK_AGAIN}")
-    criteria = read_criteria(feature.spec)
-    if not criteria:
-        remedy = "`goldguard criteria` says what is looked for."
-        raise InputError("has no criteria to lock.", remedy, feature.spec)
-    delivery = Delivery(stories_of(criteria), stories_named(stories, stories_of(criteria)))
-    acceptance = acceptance_for(feature.acceptance_file, criteria)
-    acceptance.raise_mistakes()
-    vectors = ledger.oracle.vectors(feature)
-    written = uncommitted_tests(project)
-    started = time.time_ns()
-    runs = run_suites(project)
-    cases = located_cases(project, runs, acceptance)
-    others = [other for other in ledger.in_force() if other.feature != feature]
-    not_ours = {name for other in others if other.lock for name in other.lock.content.checks}
-    not_ours.update(name for other in others if other.lock for name in other.lock.content.set_aside)
-    not_ours |= ledger.released_tests()
-    unlocked = [other for other in project.features() if other != feature and not ledger.status(other).lock]
-    unclaimed = [case for case in cases if case.id not in not_ours]
-    claim = claim_tests(feature, unclaimed, written, unlocked, again)
-    not_ours |= claim.older
-    kept = set(status.lock.content.files) if status.lock else set()
-    texts, struck = {one.id: one.text for one in criteria}, [one.id for one in criteria if one.struck]
-    files = claim.files | kept
-    inputs = LockInputs(texts, acceptance, vectors, cases, files, not_ours, struck=struck, delivery=delivery)
-    draft = draft_lock(feature, inputs)
-    require_lockable(draft, runs)
-    complete_files(draft, RunFacts(vectors.values(), written, started, criteria=criteria))
-    draft.files.discard(project.relative(feature.acceptance_file))
-
-    objections = [f"A conflict with another spec is open: {text}" for text in acceptance.open_conflicts]
-    objections += changes_to_others(feature, written, ledger)
-    objections += suite_objections(draft, runs, written)
-    objections += disabled_tests(draft, not_ours)
-    objections += _red_objections(draft, cases, ledger, again) + draft.objections
-    if not any(check["red"] or again for _, check in draft.content.checks.items()) and not objections:
+    first = FirstDraft(feature, ledger, stories)
+    draft = first.draft(first.inputs)
+    objections = [*_red_objections(draft, first.inputs.cases, ledger), *draft.objections]
+    has_red = any(check["red"] for check in draft.content.checks.values())
+    if not (has_red or objections):
         objections.append("No test or vector is red, so this lock would pass without any work being done.")
-    if objections := objections or unstable_ids(draft):
-        raise Refused(f"{feature.name} cannot be locked:", objections)
-    note_code(draft, draft.content.checks)
-    record_other_tests(draft, runs, ledger, None)
-    draft.content.task_files = open_task_files(feature, draft.files, Content())
-    for text in [*draft.notes, *left_out(draft, written)]:
-        note(f"[!] {text}", "yellow")
-    return draft
+    if not has_red and is_built(feature):
+        objections.insert(0, f"`lock` is for checks that come before the code. {adoption_advice(feature)}")
+    note_code(draft, () if objections else draft.content.checks)
+    return first.finished(draft, objections, f"{feature.name} cannot be locked:")
 
 
-def commit_lock(draft: Draft, ledger: Ledger, options: CommitOptions, again: bool) -> Lock:
-    """Make two commits: the checks, then the lock that names the first as its reference."""
+def commit_lock(draft: Draft, ledger: Ledger, options: CommitOptions, by: Author | None) -> Lock:
+    """Make two commits: the checks, then the lock that names the first as its reference.
+
+    `by` is a person who locks again, or an adoption.
+    """
     feature = draft.feature
     project, document = feature.project, feature.acceptance_file
     earlier = ledger.status(feature).lock or Lock(Content())
     history = ledger.histories[feature.folder]
     replaces = history.not_followed_by(Lock(Content(), earlier.history))
     own, criteria = {project.relative(document)}, read_criteria(feature.spec)
-    waits = "" if again else mostly_waived(draft.content, criteria)
+    waits = {None: mostly_waived(draft.content, criteria), "adoption": _ADOPTED}.get(by, "")
+    needs_person = _unproved(draft.content) if by == "adoption" else []
     settings = {layout.SETTINGS} & uncommitted(project.root)
     with transaction(project.root, options) as change:
         change.write(document, edited(document, *notes_of(feature, draft.content, criteria)))
-        subject = f"test({feature.name}): acceptance tests, proved red"
+        subject = f"test({feature.name}): acceptance tests, proved {'by knock-out' if by else 'red'}"
         paths = committable(project.root, draft.files | draft.uncommitted_harness | own | settings)
         draft.content.reference = change.commit(paths, subject)
         change.write(document, edited(document, with_reference(draft.content.reference)))
         # Hashed only now, since a commit hook may have formatted the files.
-        by = "person" if again else None
         lock = earlier.then(
-            "lock", draft.sealed(*own), by=by, replaces=replaces, reason=waits, waits=bool(waits)
+            "lock",
+            draft.sealed(*own),
+            by=by,
+            replaces=replaces,
+            reason=waits,
+            waits=bool(waits),
+            needs_person=needs_person,
         )
         change.write(feature.lock_file, lock.to_text())
         subject = f"test({feature.name}): lock the acceptance tests"
         change.commit(own | {project.relative(feature.lock_file)}, subject)
         require_intact([feature], ledger)
     return lock
+
+
+def _unproved(content: Content) -> list[str]:
+    """Why only a person can accept an adoption: some criteria have no check that was proved."""
+    proved = {name for check in content.checks.values() if check["red"] for name in check["criteria"]}
+    names = [name for name in content.criteria if name in content.covered - proved]
+    return [f"no check of {clipped(', '.join(names), 200)} could be proved"] if names else []
 
 
 def mostly_waived(content: Content, criteria: Sequence[Criterion]) -> str:
@@ -125,7 +99,7 @@ def mostly_waived(content: Content, criteria: Sequence[Criterion]) -> str:
     )
 
 
-def _red_objections(draft: Draft, cases: Sequence[Case], ledger: Ledger, again: bool) -> list[str]:
+def _red_objections(draft: Draft, cases: Sequence[Case], ledger: Ledger) -> list[str]:
     vectors = ledger.oracle.trials(draft.feature) if draft.content.vectors else {}
     proof = record_proof(draft, trials_of(cases, vectors), draft.content.checks)
     skipped = {case.id for case in cases if case.outcome == "skipped"}
@@ -136,5 +110,4 @@ def _red_objections(draft: Draft, cases: Sequence[Case], ledger: Ledger, again: 
         f"{name} passes before the code exists. Make it fail, or excuse it in the table: `already green: "
         "<reason>`."
         for name in proof.green
-        if not again
     ]

@@ -44,7 +44,14 @@ def amendment_diff(feature: Feature, entry: Entry, ledger: Ledger) -> str:
     commit = ledger.histories[feature.folder].commit_that_added(entry["link"])
     document = feature.project.relative(feature.acceptance_file)
     if entry["kind"] == "lock" and status.lock:
-        return "\n".join(f"{name} is waived: {why}" for name, why in status.lock.content.waived.items())
+        content = status.lock.content
+        adopted = content.checks.items() if entry.get("by") == "adoption" else ()
+        lines = [
+            f"{', '.join(one['criteria'])}: {name} ({one['proof']})"
+            for name, one in adopted
+            if one["criteria"]
+        ]
+        return "\n".join([*lines, *(f"{name} is waived: {why}" for name, why in content.waived.items())])
     paths = [name for name in entry.get("paths", []) if name != document]
     if feature.lock_file.exists() and commit:
         span = [f"{commit}^", commit]

@@ -19,6 +19,8 @@ from goldguard.guard.oracle import VectorInfo
 from goldguard.guard.repository.digests import digests_as_committed
 from goldguard.guard.suites import Case, declared_tests, is_test_path, support_files
 
+_NO_EVIDENCE = "it has no check yet."
+
 
 @dataclass
 class Draft:
@@ -61,6 +63,8 @@ class LockInputs:
     is_from_reference: bool = False
     struck: Collection[str] = ()
     delivery: Delivery = field(default_factory=Delivery)
+    no_evidence: Collection[str] = ()  # Linked checks that are known to prove nothing.
+    defers_gaps: bool = False
 
 
 def draft_lock(feature: Feature, inputs: LockInputs, previous: Content | None = None) -> Draft:
@@ -172,15 +176,18 @@ def _set_aside(draft: Draft, inputs: LockInputs, before: Content) -> set[str]:
     content = draft.content
     checks = content.checks
     claims = {name: Claimed(check["criteria"], check.get("literal", False)) for name, check in checks.items()}
+    content.no_evidence = sorted(checks.keys() & inputs.no_evidence)
+    claims = {name: claim for name, claim in claims.items() if name not in content.no_evidence}
     asked = [name for name in inputs.texts if name not in inputs.struck]
     decision = inputs.delivery.decide(asked, claims, inputs.acceptance, before)
-    content.deferred, content.set_aside = decision.deferred, sorted(decision.set_aside)
+    set_aside = decision.set_aside.union(content.no_evidence)
+    content.deferred, content.set_aside = decision.deferred, sorted(set_aside)
     for name, check in checks.items():
         check["criteria"] = [item for item in check["criteria"] if item not in content.deferred]
-        if name in decision.set_aside:
+        if name in set_aside:
             draft.cases.pop(name, None)
             (content.tests if name in content.tests else content.vectors).pop(name.removeprefix("vector:"))
-    files = {checks[name].get("file", "") for name in decision.set_aside}
+    files = {checks[name].get("file", "") for name in set_aside}
     files -= {check["file"] for check in content.tests.values() if check["criteria"]}
     for name in [
         name for name, check in content.tests.items() if check["file"] in files - before.files.keys()
@@ -196,7 +203,10 @@ def _check_coverage(draft: Draft, inputs: LockInputs) -> None:
     content.waived = {name: why for name, why in waivers.items() if name not in covered}
     settled = covered.union(content.waived, content.superseded, content.deferred)
     draft.gaps = [name for name in inputs.texts if name not in settled]
-    if draft.gaps:
+    if inputs.defers_gaps:
+        content.deferred |= dict.fromkeys(draft.gaps, _NO_EVIDENCE)
+        draft.gaps = []
+    elif draft.gaps:
         draft.objections.append(
             f"Nothing checks {', '.join(draft.gaps)}. Link a test in acceptance-tests.md, or add a vector "
             'that covers it. Or list it under "Later", or with the reason under "Not covered".'

@@ -13,9 +13,21 @@ FORMAT = 3
 SHORT = 12
 STRUCK = "it is struck through in the spec"
 _SINCE_FORMAT = {"no_new_files": 2} | dict.fromkeys(
-    ("deferred", "set_aside", "failing", "other_locks", "task_files", "needs_nobody", "waits"), 3
+    (
+        "deferred",
+        "set_aside",
+        "failing",
+        "other_locks",
+        "task_files",
+        "no_evidence",
+        "ticked_before",
+        "needs_nobody",
+        "waits",
+    ),
+    3,
 )
 
+Author = Literal["person", "reviewer", "reference", "adoption"]
 Kind = Literal["lock", "amendment", "acceptance", "retirement"]
 
 
@@ -54,7 +66,7 @@ class Entry(TypedDict):
     needs_nobody: NotRequired[bool]  # Of an amendment that only adds checks, or changes layout.
     waits: NotRequired[bool]  # Of a lock that has to be accepted. `reason` says why.
     accepts: NotRequired[list[str]]
-    by: NotRequired[Literal["person", "reviewer", "reference"]]  # Of a lock: a new start, or speckit-guard's.
+    by: NotRequired[Author]  # Of a lock: a person's new start, speckit-guard's, or that of a built feature.
     replaces: NotRequired[list[str]]  # Committed versions that are not in this chain, as after a merge.
 
 
@@ -66,7 +78,8 @@ class Content:
     of paths where a file that is not in `files` could change a result. `set_aside` are the checks
     of deferred criteria, written and not locked yet. `failing` are the other tests, files and suites that
     failed already, and `other_locks` has the length that each other lock's history had then, by its `origin`.
-    `task_files` has a digest of the files of each task that was open.
+    `task_files` has a digest of the files of each task that was open. Of an adopted feature, `no_evidence`
+    are the linked checks that are set aside since they prove nothing, and `ticked_before` the tasks done by then.
     """
 
     reference: str = ""
@@ -86,6 +99,8 @@ class Content:
     failing: dict[str, str] = field(default_factory=dict)
     other_locks: dict[str, int] | None = None
     task_files: dict[str, str] = field(default_factory=dict)
+    no_evidence: list[str] = field(default_factory=list)
+    ticked_before: list[str] = field(default_factory=list)
 
     @property
     def stored(self) -> dict[str, object]:
@@ -125,6 +140,10 @@ class Lock:
     def origin(self) -> str:
         """The name that the lock keeps through all its versions, also when its feature is renamed."""
         return self.history[0]["link"][:SHORT]
+
+    @property
+    def is_adopted(self) -> bool:
+        return any(entry.get("by") == "adoption" for entry in self.history)
 
     @property
     def lineage(self) -> set[str]:

@@ -51,12 +51,11 @@ def uncommitted_tests(project: Project) -> set[str]:
 
 
 def claim_tests(
-    feature: Feature, cases: Sequence[Case], written: Collection[str], rivals: Sequence[Feature], again: bool
+    feature: Feature, cases: Sequence[Case], written: Collection[str], rivals: Sequence[Feature]
 ) -> Claim:
     """Find the feature's files of tests, against `rivals`: the other features that have no lock.
 
     A new test claims its file if it is red or names a criterion, and a committed one if it does both.
-    With `again` the code exists, so none need be red.
     """
     mentions = Mentions(criterion_texts(feature))
     older = there_before(feature.root, "HEAD", written, cases)
@@ -67,7 +66,7 @@ def claim_tests(
         is_new = case.id not in older and (named or case.outcome != "passed")
         if case.file in written and (case.is_red or is_new):
             files.add(case.file)
-        elif named and (case.is_red or again):
+        elif named and case.is_red:
             committed[case.file].update(named)
     # The tests of two features may be written before either is locked.
     unstarted = (
@@ -82,7 +81,7 @@ def claim_tests(
         is_alone = all(other == file or named_there.isdisjoint(named) for other, named in red)
         if all(_wins(feature, rival, file, named_there, is_alone) for rival in rivals):
             files.add(file)
-            older |= {case.id for case in cases if case.file == file and not case.is_red and not again}
+            older |= {case.id for case in cases if case.file == file and not case.is_red}
     return Claim(files, older)
 
 

@@ -1,7 +1,7 @@
 """Drafting a lock anew for an amendment, and finding who has to accept it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -18,12 +18,14 @@ from goldguard.guard.lock.documents import is_document
 from goldguard.guard.lock.draft import Draft, LockInputs, disabled_tests, draft_lock
 from goldguard.guard.lock.held_files import RunFacts, complete_files
 from goldguard.guard.lock.identity import located_cases, require_lockable, unstable_ids
+from goldguard.guard.lock.knock_out import knock_out
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.links import table_links
-from goldguard.guard.lock.model import Content
+from goldguard.guard.lock.model import Check, Content
 from goldguard.guard.lock.moves import followed
 from goldguard.guard.lock.other_tests import record_other_tests, suite_objections
 from goldguard.guard.lock.ownership import Claim, named_in
+from goldguard.guard.lock.proof import trials_of
 from goldguard.guard.lock.reproof import prove_again
 from goldguard.guard.lock.task_files import open_task_files
 from goldguard.guard.lock.weakening import lost_checks, newly_production, weakenings
@@ -53,6 +55,7 @@ def redraft(amendment: Amendment, claim: Claim, request: Request, today: TodaysR
     delivery = Delivery(stories, stories_named(request.stories, stories), takes_all=request.only_adds)
     texts, struck = {one.id: one.text for one in criteria}, [one.id for one in criteria if one.struck]
     inputs = LockInputs(texts, acceptance, vectors, cases, files, not_ours, struck=struck, delivery=delivery)
+    inputs = replace(inputs, no_evidence=_still_no_evidence(amendment, cases, held, ledger))
     draft = draft_lock(feature, inputs, before)
     require_lockable(draft, today.runs)
     complete_files(draft, RunFacts(vectors.values(), today.written, today.started, held, criteria))
@@ -73,6 +76,25 @@ def redraft(amendment: Amendment, claim: Claim, request: Request, today: TodaysR
     _keep_records(amendment, draft, request, today, ledger)
     _judge(amendment, draft, request)
     return draft
+
+
+def _still_no_evidence(
+    amendment: Amendment, cases: Sequence[Case], held: set[str], ledger: Ledger
+) -> set[str]:
+    """The checks that proved nothing at the adoption, but for those that were mended since."""
+    before = amendment.before
+    tests = [case for case in cases if case.id in before.no_evidence]
+    has_vectors = any(name.startswith("vector:") for name in before.no_evidence)
+    today = trials_of(tests, ledger.oracle.trials(amendment.feature) if has_vectors else {})
+    green = [name for name in before.no_evidence if name in today and today[name].outcome == "passed"]
+    content = Content(
+        tests={case.id: Check(file=case.file, criteria=[], red=False, proof="") for case in tests}
+    )
+    trials = today | knock_out(amendment.feature, ledger, content, held, green)
+    mended = {name for name in before.no_evidence if name in trials and trials[name].outcome == "failed"}
+    # They are new checks now, and only those lift deferrals.
+    before.set_aside = [name for name in before.set_aside if name not in mended]
+    return set(before.no_evidence) - mended
 
 
 def _affected(amendment: Amendment, draft: Draft) -> set[str]:
@@ -108,6 +130,7 @@ def _keep_records(
     content, before = draft.content, amendment.before
     content.failing = {name: why for name, why in before.failing.items() if name not in content.tests}
     content.other_locks, content.task_files = before.other_locks, before.task_files
+    content.ticked_before = before.ticked_before
     if request.only_adds and not draft.objections:
         record_other_tests(draft, today.runs, ledger, before)
         content.task_files = open_task_files(draft.feature, draft.files, before)

@@ -38,6 +38,7 @@ def renamed_content(content: Content, renames: Sequence[Rename]) -> Content:
         tests={name: moved(name, check) for name, check in tests.items()},
         vectors=vectors,
         set_aside=[renamed(name, renames) for name in content.set_aside],
+        no_evidence=[renamed(name, renames) for name in content.no_evidence],
         failing={renamed(name, renames): why for name, why in content.failing.items()},
         harness={renamed(name, renames): parts for name, parts in content.harness.items()},
     )

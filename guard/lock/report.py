@@ -20,7 +20,8 @@ _WHY_HARNESS = (
     "What only your own tests need is free inside those tests."
 )
 _LOCKED_BY = {
-    "person": "locked again by a person, unproved",
+    "person": "locked again by a person",
+    "adoption": "adopted",
     "reference": "from its Reference line, unproved",
 }
 
@@ -44,6 +45,7 @@ class LockState(TypedDict):
     """The part of a lock check that `verdict.json` repeats."""
 
     locked: bool
+    adopted: bool
     digest: str | None
     changes: list[StoredChange]
     base: str | None
@@ -62,11 +64,12 @@ class LockCheck(LockState):
 def lock_summary(check: LockCheck) -> str:
     if not check["locked"]:
         return "not locked"
+    adopted = "adopted; " if check["adopted"] else ""
     if check["changes"]:
-        return counted(len(check["changes"]), "change") + " against the lock"
+        return adopted + counted(len(check["changes"]), "change") + " against the lock"
     kinds = Counter(entry["kind"] for entry in check["history"] if entry["pending"])
     waiting = "".join(f"; {counted(number, kind)} not accepted yet" for kind, number in kinds.items())
-    return f"{counted(check['files'], 'file')} intact, digest {check['digest']:.{SHORT}}{waiting}"
+    return f"{adopted}{counted(check['files'], 'file')} intact, digest {check['digest']:.{SHORT}}{waiting}"
 
 
 def lock_problems(check: LockCheck) -> list[str]:

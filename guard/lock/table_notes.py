@@ -8,7 +8,7 @@ from goldguard.guard.acceptance.document import Statement, acceptance_for
 from goldguard.guard.acceptance.edits import Edit, with_item, with_proof
 from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.acceptance.restating import with_moves, with_statements_narrowed
-from goldguard.guard.lock.deferrals import NOT_YET, by_story
+from goldguard.guard.lock.deferrals import by_story
 from goldguard.guard.lock.locked_versions import locked_text
 from goldguard.guard.lock.model import Content
 from goldguard.guard.lock.moves import FORMER, moved_criteria
@@ -28,8 +28,10 @@ def notes_of(feature: Feature, content: Content, criteria: Sequence[Criterion]) 
 
     edits = [with_statements_narrowed(path, Mentions(one.id for one in criteria), stories, left)]
     stated = acceptance_for(path, criteria).deferrals
-    if unstated := [name for name in content.deferred if name not in stated]:
-        entry = f"{', '.join(by_story(unstated, stories, content))}: {NOT_YET}"
+    unstated = {name: why for name, why in content.deferred.items() if name not in stated}
+    for reason in dict.fromkeys(unstated.values()):
+        names = by_story([name for name in unstated if unstated[name] == reason], stories, content)
+        entry = f"{', '.join(names)}: {reason}"
         edits.append(with_item(path, "later", "Later", entry))
     return [*edits, with_proof(proof_table(content))]
 

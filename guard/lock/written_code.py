@@ -55,7 +55,9 @@ def code_start(feature: Feature, ledger: Ledger) -> str | None:
     It is the parent of the commit that first added the lock, which a squash merge leaves standing.
     """
     lock = ledger.status(feature).lock
-    if lock is None or any(item["kind"] == "lock" and item.get("by") == "person" for item in lock.history):
+    if lock is None or any(
+        item["kind"] == "lock" and item.get("by") in ("person", "adoption") for item in lock.history
+    ):
         return None
     root, first = feature.root, lock.history[0]
     if first.get("by") == "reference":
@@ -115,7 +117,7 @@ def find_scope(feature: Feature, ledger: Ledger, options: ScopeOptions) -> Mutat
     root, start = feature.root, code_start(feature, ledger)
     since = options.fork or start
     if since is None:
-        cause = "the reference commit is not in this clone" if lock else "the feature is not locked"
+        cause = "history does not show where the feature began" if lock else "the feature is not locked"
         remedy = "give --base REF, or `mutation --path PATH`"
         return MutationScope(reason=f"{cause}, so its code is not known: {remedy}")
     starts = _starts(ledger)

@@ -16,6 +16,10 @@ provides:
       file: commands/speckit-tests.md
       aliases: [speckit.tests]
       description: Write the acceptance tests from the spec, and lock them.
+    - name: speckit.goldguard.adopt
+      file: commands/speckit-adopt.md
+      aliases: [speckit.adopt]
+      description: Lock a feature that is built already.
     - name: speckit.goldguard.fix-test
       file: commands/speckit-fix-test.md
       aliases: [speckit.fix-test]

@@ -14,7 +14,7 @@ from tests.support.tools import needs
 
 pytestmark = needs("specify")
 
-SHORT = ("speckit.tests", "speckit.fix-test", "speckit.verify", "speckit.auto-golden")
+SHORT = ("speckit.tests", "speckit.adopt", "speckit.fix-test", "speckit.verify", "speckit.auto-golden")
 HOOKS_FILE = ".specify/extensions.yml"
 THEIR_HOOKS = """# Reviewed by the platform team
 installed: []

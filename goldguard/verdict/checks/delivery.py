@@ -12,11 +12,15 @@ def check(run: Verification) -> CheckResult | None:
     if not content.deferred:
         return None
     tasks = [task for task in read_tasks(run.workspace.feature) if not task.is_ours]
-    ticks = {
-        story: [task.is_done for task in tasks if story in task.stories]
+    by_name = {
+        story: [task for task in tasks if story in task.stories]
         for story in deferred_stories(stories, content)
     }
-    built = [story for story, done in ticks.items() if done and all(done)]
+    built = [
+        story
+        for story, own in by_name.items()
+        if all(task.is_done for task in own) and any(task.id not in content.ticked_before for task in own)
+    ]
     problems = [
         f"All tasks of {story} are ticked, but it is deferred, so nothing checks it. "
         f"Run `/speckit-tests {story}`, or write its checks and run `goldguard lock --story {story}`."

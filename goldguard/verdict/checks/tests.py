@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from goldguard.core.errors import InputError
 from goldguard.core.markdown import code
+from goldguard.core.task_list import is_built
 from goldguard.guard.lock.model import Content
 from goldguard.guard.lock.proof import trials_of
 from goldguard.guard.stages.run_tests import (
@@ -18,6 +19,8 @@ from goldguard.verdict.criteria import Evidence, EvidenceByCriterion, proof_cave
 
 
 def check(run: Verification) -> CheckResult:
+    if not run.lock_check["locked"] and is_built(run.workspace.feature):
+        return CheckResult("NOT_RUN", "only locked tests are evidence")
     try:
         tests = run_tests(run.workspace, run.suites)
     except InputError as error:

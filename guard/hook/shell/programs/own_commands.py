@@ -7,6 +7,7 @@ from goldguard.guard.hook.shell.command import Command
 FOR_A_PERSON = {"approve": "", "retire": "", "lock": "--again", "init": "--undo"}
 ALLOWANCES = {
     "lock": {LOCK_FILES},
+    "adopt": {LOCK_FILES},
     "amend": {LOCK_FILES, CHECKOUT},
     "restore": {LOCK_FILES, CHECKOUT},
     "review": {LOCK_FILES},
