@@ -205,7 +205,7 @@ def _check_coverage(draft: Draft, inputs: LockInputs) -> None:
     draft.gaps = [name for name in inputs.texts if name not in settled]
     if inputs.defers_gaps:
         content.deferred |= dict.fromkeys(draft.gaps, _NO_EVIDENCE)
-        draft.gaps = []
+        draft.gaps = [] if covered else draft.gaps
     elif draft.gaps:
         draft.objections.append(
             f"Nothing checks {', '.join(draft.gaps)}. Link a test in acceptance-tests.md, or add a vector "

@@ -79,7 +79,8 @@ class Content:
     of deferred criteria, written and not locked yet. `failing` are the other tests, files and suites that
     failed already, and `other_locks` has the length that each other lock's history had then, by its `origin`.
     `task_files` has a digest of the files of each task that was open. Of an adopted feature, `no_evidence`
-    are the linked checks that are set aside since they prove nothing, and `ticked_before` the tasks done by then.
+    are the linked checks that are set aside since they prove nothing, and `ticked_before` the tasks
+    that were done by then.
     """
 
     reference: str = ""
