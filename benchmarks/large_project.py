@@ -1,4 +1,7 @@
-"""`verify --no-mutation` and `amend` on 3,000 tests and 20,000 tracked files, against the bare suite."""
+"""`verify --no-mutation` and `amend` on 3,000 tests and 20,000 tracked files, against the bare suite.
+
+The bounds are for a suite whose bytecode is not cached, as in a fresh checkout.
+"""
 
 import json
 import shutil
@@ -126,6 +129,13 @@ def build(root: Path) -> None:
         deliver(root, feature)
 
 
+def bare_with_bytecode(root: Path) -> Cost:
+    """A second run in a row. goldguard has no such gain: it trusts no bytecode, and deletes the project's."""
+    command = ["env", "-u", "PYTHONDONTWRITEBYTECODE", "python", "-m", "pytest", "-q"]
+    cost_of(command, root)
+    return cost_of(command, root)
+
+
 def verify(root: Path, *, cold: bool) -> Cost:
     if cold:
         shutil.rmtree(root / ".specify/goldguard", ignore_errors=True)
@@ -144,14 +154,16 @@ def amend(root: Path) -> Cost:
 def main() -> bool:
     with scratch_project(files()) as root:
         build(root)
-        bare, cold, warm, amended = medians(
+        bare, compiled, cold, warm, amended = medians(
             3,
-            lambda: cost_of(["python", "-m", "pytest", "-q"], root),
+            lambda: cost_of(["python", "-B", "-m", "pytest", "-q"], root),
+            lambda: bare_with_bytecode(root),
             lambda: verify(root, cold=True),
             lambda: verify(root, cold=False),
             lambda: amend(root),
         )
     print(f"pytest {bare.seconds:.1f} s, verify {warm.seconds:.1f} s, amend {amended.seconds:.1f} s")
+    print(f"verify / pytest with its bytecode cached: {warm.seconds / compiled.seconds:.2f} (no bound)")
     return all(
         [
             report("verify / pytest", warm.seconds / bare.seconds, at_most=1.5),

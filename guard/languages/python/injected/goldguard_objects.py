@@ -15,9 +15,18 @@ _OURS = {os.path.dirname(os.path.realpath(path)) for path in _FILES}
 
 
 @lru_cache(maxsize=None)
+def real_path(path: str) -> str:
+    """`os.path.realpath`, which looks only once at a folder that many modules or tests share."""
+    folder, name = os.path.split(path)
+    if not os.path.isabs(folder) or name in ("", ".", "..") or os.path.islink(path):
+        return os.path.realpath(path)
+    return os.path.join(real_path(folder), name)
+
+
+@lru_cache(maxsize=None)
 def own_file(root: str, path: str) -> str:
     """The real path if the file is the project's own, else nothing."""
-    real = os.path.realpath(path) if os.path.isfile(path) else ""
+    real = real_path(path) if os.path.isfile(path) else ""
     inside = real.startswith(root + os.sep) and "-packages" + os.sep not in real[len(root) :]
     return real if inside and os.path.dirname(real) not in _OURS else ""
 

@@ -1,4 +1,7 @@
-"""A pytest plugin that reports each test as it ends. It runs in the project's interpreter, from 3.8 on."""
+"""A pytest plugin that reports each test as it ends. It runs in the project's interpreter, from 3.8 on.
+
+It has no assertion, so each start can be spared their rewriting: PYTEST_DONT_REWRITE
+"""
 
 from __future__ import annotations
 
@@ -8,13 +11,13 @@ import shlex
 import sys
 import traceback
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 import pytest
 from _pytest.config.findpaths import load_config_dict_from_file
 from goldguard_events import Sender  # type: ignore[import-not-found]
 from goldguard_leaks import Leaks  # type: ignore[import-not-found]
+from goldguard_objects import real_path  # type: ignore[import-not-found]
 from goldguard_tampering import Machinery, canary_passes  # type: ignore[import-not-found]
 
 _CANNOT_RUN = (ImportError, NameError, SyntaxError, pytest.FixtureLookupError)
@@ -149,12 +152,7 @@ class Reporter:
 
 
 def _path(node: Any) -> str:
-    return _real_path(str(getattr(node, "path", None) or node.fspath))
-
-
-@lru_cache(maxsize=None)
-def _real_path(path: str) -> str:
-    return os.path.realpath(path)
+    return str(real_path(str(getattr(node, "path", None) or node.fspath)))
 
 
 def _raised(caught: Any) -> dict[str, Any]:
