@@ -85,10 +85,8 @@ def run_mutation(workspace: Workspace, ledger: Ledger, options: MutationOptions)
         score["reason"] = NO_TIME
     budget = budget_of(feature.project) if least is None else None
     if budget and not raw["is_whole"]:
-        notes.append(
-            f"Mutation stopped at its budget of {budget:g} s. Another run on the same code goes further, and "
-            "`mutation_budget: 0` lifts the limit."
-        )
+        further = " Another run on the same code goes further." if raw["is_counted"] else ""
+        notes.append(f"Mutation stopped at its budget of {budget:g} s; `mutation_budget` sets it.{further}")
     if score["score"] == 0:
         notes.append(f"No mutant was killed. {OTHER_COPY}.")
     notes += [

@@ -107,12 +107,13 @@ def test_a_slow_suite_is_measured_over_several_runs(project, tmp_path, monkeypat
     assert log.read_text().startswith("12")
 
 
-def test_a_kill_that_comes_from_an_earlier_mutants_damage_is_none(planted):
+@pytest.mark.parametrize("options", ["", "--min-score 0"], ids=["budget", "minimum"])
+def test_a_kill_that_comes_from_an_earlier_mutants_damage_is_none(planted, options):
     code = trees.FEE.replace("    if kg <=", "    if not kg:\n        WIPE()\n    if kg <=")
     code += "\n\nWIPE = lambda: open('wiped', 'w').close()\n"
     tests = trees.checks("fee(1) == 5 and not __import__('os').path.exists('wiped')")
     project = planted(trees.Tree({trees.TESTS: tests}, {"shop.py": code}))
-    result = quick_mutation(project)
+    result = quick_mutation(project, options)
     assert sorted(one["diff"].split("+")[1].strip() for one in having(result, "survived")) == [
         "if kg < 10:",
         "if kg <= 11:",
