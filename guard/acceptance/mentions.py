@@ -22,7 +22,7 @@ class Mentions:
         stories = list(stories)
         self.ids = [*stories, *ids]
         self._place = {name: at for at, name in enumerate(self.ids)}
-        self._by_key = {_key(name): name for name in self.ids}
+        self._by_key = {id_key(name): name for name in self.ids}
         spellings = "|".join(
             rf"(?:{_STORY_WORD})[ -]?0*{re.escape(name[2:])}(?!\W?AC\W?\d)"
             if name in stories
@@ -65,12 +65,13 @@ class Mentions:
         if spelled in self._place:
             return spelled
         return (
-            self._by_key.get(_key(spelled)) or self._by_key[_key(re.sub(f"(?i){_STORY_WORD}", "US", spelled))]
+            self._by_key.get(id_key(spelled))
+            or self._by_key[id_key(re.sub(f"(?i){_STORY_WORD}", "US", spelled))]
         )
 
 
-def _key(name: str) -> tuple[str, ...]:
-    # Letters that were run together, as in FRCRED001, still make the same key.
+def id_key(name: str) -> tuple[str, ...]:
+    """What all spellings of an id have in common, also with letters run together, as in FRCRED001."""
     runs = re.findall(r"\d+|\D+", "\0".join(_PIECE.findall(name)))
     parts = (str(int(run)) if run.isdigit() else run.replace("\0", "").casefold() for run in runs)
     return tuple(filter(None, parts))
