@@ -1,0 +1,1 @@
+"""Small projects whose tests state no link, with the right test for each criterion."""
