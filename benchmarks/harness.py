@@ -14,6 +14,7 @@ from pathlib import Path
 
 TOOLS = Path(sys.executable).parent
 ENV = os.environ | {"PATH": f"{TOOLS}{os.pathsep}{os.environ['PATH']}"}
+GIT = ("git", "-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", "-c", "commit.gpgsign=false")
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.harness import cost_of, medians, report, scratch_project
+from benchmarks.harness import GIT, cost_of, medians, report, scratch_project
 from goldguard.core.project import Project
 from goldguard.guard.lock.current_state import criterion_digests, criterion_texts
 from goldguard.guard.lock.deciding_settings import deciding_settings
@@ -12,7 +12,6 @@ from goldguard.guard.lock.draft import Draft
 from goldguard.guard.lock.model import Check, Content, Lock
 
 FEATURES, FILES_EACH, CRITERIA = 100, 20, 20
-GIT = ("git", "-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", "-c", "commit.gpgsign=false")
 CONFTEST = "import pytest\n\n\n@pytest.fixture\ndef price():\n    return 100\n"
 TEST = "from shop import total\n\n\ndef test_{0}(price):\n    assert total([price] * {0}) == 100 * {0}\n"
 

@@ -167,6 +167,7 @@ class StoredCriterion(TypedDict):
     text: str
     story: str
     struck: bool
+    priority: int
 
 
 class DismissedLiteral(TypedDict):

@@ -13,9 +13,11 @@ from goldguard.core.git import git_paths
 from goldguard.core.light.disk import NOT_SOURCE
 from goldguard.core.project import Feature
 from goldguard.core.spec import Criterion, read_criteria, stories_of
+from goldguard.core.task_list import is_built
 from goldguard.core.terminal import counted, print_json, say
 from goldguard.guard.acceptance.document import Acceptance, acceptance_for
 from goldguard.guard.acceptance.mentions import Mentions
+from goldguard.guard.audit.stage import Auditor
 from goldguard.guard.lock.deferrals import stories_named
 from goldguard.guard.lock.documents import feature_documents
 from goldguard.guard.lock.ledger import Ledger
@@ -26,7 +28,9 @@ from goldguard.guard.suites import declared_tests, is_test_path, suite_commands
 Evidence = dict[str, list[str]]  # What claims each criterion, by its id.
 
 
-def run_work_list(wanted: str, story_options: Sequence[str], brief: bool, as_json: bool) -> None:
+def run_work_list(
+    wanted: str, story_options: Sequence[str], adopting: bool, brief: bool, as_json: bool
+) -> None:
     feature, ledger = feature_ledger(wanted)
     project, criteria = feature.project, read_criteria(feature.spec)
     if not criteria:
@@ -35,6 +39,10 @@ def run_work_list(wanted: str, story_options: Sequence[str], brief: bool, as_jso
     content = followed(lock.content, criteria) if lock else None
     acceptance = acceptance_for(feature.acceptance_file, criteria)
     evidence = _evidence(feature, ledger, criteria, acceptance, content)
+    audited = Auditor([feature], ledger, with_run=False).audit(feature)["criteria"] if adopting else []
+    suggested = {one["id"]: one["suggested"] for one in audited}
+    for one in audited:
+        evidence[one["id"]] = one["evidence"] or evidence[one["id"]]
     lacking = [criterion for criterion in criteria if not evidence[criterion.id]]
     # Without --story, a locked feature's work is all that it has deferred.
     waiting = [one.id for one in lacking if one.story and one.story not in stories] if stories else []
@@ -50,13 +58,14 @@ def run_work_list(wanted: str, story_options: Sequence[str], brief: bool, as_jso
     if as_json:
         listed = [
             {"id": c.id, "line": c.line, "text": c.text, "story": c.story, "evidence": evidence[c.id]}
-            | {"deferred": c.id in deferred}
+            | {"deferred": c.id in deferred, "suggested": suggested.get(c.id, [])}
             for c in criteria
         ]
         work = {"feature": feature.name, "locked": lock is not None, "read": to_read, "test_cmds": test_cmds}
         print_json(work | {"other_specs": other_specs, "criteria": listed})
         return
-    say(f"# Work list of {feature.name}, which {'is locked' if lock else 'is not locked yet'}\n")
+    state = "is locked" if lock else "is not locked yet" + ", and is built already" * is_built(feature)
+    say(f"# Work list of {feature.name}, which {state}\n")
     total = counted(len(criteria), "criterion", "criteria")
     say(f"No evidence yet for {len(lacking)} of {total}. Paths are from {feature.root}.")
     _section("Stories", _story_lines(criteria, evidence, deferred))
@@ -68,14 +77,19 @@ def run_work_list(wanted: str, story_options: Sequence[str], brief: bool, as_jso
     _section("Specs of the other features", other_specs)
     _section(
         "Criteria without evidence",
-        [f"{c.id} (line {c.line}): {c.text}" for c in lacking if c.id not in waiting],
+        [_wanted(c, suggested.get(c.id, [])) for c in lacking if c.id not in waiting],
     )
     _section(
         "Criteria with evidence", [f"{c.id}: {'; '.join(evidence[c.id])}" for c in criteria if evidence[c.id]]
     )
     _section("Left for later", [", ".join(waiting)] if waiting else [])
     if lacking or not lock:
-        say("\n" + _guide(feature, stories, lock is not None))
+        say("\n" + _guide(feature, stories, lock is not None, adopting))
+
+
+def _wanted(criterion: Criterion, suggested: list[str]) -> str:
+    lines = [f"{criterion.id} (line {criterion.line}): {criterion.text}"]
+    return "\n  - Suggested: ".join([*lines, *suggested])
 
 
 def _story_lines(criteria: Sequence[Criterion], evidence: Evidence, deferred: Collection[str]) -> list[str]:
@@ -86,11 +100,13 @@ def _story_lines(criteria: Sequence[Criterion], evidence: Evidence, deferred: Co
     ]
 
 
-def _guide(feature: Feature, stories: Sequence[str], is_locked: bool) -> str:
-    parts = ["work-list-story.md"] * bool(stories) + ["work-list-locked.md"] * is_locked + ["work-list.md"]
+def _guide(feature: Feature, stories: Sequence[str], is_locked: bool, adopting: bool) -> str:
+    parts = ["work-list-adopt.md"] * adopting + ["work-list-story.md"] * bool(stories)
+    parts += ["work-list-locked.md"] * is_locked + ["work-list.md"]
     guide = "\n\n".join(read_text(templates.FOLDER / name).strip() for name in parts)
     options = shlex.join([feature.selector, *(word for story in stories for word in ("--story", story))])
     guide = guide.replace("{feature}", options).replace("{stories}", " and ".join(stories))
+    guide = guide.replace("{lock}", "adopt" if adopting and not is_locked else "lock")
     return guide.replace("{folder}", feature.project.relative(feature.folder))
 
 

@@ -182,6 +182,12 @@ def _code_hashes(root: Path) -> Hashes:
     }
 
 
+@until_a_change
+def code_digest(root: Path) -> str:
+    """One digest of all the code under test."""
+    return hashlib.sha256(json.dumps(_code_hashes(root)).encode()).hexdigest()
+
+
 def _stamped(artifact: Artifact, body: Mapping[str, object], inputs: Hashes) -> dict[str, object]:
     return {"format": FORMAT, "goldguard": __version__, "stage": artifact.stage, **body, "inputs": inputs}
 

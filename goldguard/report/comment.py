@@ -25,10 +25,15 @@ def comment_markdown(reports: Sequence[Report], verdict: str, left_out: Sequence
             [markdown.plain(report.feature), _status(report.verdict) + report.extent, report.tally]
             for report in ordered
         ]
-        sections += _table(["Feature", "Verdict", "Criteria"], rows, 200) or ["No feature was checked."]
+        sections += table(["Feature", "Verdict", "Criteria"], rows, 200) or ["No feature was checked."]
     sections += [section for report in ordered for section in _essentials(report, len(reports) == 1)]
-    sections += _list("Not run", list(left_out))
+    sections += listed("Not run", list(left_out))
     sections += [section for report in ordered for section in _details(report)]
+    return fitted(sections)
+
+
+def fitted(sections: list[str]) -> str:
+    """As many of the sections as there is room for."""
     sizes = accumulate(len(section.encode("utf-8", "backslashreplace")) + 2 for section in sections)
     kept = [section for section, size in zip(sections, sizes, strict=True) if size <= _ROOM]
     return "\n\n".join(kept if kept == sections else [*kept, _CUT]) + "\n"
@@ -39,23 +44,23 @@ def _essentials(report: Report, is_alone: bool) -> Iterator[str]:
     checks = report.checks.items()
     if report.verdict in ("PASS", WAITING) and not is_alone:
         # A summary also names snapshots, model-written goldens and the isolation that held.
-        yield _cell("; ".join(f"{name} {check.status}: {check.summary}" for name, check in checks), 700)
+        yield cell("; ".join(f"{name} {check.status}: {check.summary}" for name, check in checks), 700)
     else:
         yield f"{report.tally}, from `goldguard {report.command}`."
-        rows = [[name, _status(check.status), _cell(check.summary, 400)] for name, check in checks]
-        yield from _table(["Check", "Status", "Summary"], rows)
+        rows = [[name, _status(check.status), cell(check.summary, 400)] for name, check in checks]
+        yield from table(["Check", "Status", "Summary"], rows)
     if report.stories and (is_alone or report.deferred):
         yield story_table(report)
-    yield from _list(report.lock_title, report.lock_changes)
-    yield from _list("Waived", [f"{one['id']}: {one['evidence'][0]['id']}" for one in report.waived])
+    yield from listed(report.lock_title, report.lock_changes)
+    yield from listed("Waived", [f"{one['id']}: {one['evidence'][0]['id']}" for one in report.waived])
     gaps = [
-        [_cell(gap["id"]), gap["verdict"], _cell(gap["text"], 140), _cell(objections(gap)[0])]
+        [cell(gap["id"]), gap["verdict"], cell(gap["text"], 140), cell(objections(gap)[0])]
         for gap in report.gaps
     ]
-    yield from _table(["Criterion", "Verdict", "Text", "Why"], gaps)
+    yield from table(["Criterion", "Verdict", "Text", "Why"], gaps)
     for name, check in checks:
         if check.fails and (name not in ("drift", "tests") or not gaps):
-            yield from _list(f"Why {name} fails", check.problems)
+            yield from listed(f"Why {name} fails", check.problems)
 
 
 def _details(report: Report) -> Iterator[str]:
@@ -69,23 +74,23 @@ def _details(report: Report) -> Iterator[str]:
         place = markdown.code(f"{survivor['file']}:{survivor['line']}")
         diff = markdown.fenced(clipped(survivor["diff"], 1000), "diff")
         yield f"**A mutant survived** in {place}\n\n{diff}"
-    yield from _list(f"Worth a look in {report.feature}", report.notes)
+    yield from listed(f"Worth a look in {report.feature}", report.notes)
 
 
 def _status(status: str) -> str:
     return f"{_MARKS[status]} {status}"
 
 
-def _cell(text: str, width: int = 200) -> str:
+def cell(text: str, width: int = 200) -> str:
     return markdown.plain(clipped(text, width))
 
 
-def _table(header: list[str], rows: list[list[str]], most: int = _MOST_ITEMS) -> list[str]:
+def table(header: list[str], rows: list[list[str]], most: int = _MOST_ITEMS) -> list[str]:
     more = [f"And {len(rows) - most:,} more."] if len(rows) > most else []
     return [markdown.table(header, rows[:most]), *more] if rows else []
 
 
-def _list(title: str, items: list[str]) -> list[str]:
-    lines = [f"- {_cell(item, 400)}" for item in items[:_MOST_ITEMS]]
+def listed(title: str, items: list[str]) -> list[str]:
+    lines = [f"- {cell(item, 400)}" for item in items[:_MOST_ITEMS]]
     lines += [f"- And {len(items) - _MOST_ITEMS:,} more."] if len(items) > _MOST_ITEMS else []
     return [f"**{markdown.plain(title)}**\n\n" + "\n".join(lines)] if items else []

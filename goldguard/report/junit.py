@@ -13,14 +13,31 @@ _TAGS = {"PASS": "", "OK": ""} | dict.fromkeys(
 )
 
 
+class Suites:
+    """A document with a suite for each feature."""
+
+    def __init__(self) -> None:
+        self._root = Element("testsuites", name="goldguard")
+
+    def add(self, feature: str) -> Element:
+        return SubElement(self._root, "testsuite", name=_text(feature))
+
+    def xml(self) -> str:
+        for group in [*self._root, self._root]:
+            for attribute, tag in (("tests", "testcase"), ("failures", "failure"), ("skipped", "skipped")):
+                group.set(attribute, str(sum(1 for _ in group.iter(tag))))
+        indent(self._root)
+        return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(self._root, encoding="unicode") + "\n"
+
+
 def junit_xml(reports: Sequence[Report]) -> str:
-    suites = Element("testsuites", name="goldguard")
+    suites = Suites()
     for report in reports:
-        suite = SubElement(suites, "testsuite", name=_text(report.feature))
+        suite = suites.add(report.feature)
         for name, check in report.checks.items():
             outcome = "failure" if check.fails else _TAGS[check.status]
             lines = [check.summary, *check.problems, *(report.lock_changes if name == "lock" else [])]
-            _case(suite, f"{report.feature}.checks", name, outcome, check.summary, lines)
+            add_case(suite, f"{report.feature}.checks", name, outcome, check.summary, lines)
         for criterion in report.criteria:
             verdict: str = criterion["verdict"]
             name = f"{criterion['id']}: {clipped(criterion['text'], 120)}"
@@ -30,20 +47,16 @@ def junit_xml(reports: Sequence[Report]) -> str:
                 outcome, lines = "failure", objections(criterion)
             else:
                 outcome, lines = _TAGS[verdict], list(map(evidence_line, criterion["evidence"]))
-            case = _case(suite, f"{report.feature}.criteria", name, outcome, verdict, lines)
+            case = add_case(suite, f"{report.feature}.criteria", name, outcome, verdict, lines)
             case.attrib |= {"file": _text(report.spec), "line": str(criterion["line"])}
         if report.verdict == UNVERIFIED:
-            _case(suite, f"{report.feature}.checks", "verdict", "skipped", UNVERIFIED, [ONLY_DRIFT])
+            add_case(suite, f"{report.feature}.checks", "verdict", "skipped", UNVERIFIED, [ONLY_DRIFT])
         elif report.verdict == "FAIL" and suite.find("*/failure") is None:
-            _case(suite, f"{report.feature}.checks", "verdict", "failure", report.tally, [])
-    for group in [*suites, suites]:
-        for attribute, tag in (("tests", "testcase"), ("failures", "failure"), ("skipped", "skipped")):
-            group.set(attribute, str(sum(1 for _ in group.iter(tag))))
-    indent(suites)
-    return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(suites, encoding="unicode") + "\n"
+            add_case(suite, f"{report.feature}.checks", "verdict", "failure", report.tally, [])
+    return suites.xml()
 
 
-def _case(suite: Element, group: str, name: str, outcome: str, message: str, lines: list[str]) -> Element:
+def add_case(suite: Element, group: str, name: str, outcome: str, message: str, lines: list[str]) -> Element:
     case = SubElement(suite, "testcase", classname=_text(group), name=_text(name))
     if outcome:
         SubElement(case, outcome, message=_text(message)).text = _text("\n".join(lines[:_MOST_LINES]))

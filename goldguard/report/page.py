@@ -34,6 +34,21 @@ class Cell:
 
 
 def html_page(reports: Sequence[Report], verdict: str, left_out: Sequence[str] = ()) -> str:
+    present = {criterion["verdict"] for report in reports for criterion in report.criteria}
+    return rendered(
+        "page.html",
+        reports=worst_first(reports),
+        verdict=verdict,
+        left_out=left_out,
+        verdicts=sorted(present, key=_FILTERS.index),
+        columns=_COLUMNS,
+        cell_of=_cell,
+        is_failing=is_failing,
+    )
+
+
+def rendered(template: str, **values: object) -> str:
+    """A page with our style and script in it."""
     environment = Environment(
         loader=FileSystemLoader(_FOLDER),
         autoescape=True,
@@ -43,15 +58,8 @@ def html_page(reports: Sequence[Report], verdict: str, left_out: Sequence[str] =
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     css, javascript = ((_FOLDER / name).read_text("utf-8") for name in ("page.css", "page.js"))
-    present = {criterion["verdict"] for report in reports for criterion in report.criteria}
-    return environment.get_template("page.html").render(
-        reports=worst_first(reports),
-        verdict=verdict,
-        left_out=left_out,
-        verdicts=sorted(present, key=_FILTERS.index),
-        columns=_COLUMNS,
-        cell_of=_cell,
-        is_failing=is_failing,
+    return environment.get_template(template).render(
+        **values,
         css=Markup(css),
         javascript=Markup(javascript),
         policy=f"default-src 'none'; style-src {_allowed(css)}; script-src {_allowed(javascript)}",

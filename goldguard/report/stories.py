@@ -8,6 +8,7 @@ from typing import get_args
 from goldguard.verdict.criteria import CriterionResult, CriterionVerdict
 
 NO_STORY = "Other"
+_BAR = 10
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,10 @@ def stories_in(criteria: Sequence[CriterionResult]) -> list[Story]:
     for criterion in sorted(criteria, key=lambda criterion: not criterion["story"]):
         groups.setdefault(criterion["story"] or NO_STORY, []).append(criterion)
     return [Story(name, members) for name, members in groups.items()]
+
+
+def bar(done: int, total: int) -> str:
+    return f"[{'#' * (_BAR * done // max(total, 1)):.<{_BAR}}]"
 
 
 def tally_of(criteria: Sequence[CriterionResult]) -> str:

@@ -2,11 +2,11 @@
 
 from goldguard.core.terminal import clipped, say
 from goldguard.report.model import NOT_BEGUN, WAITING, Report, evidence_line
+from goldguard.report.stories import bar
 from goldguard.verdict.criteria import CriterionResult, is_failing, is_gap
 
 _COLOURS = {"PASS": "green", "OK": "green", "FAIL": "red", "MISSING": "red", "PARTIAL": "red"}
 _MOST_PROBLEMS = 8
-_BAR = 10
 
 
 def print_report(report: Report) -> None:
@@ -57,9 +57,8 @@ def _print_stories(report: Report) -> None:
     width = max(len(story.name) for story in report.stories)
     for story in report.stories:
         done = sum(criterion["verdict"] in ("OK", "WAIVED") for criterion in story.criteria)
-        bar = "#" * (_BAR * done // len(story.criteria))
         colour = "green" if story.verdict == "OK" else "red" if any(map(is_gap, story.criteria)) else "yellow"
-        say(f"{story.name:<{max(width, 8)}} [{bar:.<{_BAR}}] {story.tally}", colour)
+        say(f"{story.name:<{max(width, 8)}} {bar(done, len(story.criteria))} {story.tally}", colour)
     say()
 
 

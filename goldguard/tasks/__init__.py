@@ -6,6 +6,7 @@ from goldguard.tasks import authoring, locking, oracle, setup, verdict
 
 GROUPS = {
     "Check a feature": [
+        verdict.audit,
         oracle.drift,
         verdict.verify,
         verdict.mutation,

@@ -38,13 +38,14 @@ def doctor(agent: list[str], json: bool) -> None:
 
 @command(
     story="The work for this user story only, such as US2. May be repeated.",
+    adopt="For a feature that is built: with the tests that it has, and those that may check the rest.",
     brief="Only the feature's state, stories, documents and test commands.",
 )
-def work_list(feature: str, story: list[str], brief: bool, json: bool) -> None:
+def work_list(feature: str, story: list[str], adopt: bool, brief: bool, json: bool) -> None:
     """For the test-writer: the criteria that lack evidence, and how to write it.
 
     Example: goldguard work-list --feature 001-cart
     """
     from goldguard.commands.work_list import run_work_list
 
-    run_work_list(feature, story, brief, json)
+    run_work_list(feature, story, adopt, brief, json)

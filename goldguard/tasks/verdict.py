@@ -113,15 +113,33 @@ def status(json: bool) -> None:
 
 
 @command(
+    feature="The feature's name or folder. Default: the current one, or all if none is current.",
+    all="Every feature that has a spec.",
+    no_run="Only read the tests. A criterion that has one is then LINKED.",
+)
+def audit(feature: str, all: bool, no_run: bool, json: bool) -> None:
+    """Show which criteria the existing tests check, and suggest tests for the rest.
+
+    It needs no lock and no set-up, runs only the linked files of tests, and exits 0.
+
+    Example: goldguard audit --all
+    """
+    from goldguard.commands.audit import run_audit
+
+    run_audit(feature, all, not no_run, json)
+
+
+@command(
+    audit="Show the latest audit, also where `verify` or `drift` has run.",
     html="Write one self-contained page to this file.",
     junit="Write JUnit XML to this file.",
     markdown="Write a pull request comment or job summary to this file, or - for stdout.",
 )
-def report(feature: str, all: bool, html: str, junit: str, markdown: str) -> None:
-    """Write the results of the latest `verify` or `drift` as reports. It runs nothing.
+def report(feature: str, all: bool, audit: bool, html: str, junit: str, markdown: str) -> None:
+    """Write the results of the latest `verify`, `drift` or `audit` as reports. It runs nothing.
 
     Example: goldguard report --html report.html --markdown -
     """
     from goldguard.commands.report import run_report
 
-    run_report(feature, all, html, junit, markdown)
+    run_report(feature, all, audit, html, junit, markdown)

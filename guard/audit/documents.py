@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from goldguard.core.errors import InputError
 from goldguard.core.project import Feature
 from goldguard.core.spec import Criterion, read_criteria
-from goldguard.core.task_list import Task, read_tasks
+from goldguard.core.task_list import Task, is_built, read_tasks
 from goldguard.guard.acceptance.document import Acceptance, acceptance_for
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import Content
+from goldguard.guard.lock.moves import followed
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Documents:
     acceptance: Acceptance
     criteria: list[Criterion] | None = None
     tasks: list[Task] = field(default_factory=list)
+    is_built: bool = False
     lock: Content | None = None
     problems: list[str] = field(default_factory=list)
 
@@ -41,7 +43,7 @@ def read_documents(feature: Feature, ledger: Ledger) -> Documents:
     with found.noting_errors():
         found.criteria = read_criteria(feature.spec)
     with found.noting_errors():
-        found.tasks = read_tasks(feature)
+        found.tasks, found.is_built = read_tasks(feature), is_built(feature)
     if found.criteria and feature.acceptance_file.is_file():
         with found.noting_errors():
             found.acceptance = acceptance_for(feature.acceptance_file, found.criteria)
@@ -49,6 +51,6 @@ def read_documents(feature: Feature, ledger: Ledger) -> Documents:
     if feature.lock_file.exists() or feature.acceptance_file.exists():
         with found.noting_errors():
             status = ledger.status(feature)
-            found.lock = status.lock.content if status.lock else None
+            found.lock = followed(status.lock.content, found.criteria or []) if status.lock else None
             found.problems += [status.fault] if status.fault else []
     return found

@@ -15,6 +15,9 @@ class FileNames:
             for start in range(1, len(parts)):
                 self._by_ending["/".join(parts[start:])].append(path)
 
+    def has(self, written: str) -> bool:
+        return written in self._paths or written in self._by_ending
+
     def meant_by(self, written: str) -> str | None:
         """The file with this path, or the only one whose path ends so."""
         written = written.removeprefix("./")

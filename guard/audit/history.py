@@ -42,13 +42,17 @@ class History:
         self._commits: list[_Commit] = []
         self._versions: dict[str, list[Version]] = defaultdict(list)
         self._contents: dict[str, bytes] = {}
+        self._renamed: set[str] = set()
         fields = _log(project.root)
         for item in fields:
             if item.startswith("\x01"):
                 self._commits.append(_Commit(item[1:]))
             elif item.startswith(":"):
                 *_, blob, status = item.split()
-                earlier = self._versions.pop(next(fields), []) if status.startswith("R") else []
+                earlier = []
+                if status.startswith("R"):
+                    self._renamed.add(source := next(fields))
+                    earlier = self._versions.pop(source, [])
                 path = next(fields)
                 if status != "D":
                     self._versions[path] += [*earlier, Version(len(self._commits) - 1, blob)]
@@ -75,6 +79,9 @@ class History:
     def first(self, path: str) -> int:
         """The place of the commit that brought the file, or `end` if none has."""
         return min((version.place for version in self._versions.get(path, [])), default=self.end)
+
+    def was_renamed(self, path: str) -> bool:
+        return path in self._renamed
 
     def places(self, path: str) -> list[int]:
         return [version.place for version in self._versions.get(path, [])]

@@ -36,6 +36,13 @@ class Tables:
         return found
 
 
+def named_tests(documents: Documents) -> list[str]:
+    """The ids of the locked tests, and each single name in the table."""
+    names = (name for row in documents.acceptance.rows for name in _possible_names(row.tests))
+    single = [name for name in names if not any(between.search(name) for between in _BETWEEN_NAMES)]
+    return [*(documents.lock.tests if documents.lock else ()), *single]
+
+
 def _possible_names(cell: str) -> Iterator[str]:
     for text in {cell, re.sub(r"\\([_*\[\]<>])", r"\1", re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", cell))}:
         parts = [text, *(part for between in _BETWEEN_NAMES for part in between.split(text))]

@@ -33,7 +33,8 @@ class DeclaredTest:
     """A test as its source shows it. `name` is the one that its runner reports, without parameters.
 
     `disabled` is skip, todo, xfail or only. `pattern` is a regular expression for a name that is known
-    only in a run, as with `test.each`.
+    only in a run, as with `test.each`. `comment` takes in a docstring. `cases` are the reported names of
+    those of its cases or subtests that the source spells out.
     """
 
     name: str
@@ -41,6 +42,7 @@ class DeclaredTest:
     disabled: str | None = None
     comment: str = ""
     pattern: str = ""
+    cases: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,11 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import replace
 
-from goldguard.guard.audit.links import stated_links
-
 from goldguard.core.errors import CheckFailed
 from goldguard.core.memory import remembering
 from goldguard.core.project import Feature
 from goldguard.core.task_list import read_tasks
+from goldguard.guard.audit.links import stated_links
 from goldguard.guard.lock.draft import Draft, LockInputs
 from goldguard.guard.lock.first_draft import FirstDraft
 from goldguard.guard.lock.knock_out import knock_out

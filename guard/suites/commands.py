@@ -11,7 +11,7 @@ from goldguard.guard.languages.registry import KNOWN_SUFFIXES, LANGUAGES
 from goldguard.guard.source.disk import Disk
 
 JUNIT = "{junit}"
-_NOT_OURS = frozenset({"testdata", "fixtures", "vendor", "third_party"})
+NOT_OURS = frozenset({"testdata", "fixtures", "vendor", "third_party"})
 _PIECE = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|\{junit\}""", re.DOTALL)
 
 
@@ -20,7 +20,7 @@ def suite_commands(project: Project) -> list[str]:
     if stated := [command for command in project.settings.test_cmds if command.strip()]:
         return stated
     return _found(
-        project, [path for path in code_files(project.root) if _NOT_OURS.isdisjoint(path.split("/"))]
+        project, [path for path in code_files(project.root) if NOT_OURS.isdisjoint(path.split("/"))]
     )
 
 

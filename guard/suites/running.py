@@ -27,6 +27,7 @@ def run_suites(
     locked: Sequence[str] | None = None,
     added: Collection[str] = (),
     with_comments: bool = True,
+    commands: Sequence[str] | None = None,
 ) -> list[SuiteRun]:
     """Build, then run each suite once. With `files`, a runner that can leave out other test files does so.
 
@@ -34,7 +35,7 @@ def run_suites(
     Nor may the `added` ones among them help the rest, since nobody has accepted those.
     Only linking tests to criteria needs the titles `with_comments`, for which every test file is parsed.
     """
-    commands = suite_commands(project)
+    commands = suite_commands(project) if commands is None else commands
     if commands and (failure := failed_build(project, env or {})):
         return [failure]
     guarded = set(_locked_files(project) if locked is None else locked)

@@ -18,6 +18,7 @@ from goldguard.core.spec.vocabulary import OBLIGES, fold, is_remark, word_patter
 
 _STEMS = {"edge": "EDGE-", "requirement": "REQ-", "success": "SUCCESS-"}
 _IN_A_STORY = re.compile(r"US[1-9][\w.]*(?=/)")
+_PRIORITY = re.compile(r"(?<![A-Za-z0-9])[Pp]([1-9]\d?)(?![A-Za-z0-9])")
 _SENTENCE = re.compile(rf"\S+ \S+ \S|[{UNSPACED_SCRIPT}]{{6}}")
 _ABSOLUTE = word_pattern("never, always, cannot, may not, jamais, nunca, niemals, 不得, 禁止")
 
@@ -36,6 +37,7 @@ class Criterion:
     text: str
     story: str = ""
     struck: bool = False
+    priority: int = 0  # Of its story: 1 for P1, and 0 if it states none.
 
 
 def read_criteria(path: Path) -> list[Criterion]:
@@ -45,8 +47,11 @@ def read_criteria(path: Path) -> list[Criterion]:
 def find_criteria(document: Document) -> list[Criterion]:
     root = outline(document)
     listed, _ = _sorted_out(root, document)
-    titles = (section for section in root.walk() if section.title.is_story)
-    struck_stories = {f"US{one.story}" for one in titles if is_struck(wording([one.title.block]))}
+    titles = {f"US{one.story}": wording([one.title.block]) for one in root.walk() if one.title.is_story}
+    struck_stories = {story for story, title in titles.items() if is_struck(title)}
+    priorities = {
+        story: int(found[1]) for story, title in titles.items() if (found := _PRIORITY.search(title))
+    }
     # Requirements that only follow the last story are not that story's.
     places = {(c.kind, c.section.story) for c in listed if c.section.story}
     by_story = {
@@ -58,7 +63,8 @@ def find_criteria(document: Document) -> list[Criterion]:
         own, text = _IN_A_STORY.match(name), wording(c.blocks)
         story = f"US{c.section.story}" if c.section.story and c.kind in by_story else own[0] if own else ""
         struck = is_struck(text) or story in struck_stories
-        criteria.append(Criterion(name, c.kind, c.blocks[0].line, c.blocks[-1].end_line, text, story, struck))
+        lines = c.blocks[0].line, c.blocks[-1].end_line
+        criteria.append(Criterion(name, c.kind, *lines, text, story, struck, priorities.get(story, 0)))
     return criteria
 
 

@@ -23,6 +23,8 @@ from goldguard.guard.source.values import ROOT
 
 STRINGS = ("interpreted_string_literal", "raw_string_literal", "rune_literal")
 TEST = re.compile(r"(?:Test|Fuzz)(?![a-z]|Main$)\w*")
+# A title that is given to `Run`, or that opens or names a row of a table.
+_SUBTEST = re.compile(r'(?m)(?:\.Run\(|\b(?:[Nn]ame|desc|title):|^\s*\{)\s*"([^"\\\n]+)"')
 
 
 def parse_source(source: str) -> Node:
@@ -45,9 +47,10 @@ def _string(node: Node) -> list[Token] | None:
 def declared_tests(disk: Disk, path: str) -> Iterator[DeclaredTest]:
     for node in children(tree(disk, path)):
         if node.type == "function_declaration" and TEST.fullmatch(name := field_text(node, "name")):
-            yield DeclaredTest(
-                name, line_of(node), "skip" if _always_skips(node) else None, comment_above(node)
-            )
+            titles = _SUBTEST.findall(body) if ".Run(" in (body := text_of(node)) else []
+            cases = tuple(f"{name}/{title.replace(' ', '_')}" for title in titles)
+            disabled = "skip" if _always_skips(node) else None
+            yield DeclaredTest(name, line_of(node), disabled, comment_above(node), cases=cases)
 
 
 def _always_skips(test: Node) -> bool:

@@ -49,7 +49,21 @@ def _tests(
             first = min(part.lineno for part in [node, *node.decorator_list]) - 1
             above = _leading_comments(reversed(lines[:first]))
             comment = [*reversed(above), *_leading_comments(lines[node.lineno : node.body[0].lineno - 1])]
-            yield DeclaredTest(prefix + node.name, node.lineno, mark, " ".join(comment))
+            comment += (ast.get_docstring(node, clean=False) or "").split()
+            cases = tuple(f"{prefix}{node.name}[{name}]" for name in _case_ids(node))
+            yield DeclaredTest(prefix + node.name, node.lineno, mark, " ".join(comment), cases=cases)
+
+
+def _case_ids(test: syntax.Function) -> list[str]:
+    """The ids that `parametrize` is given, as `ids=` or through `pytest.param`."""
+    parts = (part for mark in test.decorator_list for part in ast.walk(mark) if isinstance(part, ast.keyword))
+    given = (
+        one
+        for part in parts
+        if part.arg in ("id", "ids")
+        for one in getattr(part.value, "elts", [part.value])
+    )
+    return [one.value for one in given if isinstance(one, ast.Constant) and isinstance(one.value, str)]
 
 
 def _skipping_calls(body: list[ast.stmt]) -> list[ast.expr]:

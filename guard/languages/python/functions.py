@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import filterfalse
 
+from goldguard.core import graphs
 from goldguard.guard.languages.base import DeclaredTest, Function
 from goldguard.guard.languages.python import syntax
 from goldguard.guard.source.disk import Disk, remembered
@@ -80,8 +81,13 @@ def does_nothing(disk: Disk, path: str, test: DeclaredTest) -> bool:
 
 @remembered
 def _by_line(disk: Disk, path: str) -> dict[int, syntax.Function]:
-    nodes = ast.walk(module) if (module := syntax.tree(disk, path)) else ()
+    """The functions that may be tests: those of the module and of its classes."""
+    nodes = graphs.reachable(_members(syntax.tree(disk, path)), _members)
     return {node.lineno: node for node in nodes if isinstance(node, syntax.Function)}
+
+
+def _members(node: ast.AST | None) -> list[ast.stmt]:
+    return node.body if isinstance(node, ast.Module | ast.ClassDef) else []
 
 
 def raising(message: str) -> str:
