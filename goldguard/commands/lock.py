@@ -10,7 +10,6 @@ from goldguard.core.light.phase import close_phase
 from goldguard.core.project import Feature
 from goldguard.core.spec import read_criteria, stories_of
 from goldguard.core.terminal import counted, note, print_json, say
-from goldguard.guard.lock.adoption import prove_built
 from goldguard.guard.lock.amend import amend, draft_only
 from goldguard.guard.lock.amend_plan import Request
 from goldguard.guard.lock.create import commit_lock, prove
@@ -22,6 +21,7 @@ from goldguard.guard.lock.report import who_accepts
 from goldguard.guard.repository.commits import uncommitted
 from goldguard.guard.repository.preconditions import require_no_operation
 from goldguard.guard.repository.transaction import USUAL_COMMITS, CommitOptions
+from goldguard.guard.stages.adoption import prove_built
 
 _MOST_NAMED = 10
 

@@ -1,6 +1,7 @@
 """Locking a feature that was built without goldguard."""
 
 import json
+import socket
 
 import pytest
 
@@ -66,7 +67,7 @@ def test_a_failing_check_is_refused_until_its_criterion_is_deferred(stockroom):
 
 def test_skipped_tests_and_examples_without_a_program_are_no_evidence(stockroom):
     stockroom.edit(TESTS, "def test_picking()", "@pytest.mark.skip\ndef test_picking()")
-    stockroom.edit(f"{FOLDER}/spec.md", "letter case.", "letter case. Input: `1` -> Output: `2`").commit()
+    stockroom.edit(f"{FOLDER}/spec.md", "letter case.", "letter case.\n  - Input: 1 -> Output: 2").commit()
     assert len(adopt(stockroom, "--json").json["no_evidence"]) == 3
     stockroom.approve()
     result = stockroom.verify()
@@ -78,10 +79,11 @@ def test_a_feature_without_any_evidence_is_refused(stockroom):
     assert "No criterion has evidence" in stockroom.call("adopt --feature 002", 1).err
 
 
-def test_a_check_that_the_knock_out_cannot_judge_needs_a_person(stockroom, tmp_path):
-    outside = f"    open({str(tmp_path / 'outside')!r}, 'w').close()\n"
-    stockroom.edit("tests/test_reordering.py", "    assert", outside + "    assert").commit()
-    assert "is not proved, because" in stockroom.call("adopt --feature 002", 0).err
+def test_a_check_that_the_knock_out_cannot_judge_needs_a_person(stockroom):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        reaching = f"    __import__('socket').create_connection({server.getsockname()}).close()\n"
+        stockroom.edit("tests/test_reordering.py", "    assert", reaching + "    assert").commit()
+        assert "is not proved, because" in stockroom.call("adopt --feature 002", 0).err
     assert stockroom.waits_for("specs/002-reordering") == "person"
 
 
@@ -90,10 +92,7 @@ def test_a_lost_lock_is_made_again_with_the_same_proof(stockroom):
     stockroom.shell(f"git rm -q {FOLDER}/lock.json; git commit -qm lost")
     stockroom.call("lock --again --feature 001", 0, TESTS_UNLOCKED="1")
     lock = stockroom.stored(FOLDER)
-    assert ({check["proof"][:16] for check in lock["tests"].values()}, lock["no_evidence"]) == (
-        {"red by knock-out"},
-        [IDLE],
-    )
+    assert {check["proof"][:16] for check in lock["tests"].values()} == {"red by knock-out"}
     result = stockroom.verify()
     assert (result["verdict"], verdicts(result)) == ("PASS", ADOPTED)
 

@@ -10,6 +10,26 @@ from tests.support.tools import needs
 FOLDER, OTHER = "specs/001-stock-levels", "specs/002-reordering"
 SPEC, TASKS, TESTS = f"{FOLDER}/spec.md", f"{FOLDER}/tasks.md", "tests/test_stock.py"
 RULES = "# Rules\n\n## Requirements\n\n- **FR-001**: It MUST add.\n- **FR-002**: It MUST take away.\n"
+EVERY_WAY = """import pytest
+
+def test_a():
+    "Covers FR-001."
+
+# FR-002
+def test_b():
+    pass
+
+@pytest.mark.parametrize("n", [1, pytest.param(2, id="FR-003")])
+def test_c(n):
+    assert n == 2
+
+class TestFR004:
+    def test_d(self):
+        pytest.importorskip("absent")
+
+def test_e():
+    print("FR-005 is only mentioned")
+"""
 
 
 def audit(project, options="--all"):
@@ -49,7 +69,7 @@ def test_without_a_run_no_code_of_the_project_starts(stockroom):
 
 
 def test_failures_come_first_and_then_the_gaps_by_priority(stockroom):
-    stockroom.edit("stockroom/reordering.py", "return ", "return 1 + ").edit(SPEC, "P1", "P3")
+    stockroom.edit("stockroom/reordering.py", "else -(", "else 1 - (").edit(SPEC, "P1", "P3")
     stockroom.edit(TESTS, "def test_picking()", "@pytest.mark.skip\ndef test_picking()")
     printed = stockroom.call("audit --all", 0).out
     gaps = [" ".join(line.split()[:3]) for line in printed.splitlines() if line.startswith(("FAIL", "UNCH"))]
@@ -78,15 +98,10 @@ def test_what_cannot_be_read_or_run_is_said_and_stops_nothing_else(stockroom):
 
 def test_ids_count_in_names_docstrings_comments_cases_and_the_table(project):
     requirements = "".join(f"- **FR-00{number}**: It MUST do thing {number}.\n" for number in range(1, 9))
-    tests = (
-        'import pytest\n\n\ndef test_a():\n    """Covers FR-001."""\n\n\n# FR-002\ndef test_b():\n    pass\n\n\n'
-        '@pytest.mark.parametrize("n", [1, pytest.param(2, id="FR-003")])\ndef test_c(n):\n    assert n == 2\n\n\n'
-        'class TestFR004:\n    def test_d(self):\n        pytest.importorskip("absent")\n\n\n'
-        "def test_e():\n    print('FR-005 is only mentioned')\n"
-    )
-    table = "| Criterion | Test |\n|---|---|\n| FR-006 | `tests/test_all.py::test_c[1]` |\n\n## Not covered\n\n- FR-007: by eye\n"
+    table = "| Criterion | Test |\n|---|---|\n| FR-006 | `tests/test_all.py::test_c[1]` |\n"
+    table += "\n## Not covered\n\n- FR-007: by eye\n"
     project.write({"specs/001-a/spec.md": requirements, "specs/001-a/acceptance-tests.md": table})
-    project.write({"tests/test_all.py": "\ufeff" + tests.replace("\n", "\r\n")})
+    project.write({"tests/test_all.py": "\ufeff" + EVERY_WAY.replace("\n", "\r\n")})
     expected = ["OK", "OK", "OK", "LINKED", "UNCHECKED", "FAILING", "UNCHECKED", "UNCHECKED"]
     assert list(verdicts(project).values()) == expected
     read = audit(project, "--no-run")
@@ -97,7 +112,7 @@ def test_ids_count_in_names_docstrings_comments_cases_and_the_table(project):
 
 
 def test_go_and_javascript_are_read_without_their_tools(project):
-    go = 'package sum\n\nfunc TestSum(t *testing.T) {\n\tt.Run("FR-001 adds", func(t *testing.T) { Sum() })\n}\n'
+    go = 'package sum\n\nfunc TestSum(t *testing.T) {\n\tt.Run("FR-001 adds", adds)\n}\n'
     script = (
         'describe("FR-002", () => {\n  it("takes away", () => less());\n  it.skip("FR-001", () => {});\n});\n'
     )
@@ -154,7 +169,8 @@ def test_history_tells_whose_test_it_is_also_after_a_rename(project):
 
 
 def test_a_task_leads_from_a_story_in_another_language_to_its_tests(project):
-    spec = "### User Story 1 - 退款 (Priority: P1)\n\n1. **Given** 已付款, **When** 申请退款, **Then** 原路退回。\n"
+    spec = "### User Story 1 - 退款 (Priority: P1)\n\n"
+    spec += "1. **Given** 已付款, **When** 申请退款, **Then** 原路退回。\n"
     project.write(
         {"specs/001-a/spec.md": spec, "specs/001-a/tasks.md": "- [X] T001 [US1] 实现 app/refunds.py\n"}
     )
@@ -199,8 +215,8 @@ def test_the_reports_show_an_audit_and_never_in_place_of_a_verdict(stockroom):
     assert "I count `&lt;script&gt;" in stockroom.read("../a.html")
     assert ElementTree.fromstring(stockroom.read("../a.xml")).get("tests") == "7"
     stockroom.call("verify --feature 001 --check", 1)
-    assert "goldguard: FAIL" in stockroom.call("report --feature 001 --markdown -", 0).out
-    assert "goldguard audit: 4 of 5" in stockroom.call("report --audit --feature 001 --markdown -", 0).out
+    assert "goldguard: FAIL" in stockroom.goldguard("report --feature 001 --markdown -").out
+    assert "goldguard audit: 4 of 5" in stockroom.goldguard("report --audit --feature 001 --markdown -").out
     stockroom.write({"tests/test_new.py": ""})
     assert "Run `goldguard audit --all` first" in stockroom.call("report --audit --all --markdown -", 2).err
     assert json.loads(stockroom.read(".specify/goldguard/002-reordering/audit.json"))["stage"] == "audit"

@@ -13,6 +13,7 @@ from goldguard.guard.lock.draft import Draft, LockInputs
 from goldguard.guard.lock.first_draft import FirstDraft
 from goldguard.guard.lock.knock_out import knock_out
 from goldguard.guard.lock.ledger import LOCK_AGAIN, Ledger
+from goldguard.guard.lock.model import Content
 from goldguard.guard.lock.proof import BY_KNOCK_OUT, note_code, record_proof, trials_of
 from goldguard.guard.oracle import Trial
 
@@ -28,7 +29,8 @@ def prove_built(feature: Feature, ledger: Ledger, again: bool) -> Draft:
         remedy = status.fault or (LOCK_AGAIN if status.is_retired else "`goldguard lock` adds checks to it.")
         raise CheckFailed(f"{feature.name} has, or had, a lock, so it cannot be adopted. {remedy}")
     first = FirstDraft(feature, ledger)
-    inputs = _with_linked_tests(first)
+    earlier = status.lock or ledger.histories[feature.folder].latest
+    inputs = _with_linked_tests(first, earlier.content if earlier else Content())
     draft = first.draft(inputs)
     today = trials_of(inputs.cases, ledger.oracle.trials(feature) if draft.content.vectors else {})
     idle = _cannot_be_evidence(draft, today)
@@ -58,19 +60,20 @@ def prove_built(feature: Feature, ledger: Ledger, again: bool) -> Draft:
     return first.finished(draft, draft.objections or _without_evidence(draft), headline)
 
 
-def _with_linked_tests(first: FirstDraft) -> LockInputs:
+def _with_linked_tests(first: FirstDraft, earlier: Content) -> LockInputs:
     """Claim the new tests and those that someone linked to the feature, and no others in their files."""
     feature, ledger, inputs = first.feature, first.ledger, first.inputs
-    earlier = ledger.status(feature).lock or ledger.histories[feature.folder].latest
-    stated = set(stated_links(inputs.cases, [feature], ledger)[feature].evidence) - first.locked_by_others
-    stated.update(earlier.content.tests if earlier else ())
+    # A skipped test is no evidence, but whoever linked it should hear so.
+    as_if_run = [replace(case, outcome="passed") for case in inputs.cases]
+    stated = set(stated_links(as_if_run, [feature], ledger)[feature].evidence) - first.locked_by_others
+    stated.update(earlier.tests)
     ours = {
         case.id: case.file
         for case in inputs.cases
         if case.id in stated or (case.file in inputs.files and case.id not in inputs.not_ours)
     }
     not_ours = {case.id for case in inputs.cases} - ours.keys()
-    files = {*ours.values(), *(earlier.content.files if earlier else ())}
+    files = {*ours.values(), *earlier.files}
     return replace(inputs, files=files, not_ours=not_ours, defers_gaps=True)
 
 
