@@ -67,11 +67,16 @@ def test_a_failing_check_is_refused_until_its_criterion_is_deferred(stockroom):
 
 def test_skipped_tests_and_examples_without_a_program_are_no_evidence(stockroom):
     stockroom.edit(TESTS, "def test_picking()", "@pytest.mark.skip\ndef test_picking()")
-    stockroom.edit(f"{FOLDER}/spec.md", "letter case.", "letter case.\n  - Input: 1 -> Output: 2").commit()
+    stockroom.edit(
+        f"{FOLDER}/spec.md", "letter case.", "letter case.\n- **FR-003**: Given `[1]`, returns `1`"
+    ).commit()
     assert len(adopt(stockroom, "--json").json["no_evidence"]) == 3
     stockroom.approve()
     result = stockroom.verify()
-    assert (result["verdict"], verdicts(result)) == ("PASS", ADOPTED | {"US1/AC2": "DEFERRED"})
+    assert (result["verdict"], verdicts(result)) == (
+        "PASS",
+        ADOPTED | dict.fromkeys(["US1/AC2", "FR-003"], "DEFERRED"),
+    )
 
 
 def test_a_feature_without_any_evidence_is_refused(stockroom):
