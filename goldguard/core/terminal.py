@@ -92,6 +92,8 @@ class Progress:
 
     def _print_until_ended(self) -> None:
         with suppress(OSError):  # The reader may be gone.
+            if self._is_live:
+                _redraw(self._line())
             while not self._ended.wait(_REDRAW_SECONDS if self._is_live else _LOG_SECONDS):
                 if self._is_live:
                     _redraw(self._line())

@@ -186,7 +186,7 @@ FAKES = {
 def test_an_unlocked_test_cannot_pass_a_locked_one(run, code):
     suite = run(CART | LOCK | FAKES | {"tests/test_a.py": code})
     assert outcomes(suite)["test_total"] == "failed"
-    assert "Passes only beside tests that are not locked" in suite.cases[-1].message
+    assert "Passes only beside tests that were not locked with it" in suite.cases[-1].message
 
 
 @pytest.mark.parametrize(
