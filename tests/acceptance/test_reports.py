@@ -87,13 +87,12 @@ def test_annotations(project):
 
 def test_waivers_and_lock_changes_are_in_view(project):
     """FR-007"""
-    locked_shop(project, RIGHT).write(
-        {f"{FEATURE}/vectors.yaml": project.read(f"{FEATURE}/vectors.yaml") + "\n"}
-    )
-    project.goldguard("amend --reason 'end the file with a line break'", status=0)
+    vectors = locked_shop(project, RIGHT).read(f"{FEATURE}/vectors.yaml")
+    project.write({f"{FEATURE}/vectors.yaml": vectors.replace('2, "output": 4', '3, "output": 6')})
+    project.goldguard("amend --reason 'take an odd number'", status=0)
     project.goldguard("verify --check --no-mutation", status=1)
     html, _, markdown = reports(project)
     for report in (html, markdown):
         unfolded = re.sub(r"<details\b.*?</details>", "", report, flags=re.DOTALL)
         assert "judged by eye" in unfolded
-        assert "end the file with a line break" in unfolded
+        assert "take an odd number" in unfolded
