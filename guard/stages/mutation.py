@@ -150,7 +150,7 @@ def _mutate(
     shard: Shard | None = None,
 ) -> RawResult:
     feature, project = workspace.feature, workspace.feature.project
-    suites = suites_of(project, ledger.status(feature).lock)
+    suites = suites_of(feature, ledger.status(feature).lock)
     vectors = partial(ledger.oracle.mutant_vectors, workspace)
     tools = [tool for language in LANGUAGES if (tool := language.mutation_tool())]
     settings = {key: value for key, value in project.settings.stated.items() if key not in _CHOOSING_SETTINGS}

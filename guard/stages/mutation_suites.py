@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from goldguard.core.project import Project
+from goldguard.core.project import Feature
+from goldguard.core.spec import read_criteria
 from goldguard.guard.lock.model import Lock
+from goldguard.guard.lock.moves import followed
 from goldguard.guard.mutation.suites import LockedTest, Suites
 from goldguard.guard.suites import Case, Index, declared_tests, suite_commands, support_files
 from goldguard.guard.suites.builds import build_commands, failed_build
@@ -13,12 +15,12 @@ from goldguard.guard.suites.commands import shell_line
 from goldguard.guard.suites.environment import suite_environment
 
 
-def suites_of(project: Project, lock: Lock | None) -> Suites:
-    locked = None
+def suites_of(feature: Feature, lock: Lock | None) -> Suites:
+    project, locked = feature.project, None
     if lock:
         locked = {
             name: LockedTest(check.get("file", ""), check["criteria"], check.get("declared", False))
-            for name, check in lock.content.tests.items()
+            for name, check in followed(lock.content, read_criteria(feature.spec)).tests.items()
         }
     return Suites(
         locked=locked,
