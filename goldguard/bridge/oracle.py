@@ -14,6 +14,8 @@ from goldguard.guard.oracle import Trial, VectorInfo, VectorRuns
 if TYPE_CHECKING:
     from goldguard.guard.mutation.tool import Vectors
 
+_NO_PROGRAM = "its target has no program: set `real_cmd` or `call` in .specify/goldguard.yml"
+
 
 def vectors(feature: Feature) -> dict[str, VectorInfo]:
     from goldguard.golden.runners.choice import named_files
@@ -50,9 +52,17 @@ def vector_runs(feature: Feature, cleanup: ExitStack) -> VectorRuns:
 def trials(feature: Feature) -> dict[str, Trial]:
     from goldguard.bridge.vector_runs import trial_of
     from goldguard.golden.drift import measure_drift
+    from goldguard.golden.stages.extract import Selection, read_sources
 
-    results = measure_drift(_proof_workspace(feature), fuzz=0, with_deferred=True)["vectors"]
-    return {result["id"]: trial_of(result, feature) for result in results}
+    # An example in a spec is a vector before anyone has named a program for it.
+    sources = read_sources(feature)
+    runnable = {one["id"]: sources.target(one["target"]).has_program for one in sources.vectors}
+    unrun = {name: Trial("broken", _NO_PROGRAM) for name in runnable if not runnable[name]}
+    selection = Selection(tuple(filter(runnable.__getitem__, runnable)) if unrun else ())
+    if unrun and not selection:
+        return unrun
+    results = measure_drift(_proof_workspace(feature), selection, fuzz=0, with_deferred=True)["vectors"]
+    return unrun | {result["id"]: trial_of(result, feature) for result in results}
 
 
 def _proof_workspace(feature: Feature) -> Workspace:
