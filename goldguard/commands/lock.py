@@ -16,6 +16,7 @@ from goldguard.guard.lock.create import commit_lock, prove
 from goldguard.guard.lock.deferrals import by_story
 from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import SHORT, Author, Content, Lock
+from goldguard.guard.lock.proof import BY_KNOCK_OUT
 from goldguard.guard.lock.refusal import Refused
 from goldguard.guard.lock.report import who_accepts
 from goldguard.guard.repository.commits import uncommitted
@@ -102,7 +103,8 @@ def _print_remarks(feature: Feature, content: Content, before: Content, by: Auth
     old, usual = before.checks, "red" if by else "red:"
     for name, check in content.checks.items():
         if check["criteria"] and name not in old and not check["proof"].startswith(usual):
-            say(f"{name}: {check['proof']}", "yellow")
+            today = "passes today, and is " * check["proof"].startswith(BY_KNOCK_OUT)
+            say(f"{name}: {today}{check['proof']}", "yellow")
     for name, reason in content.waived.items():
         say(f"{name} is waived: {reason}", "yellow")
     if content.deferred:
@@ -129,4 +131,7 @@ def _print_outcome(feature: Feature, content: Content, lock: Lock | None, by: Au
     if (entry := lock.history[-1]) in lock.pending:
         why = "; ".join(entry.get("needs_person") or entry.get("changes") or [entry["reason"]])
         say(f"It has to be accepted: {why}. {who_accepts([entry])}", "yellow")
-    say("Then run `goldguard verify`." if by else "Write the code, then run `goldguard verify`.")
+    place = len(lock.history) - 1
+    new = (check for check in content.checks.values() if check.get("added", 0) == place)
+    needs_code = not by and any(check["proof"].startswith("red:") for check in new)
+    say("Write the code, then run `goldguard verify`." if needs_code else "Then run `goldguard verify`.")

@@ -57,6 +57,8 @@ def _phase(feature: Feature, ledger: Ledger) -> Status:
         return Status("waiting", f"/speckit-implement, then goldguard verify {named}")
     if verdict and verdict["other_gaps"].get("delivery"):
         return Status("gaps", _lock_story(next(iter(verdict["other_gaps"]["delivery"])), named))
+    if verdict and [name for name, status in verdict["checks"].items() if status == "FAIL"] == ["delivery"]:
+        return Status("incomplete", _next_story(verdict, named).next)
     return Status("gaps" if verdict else "locked", f"/speckit-implement, then goldguard verify {named}")
 
 

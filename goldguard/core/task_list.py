@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from goldguard.core.files import read_text
+from goldguard.core.filetypes import SOURCE
 from goldguard.core.light.ticks import count_ticks
 from goldguard.core.project import Feature
 
@@ -13,6 +14,13 @@ _LABEL = re.compile(r"\[[^\[\]]*\]")
 _STORY = re.compile(r"(?i)\b(?:US|user story)[ -]?0*(\d+(?:\.\d+|[a-z]\b)?)")
 _PATH = re.compile(r"(?<![\w./:@<{*~$-])((?:[\w.@-]+/)*[\w@-][\w.@-]*\.[A-Za-z]\w*)(?![\w/*>}])")
 _OUR_MARK = re.compile(r"\(goldguard: .*\)\s*$")
+_SUFFIXES = (*SOURCE, ".md", ".json", ".yaml", ".yml", ".toml", ".html", ".css", ".proto")
+# Node.js is a product, example.com/a.json an address, and NNN_name.sql a pattern.
+_NO_FILE = re.compile(r"^(?:[\w.-]+/)?[A-Z]\w*\.js$|^[\w-]+(?:\.[\w-]+)+/|NNN|XXX|YYYY|(?:^|/)(?:\.\.|xxx)")
+_TAKES_AWAY = re.compile(
+    r"(?i)\b(?:(?:delet|remov|renam|mov|replac)(?:e|ed|ing)|drop|supprimer|eliminar|remover|löschen|entfernen)\b"
+    r"|删除|移除|削除|삭제|~~"
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,18 @@ class Task:
     def paths(self) -> list[str]:
         """The words that look like a file's path."""
         return _PATH.findall(self.text)
+
+    @property
+    def promised_files(self) -> list[str]:
+        """The paths that should be there once it is done. A bare name of data may be what the code writes."""
+        paths = () if _TAKES_AWAY.search(self.text) else (path.removeprefix("./") for path in self.paths)
+        return [
+            path
+            for path in dict.fromkeys(paths)
+            if path.endswith(_SUFFIXES if "/" in path else SOURCE)
+            and len(path) < 250
+            and not _NO_FILE.search(path)
+        ]
 
 
 def read_tasks(feature: Feature) -> list[Task]:

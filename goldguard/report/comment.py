@@ -73,7 +73,8 @@ def _details(report: Report) -> Iterator[str]:
     for survivor in report.survivors[:5]:
         place = markdown.code(f"{survivor['file']}:{survivor['line']}")
         diff = markdown.fenced(clipped(survivor["diff"], 1000), "diff")
-        yield f"**A mutant survived** in {place}\n\n{diff}"
+        fate = "survived" if survivor["status"] == "survived" else "was not covered"
+        yield f"**A mutant {fate}** in {place}, of {markdown.plain(report.feature)}\n\n{diff}"
     yield from listed(f"Worth a look in {report.feature}", report.notes)
 
 

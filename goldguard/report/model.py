@@ -171,6 +171,8 @@ def worst_first(reports: Iterable[Report]) -> list[Report]:
 
 
 def evidence_line(item: Evidence) -> str:
+    if item["kind"] == "deferral":
+        return f"deferred: {item['id']}"
     detail = f" ({item['detail']})" if item.get("detail") else ""
     kind = "" if item["kind"] == "generated" else f"{item['kind']} "
     return f"{kind}{item['id']}: {item['outcome']}{detail}"

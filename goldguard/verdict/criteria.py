@@ -5,6 +5,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from goldguard.core.spec import Criterion
 from goldguard.guard.lock.model import Content
+from goldguard.guard.lock.proof import BY_KNOCK_OUT
 from goldguard.guard.lock.report import StoredChange
 from goldguard.guard.review.outputs import Review
 
@@ -106,7 +107,9 @@ def is_failing(item: Evidence) -> bool:
 
 
 def proof_caveat(proof: str) -> str:
-    """Return the proof of a check that was never seen red, to be shown wherever that check counts."""
+    """Return the proof of a check that was not red by itself, to be shown wherever that check counts."""
+    if proof.startswith(BY_KNOCK_OUT):
+        return "proved by knock-out"
     return "" if proof.startswith("red") else proof
 
 

@@ -19,7 +19,6 @@ from goldguard.guard.acceptance.mentions import Mentions
 from goldguard.guard.lock.model import Content
 from goldguard.guard.lock.task_files import ticked_without_change
 
-_REMOVES = re.compile(r"(?i)\b(?:remov|delet|drop|renam|mov|supprim|elimin|entfern|lösch)|删除|削除|삭제")
 _ORACLE_PATH = (
     r"""(?<=["'/])(?:vectors\.yaml|(?:vectors|golden)\.jsonl)(?=["'])|specs\W[^:]{0,80}?["'/]golden\b"""
 )
@@ -68,10 +67,8 @@ def _spec_notes(feature: Feature) -> Iterator[str]:
 
 def _ticked_without_file(feature: Feature) -> Iterator[str]:
     for task in read_tasks(feature):
-        if not task.is_done or _REMOVES.search(task.text):
-            continue
         # A bare name may be that of a file in any folder.
-        for name in (name for name in task.paths if "/" in name):
+        for name in (name for name in task.promised_files if task.is_done and "/" in name):
             if not any((base / name).exists() for base in (feature.root, feature.folder)):
                 place = f"{feature.project.relative(feature.tasks)}:{task.line}"
                 yield f"{place}: {task.id} is ticked, but {name} does not exist."

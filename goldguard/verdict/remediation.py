@@ -5,6 +5,8 @@ from goldguard.core.terminal import clipped
 from goldguard.verdict.criteria import UNPROVEN, UNTRUSTED, CriterionResult, is_failing, is_gap
 from goldguard.verdict.outputs import Verdict
 
+_NOT_STARTED = ("absent", "broken", "not run")
+
 
 def tasks_for(verdict: Verdict) -> dict[str, str]:
     """Return the tasks' texts by key. A feature that was never locked has no gaps yet, only a next step.
@@ -22,7 +24,15 @@ def tasks_for(verdict: Verdict) -> dict[str, str]:
             f"Have {code(unproven[0]['id'])} and its like amended, so that they fail "
             f"without the feature's code, and then write that code: {unproven[0]['detail']}"
         )
-    tasks |= {criterion["id"]: text for criterion in criteria if (text := _criterion_task(criterion))}
+    gaps = {criterion["id"]: text for criterion in criteria if (text := _criterion_task(criterion))}
+    failing = [item for one in criteria if one["id"] in gaps for item in one["evidence"] if is_failing(item)]
+    if len(gaps) > 1 and all(item["outcome"] in _NOT_STARTED for item in failing):
+        # As after a syntax error: nothing is known of any criterion.
+        why = next((item["detail"] for item in failing if item.get("detail")), failing[0]["outcome"])
+        gaps = {
+            "start": f"Get the checks to run, such as {code(failing[0]['id'])}: {code(clipped(why, 160))}"
+        }
+    tasks |= gaps
     for name, failures in verdict["other_gaps"].items():
         tasks |= {plain(f"{name} {key}"): text for key, text in failures.items()}
     return tasks

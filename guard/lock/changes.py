@@ -71,8 +71,10 @@ def _spec_changes(feature: Feature, content: Content, oracle: Oracle) -> list[Ch
     content = followed(content, criteria)
     then, now = content.criteria, current_state.criterion_digests({one.id: one.text for one in criteria})
     restored = {one.id for one in criteria if content.waived.get(one.id) == STRUCK and not one.struck}
+    struck = {one.id: "was struck through in" for one in criteria if one.struck and one.id in then}
+    states = {name: struck.get(name) or _state(name, then, now) for name in then | now}
     changes = [
-        Change("criterion", spec, name, f"{name} {_state(name, then, now)} {spec}", name not in then)
+        Change("criterion", spec, name, f"{name} {states[name]} {spec}", name not in then)
         for name in then | now
         if then.get(name) != now.get(name) or name in restored
     ]

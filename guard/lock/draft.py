@@ -172,7 +172,7 @@ def _linked(by_table: list[str], by_itself: list[str], old: Check | None, inputs
 
 
 def _set_aside(draft: Draft, inputs: LockInputs, before: Content) -> set[str]:
-    """Take out the checks of what is deferred. Returns the files that hold no other check of the feature."""
+    """Take out the checks of what is deferred or struck. Returns the files that hold no other check."""
     content = draft.content
     checks = content.checks
     claims = {name: Claimed(check["criteria"], check.get("literal", False)) for name, check in checks.items()}
@@ -180,10 +180,12 @@ def _set_aside(draft: Draft, inputs: LockInputs, before: Content) -> set[str]:
     claims = {name: claim for name, claim in claims.items() if name not in content.no_evidence}
     asked = [name for name in inputs.texts if name not in inputs.struck]
     decision = inputs.delivery.decide(asked, claims, inputs.acceptance, before)
-    set_aside = decision.set_aside.union(content.no_evidence)
+    struck = set(inputs.struck)
+    void = (name for name, claim in claims.items() if claim.criteria and struck.issuperset(claim.criteria))
+    set_aside = decision.set_aside.union(content.no_evidence, void)
     content.deferred, content.set_aside = decision.deferred, sorted(set_aside)
     for name, check in checks.items():
-        check["criteria"] = [item for item in check["criteria"] if item not in content.deferred]
+        check["criteria"] = [item for item in check["criteria"] if item not in {*content.deferred, *struck}]
         if name in set_aside:
             draft.cases.pop(name, None)
             (content.tests if name in content.tests else content.vectors).pop(name.removeprefix("vector:"))

@@ -71,8 +71,7 @@ def redraft(amendment: Amendment, claim: Claim, request: Request, today: TodaysR
         ]
         draft.objections += [f"{text}. That takes `goldguard amend`." for text in unlinked(before, draft)]
     if not draft.objections:
-        place = len(amendment.lock.history)
-        amendment.for_person += prove_again(draft, before, _affected(amendment, draft), place, ledger)
+        amendment.for_person += prove_again(draft, amendment, _affected(amendment, draft), ledger)
     _keep_records(amendment, draft, request, today, ledger)
     _judge(amendment, draft, request)
     return draft

@@ -2,23 +2,24 @@
 
 from collections.abc import Collection
 
+from goldguard.guard.lock.amend_plan import Amendment
 from goldguard.guard.lock.draft import Draft
 from goldguard.guard.lock.knock_out import knock_out
 from goldguard.guard.lock.ledger import Ledger
-from goldguard.guard.lock.model import Check, Content
+from goldguard.guard.lock.model import Check
 from goldguard.guard.lock.proof import BY_KNOCK_OUT, is_excused, note_code, record_proof, trials_of
+from goldguard.guard.lock.unbuilt_stories import green_too_soon
 
 _PASSES = "passes with the feature's code knocked out, so it would check nothing."
 _IF_OLDER = "If it checks older behaviour, excuse it in the table: `already green: <reason>`."
 
 
-def prove_again(
-    draft: Draft, before: Content, affected: Collection[str], place: int, ledger: Ledger
-) -> list[str]:
-    """Prove the new and the `affected` checks; the others keep their proof. `place` is the entry's.
+def prove_again(draft: Draft, amendment: Amendment, affected: Collection[str], ledger: Ledger) -> list[str]:
+    """Prove the new and the `affected` checks; the others keep their proof.
 
     Objections go into the draft. Returns the reasons why only a person can accept the amendment.
     """
+    before, place = amendment.before, len(amendment.lock.history)
     old, checks = before.checks, draft.content.checks
     for name, check in checks.items():
         check.update(_kept(old[name]) if name in old else {"added": place})  # type: ignore[typeddict-item]
@@ -30,6 +31,9 @@ def prove_again(
     has_vectors = any(name not in draft.content.tests for name in due)
     today = trials_of(draft.cases.values(), ledger.oracle.trials(draft.feature) if has_vectors else {})
     green = [name for name in due if name in today and today[name].outcome == "passed"]
+    if too_soon := list(green_too_soon(draft, before, amendment.criteria, green)):
+        draft.objections += too_soon
+        return []
     doubted = [name for name in green if _must_be_red(name, draft, old.get(name))]
     knocked = knock_out(draft.feature, ledger, draft.content, draft.files, doubted) if doubted else {}
     # An excuse stands where the knock-out cannot tell.

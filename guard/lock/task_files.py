@@ -28,6 +28,11 @@ def ticked_without_change(feature: Feature, content: Content) -> list[tuple[Task
     ]
 
 
+def has_changed_files(feature: Feature, task: Task, content: Content) -> bool:
+    """True if a file that the task names was written since the lock."""
+    return _digest(feature, task, content.files) not in ("", content.task_files.get(task.id))
+
+
 def _files(feature: Feature, task: Task, locked: Collection[str]) -> list[str]:
     """A task that names a locked test was the test-writer's, and was done before the lock."""
     names = list(dict.fromkeys(name for name in task.paths if ".." not in name))

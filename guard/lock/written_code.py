@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from goldguard.core.light.disk import NOT_SOURCE
 from goldguard.core.project import Feature, Project
 from goldguard.core.tree import code_files
 from goldguard.guard.lock.ledger import Ledger
+from goldguard.guard.lock.parallel_features import Overlap, left_to_earlier
 from goldguard.guard.repository.commits import PLAIN_DIFF, commit_named, is_ancestor, literal
 from goldguard.guard.suites.support import is_test_side
 
@@ -128,13 +129,29 @@ def find_scope(feature: Feature, ledger: Ledger, options: ScopeOptions) -> Mutat
         return landed
     changed = _changed_lines(root, since, files)
     later, foreign = _others_commits(root, since, own, set(starts.values()), bool(options.fork))
-    lines = _without(root, changed, since, later | foreign)
+    kept, ceded = _by_tasks(feature, own, starts, later) if own else (set(), set())
+    lines = _without(
+        root, {file: changed[file] for file in changed.keys() - kept - ceded}, since, later | foreign
+    )
+    lines |= _without(root, {file: changed[file] for file in changed.keys() & kept}, since, foreign)
+    lines = dict(sorted(lines.items()))
     if not lines and was_at_base and options.among_all:
         return landed
     # Features that were locked one after the other, before any code, cannot be told apart.
     lines = lines or _without(root, changed, since, foreign)
     reason = "" if lines else f"no source file has changed since {since[:12]}"
     return MutationScope(lines, since, reason, has_successor=bool(later))
+
+
+def _by_tasks(
+    feature: Feature, own: str, starts: Mapping[Path, str], later: Collection[str]
+) -> tuple[set[str], set[str]]:
+    """The files that stay this feature's although others were locked since, and those of earlier features."""
+    after = [Overlap(feature.folder, other, start) for other, start in starts.items() if start in later]
+    before = [Overlap(other, feature.folder, own) for other, start in starts.items() if start not in later]
+    left = left_to_earlier(feature.project, [*after, *before])
+    kept = set.intersection(*left[: len(after)]) if after else set()
+    return kept, set().union(*left[len(after) :])
 
 
 def _production(project: Project, files: Sequence[str], locked: Collection[str]) -> list[str]:

@@ -174,7 +174,7 @@ def tests_summary(tests: TestsResult) -> str:
     passed = sum(result["outcome"] == "passed" for result in tests["locked"].values())
     summary = f"{passed:,} of {len(tests['locked']):,} locked tests passed, {tests['ran']:,} ran in all"
     if tests["other_failures"]:
-        summary += f"; {len(tests['other_failures']):,} other failures"
+        summary += f"; {counted(len(tests['other_failures']), 'other failure')}"
     if tests["not_counted"]:
         summary += f"; {counted(len(tests['not_counted']), 'failure')} not this feature's"
     if tests["superseded_failures"]:

@@ -86,7 +86,7 @@ def test_the_next_story_needs_nobody(delivered):
 @pytest.mark.parametrize(
     ("files", "options", "objection"),
     [
-        ({FINES: "def test_us2ac1():\n    pass\n"}, "", "passes with the feature's code knocked out"),
+        ({FINES: "def test_us2ac1():\n    pass\n"}, "", "passes before the code of US2 exists"),
         ({FINES: FINE_TESTS, DUE: DUE_TESTS.replace("== 24", "> 0")}, "", "`lock` only adds"),
         ({FINES: FINE_TESTS.replace("us2ac1_", "")}, "--story US2", "Nothing checks US2/AC1"),
         ({FINES: FINE_TESTS.replace("import fine", "import nope")}, "", "commit a skeleton"),
@@ -100,7 +100,7 @@ def test_a_further_lock_refuses(delivered, files, options, objection):
 
 def test_a_story_that_was_built_first_is_proved_by_knock_out(delivered):
     delivered.add({"fines.py": FINE_CODE, FINES: FINE_TESTS})
-    assert "test_us2ac1_each_day: red by knock-out" in delivered.lock().out
+    assert "test_us2ac1_each_day: passes today, and is red by knock-out" in delivered.lock().out
     assert delivered.verify("--complete")["verdict"] == "PASS"
 
 
@@ -147,7 +147,7 @@ def test_a_deferred_story_may_be_reworded_and_grow_but_not_vanish(delivered):
     assert (result["verdict"], verdicts(result)["US2/AC2"]) == ("PASS", "DEFERRED")
     assert "US2/AC1 was removed" in delivered.edit(SPEC, longer, "").lock_changes()
     assert (
-        "US2/AC1 was reworded"
+        "US2/AC1 was struck through"
         in delivered.edit(SPEC, "P2)\n\n", f"P2)\n\n1. ~~{scenario[3:-1]}~~\n").lock_changes()
     )
 
@@ -189,3 +189,30 @@ def test_a_struck_criterion_needs_no_check(library):
 )
 def test_an_unknown_story_is_named(library, later, options, message):
     assert message in library.write({DOC: f"## Later\n\n{later}\n"}).lock(options, status=2).err
+
+
+def test_a_check_that_passes_before_its_story_is_begun_is_refused(delivered):
+    delivered.write({FINES: "from due import due\n\n\ndef test_us2ac1_fr002():\n    assert due(1) != 60\n"})
+    assert "passes before the code of US2 exists" in delivered.lock("--story US2", status=1).err
+    delivered.write({FINES: FINE_TESTS}).add({"fines.py": FINE_CODE})
+    printed = delivered.lock("--story US2").out
+    assert ("passes today, and is red by knock-out" in printed, "Write the code" in printed) == (True, False)
+    assert "test_fr002_capped (proved by knock-out)" in delivered.call("verify --no-mutation", 0).out
+
+
+def test_striking_a_criterion_frees_its_test_in_one_amendment(delivered):
+    delivered.edit(SPEC, "A day before zero MUST be refused.", "~~A day before zero MUST be refused.~~")
+    assert "FR-001 was struck through" in delivered.amend().out
+    delivered.approve()
+    result = delivered.add({"due.py": "def due(day):\n    return day + 21\n"}).verify()
+    assert (result["verdict"], verdicts(result)) == ("PASS", FIRST | {"FR-001": "WAIVED"})
+
+
+def test_status_names_the_next_story_after_an_incomplete_verdict(delivered):
+    delivered.call("verify --no-mutation --complete", 1)
+    assert "incomplete          next: /speckit-tests US2" in delivered.call("status").out
+
+
+def test_code_that_does_not_load_gives_one_task(delivered):
+    delivered.write({"due.py": "def ("}).call("verify --no-mutation", 1)
+    assert [delivered.read(TASKS).count(start) for start in ("Get the checks to run", "Meet ")] == [1, 0]

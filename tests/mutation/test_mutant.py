@@ -1,6 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from goldguard.guard.languages.python.mutation.mutmut_worker import examine
 from goldguard.guard.mutation.mutant import Mutant
 
 TWINS = "def one(n):\n    n += 1\n    n += 1\n\n\ndef two(\n    n,\n):\n    n += 1\n"
@@ -27,3 +28,14 @@ def test_trimming_keeps_the_change(before, old, after, new):
     mutant = Mutant.trimmed("a.py", before + old + after, len(before), len(before + old), new)
     assert mutant.mutated == before + new + after
     assert mutant.diff.startswith("-")
+
+
+def test_the_letter_case_of_plain_sql_gets_no_mutant(tmp_path, monkeypatch):
+    (tmp_path / "src").mkdir()  # mutmut wants to find source where it starts.
+    monkeypatch.chdir(tmp_path)
+    source = 'def run(db):\n    db("Delete from t where n = ?")\n    db("Delete from t where n = :n")\n'
+    answer = examine("a.py", source, {2, 3}, "hits", 0)
+    mutated = [
+        source[:start] + text + source[end:] for start, end, text in (m["edit"] for m in answer["mutants"])
+    ]
+    assert [text.count("DELETE FROM T WHERE N = :N") for text in mutated if "DELETE" in text] == [1]

@@ -88,3 +88,13 @@ def test_without_the_reference_commit_it_takes_a_base_or_paths(started, tmp_path
     assert list(scope(clone, "001-a", paths=["shop.py"]).lines) == ["shop.py"]
     assert quick_mutation(clone, "--all --min-score 0.5", status=1)["verdict"] == "FAIL"
     assert quick_mutation(clone, "--all --min-score 0.5 --base HEAD")["features"]["001-a"]["landed"]
+
+
+def test_a_file_stays_with_the_feature_whose_open_tasks_name_it(started):
+    started.write({"specs/001-a/tasks.md": "- [ ] T001 Go on in shop.py\n"})
+    started.write({"specs/002-b/tasks.md": "- [ ] T001 Write other.py\n"}).commit()
+    lock(started, "002-b")
+    append(started, "shop.py", "A = 1")
+    append(started, "other.py", "B = 1")
+    started.write({"specs/001-a/tasks.md": "- [ ] T001 Go on in other.py\n"}).commit()
+    assert [list(scope(started, name).lines) for name in ("001-a", "002-b")] == [["shop.py"], ["other.py"]]

@@ -5,6 +5,7 @@ stdin holds the request, and stdout gets the answer, both as JSON.
 """
 
 import json
+import re
 import sys
 import warnings
 from collections.abc import Iterator
@@ -18,6 +19,11 @@ from mutmut.mutation.pragma_handling import IgnoredCode
 from goldguard.guard.languages.python.mutation.messages import ExaminedFile, PlacedEdit
 from goldguard.guard.languages.python.mutation.probes import Prober
 from goldguard.guard.mutation.mutant import Mutant, offset_of
+
+# A named parameter, and text in quotes, do mind.
+_PLAIN_SQL = re.compile(
+    r"""(?i)\s*(?:(?:insert|delete) (?:into|from)|update \w+ set|select \* from)\b[^"'`:%]*"""
+)
 
 
 class _Visitor(MutationVisitor):
@@ -37,11 +43,23 @@ def examine(file: str, source: str, lines: set[int], hits_file: str, first_probe
     mutants: list[PlacedEdit] = []
     for mutation in visitor.mutations:
         span = mutation.source_span
-        if span and (place := prober.place_of((span.start_line, span.start_column))):
+        if (
+            span
+            and not _recases_sql(mutation)
+            and (place := prober.place_of((span.start_line, span.start_column)))
+        ):
             start = offset_of(source, span.start_line) + span.start_column
             mutant = _as_edit(file, source, wrapper.module, mutation, start)
             mutants.append({"edit": (mutant.start, mutant.end, mutant.text), **place})
     return {"probed": probed, "functions": prober.functions, "mutants": mutants}
+
+
+def _recases_sql(mutation: Mutation) -> bool:
+    """True if only the letter case of a statement changes, which a database does not mind outside quotes."""
+    old, new = mutation.original_node, mutation.mutated_node
+    if not (isinstance(old, cst.SimpleString) and isinstance(new, cst.SimpleString)):
+        return False
+    return old.value.lower() == new.value.lower() and bool(_PLAIN_SQL.fullmatch(old.raw_value))
 
 
 def _as_edit(file: str, source: str, module: cst.Module, mutation: Mutation, start: int) -> Mutant:
