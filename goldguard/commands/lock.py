@@ -9,7 +9,7 @@ from goldguard.core.errors import InputError
 from goldguard.core.light.phase import close_phase
 from goldguard.core.project import Feature
 from goldguard.core.spec import read_criteria, stories_of
-from goldguard.core.terminal import counted, note, print_json, say
+from goldguard.core.terminal import clipped, counted, note, print_json, say
 from goldguard.guard.lock.amend import amend, draft_only
 from goldguard.guard.lock.amend_plan import Request
 from goldguard.guard.lock.create import commit_lock, prove
@@ -101,6 +101,10 @@ def _add(
 
 def _print_remarks(feature: Feature, content: Content, before: Content, by: Author | None) -> None:
     old, usual = before.checks, "red" if by else "red:"
+    for criterion in read_criteria(feature.spec) if by else ():
+        # Whoever accepts this has to see which test stands for which promise.
+        if tests := [name for name, check in content.checks.items() if criterion.id in check["criteria"]]:
+            say(f"{criterion.id}  {clipped(criterion.text, 110)}\n  {clipped(', '.join(tests), 300)}")
     for name, check in content.checks.items():
         if check["criteria"] and name not in old and not check["proof"].startswith(usual):
             today = "passes today, and is " * check["proof"].startswith(BY_KNOCK_OUT)

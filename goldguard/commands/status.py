@@ -59,6 +59,8 @@ def _phase(feature: Feature, ledger: Ledger) -> Status:
         return Status("gaps", _lock_story(next(iter(verdict["other_gaps"]["delivery"])), named))
     if verdict and [name for name, status in verdict["checks"].items() if status == "FAIL"] == ["delivery"]:
         return Status("incomplete", _next_story(verdict, named).next)
+    if not verdict and is_built(feature):
+        return Status("locked", f"goldguard verify {named}")
     return Status("gaps" if verdict else "locked", f"/speckit-implement, then goldguard verify {named}")
 
 

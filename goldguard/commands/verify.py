@@ -7,6 +7,7 @@ from goldguard.core.artifacts import open_workspace
 from goldguard.core.errors import shown_path
 from goldguard.core.files import write_atomic
 from goldguard.core.project import Feature
+from goldguard.core.task_list import is_built
 from goldguard.core.terminal import note
 from goldguard.golden.model.outputs import DRIFT
 from goldguard.guard.stages.mutation_budget import Budget
@@ -47,6 +48,8 @@ def run_verify(
     if scope.every:
         left_out = [ledger.status(feature).lock for feature in features if feature not in chosen.features]
         result = overall_result(verdicts, as_json, "No feature has a lock or vectors", chosen.left_out)
+        if not features and any(map(is_built, ledger.project.features())):
+            note("For features that are built already, begin with `goldguard audit --all`.")
         is_complete = all(one["complete"] and one["verdict"] != "WAITING" for one in verdicts.values())
         conclude(
             result | {"complete": is_complete and not any(one and one.content.deferred for one in left_out)},

@@ -24,6 +24,7 @@ from goldguard.guard.lock.ledger import Ledger
 from goldguard.guard.lock.model import STRUCK, Content
 from goldguard.guard.lock.moves import followed
 from goldguard.guard.suites import declared_tests, is_test_path, suite_commands
+from goldguard.guard.suites.disclaimers import without_disclaimers
 
 Evidence = dict[str, list[str]]  # What claims each criterion, by its id.
 
@@ -129,7 +130,7 @@ def _evidence(
     stated = [(f"vector {name}", item.covers) for name, item in ledger.oracle.vectors(feature).items()]
     stated += [(row.tests.replace("`", ""), row.criteria) for row in acceptance.rows]
     stated += [
-        (f"{file}::{test.name}", mentions.in_name(f"{test.name} {test.comment}"))
+        (f"{file}::{test.name}", mentions.in_name(f"{test.name} {without_disclaimers(test.comment)}"))
         for file in _new_test_files(feature)
         for test in declared_tests(feature.root, file)
     ]

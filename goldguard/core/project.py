@@ -107,7 +107,9 @@ class Feature:
 
     def is_called(self, wanted: str) -> bool:
         """True for the whole name, the folder's name, or its leading number."""
-        return wanted.rstrip("/") in (self.name, self.folder.name, self.folder.name.partition("-")[0])
+        number = self.folder.name.partition("-")[0]
+        is_its_number = wanted.isdigit() and wanted.lstrip("0") == number.lstrip("0")
+        return is_its_number or wanted.rstrip("/") in (self.name, self.folder.name, number)
 
 
 def find_project() -> Project:

@@ -15,11 +15,14 @@ _STORY = re.compile(r"(?i)\b(?:US|user story)[ -]?0*(\d+(?:\.\d+|[a-z]\b)?)")
 _PATH = re.compile(r"(?<![\w./:@<{*~$-])((?:[\w.@-]+/)*[\w@-][\w.@-]*\.[A-Za-z]\w*)(?![\w/*>}])")
 _OUR_MARK = re.compile(r"\(goldguard: .*\)\s*$")
 _SUFFIXES = (*SOURCE, ".md", ".json", ".yaml", ".yml", ".toml", ".html", ".css", ".proto")
-# Node.js is a product, example.com/a.json an address, and NNN_name.sql a pattern.
-_NO_FILE = re.compile(r"^(?:[\w.-]+/)?[A-Z]\w*\.js$|^[\w-]+(?:\.[\w-]+)+/|NNN|XXX|YYYY|(?:^|/)(?:\.\.|xxx)")
+# Node.js is a product, example.com/a.json an address, NNN_name.sql a pattern, and @/a.ts an alias.
+_NO_FILE = re.compile(
+    r"^(?:[\w.-]+/)?[A-Z]\w*\.js$|^[\w-]+(?:\.[\w-]+)+/|NNN|XXX|YYYY|(?:^|/)(?:\.\.|xxx)"
+    r"|^@|(?:^|/)(?:dist|build|out|target|coverage)/"
+)
 _TAKES_AWAY = re.compile(
     r"(?i)\b(?:(?:delet|remov|renam|mov|replac)(?:e|ed|ing)|drop|supprimer|eliminar|remover|löschen|entfernen)\b"
-    r"|删除|移除|削除|삭제|~~"
+    r"|删除|移除|削除|삭제|~~|\b(?:ensure|verify|confirm) (?:that )?no\b|no longer"
 )
 
 

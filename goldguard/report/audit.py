@@ -97,6 +97,10 @@ def remarks(audits: Sequence[Audit]) -> list[str]:
 
 def next_step(audits: Sequence[Audit]) -> str:
     """The command for the built feature that is nearest to adoption, or else for the first that is open."""
+    if any(audit["state"] == "lock lost" for audit in audits):
+        return (
+            "`goldguard restore`. If that cannot bring the lock back, a person runs `goldguard lock --again`"
+        )
     built = [audit for audit in audits if audit["state"] == "built" and audit["criteria"]]
     if built:
         audit = max(built, key=lambda one: (share_of(one).tone != "bad", share_of(one).linked))

@@ -18,6 +18,8 @@ def print_audits(audits: Sequence[Audit]) -> None:
         tally = share.tally or ("its spec cannot be read" if audit["problems"] else "nothing to check")
         line = f"{bar(share.linked, len(share.criteria))} {audit['state']:<9}  {tally}"
         say(f"{audit['feature']:<{width}}  {line}", _COLOURS[share.tone])
+    if len(audits) == 1:
+        _print_links(audits[0])
     _print_gaps(audits)
     missing = missing_lines(audits)
     if missing:
@@ -29,6 +31,13 @@ def print_audits(audits: Sequence[Audit]) -> None:
     whole = share_of(*audits)
     say(f"\n{whole.linked:,} of {counted(len(whole.criteria), 'criterion', 'criteria')} linked to a check.")
     say(f"Next: {next_step(audits)}", "bold")
+
+
+def _print_links(audit: Audit) -> None:
+    if linked := [one for one in audit["criteria"] if one["verdict"] in ("OK", "LINKED")]:
+        say("\nLinked:", "bold")
+    for one in linked:
+        say(f"{one['verdict']:<9} {one['id']}  {clipped(', '.join(one['evidence']), 300)}", "green")
 
 
 def _print_gaps(audits: Sequence[Audit]) -> None:

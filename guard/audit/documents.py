@@ -27,6 +27,7 @@ class Documents:
     tasks: list[Task] = field(default_factory=list)
     is_built: bool = False
     lock: Content | None = None
+    has_lost_lock: bool = False
     problems: list[str] = field(default_factory=list)
 
     @contextmanager
@@ -52,5 +53,6 @@ def read_documents(feature: Feature, ledger: Ledger) -> Documents:
         with found.noting_errors():
             status = ledger.status(feature)
             found.lock = followed(status.lock.content, found.criteria or []) if status.lock else None
+            found.has_lost_lock = bool(status.fault)
             found.problems += [status.fault] if status.fault else []
     return found

@@ -64,7 +64,8 @@ class History:
         """Work out which features each commit is about, and which was being built when it was made."""
         for path, versions in self._versions.items():
             for feature in filter(None, map(folders.get, ancestors(path))):
-                for version in versions:
+                # A later edit of a spec, such as that of a typo, says nothing of the commit's tests.
+                for version in versions if path.endswith(f"/{layout.TASKS}") else versions[:1]:
                     self._commits[version.place].features.add(feature)
         self._current: list[Feature | None] = []
         self._last: dict[Feature, int] = {}
@@ -105,7 +106,7 @@ class History:
         return self._start[feature] <= place
 
     def feature_of(self, place: int) -> Feature | None:
-        """The one feature whose folder the commit changed, or that its subject names."""
+        """The one feature whose tasks the commit changed or to which it added a file, or that it names."""
         features = self._commits[place].features if place < self.end else set()
         return next(iter(features)) if len(features) == 1 else None
 

@@ -12,6 +12,7 @@ from goldguard.guard.languages.registry import KNOWN_SUFFIXES, language_of
 from goldguard.guard.source.disk import Disk
 from goldguard.guard.suites import Case
 from goldguard.guard.suites.commands import NOT_OURS
+from goldguard.guard.suites.disclaimers import without_disclaimers
 
 _MOST_LINES = 60
 
@@ -68,6 +69,6 @@ def _tests_in(disk: Disk, path: str) -> Iterator[WrittenTest]:
     for test in tests:
         source = "\n".join(lines[test.line - 1 : min(ends[test.line] - 1, test.line + _MOST_LINES)])
         case = Case(f"{path}::{test.name}", path, test.name, "skipped" if test.disabled else "passed")
-        yield WrittenTest(replace(case, title=test.comment), test, source)
+        yield WrittenTest(replace(case, title=without_disclaimers(test.comment)), test, source)
         for name in test.cases:
             yield WrittenTest(replace(case, id=f"{path}::{name}", name=name), test, "")

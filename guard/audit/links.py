@@ -117,8 +117,13 @@ class Linker:
             by_file[case.file].append(case)
         files = sorted({case.file for case in cases if case.id in keys})
         self.history.load(files)
+        unbegun = {
+            feature
+            for feature, documents in self.documents.items()
+            if documents.tasks and not any(task.is_done for task in documents.tasks)
+        }
         for file in files:
-            owners = FileOwners(by_file[file], having, stating[file], self.disk, self.names, self.history)
+            owners = FileOwners(by_file[file], having, stating, unbegun, self.disk, self.names, self.history)
             for case in by_file[file]:
                 for key in keys.get(case.id, ()):
                     if listed := self._having[key].intersection(listing.get(case.id, ())):

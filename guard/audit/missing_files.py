@@ -1,5 +1,6 @@
 """Ticked tasks that name a file which is not there."""
 
+import re
 from collections.abc import Iterator
 
 from goldguard.core.project import Feature
@@ -11,6 +12,8 @@ def missing_files(feature: Feature, linker: Linker) -> Iterator[MissingFile]:
     """A file counts as there if it was renamed, if git ignores it, or if a longer path ends so."""
     for task in linker.documents[feature].tasks:
         for path in task.promised_files if task.is_done and not task.is_ours else ():
-            is_there = linker.files.has(path) or linker.history.was_renamed(path)
+            # TypeScript is imported under the name that it compiles to.
+            is_there = linker.files.has(path) or linker.files.has(re.sub(r"\.js(x?)$", r".ts\1", path))
+            is_there = is_there or linker.history.was_renamed(path)
             if not (is_there or (feature.root / path).exists() or (feature.folder / path).exists()):
                 yield MissingFile(task=task.id, line=task.line, path=path)

@@ -5,6 +5,7 @@ from typing import Literal, TypedDict
 from goldguard.core.artifacts import JsonFile
 
 AuditVerdict = Literal["OK", "FAILING", "LINKED", "UNCHECKED"]
+State = Literal["locked", "lock lost", "built", "not built", "retired"]
 
 
 class AuditedCriterion(TypedDict):
@@ -38,7 +39,7 @@ class Audit(TypedDict):
     selector: str
     spec: str
     tasks: str
-    state: Literal["locked", "built", "not built", "retired"]
+    state: State
     criteria: list[AuditedCriterion]
     missing_files: list[MissingFile]
     problems: list[str]

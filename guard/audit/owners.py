@@ -4,10 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from goldguard.core.filetypes import is_among_tests
 from goldguard.core.project import Feature
 from goldguard.guard.audit.history import History
 from goldguard.guard.audit.names import FeatureNames
+from goldguard.guard.languages.registry import language_of
 from goldguard.guard.lock.draft import bare_name
 from goldguard.guard.source.disk import Disk
 from goldguard.guard.suites import Case
@@ -30,22 +33,25 @@ class FileOwners:
     """Weighs the ids in one file of tests.
 
     `having` are, for each test with ids, the features that have each of those ids.
-    `stating` are the features whose tasks, table or lock name the file.
+    `stating` has, for any file, the features whose tasks, table or lock name it.
+    `unbegun` are those without a ticked task.
     """
 
     def __init__(
         self,
         cases: Sequence[Case],
         having: Mapping[str, Collection[Features]],
-        stating: Collection[Feature],
+        stating: Mapping[str, set[Feature]],
+        unbegun: Collection[Feature],
         disk: Disk,
         names: FeatureNames,
         history: History,
     ):
         self._path, self._history, self._names = cases[0].file, history, names
-        self._text = disk.text(self._path)
+        self._text, self._disk, self._stating, self._unbegun = disk.text(self._path), disk, stating, unbegun
         self._titled = {case.id: names.in_text(f"{case.name} {case.title}") for case in cases}
-        ties = [tie for tie in (self._named(cases), set(stating)) if tie]
+        ties = [tie for tie in (self._named(cases), stating.get(self._path)) if tie]
+        self._is_stated = bool(ties)
         self._ties = [frozenset(tie) for tie in ties or [names.spelled_in_path(self._path)] if tie]
         every = {features for case in cases for features in having.get(case.id, ())}
         self._with_all_ids = frozenset.intersection(*every)
@@ -56,10 +62,26 @@ class FileOwners:
         """What an id of the test means, among the features `having` it."""
         if titled := self._titled[case.id]:
             return Meaning(having & titled, len(having & titled) == 1)
-        key = (having, self._place(case))
+        key = (having, place := self._place(case))
         if key not in self._known:
-            self._known[key] = self._weighed(*key)
+            found = self._weighed(*key)
+            is_doubted = (
+                found.is_certain and not self._is_stated and self._speaks_against(found.features, place)
+            )
+            self._known[key] = Meaning(found.features | (having & self._users)) if is_doubted else found
         return self._known[key]
+
+    def _speaks_against(self, meant: Features, place: int) -> bool:
+        """True if the test imports only other features' code, or is committed for a feature not begun."""
+        is_early = place < self._history.end and not meant.isdisjoint(self._unbegun)
+        return bool(self._users and self._users.isdisjoint(meant)) or (is_early and not self._users)
+
+    @cached_property
+    def _users(self) -> Features:
+        """The features whose tasks name code that the file imports."""
+        imported = language_of(self._path).imported_files(self._disk, self._path)
+        code = (path for path in imported if not is_among_tests(path) and self._disk.text(path).strip())
+        return frozenset(feature for path in code for feature in self._stating.get(path, ()))
 
     def _weighed(self, having: Features, place: int) -> Meaning:
         history, signs = self._history, list(self._ties)

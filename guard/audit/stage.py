@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Literal
 
 from goldguard.core.artifacts import Workspace, code_digest, open_workspace_or_scratch
 from goldguard.core.memory import remembering
@@ -14,8 +13,8 @@ from goldguard.guard.audit.documents import Documents
 from goldguard.guard.audit.inventory import Inventory
 from goldguard.guard.audit.links import Linker, Links
 from goldguard.guard.audit.missing_files import missing_files
-from goldguard.guard.audit.outputs import AUDIT, Audit, AuditedCriterion, AuditVerdict
-from goldguard.guard.audit.running import Ran, run_files, run_vectors, vector_links
+from goldguard.guard.audit.outputs import AUDIT, Audit, AuditedCriterion, AuditVerdict, State
+from goldguard.guard.audit.running import VECTOR, Ran, run_files, run_vectors, vector_links
 from goldguard.guard.audit.suggestions import Suggester
 from goldguard.guard.audit.tables import Tables, named_tests
 from goldguard.guard.languages.registry import language_of
@@ -87,7 +86,7 @@ class Auditor:
                 for one in listed
             ],
             missing_files=list(missing_files(feature, self._linker)),
-            problems=[*documents.problems, *self._problems(links)],
+            problems=[*documents.problems, *self._unmatched(documents, vectors), *self._problems(links)],
             notes=list(self._notes(documents, links)),
             code=code_digest(feature.root),
         )
@@ -106,6 +105,12 @@ class Auditor:
             return Trial(case.outcome, case.message, case.lacks)
         why = self._ran.silent.get(test.partition("::")[0])
         return Trial("broken", "its file was not run", why) if why else None
+
+    def _unmatched(self, documents: Documents, vectors: Iterable[str]) -> Iterator[str]:
+        names = [name.removeprefix(VECTOR) for name in vectors]
+        for row, name in self._tables.table(documents, names).unmatched:
+            place = f"{documents.feature.project.relative(documents.acceptance.path)}:{row.line}"
+            yield f"{place}: no test or vector was found that is called '{name}'."
 
     def _problems(self, links: Links) -> Iterator[str]:
         by_cause: dict[str, set[str]] = defaultdict(set)
@@ -133,7 +138,9 @@ class Auditor:
             )
 
 
-def _state(documents: Documents) -> Literal["locked", "built", "not built", "retired"]:
+def _state(documents: Documents) -> State:
+    if documents.has_lost_lock:
+        return "lock lost"
     if documents.lock:
         return "locked" if documents.lock.retired is None else "retired"
     return "built" if documents.is_built else "not built"

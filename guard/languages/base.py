@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 EDITION = 4
 # The first edition that leaves out time-outs, workers, ignored warnings and their like.
 LENIENT_EDITION = 4
+# What stands for a value in the title of a table's tests.
+PLACEHOLDER = re.compile(r"(?:%[a-zO#$%]|\$\{[^}]*\}|\$[\w.#]+)+")
 
 
 class Suite(NamedTuple):

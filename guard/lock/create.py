@@ -39,7 +39,8 @@ def prove(feature: Feature, ledger: Ledger, stories: Sequence[str] = ()) -> Draf
     if not (has_red or objections):
         objections.append("No test or vector is red, so this lock would pass without any work being done.")
     if not has_red and is_built(feature):
-        objections.insert(0, f"`lock` is for checks that come before the code. {adoption_advice(feature)}")
+        advice = f"`lock` is for checks that come before the code. {adoption_advice(feature)}"
+        objections = [advice, *objections] if draft.content.checks else [advice]
     note_code(draft, () if objections else draft.content.checks)
     return first.finished(draft, objections, f"{feature.name} cannot be locked:")
 

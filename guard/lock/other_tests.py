@@ -7,6 +7,7 @@ from functools import cached_property
 from goldguard.core.filetypes import is_test_file
 from goldguard.core.project import Feature
 from goldguard.core.secrets import masked
+from goldguard.core.task_list import is_built
 from goldguard.guard.harness import Harness
 from goldguard.guard.lock.draft import Draft
 from goldguard.guard.lock.ledger import Ledger, LockStatus
@@ -19,6 +20,7 @@ from goldguard.guard.suites import Case, Problem, SuiteRun, matching
 from goldguard.guard.suites.support import REACHES_UNNAMED_CODE, dependencies, visible_files
 
 FAILED_ALREADY = "it failed already at the lock"
+_NEEDS_SKELETON = "An error in loading or compiling is not red: commit a skeleton of the interfaces first."
 
 
 @dataclass(frozen=True)
@@ -111,11 +113,10 @@ def suite_objections(draft: Draft, runs: Sequence[SuiteRun], written: Collection
             is_ours = problem.file in {*written, *draft.files} or bool(unrun or draft.unmatched)
             if _can_be_excused(problem, run, draft.files) and not is_ours:
                 if draft.gaps:
-                    yield f"If a missing check is in {problem.file or f'`{run.command}`'}: {problem.message}"
+                    place = problem.file or f"`{run.command}`"
+                    yield f"{place} gave no results, and may hold the missing checks: {problem.message}"
             elif problem.file and not problem.is_tampering:
-                remedy = (
-                    "An error in loading or compiling is not red: commit a skeleton of the interfaces first."
-                )
+                remedy = "Its tests have to load." if is_built(draft.feature) else _NEEDS_SKELETON
                 yield f"{problem.file}: {problem.message} {remedy}"
             else:
                 yield f"{problem.file or f'`{run.command}`'}: {problem.message}"

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from goldguard.core import layout
+from goldguard.core.errors import InputError
 from goldguard.core.files import read_text
 from goldguard.core.git import git_text
 from goldguard.core.light.disk import NOT_SOURCE
@@ -100,9 +101,17 @@ def named_in(committed: Mapping[str, bytes | None], cases: Sequence[Case]) -> se
 def _wins(feature: Feature, rival: Feature, file: str, named: set[str], is_alone: bool) -> bool:
     """Whether the file is this feature's. In a tie, the only red tests for these ids are the newer one's."""
     ours, theirs = _ties(feature, file), _ties(rival, file)
-    if not rival.spec.is_file() or named - set(Mentions(criterion_texts(rival)).in_name(" ".join(named))):
+    if not _may_have(rival, named):
         return ours[:3] >= theirs[:3]
     return ours > theirs or (ours == theirs and is_alone and feature.name > rival.name)
+
+
+def _may_have(rival: Feature, named: set[str]) -> bool:
+    """Whether its spec has all these ids. One that cannot be read may."""
+    try:
+        return named <= set(Mentions(criterion_texts(rival)).in_name(" ".join(named)))
+    except InputError:
+        return rival.spec.is_file()
 
 
 def _ties(feature: Feature, file: str) -> tuple[bool, ...]:

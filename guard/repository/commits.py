@@ -43,7 +43,7 @@ def require_head(root: Path) -> str:
     if head := head_commit(root):
         return head
     raise InputError(
-        "A lock needs a git repository with a commit.", "Run `git init`, and commit the skeleton."
+        "A lock needs a git repository with a commit.", "Run `git init`, and commit the project."
     )
 
 

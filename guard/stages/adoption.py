@@ -26,7 +26,8 @@ def prove_built(feature: Feature, ledger: Ledger, again: bool) -> Draft:
     """
     status = ledger.status(feature)
     if (status.lock or status.fault) and not again:
-        remedy = status.fault or (LOCK_AGAIN if status.is_retired else "`goldguard lock` adds checks to it.")
+        remedy = status.fault or ("" if status.is_retired else "`goldguard lock` adds checks to it.")
+        remedy += f" {LOCK_AGAIN}" * (bool(status.fault or status.is_retired) and LOCK_AGAIN not in remedy)
         raise CheckFailed(f"{feature.name} has, or had, a lock, so it cannot be adopted. {remedy}")
     first = FirstDraft(feature, ledger)
     earlier = status.lock or ledger.histories[feature.folder].latest
@@ -73,7 +74,7 @@ def _with_linked_tests(first: FirstDraft, earlier: Content) -> LockInputs:
         if case.id in stated or (case.file in inputs.files and case.id not in inputs.not_ours)
     }
     not_ours = {case.id for case in inputs.cases} - ours.keys()
-    files = {*ours.values(), *earlier.files}
+    files = {*ours.values(), *earlier.files} - {feature.project.relative(feature.acceptance_file)}
     return replace(inputs, files=files, not_ours=not_ours, defers_gaps=True)
 
 

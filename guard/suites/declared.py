@@ -7,6 +7,7 @@ from pathlib import Path
 from goldguard.guard.languages.base import DeclaredTest
 from goldguard.guard.languages.registry import language_of
 from goldguard.guard.source.disk import Disk
+from goldguard.guard.suites.disclaimers import without_disclaimers
 from goldguard.guard.suites.results import Case
 
 
@@ -37,6 +38,6 @@ def with_declarations(root: Path, cases: list[Case], with_comments: bool = True)
             return case
         if test.disabled == "xfail" and case.outcome == "passed" and language.passes_expected_failures:
             case = replace(case, outcome="skipped", message="expected to fail")
-        return replace(case, title=f"{case.title} {test.comment}".strip())
+        return replace(case, title=f"{case.title} {without_disclaimers(test.comment)}".strip())
 
     return [completed(case) for case in cases]

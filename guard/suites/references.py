@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from goldguard.guard.languages.base import PLACEHOLDER
 from goldguard.guard.languages.registry import language_of
 from goldguard.guard.suites.results import Case
 
@@ -51,13 +52,20 @@ class Index:
             splits.append((split[1], split[2]))
         for file, name in splits:
             if place := self._in_place(file.strip("` ")):
-                return self._exactly(place, name) or self._named(name, set(place))
+                return self._exactly(place, name) or self._named(name, set(place)) or self._like(name, place)
         return self._exact.get(text) or self._named(text, None)
 
     def _exactly(self, place: list[int], name: str) -> set[int]:
         """A full name means that test with its variants, and not its namesakes in other classes."""
         found = self._by_name.get(_joined(name), set()).intersection(place)
         return {number for number in found if _joined(self._cases[number].name).startswith(_joined(name))}
+
+    def _like(self, title: str, place: list[int]) -> list[int]:
+        """The cases of a title with placeholders, as the source of `it.each` spells it."""
+        if len(parts := PLACEHOLDER.split(_joined(title))) == 1:
+            return []
+        pattern = re.compile(".*".join(map(re.escape, parts)) + "$", re.DOTALL)
+        return [number for number in place if pattern.search(_joined(self._cases[number].name))]
 
     def _in_place(self, text: str) -> list[int]:
         path = text.replace("\\", "/").removeprefix("./").removesuffix("/...").rstrip("/")

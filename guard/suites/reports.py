@@ -15,6 +15,7 @@ from typing import Any, get_args
 from goldguard.core.project import Project
 from goldguard.core.secrets import masked
 from goldguard.guard.suites.causes import Causes, Failure
+from goldguard.guard.suites.disclaimers import without_disclaimers
 from goldguard.guard.suites.events import Report
 from goldguard.guard.suites.results import Case, Outcome, Problem, worse
 
@@ -81,7 +82,7 @@ class Findings:
             taken.add((file, name))
             if entry["outcome"] not in get_args(Outcome):
                 raise ValueError(entry["outcome"])
-            title = f"{name} {entry.get('note') or ''}".strip()
+            title = f"{name} {without_disclaimers(entry.get('note') or '')}".strip()
             message = self.line(entry.get("message") or "")
             case = Case(f"{file}::{name}", file, name, entry["outcome"], message, title)
             case = self._explained(case, entry) if case.is_red else case

@@ -123,3 +123,11 @@ def test_a_feature_that_is_done_guards_no_test_path(stockroom, open_task, status
     assert stockroom.write(pointer).run("goldguard-hook", stdin=payload).status == 0
     stockroom.write({TASKS: stockroom.read(TASKS) + open_task})
     assert stockroom.run("goldguard-hook", stdin=payload).status == status
+
+
+def test_another_features_unreadable_spec_does_not_stop_it(stockroom):
+    failing = "def test_fr001_other():\n    assert 1 == 2\n"
+    stockroom.add(
+        {"specs/002-reordering/spec.md": "<!-- never closed\n", "tests/test_reordering.py": failing}
+    )
+    assert "FR-001  Picking more than is in stock" in adopt(stockroom, "--check").out

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from goldguard.guard.suites import Case, matching
 from tests.support.tools import needs
 
 FOLDER, OTHER = "specs/001-stock-levels", "specs/002-reordering"
@@ -27,7 +28,10 @@ class TestFR004:
     def test_d(self):
         pytest.importorskip("absent")
 
+# TODO: FR-005 has no test yet.
+# def test_fr008():
 def test_e():
+    "Does not cover FR-005. FR-008 isn't tested."
     print("FR-005 is only mentioned")
 """
 
@@ -220,3 +224,27 @@ def test_the_reports_show_an_audit_and_never_in_place_of_a_verdict(stockroom):
     stockroom.write({"tests/test_new.py": ""})
     assert "Run `goldguard audit --all` first" in stockroom.call("report --audit --all --markdown -", 2).err
     assert json.loads(stockroom.read(".specify/goldguard/002-reordering/audit.json"))["stage"] == "audit"
+
+
+@pytest.mark.parametrize("touched", ["spec.md", "tasks.md"])
+def test_a_commit_that_touches_a_feature_does_not_give_it_a_test_of_other_code(stockroom, touched):
+    test = "from stockroom.stock import Stock\n\n\ndef test_fr002_empty():\n    assert Stock()\n"
+    stockroom.add(
+        {"tests/test_bug.py": test, f"{OTHER}/{touched}": stockroom.read(f"{OTHER}/{touched}") + "\n"}
+    )
+    found = audit(stockroom, "--no-run")["002", "FR-002"]
+    assert (found["evidence"], names(found, "suggested")[0]) == ([], "test_fr002_empty")
+
+
+def test_a_row_that_names_no_test_is_pointed_out(stockroom):
+    stockroom.write(
+        {f"{OTHER}/acceptance-tests.md": "| Criterion | Test |\n|---|---|\n| FR-002 | test_gone |\n"}
+    )
+    printed = stockroom.call("audit --feature 2 --no-run", 0).out
+    assert "acceptance-tests.md:3: no test or vector was found that is called 'test_gone'" in printed
+    assert "LINKED    FR-001  tests/test_reordering.py::test_fr001_whole_boxes" in printed
+
+
+def test_a_suggested_title_with_placeholders_names_its_cases():
+    cases = [Case(f"a.test.ts::{name}", "a.test.ts", name, "passed") for name in ("b > 3 drops", "b > rises")]
+    assert matching("a.test.ts::b > %s drops", cases) == cases[:1]

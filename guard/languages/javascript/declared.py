@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 from tree_sitter import Node
 
-from goldguard.guard.languages.base import DeclaredTest
+from goldguard.guard.languages.base import PLACEHOLDER, DeclaredTest
 from goldguard.guard.languages.javascript.syntax import STRINGS, key_of, string_in, tree
 from goldguard.guard.source.disk import Disk
 from goldguard.guard.source.trees import children, comment_above, descendants, field_text, line_of, text_of
 
 _FUNCTION = re.compile(r"([xf]?)(it|test|describe|suite)")
-_PLACEHOLDER = re.compile(r"(?:%[a-zO#$%]|\$\{[^}]*\}|\$[\w.#]+)+")
 _PREFIXES = {"x": ["skip"], "f": ["only"], "": []}
 _MARKS = {"skip": "skip", "fixme": "skip", "todo": "todo", "fails": "xfail", "failing": "xfail"}
 # These take an argument and give the function that declares the test.
@@ -93,7 +92,7 @@ def _title_pattern(title: str | None, is_table: bool) -> str:
     """A regular expression for a title that is computed, and nothing for a plain one."""
     if not title:
         return ".*" if title is None or is_table else ""
-    return ".*".join(map(re.escape, _PLACEHOLDER.split(title))) if is_table or "${" in title else ""
+    return ".*".join(map(re.escape, PLACEHOLDER.split(title))) if is_table or "${" in title else ""
 
 
 def _statement_of(node: Node) -> Node:

@@ -49,7 +49,8 @@ def _tests(
             first = min(part.lineno for part in [node, *node.decorator_list]) - 1
             above = _leading_comments(reversed(lines[:first]))
             comment = [*reversed(above), *_leading_comments(lines[node.lineno : node.body[0].lineno - 1])]
-            comment += (ast.get_docstring(node, clean=False) or "").split()
+            if docstring := ast.get_docstring(node, clean=False):
+                comment += [";"] * bool(comment) + docstring.split()
             cases = tuple(f"{prefix}{node.name}[{name}]" for name in _case_ids(node))
             yield DeclaredTest(prefix + node.name, node.lineno, mark, " ".join(comment), cases=cases)
 
