@@ -51,7 +51,7 @@ class FileOwners:
         self._text, self._disk, self._stating, self._unbegun = disk.text(self._path), disk, stating, unbegun
         self._titled = {case.id: names.in_text(f"{case.name} {case.title}") for case in cases}
         ties = [tie for tie in (self._named(cases), stating.get(self._path)) if tie]
-        self._is_stated = bool(ties)
+        self._is_stated = any(len(tie) == 1 for tie in ties)
         self._ties = [frozenset(tie) for tie in ties or [names.spelled_in_path(self._path)] if tie]
         every = {features for case in cases for features in having.get(case.id, ())}
         self._with_all_ids = frozenset.intersection(*every)
