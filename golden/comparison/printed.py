@@ -35,9 +35,15 @@ def printed_value(stdout: str) -> Json:
     return value
 
 
+def json_value(text: str) -> Json:
+    """Raises ValueError for what is not JSON, or has a key twice."""
+    value: Json = _DECODER.decode(text.removeprefix("\ufeff"))
+    return value
+
+
 def _parsed(text: str) -> Json:
     try:
-        value: Json = _DECODER.decode(text)
+        return json_value(text)
     except ValueError:
         if text in _PYTHON_WORDS or text in _PYTHON_FLOATS:
             return (_PYTHON_WORDS | _PYTHON_FLOATS)[text]
@@ -45,7 +51,6 @@ def _parsed(text: str) -> Json:
         if text[:1] + text[-1:] not in ("[]", "()", "{}", "''") or len(text) > _MAX_PYTHON_LITERAL:
             raise
         return _python_value(ast.parse(text, mode="eval").body)
-    return value
 
 
 def _python_value(node: ast.expr | None) -> Json:

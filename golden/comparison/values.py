@@ -11,6 +11,7 @@ from goldguard.core.values import Json, spelled
 from goldguard.golden.comparison.matchers import ANY, is_number, matcher_in, regex_finds
 from goldguard.golden.comparison.pairing import unpaired
 from goldguard.golden.model.records import Difference, Status
+from goldguard.golden.steps.names import FromText, text_of
 
 MAX_DIFFERENCES = 20
 NOTHING = "nothing"
@@ -124,6 +125,8 @@ class _Walk:
                 return self._mean(sides, len(keys), place, matchers)
             if expected == actual:
                 return 0.0
+        if kind is FromText and type(actual) in (str, int, float) and expected == text_of(actual):
+            return 0.0
         if is_number(expected) and is_number(actual) and self.tolerance.accepts(expected, actual):
             if self.leniency == "exact" and expected == expected:
                 self.leniency = "numeric_tolerance"

@@ -14,12 +14,11 @@ from goldguard.golden.generation.false_alarms import InheritedMatchers, is_porta
 from goldguard.golden.generation.hints import Hints
 from goldguard.golden.generation.leaves import compact
 from goldguard.golden.generation.probes import Answer, Probe, PythonProbe
-from goldguard.golden.model.records import Outcome, Vector, has_value
+from goldguard.golden.model.records import ID_PREFIX, Outcome, Vector, has_value
 from goldguard.golden.model.targets import Target
-from goldguard.golden.runners.command import encoded_input
+from goldguard.golden.playing.programs import encoded_input
 from goldguard.golden.runners.python import runs_on_python
 
-ID_PREFIX = "gen-"
 SLOW = "slow"
 
 _LARGEST_INPUT = 200_000

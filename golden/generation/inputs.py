@@ -16,6 +16,7 @@ from goldguard.golden.generation.probes import BrokenGolden, open_probe
 from goldguard.golden.generation.randomness import RandomSource
 from goldguard.golden.generation.search import Search, generated_inputs, near_examples
 from goldguard.golden.literals import find_input_types
+from goldguard.golden.model.goldens import has_model, is_only_a_model
 from goldguard.golden.model.records import Coverage, GenerationSummary, Outcome, Vector, is_pure
 from goldguard.golden.model.targets import DEFAULT, Target
 
@@ -35,11 +36,22 @@ class TargetInfo:
     target: Target
     vectors: Sequence[Vector]
     annotations: Sequence[str] = ()
+    scenarios: Sequence[Vector] = ()  # These are not among `vectors`.
+
+    @property
+    def varied_scenarios(self) -> list[Vector]:
+        """Those that further ones are made from. A model cannot see a fixture."""
+        has_source = self.scenarios and has_model(self.feature, self.target)
+        return [scenario for scenario in self.scenarios if has_source and "fixture" not in scenario]
 
     @property
     def obstacle(self) -> str:
         """Why the target takes no generated inputs, which is no fault of its own."""
-        if not all(map(is_pure, self.vectors)):
+        if (self.scenarios and not self.vectors) or is_only_a_model(self.feature, self.target):
+            if not has_model(self.feature, self.target):
+                return "its golden has no Model"
+            return "each of its scenarios has a fixture" if self.scenarios else "it has no scenario to vary"
+        if self.target.database or not all(map(is_pure, self.vectors)):
             return "it has side effects"
         if self.vectors and not any("input" in vector for vector in self.vectors):
             return "its vectors have no input to vary"
@@ -75,7 +87,8 @@ def target_info(feature: Feature, target: Target, vectors: Sequence[Vector]) -> 
     noted = [path for path in documents if b"type:" in path.read_bytes().lower()]
     annotations = [text for path in noted for _, text in find_input_types(read_document(path))]
     own = [vector for vector in vectors if vector["target"] == target.name]
-    return TargetInfo(feature, target, own, annotations)
+    plain, scenarios = ([one for one in own if ("steps" in one) == has_steps] for has_steps in (False, True))
+    return TargetInfo(feature, target, plain, annotations, scenarios)
 
 
 @dataclass
@@ -89,6 +102,9 @@ class Generated:
     is_cut_short: bool = False
     skipped: str = ""
     shortfall: str = ""
+    scenarios: list[Vector] = field(default_factory=list)
+    marks: set[int] = field(default_factory=set)  # Those that the scenarios reach.
+    operations: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def cases(self) -> list[tuple[Vector, Outcome]]:
@@ -96,7 +112,7 @@ class Generated:
         return [(vector, trial.outcome) for vector, trial in zip(self.vectors, self.trials, strict=True)]
 
     def summary(self) -> GenerationSummary:
-        reached = {mark for trial in self.trials for mark in trial.marks}
+        reached = self.marks | {mark for trial in self.trials for mark in trial.marks}
         missed = [line for mark, line in self.branches.items() if mark not in reached]
         total = len(self.branches)
         coverage = Coverage(branches=total, reached=total - len(missed), missed_lines=sorted(set(missed)))
@@ -108,6 +124,9 @@ class Generated:
             "cut_short": self.is_cut_short,
             "skipped": self.skipped,
             "shortfall": self.shortfall,
+            "scenarios": len(self.scenarios),
+            "steps": sum(len(scenario["steps"]) for scenario in self.scenarios),
+            "operations": self.operations,
         }
 
 
@@ -123,6 +142,29 @@ def generate(info: TargetInfo, count: int, seeds: Sequence[int], supervisor: Con
     except BrokenGolden as broken:
         made.shortfall = f"No inputs could be generated: the golden {broken}."
     return made
+
+
+def add_scenarios(
+    made: Generated, info: TargetInfo, fuzz: int, seeds: Sequence[int], supervisor: ConfinedSupervisor
+) -> None:
+    """Add the scenarios that the target's model gives."""
+    from goldguard.golden.generation.scenarios.source import open_model
+
+    made.skipped = ""
+    try:
+        with open_model(info.feature, info.target, info.varied_scenarios, supervisor) as model:
+            found, made.operations = model.generated(fuzz, seeds), model.operations()
+    except BrokenGolden as broken:
+        made.shortfall = f"No scenarios could be generated: the golden {broken}."
+        return
+    made.scenarios, made.marks, made.branches = found.scenarios, found.marks, model.traced.branches
+    made.discards += found.discards
+    made.is_cut_short |= found.is_cut_short
+    if not found.scenarios:
+        made.shortfall = (
+            "No scenarios could be generated: the golden's Model agrees with no authored scenario, or "
+            "it returns None or raises on each of their steps. Call its `execute` with one to see why."
+        )
 
 
 def _add_rounds(

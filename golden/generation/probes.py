@@ -16,8 +16,8 @@ from goldguard.golden.generation.instrument import instrumented
 from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.choice import golden_runner
-from goldguard.golden.runners.function import WORKERS, FunctionRunner, replies_of, unanswered
-from goldguard.golden.runners.runner import Runner
+from goldguard.golden.runners.function import WORKERS, FunctionRunner
+from goldguard.golden.runners.runner import Runner, replies_of, unanswered
 
 _STEPS_A_SECOND = 10_000
 _FRAMES = 300

@@ -15,6 +15,7 @@ from goldguard.core.tree import files_in
 from goldguard.golden.model.targets import Target
 
 TEMPLATE = templates.FOLDER / "golden.py.txt"
+MODEL_TEMPLATE = templates.FOLDER / "model.py.txt"
 MARK = "# goldguard: model-written"
 _SEAL = re.compile(rf"{MARK} (\w+)\n")
 
@@ -25,11 +26,36 @@ def golden_path(feature: Feature, target: str) -> Path:
 
 def has_python_golden(feature: Feature, target: str) -> bool:
     path = golden_path(feature, target)
-    return (path.is_symlink() or path.exists()) and _code(path) != _code(TEMPLATE)
+    return (path.is_symlink() or path.exists()) and _code(path) not in map(_code, (TEMPLATE, MODEL_TEMPLATE))
 
 
 def has_golden(feature: Feature, target: Target) -> bool:
     return bool(target.golden_cmd) or has_python_golden(feature, target.name)
+
+
+def has_model(feature: Feature, target: Target) -> bool:
+    """True if the target's Python golden is for scenarios: it has a `Model`, or no `execute` of its own."""
+    if target.golden_cmd or not has_python_golden(feature, target.name):
+        return False
+    defined = _defined(golden_path(feature, target.name))
+    return target.serves or "Model" in defined or "execute" not in defined
+
+
+def is_only_a_model(feature: Feature, target: Target) -> bool:
+    """True if the target's golden says nothing of a vector without steps."""
+    defined = _defined(golden_path(feature, target.name))
+    return "Model" in defined and "execute" not in defined
+
+
+def _defined(path: Path) -> set[str]:
+    tree = _tree(path)
+    names = set()
+    for statement in tree.body if tree else ():
+        parts = [statement] if isinstance(statement, ast.FunctionDef | ast.ClassDef) else ast.walk(statement)
+        names |= {
+            getattr(part, "asname", None) or getattr(part, "name", getattr(part, "id", "")) for part in parts
+        }
+    return names
 
 
 def golden_files(feature: Feature, targets: Collection[str]) -> list[Path]:
@@ -49,11 +75,14 @@ def refuse_misnamed_goldens(feature: Feature, targets: Collection[str]) -> None:
 
 def _code(path: Path) -> str | None:
     """The statements, without the comments and layout that an editor or formatter may change."""
+    return ast.dump(tree) if (tree := _tree(path)) else None
+
+
+def _tree(path: Path) -> ast.Module | None:
     try:
-        tree = ast.parse(path.read_bytes())
+        return ast.parse(path.read_bytes())
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return None
-    return ast.dump(tree)
 
 
 def marked(code: str, model: str) -> str:
@@ -74,7 +103,8 @@ def is_vacant(path: Path) -> bool:
     """True for no file, or for our template without so much as a comment of the user's."""
     if not os.path.lexists(path):
         return True
-    return not path.is_symlink() and read_text(path).split() in ([], read_text(TEMPLATE).split())
+    untouched: tuple[list[str], ...] = ([], read_text(TEMPLATE).split(), read_text(MODEL_TEMPLATE).split())
+    return not path.is_symlink() and read_text(path).split() in untouched
 
 
 def is_as_the_model_wrote_it(path: Path) -> bool:

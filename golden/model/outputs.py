@@ -13,6 +13,7 @@ from goldguard.golden.model.records import (
     StoredCriterion,
     Vector,
 )
+from goldguard.golden.steps.actions import Step
 
 # The fields of a dataclass, which only its constructor reads.
 Fields = dict[str, Any]
@@ -79,6 +80,7 @@ class Counterexample(Result, Outcomes):
     """The result of a shrunk input, with its vector and its runs."""
 
     vector: Vector
+    steps: NotRequired[list[Step]]
 
 
 class Suggestion(TypedDict):

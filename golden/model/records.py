@@ -3,6 +3,7 @@
 from typing import Any, Literal, NotRequired, TypedDict
 
 from goldguard.core.values import Json
+from goldguard.golden.steps.actions import Step
 
 Status = Literal["PASS", "FAIL", "ERROR", "UNSUPPORTED", "SNAPSHOT_PENDING", "UNCHECKED"]
 Tree = dict[str, "FileEntry"]
@@ -10,10 +11,12 @@ Row = dict[str, Json]
 Tables = dict[str, list[Row]]
 
 EXPECTATIONS = ("output", "raises", "exit", "stdout", "stderr")
+INPUT_PLACEHOLDER = "{input}"
+ID_PREFIX = "gen-"
 
 
 class Vector(TypedDict):
-    """One input to a target, and what is expected of it."""
+    """One input to a target, and what is expected of it. A scenario has `steps` in their place."""
 
     id: str
     target: str
@@ -37,6 +40,8 @@ class Vector(TypedDict):
     snapshot: NotRequired[bool]
     confined: NotRequired[bool]
     seed: NotRequired[int]  # From which the golden's own `generate` made the input.
+    steps: NotRequired[list[Step]]
+    database: NotRequired[str]  # That of its target.
 
 
 class Raised(TypedDict):
@@ -76,13 +81,22 @@ class State(TypedDict, total=False):
 
     files: Tree
     tables: Tables
+    seeded_tables: dict[str, str]  # A summary of each, for a target's own database.
     unreadable_database: str
     calls: list[Call]
     complaints: list[str]
 
 
+class Disagreement(TypedDict):
+    """The step at which a model expects something else than a scenario does."""
+
+    step: int
+    answer: Step
+    unanswered: list[int]  # The earlier steps of which the model said nothing.
+
+
 class Outcome(TypedDict, total=False):
-    """One run of one vector. It has no key but `id` if there was nothing to run."""
+    """One run of one vector, or one step. It has no key but `id` if there was nothing to run."""
 
     id: str
     value: Json
@@ -95,11 +109,20 @@ class Outcome(TypedDict, total=False):
     limit: str  # Which limit it was: timeout, memory or output.
     not_run: bool
     unloaded: bool  # The fault came before the code was reached.
+    is_setup: bool  # It was the target's setup_cmd that failed.
     unsupported: str
     state: State
     isolation: str  # What kept a sandboxed run from the network.
     refused: list[str]  # What confinement kept its process from.
     kept: str  # The sandbox's folder, if it was not removed.
+    replies: list["Outcome"]  # Of a scenario: one for each step that it got to.
+    left_out: bool  # A generated step that was not sent.
+    request: str
+    status: int
+    headers: dict[str, str]
+    is_json: bool
+    breaches: list["Difference"]  # Of the contract.
+    disagreement: Disagreement
 
 
 class Difference(TypedDict):
@@ -108,6 +131,14 @@ class Difference(TypedDict):
     path: str
     expected: str
     actual: str
+
+
+class Exchange(TypedDict):
+    """One step of a scenario as it was sent, and what came back."""
+
+    step: int
+    sent: str
+    reply: str
 
 
 class Result(TypedDict):
@@ -135,6 +166,10 @@ class Result(TypedDict):
     pin: NotRequired[str]  # A counterexample as an entry for vectors.yaml.
     isolation: NotRequired[str]
     kept: NotRequired[list[str]]
+    exchange: NotRequired[list[Exchange]]  # A scenario's last steps, up to the failure.
+    failed_step: NotRequired[int]  # From 1.
+    operation: NotRequired[str]  # That of a generated scenario's failing step.
+    like: NotRequired[list[str]]  # The authored scenarios that use that operation.
 
 
 class Coverage(TypedDict):
@@ -155,6 +190,9 @@ class GenerationSummary(TypedDict):
     cut_short: bool
     skipped: str  # Why the target takes no generated inputs. That is no failure.
     shortfall: str  # Why there are too few. That is one.
+    scenarios: int
+    steps: int
+    operations: dict[str, list[str]]  # The authored scenarios that use each.
 
 
 class StoredCriterion(TypedDict):
@@ -205,12 +243,24 @@ class Drift(TypedDict):
 
 
 def is_pure(vector: Vector) -> bool:
-    return "fixture" not in vector and not vector.get("side_effects") and vector.get("cwd") != "sandbox"
+    """True for a vector that needs no sandbox."""
+    has_effects = vector.keys() & {"fixture", "steps", "database"} or vector.get("side_effects")
+    return not has_effects and vector.get("cwd") != "sandbox"
 
 
-def is_made_up(vector: Vector) -> bool:
-    """True for a generated input, also one that the user has kept. A sandbox has its own isolation."""
-    return vector["origin"] == "generated" or (vector.get("confined", False) and is_pure(vector))
+def runs_confined(vector: Vector) -> bool:
+    """True for a generated input, also one that the user has kept, and for a vector with state.
+
+    Any other sandbox has its own isolation.
+    """
+    if vector["origin"] == "generated" or "steps" in vector or "database" in vector:
+        return True
+    return vector.get("confined", False) and is_pure(vector)
+
+
+def has_state_checked(vector: Vector) -> bool:
+    """False for a scenario that says nothing of what it leaves."""
+    return "steps" not in vector or "fixture" in vector or "absent" in vector
 
 
 def has_failed(outcome: Outcome) -> bool:

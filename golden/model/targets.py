@@ -9,11 +9,12 @@ from typing import Any
 from goldguard.core.child import Limits
 from goldguard.core.environment import split_command
 from goldguard.core.errors import InputError
-from goldguard.core.settings import DEFAULTS, INHERITED_KEYS, PROGRAM_KEYS, listed
+from goldguard.core.settings import DEFAULTS, INHERITED_KEYS, TARGET_KEYS, listed
 from goldguard.core.yamlfile import YamlFile
+from goldguard.golden.model.records import INPUT_PLACEHOLDER, Vector
+from goldguard.golden.steps.actions import COMMAND, OBJECT, SERVICE
 
 DEFAULT = "default"
-INPUT_PLACEHOLDER = "{input}"
 
 _NAME = re.compile(r"[^\W_][\w.-]*")
 _CALL = re.compile(r"[^:]+:[\w$]+(?:\.[\w$]+)*")
@@ -42,6 +43,18 @@ class Target:
     tolerance: Any = None
     fuzz: int = DEFAULTS["fuzz"]
     python: str | None = None
+    serves: bool = False  # Its `real_cmd` was given as `serve`.
+    ready: str = ""
+    database: str = ""
+    setup_cmd: list[str] | None = None
+    cwd: str = ""
+    openapi: str | bool = True
+    contracts: list[str] = field(default_factory=list)  # The OpenAPI files, from the project's root.
+
+    @property
+    def kind(self) -> str:
+        """The kind of its steps."""
+        return SERVICE if self.serves else OBJECT if self.call else COMMAND
 
     @property
     def has_program(self) -> bool:
@@ -62,6 +75,13 @@ class Target:
             return dataclasses.replace(self, real_cmd=_arguments(command), call=None, build_cmd=None)
         except ValueError as error:
             raise InputError(f"--real-cmd cannot be used: {error}.", _COMMAND_REMEDY) from None
+
+
+def inherited_by(vector: Vector, target: Target) -> Any:
+    """The keys that a vector has from its target: the database, and where it starts."""
+    keys = {"database": target.database} if target.database else {}
+    cwd = target.cwd or ("sandbox" if "steps" in vector and target.kind == COMMAND else "")
+    return keys | ({"cwd": cwd} if cwd and "cwd" not in vector else {})
 
 
 _COMMAND_REMEDY = (
@@ -85,7 +105,8 @@ def read_targets(settings: YamlFile, vectors: YamlFile) -> dict[str, Target]:
         target = targets[name] = Target(name, **_laid_over(layers))
         if name != DEFAULT and not target.has_program:
             problem = f"The target '{name}' runs nothing."
-            raise vectors.error(problem, "Give it call or real_cmd.", "targets", name)
+            raise vectors.error(problem, "Give it call, real_cmd or serve.", "targets", name)
+        _refuse_idle_keys(vectors, target, stated)
         if target.real_cmd and target.real_cmd == target.golden_cmd:
             problem = f"The target '{name}' has the same real_cmd and golden_cmd, so it could never differ."
             remedy = "Point golden_cmd at a known-good copy of the program."
@@ -93,6 +114,22 @@ def read_targets(settings: YamlFile, vectors: YamlFile) -> dict[str, Target]:
                 raise vectors.error(problem, remedy, *(["targets", name] if stated else ["settings"]))
             raise settings.error(problem, remedy, "golden_cmd")
     return targets
+
+
+def _refuse_idle_keys(file: YamlFile, target: Target, stated: dict[str, Any]) -> None:
+    for key in ("ready", "openapi"):
+        if key in stated and not target.serves:
+            problem = f"{key} is about a service, and the target '{target.name}' is none."
+            raise file.error(problem, "Give the target serve, or delete this.", "targets", target.name, key)
+    if target.setup_cmd and not target.database:
+        remedy = "Add `database: postgres` or `database: sqlite`. For a build, use build_cmd."
+        raise file.error(
+            "setup_cmd prepares a database, but there is none.", remedy, "targets", target.name, "setup_cmd"
+        )
+    if target.ready and not target.ready.startswith("/"):
+        raise file.error(
+            "ready is a path of the service.", "Write it as in /health.", "targets", target.name, "ready"
+        )
 
 
 def _laid_over(layers: list[dict[str, Any]]) -> dict[str, Any]:
@@ -105,17 +142,20 @@ def _laid_over(layers: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def _checked(file: YamlFile, stated: dict[str, Any], *steps: str) -> dict[str, Any]:
-    keys = {key: value for key, value in stated.items() if key in PROGRAM_KEYS or key in INHERITED_KEYS}
-    if "call" in keys and "real_cmd" in keys:
-        raise file.error("A target has either call or real_cmd.", "Delete one of them.", *steps, "call")
+    keys = {key: value for key, value in stated.items() if key in TARGET_KEYS}
+    if len(programs := [key for key in ("real_cmd", "call", "serve") if key in keys]) > 1:
+        problem = f"A target has either {programs[1]} or {programs[0]}."
+        raise file.error(problem, "Delete one of them.", *steps, programs[1])
     if "call" in keys and not _CALL.fullmatch(keys["call"]):
         remedy = "Write module:function or file:function, such as src.cart:total or cart.js:total."
         raise file.error(f"'{keys['call']}' does not name a function.", remedy, *steps, "call")
-    for key in keys.keys() & {"real_cmd", "build_cmd", "golden_cmd"}:
+    for key in keys.keys() & {"real_cmd", "build_cmd", "golden_cmd", "serve", "setup_cmd"}:
         try:
             keys[key] = _arguments(keys[key])
         except ValueError as error:
             raise file.error(f"{key} cannot be used: {error}.", _COMMAND_REMEDY, *steps, key) from None
+    if "serve" in keys:
+        keys["real_cmd"], keys["serves"] = keys.pop("serve"), True
     if "errors" in keys:
         keys["errors"] = listed(keys["errors"])
     return keys

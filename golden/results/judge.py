@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from goldguard.core.confinement.openings import refusal_hint
 from goldguard.core.secrets import masked
-from goldguard.core.terminal import clipped
+from goldguard.core.terminal import clipped, counted
 from goldguard.core.values import spelled
 from goldguard.golden.comparison.expectations import (
     NO_ORACLE,
@@ -21,10 +21,12 @@ from goldguard.golden.comparison.expectations import (
 )
 from goldguard.golden.comparison.matchers import BadMatcher
 from goldguard.golden.comparison.values import Finding, Tolerance
-from goldguard.golden.model.records import Outcome, Result, State, Vector, has_failed
+from goldguard.golden.model.records import Outcome, Result, State, Vector, has_failed, has_state_checked
 from goldguard.golden.model.targets import Target
+from goldguard.golden.results.scenario import model_objection, played_back
 from goldguard.golden.runners.python import runs_on_python
-from goldguard.golden.sandbox.fixture import Fixture
+from goldguard.golden.sandbox.fixture import Fixture, fixture_key
+from goldguard.golden.sandbox.http.kind import UNROUTED
 from goldguard.golden.sandbox.state import check_state, with_state
 
 
@@ -36,7 +38,9 @@ def judge(
     fixtures: Mapping[str, Fixture] | None = None,
 ) -> Result:
     """The vector's result. `fixtures` are needed for one that ran in a sandbox."""
-    fixture = (fixtures or {})[vector.get("fixture", "")] if "state" in real else None
+    fixture = (fixtures or {})[fixture_key(vector)] if "state" in real else None
+    if "steps" in vector:
+        return _with_run(_judge_scenario(vector, target, golden, real, fixture), golden, real)
     expected = expected_by(vector)
     shown, objection = real, None
     try:
@@ -56,23 +60,83 @@ def judge(
             finding = dataclasses.replace(finding, reason=f"{finding.reason} {objection.reason}".strip())
     except BadMatcher as error:
         finding = Finding("ERROR", 1.0, "error", f"{error.problem} {error.remedy}")
-    if finding.status != "PASS" and (
-        hint := refusal_hint([*real.get("refused", []), *golden.get("refused", [])])
-    ):
-        finding = dataclasses.replace(finding, reason=f"{finding.reason} {hint}".strip())
     result = _result(vector, finding, expected, shown)
     if objection or real.get("unloaded"):
         result["broken"] = (objection or finding).reason
     elif not expected and not fixture:
         result["broken"] = NO_ORACLE
+    return _with_run(result, golden, real)
+
+
+def _judge_scenario(
+    vector: Vector, target: Target, golden: Outcome, real: Outcome, fixture: Fixture | None
+) -> Result:
+    played, objection = played_back(vector, target, real), model_objection(vector, target, golden)
+    if fixture and has_state_checked(vector) and played.finding.status in ("PASS", "FAIL"):
+        played.finding = _with_state_left(vector, target, fixture, played.finding, real)
+    if objection and played.finding.status == "PASS":
+        played, real = objection, golden
+    elif objection:
+        reason = (
+            f"{played.finding.reason} At step {objection.step}: "
+            if objection.step
+            else f"{played.finding.reason} "
+        )
+        played.finding = dataclasses.replace(
+            played.finding, reason=(reason + objection.finding.reason).strip()
+        )
+    said = (
+        played.reply.get("stderr")
+        or real.get("stderr")
+        or ("" if "exit" in played.reply else real.get("stdout", ""))
+    )
+    result = _result(vector, played.finding, {}, played.reply | {"stderr": said})
+    if played.step:
+        result["input"] = f"step {played.step} of {len(vector['steps'])}: {played.exchange[-1]['sent']}"
+        result |= {"failed_step": played.step, "exchange": played.exchange, "expected": played.expected}
+        if not has_failed(played.reply):
+            result["actual"] = played.exchange[-1]["reply"]
+        if made := vector["steps"][played.step - 1].get("made"):
+            result["operation"] = made["operation"]
+    # A skeleton may raise as soon as it is made.
+    is_skeleton = "NotImplementedError" in real.get("fault", "") or is_unimplemented({**real, "exit": 1})
+    if objection or (real.get("unloaded") and not is_skeleton):
+        result["broken"] = (objection or played).finding.reason
+    return result
+
+
+def _with_state_left(
+    vector: Vector, target: Target, fixture: Fixture, steps: Finding, real: Outcome
+) -> Finding:
+    """The steps say what a scenario does, so only what its fixture states is compared, at its end."""
+    try:
+        left = check_state(
+            vector, fixture, real["state"], {}, Tolerance.of(vector.get("tolerance", target.tolerance))
+        )
+    except BadMatcher as error:
+        return Finding("ERROR", 1.0, "error", f"{error.problem} {error.remedy}")
+    counts = left.status in ("FAIL", "ERROR") and (steps.status == "PASS" or left.match == UNROUTED)
+    return with_state(steps, left, real) if counts else steps
+
+
+def _with_run(result: Result, golden: Outcome, real: Outcome) -> Result:
+    """The result with what is known of how the vector was run."""
     if "isolation" in real:
         result["isolation"] = real["isolation"]
-    if "kept" in real and finding.status != "PASS":
+    if result["status"] == "PASS":
+        return result
+    if hint := refusal_hint([*real.get("refused", []), *golden.get("refused", [])]):
+        result["reason"] = f"{result['reason']} {hint}".strip()
+        if result.get("broken", NO_ORACLE) != NO_ORACLE:
+            result["broken"] += f" {hint}"
+    if "kept" in real:
         result["kept"] = [outcome["kept"] for outcome in (real, golden) if "kept" in outcome]
     return result
 
 
 def describe_input(vector: Vector) -> str:
+    if "steps" in vector:
+        return counted(len(vector["steps"]), "step")
     parts = [f"args {shlex.join(vector['args'])}"] if "args" in vector else []
     parts += [f"stdin {spelled(vector['stdin'])}"] if "stdin" in vector else []
     parts += [spelled(vector["input"])] if "input" in vector else []

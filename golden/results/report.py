@@ -123,7 +123,10 @@ def generation_lines(summaries: dict[str, GenerationSummary]) -> list[str]:
 def _generation_text(made: GenerationSummary) -> str:
     if made["skipped"]:
         return f"no inputs, as {made['skipped']}"
-    text = f"{counted(made['kept'], 'input')} kept, {made['discarded']:,} discarded"
+    kept = [counted(made["kept"], "input")] if made["kept"] or not made["operations"] else []
+    if made["operations"]:
+        kept.append(f"{counted(made['scenarios'], 'scenario')} of {counted(made['steps'], 'step')} in all")
+    text = f"{' and '.join(kept)} kept, {made['discarded']:,} discarded"
     if reasons := [f"{number:,} {reason}" for reason, number in made["discards"].items()]:
         text += f" ({', '.join(reasons[:4])})"
     if coverage := made["coverage"]:
@@ -141,8 +144,22 @@ def _details(drift: Drift, result: Result, criteria: dict[str, StoredCriterion],
 
 def failure_details(result: Result, width: int) -> list[str]:
     problem, marker, refused = result["reason"].partition(REFUSAL)
-    fields = [("problem", problem.strip()), ("input", result["input"]), ("expected", result["expected"])]
-    fields += [("golden" if result["match"].startswith("golden") else "actual", result["actual"])]
+    fields = [("problem", problem.strip())]
+    answered_by = "golden" if result["match"].startswith("golden") else "actual"
+    if exchange := result.get("exchange"):
+        fields += [("...", "after earlier steps")] if exchange[0]["step"] > 1 else []
+        for turn in exchange:
+            fields += [
+                (f"step {turn['step']}", turn["sent"]),
+                ("  golden" if answered_by == "golden" else "  reply", turn["reply"]),
+            ]
+        fields += [("expected", result["expected"])]
+    else:
+        fields += [
+            ("input", result["input"]),
+            ("expected", result["expected"]),
+            (answered_by, result["actual"]),
+        ]
     fields += [
         ("differs", f"at {difference['path']}: expected {difference['expected']}, got {difference['actual']}")
         for difference in result["differences"][: width // 60]
@@ -151,7 +168,10 @@ def failure_details(result: Result, width: int) -> list[str]:
     fields += [("sandbox", folder) for folder in result.get("kept", [])]
     fields += [("match", f"{_match(result)}, drift {_rounded(result['drift'])}")]
     if result.get("alike", 1) > 1:
-        fields += [("alike", f"{result['alike']:,} generated inputs are like this")]
+        noun = "generated scenarios" if "exchange" in result else "generated inputs"
+        fields += [
+            ("alike", f"{result['alike']:,} {'vectors' if 'source' in result else noun} are like this")
+        ]
     lines = [f"{label:<10}{clipped(' '.join(text.splitlines()), width)}" for label, text in fields if text]
     lines += [f"{'confined':<10}{marker}{refused}"] if marker else []
     lines += [f"{'rerun':<10}{result['rerun']}"]
@@ -203,6 +223,10 @@ def vector_listing(header: VectorsHeader, vectors: list[Vector], drafts: list[Ve
     return "\n\n".join(sections) + "\n"
 
 
+def _other_oracle(vector: Vector) -> str:
+    return "as its steps say" if "steps" in vector else "as the golden"
+
+
 def _vector_table(vectors: list[Vector]) -> str:
     rows = (
         [
@@ -210,7 +234,7 @@ def _vector_table(vectors: list[Vector]) -> str:
             markdown.plain(", ".join(vector["covers"])),
             markdown.plain(vector["target"]),
             markdown.code_cell(clipped(describe_input(vector), 120)),
-            markdown.code_cell(clipped(describe_expected(expected_by(vector)) or "as the golden", 120))
+            markdown.code_cell(clipped(describe_expected(expected_by(vector)) or _other_oracle(vector), 120))
             + (" (snapshot)" if vector.get("snapshot") else ""),
             markdown.plain(vector.get("source", "")),
         ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from goldguard.core.child import Run
 from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.supervisor import Supervisor
-from goldguard.golden.model.records import Outcome, Vector, is_made_up, is_pure
+from goldguard.golden.model.records import Outcome, Vector, is_pure, runs_confined
 from goldguard.golden.runners.runner import Runner
 
 BATCH_SIZE = 2500
@@ -29,6 +29,9 @@ class Subject:
     is_python_golden: bool = False
     most_limits: int | None = None
     limits_hit: int = 0
+    takes: Callable[[Vector], bool] = lambda _: (
+        True
+    )  # A golden may be only for scenarios, or for no scenario.
 
     def shares_process(self, vector: Vector) -> bool:
         """False for a vector that no earlier call may help or harm."""
@@ -37,10 +40,15 @@ class Subject:
 
     def answer_all(self, vectors: Sequence[Vector], supervisor: Supervisor) -> list[Outcome]:
         """Every vector's outcome. A crash or a hang costs the one vector; a new process takes the rest."""
+        if not self.takes(vectors[0]):
+            return [Outcome() for _ in vectors]
         run = self._run_for(vectors[0], supervisor)
+        if self.is_python_golden and "steps" in vectors[0]:
+            return self.runner.answer(vectors, run)  # A model has no side effects.
         if not is_pure(vectors[0]):
             assert self.in_sandbox, "Side effects never happen outside a sandbox."
-            return [self.in_sandbox(vector, self.runner, run) for vector in vectors]
+            skipped = self._skipped(vectors[0], self.limits_hit)
+            return [skipped or self.in_sandbox(vector, self.runner, run) for vector in vectors]
         outcomes: list[Outcome] = []
         limits_hit, most = 0, len(vectors)
         while len(outcomes) < len(vectors):
@@ -68,9 +76,9 @@ class Subject:
 
     def _run_for(self, vector: Vector, supervisor: Supervisor) -> Run:
         if not isinstance(supervisor, ConfinedSupervisor):
-            assert not is_made_up(vector), "A made-up input never runs outside confinement."
+            assert not runs_confined(vector), "A made-up input never runs outside confinement."
             return supervisor.run
-        is_confined = is_made_up(vector) or (self.is_python_golden and is_pure(vector))
+        is_confined = runs_confined(vector) or (self.is_python_golden and is_pure(vector))
         return supervisor.run if is_confined else supervisor.run_unconfined
 
 

@@ -37,13 +37,13 @@ def build(root: Path, command: list[str], target: Target, run: Run | None) -> Fa
     if run:
         return builds.run_build(root, command, target.python, run=run)
     key = (root, tuple(command))
-    if key not in _last_builds or _last_builds[key][0] != _state(root):
+    if key not in _last_builds or _last_builds[key][0] != state_of_code(root):
         failure = builds.run_build(root, command, target.python)
-        _last_builds[key] = _state(root), failure
+        _last_builds[key] = state_of_code(root), failure
     return _last_builds[key][1]
 
 
-def _state(root: Path) -> list[tuple[str, int, int]]:
+def state_of_code(root: Path) -> list[tuple[str, int, int]]:
     stats = ((name, (root / name).stat()) for name in code_files(root))
     return [(name, stat.st_mtime_ns, stat.st_size) for name, stat in stats]
 

@@ -8,6 +8,7 @@ from goldguard.core.child import Run
 from goldguard.core.errors import InputError
 from goldguard.core.filetypes import GO
 from goldguard.core.project import Feature
+from goldguard.golden.contracts.files import contract_files
 from goldguard.golden.model.goldens import golden_path, has_python_golden
 from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.command import CommandRunner
@@ -41,18 +42,19 @@ def golden_runner(feature: Feature, target: Target) -> Runner:
     return CommandRunner(feature.root, target, target.golden_cmd, is_golden=True)
 
 
-def golden_file_runner(feature: Feature, target: Target, path: Path, imports_from: Path) -> Runner:
+def golden_file_runner(feature: Feature, target: Target, path: Path, imports_from: Path) -> FunctionRunner:
     setup = {"root": str(imports_from), "golden": str(path), "under_test": entry_files(feature.root, target)}
+    setup |= {"project": str(feature.root), "feature": str(feature.folder)}
     return FunctionRunner(feature.root, target, setup, is_golden=True)
 
 
 def named_files(root: Path, target: Target) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The project's files that the target's program names, and those that its `golden_cmd` does."""
+    """The project's files that the target's program names, and those of its `golden_cmd` and contracts."""
     real = _files_of(root, target)
     # A word may be a command line of its own, as after `sh -c`.
     words = [part for word in target.golden_cmd or () for part in dict.fromkeys([word, *word.split()])]
     golden = _files_of(root, dataclasses.replace(target, real_cmd=words, call=None))
-    return tuple(sorted(real)), tuple(sorted(golden))
+    return tuple(sorted(real)), tuple(sorted(golden | contract_files(root, target)))
 
 
 def _files_of(root: Path, target: Target) -> set[str]:

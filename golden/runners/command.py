@@ -1,6 +1,5 @@
 """Running a program in any language. The input travels as one argument or on stdin, never through a shell."""
 
-import json
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -9,27 +8,30 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Self
 
-from goldguard.core.child import Finished, Launch, Run
+from goldguard.core.child import Launch, Run
 from goldguard.core.environment import with_python
 from goldguard.core.filetypes import GO, INTERPRETED, JAVASCRIPT, PYTHON
-from goldguard.core.values import MAX_DEPTH, Json
-from goldguard.golden.comparison.printed import TooDeep, printed_value
 from goldguard.golden.model.records import Outcome, Vector
-from goldguard.golden.model.targets import INPUT_PLACEHOLDER
+from goldguard.golden.playing.players import Setup
+from goldguard.golden.playing.programs import (
+    Delivery,
+    decoded,
+    encoded_input,
+    exited,
+    printed,
+    stopped,
+    streams_of,
+    without_input,
+)
 from goldguard.golden.runners import go
 from goldguard.golden.runners.building import build
-from goldguard.golden.runners.runner import Runner, decoded, stopped, streams_of, with_refusals
+from goldguard.golden.runners.runner import Runner, with_refusals
+from goldguard.golden.runners.scenario import play, play_on_service
 
 _INTERPRETER = re.compile(
     r"(?:python|pypy)[\d.]*|node|deno|bun|tsx|ts-node|(?:ba|da|z|k)?sh|ruby|perl|php|java"
 )
 _RUNNABLE = (*PYTHON, *JAVASCRIPT, *GO, *INTERPRETED, ".pl", ".jar")
-_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
-
-
-def encoded_input(value: Json) -> bytes:
-    # A lone surrogate has no UTF-8; the escape that replaces it is also its JSON spelling.
-    return _ENCODER.encode(value).encode("utf-8", "backslashreplace")
 
 
 @dataclass
@@ -58,15 +60,16 @@ class CommandRunner(Runner):
         return [self._answer_alone(vectors[0], run)]
 
     def _answer_alone(self, vector: Vector, run: Run) -> Outcome:
-        arguments, stdin = self._delivery(vector)
+        given = {**vector, "args": self._rooted(vector.get("args", []))}
+        arguments, stdin = self._delivery.of(self._rooted(self.command), given)
         finished = run(Launch(arguments, self.cwd, self.env, self.target.limits, stdin))
-        return with_refusals([stopped(finished) or _exited(finished)], finished)[0]
+        return with_refusals([stopped(finished) or go.with_crash(exited(finished))], finished)[0]
 
     def _answer_lines(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]:
         vectors = list(takewhile(lambda vector: vector.get("args") == vectors[0].get("args"), vectors))
         lines = b"".join(encoded_input(vector["input"]) + b"\n" for vector in vectors)
         env = {**self.env, "PYTHONUNBUFFERED": "1"}
-        arguments = self._arguments(vectors[0], None)
+        arguments = without_input(self._rooted([*self.command, *vectors[0].get("args", [])]))
         finished = run(Launch(arguments, self.cwd, env, self.target.limits, lines, "stdout"))
         ending = stopped(finished)
         if ending is None and finished.status:
@@ -88,22 +91,20 @@ class CommandRunner(Runner):
             outcomes[last] = streams_of(finished) | {"fault": fault, "stdout": ""}
         return outcomes
 
-    def _delivery(self, vector: Vector) -> tuple[list[str], bytes]:
-        if "input" not in vector:
-            return self._arguments(vector, None), vector.get("stdin", "").encode("utf-8", "surrogatepass")
-        payload = encoded_input(vector["input"])
-        by_argument = self.target.input_method in ("auto", "arg")
-        if by_argument and len(payload) <= self.target.input_size_threshold_bytes:
-            return self._arguments(vector, payload.decode()), b""
-        return self._arguments(vector, None), payload + b"\n"
+    def _play(self, scenario: Vector, run: Run) -> Outcome:
+        setup = Setup(command=self._rooted(self.command), delivery=self._delivery)
+        if self.target.serves:
+            return play_on_service(self, scenario, setup, run)
+        steps = [step | {"args": self._rooted(step.get("args", []))} for step in scenario["steps"]]
+        outcome = play(self, scenario | {"steps": steps}, setup, run)
+        return outcome | {"replies": list(map(go.with_crash, outcome["replies"]))}
 
-    def _arguments(self, vector: Vector, payload: str | None) -> list[str]:
-        words = [word.replace("{root}", str(self.root)) for word in [*self.command, *vector.get("args", [])]]
-        if payload is None:
-            return [word for word in words if INPUT_PLACEHOLDER not in word]
-        if any(INPUT_PLACEHOLDER in word for word in words):
-            return [word.replace(INPUT_PLACEHOLDER, payload) for word in words]
-        return [*words, payload]
+    @property
+    def _delivery(self) -> Delivery:
+        return Delivery(self.target.input_method, self.target.input_size_threshold_bytes)
+
+    def _rooted(self, words: Sequence[str]) -> list[str]:
+        return [word.replace("{root}", str(self.root)) for word in words]
 
 
 def _anchored(command: Sequence[str], root: Path) -> list[str]:
@@ -122,19 +123,5 @@ def _anchored(command: Sequence[str], root: Path) -> list[str]:
     return list(command)
 
 
-def _exited(finished: Finished) -> Outcome:
-    streams = streams_of(finished)
-    if crash := go.crash_in(finished.status, streams["stderr"]):
-        return streams | {"fault": f"crashed with {crash}"}
-    return _printed(streams["stdout"]) | streams | {"exit": finished.status}
-
-
 def _line_outcome(line: bytes) -> Outcome:
-    return _printed(decoded(line) + "\n") | {"exit": 0}
-
-
-def _printed(stdout: str) -> Outcome:
-    try:
-        return {"value": printed_value(stdout), "printed": True, "stdout": stdout}
-    except TooDeep:
-        return {"fault": f"printed a value that is nested over {MAX_DEPTH} levels"}
+    return printed(decoded(line) + "\n") | {"exit": 0}

@@ -2,15 +2,19 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from goldguard.core.child import Finished, Launch, Run
 from goldguard.core.filetypes import JAVASCRIPT
 from goldguard.core.values import MAX_DEPTH
+from goldguard.golden.comparison.values import Tolerance
 from goldguard.golden.model.records import Outcome, Vector
-from goldguard.golden.runners.runner import Runner, stopped, streams_of, with_refusals
+from goldguard.golden.playing.players import Setup
+from goldguard.golden.playing.programs import streams_of
+from goldguard.golden.runners.runner import Runner, replies_of, unanswered, with_refusals
+from goldguard.golden.runners.scenario import play
 
 WORKERS = Path(__file__).resolve().parent.parent / "workers"
 
@@ -29,12 +33,44 @@ class FunctionRunner(Runner):
     def _answer(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]:
         requests = [{**self.setup, "max_depth": MAX_DEPTH}, *map(self._request, vectors)]
         stdin = "\n".join(map(_ENCODER.encode, requests)).encode()
-        if not self.is_golden and self.target.module.endswith(JAVASCRIPT):
-            worker = ["node", str(WORKERS / "node_worker.mjs")]
-        else:
-            worker = [self.python or "python3", str(WORKERS / "python_worker.py")]
-        finished = run(Launch(worker, self.cwd, self.env, self.target.limits, stdin, "pipe"))
+        finished = run(
+            Launch(self._worker("python_worker.py"), self.cwd, self.env, self.target.limits, stdin, "pipe")
+        )
         return with_refusals(_outcomes(finished, len(vectors)), finished)
+
+    def _play(self, scenario: Vector, run: Run) -> Outcome:
+        if self.is_golden:
+            return self._agreement(scenario, run)
+        worker = {**self.setup, "max_depth": MAX_DEPTH, "alone": True}
+        return play(self, scenario, Setup(command=self._worker("object_worker.py"), worker=worker), run)
+
+    def ask_model(self, requests: Sequence[object], run: Run, seconds: float = 0, **more: object) -> Finished:
+        """Run the worker of the golden's `Model`. It has `seconds`, or else the target's, for each reply."""
+        tolerance = Tolerance.of(self.target.tolerance)
+        setup = {
+            **self.setup,
+            "max_depth": MAX_DEPTH,
+            "kind": self.target.kind,
+            "tolerance": astuple(tolerance),
+        }
+        stdin = "\n".join(map(_ENCODER.encode, [setup | more, *requests])).encode()
+        limits = replace(self.target.limits, seconds=seconds or self.target.timeout)
+        # The order of a set of strings must not steer the search.
+        env = {**self.env, "PYTHONHASHSEED": "0"}
+        return run(Launch(self._worker("model_worker.py"), self.cwd, env, limits, stdin, "pipe"))
+
+    def _agreement(self, scenario: Vector, run: Run) -> Outcome:
+        if "fixture" in scenario or scenario["origin"] == "generated":
+            return {}
+        own = {"tolerance": astuple(Tolerance.of(scenario["tolerance"]))} if "tolerance" in scenario else {}
+        finished = self.ask_model([{"agree": scenario["steps"]}], run, 0, **own)
+        [outcome] = with_refusals(_outcomes(finished, 1), finished)
+        return cast(Outcome, {key: value for key, value in outcome.items() if key != "steps"})
+
+    def _worker(self, in_python: str) -> list[str]:
+        if not self.is_golden and self.target.module.endswith(JAVASCRIPT):
+            return ["node", str(WORKERS / "node_worker.mjs")]
+        return [self.python or "python3", str(WORKERS / in_python)]
 
     def _request(self, vector: Vector) -> dict[str, object]:
         return {"input": golden_input(vector)} if self.is_golden or "input" in vector else {}
@@ -53,20 +89,3 @@ def _outcomes(finished: Finished, asked: int) -> list[Outcome]:
     if len(outcomes) < asked:
         outcomes.append(unanswered(finished))
     return [streams_of(finished) | outcomes[0]] if asked == 1 else outcomes[:asked]
-
-
-def replies_of(finished: Finished) -> list[Any]:
-    """What a worker replied: first whether it loaded, then to each request that it got to."""
-    replies = []
-    for line in finished.replies:
-        try:
-            replies.append(json.loads(line))
-        except (ValueError, RecursionError):
-            break  # Cut off by a kill.
-    return replies or [unanswered(finished, " while it was being loaded")]
-
-
-def unanswered(finished: Finished, when: str = "") -> Outcome:
-    fault = f"ended the process with status {finished.status}, without an answer"
-    outcome = stopped(finished) or {"fault": fault}
-    return outcome | {"fault": outcome["fault"] + when}

@@ -9,6 +9,7 @@ from pathlib import Path
 from goldguard.core import layout
 from goldguard.core.artifacts import artifacts_folder
 from goldguard.core.filetypes import GO
+from goldguard.golden.model.records import Outcome
 
 _FLAGS_WITH_VALUE = "-C -p -tags -mod -modfile -ldflags -gcflags -asmflags -overlay -pgo -coverpkg".split()
 _CRASH = re.compile(r"^(?:panic|fatal error): .*", re.MULTILINE)
@@ -34,7 +35,9 @@ def split_go_run(root: Path, command: list[str]) -> tuple[list[str], list[str]] 
     return build, [program, *rest[len(package) :]]
 
 
-def crash_in(status: int, stderr: str) -> str:
-    """The first line of a Go crash, if this is one. Many programs refuse an input with the same status."""
-    crash = _CRASH.search(stderr) if status == 2 and "\ngoroutine " in stderr else None
-    return crash[0][:200] if crash else ""
+def with_crash(outcome: Outcome) -> Outcome:
+    """The outcome, as a fault if it is a Go crash. Many programs refuse an input with the same status."""
+    stderr = outcome.get("stderr", "")
+    if outcome.get("exit") == 2 and "\ngoroutine " in stderr and (crash := _CRASH.search(stderr)):
+        return {"stdout": outcome["stdout"], "stderr": stderr, "fault": f"crashed with {crash[0][:200]}"}
+    return outcome

@@ -9,6 +9,9 @@ from pathlib import Path
 from goldguard.core.filetypes import JAVASCRIPT, PYTHON
 from goldguard.golden.model.targets import Target
 
+# How uvicorn and gunicorn are told what to serve.
+_APPLICATION = re.compile(r"[\w.]+:[^\W\d]\w*(?:\(\))?")
+
 
 def runs_on_python(target: Target) -> bool:
     if target.call:
@@ -22,9 +25,13 @@ def entry_files(root: Path, target: Target) -> list[str]:
     words = target.real_cmd or []
     modules = [name for flag, name in pairwise(words) if flag == "-m"]
     modules += [target.module] if target.call else []
+    modules += [word.partition(":")[0] for word in words if target.serves and _APPLICATION.fullmatch(word)]
     names = [word for word in [*words, *modules] if word.endswith(PYTHON)]
     for stem in (module.replace(".", "/") for module in modules):
-        names += [f"{stem}.py", f"{stem}/__init__.py" if target.call else f"{stem}/__main__.py"]
+        names += [
+            f"{stem}.py",
+            f"{stem}/__init__.py" if target.call or target.serves else f"{stem}/__main__.py",
+        ]
     paths = (base / name.replace("{root}", str(root)) for name in names for base in (root, root / "src"))
     return sorted({str(path.resolve()) for path in paths if path.is_file()})
 

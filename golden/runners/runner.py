@@ -1,19 +1,20 @@
 """What every way of running code has in common: it is started, answers vectors, and is stopped."""
 
 import copy
-import signal
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from goldguard.core.builds import FailedBuild
 from goldguard.core.child import Finished, Run
-from goldguard.core.environment import project_python
+from goldguard.core.environment import project_python, without_databases
 from goldguard.core.own_code import project_environment
 from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.model.targets import Target
+from goldguard.golden.playing.programs import stopped
 from goldguard.golden.runners.building import obstacle_to_running
 
 
@@ -42,7 +43,7 @@ class Runner(ABC):
         # After the build, which may have made the environment.
         self.python = project_python(self.root, self.target.python)
         self.cwd = self.root
-        self.env: Mapping[str, str] = project_environment(self.root, self.python)
+        self.env: Mapping[str, str] = without_databases(project_environment(self.root, self.python))
 
     def stop(self) -> None:  # noqa: B027
         """Release what was held between answers. By now the processes that `run` started are gone."""
@@ -57,41 +58,32 @@ class Runner(ABC):
         """The outcomes of as many vectors as one process gets to: at least the first."""
         if failed := self.unbuilt:
             return [{"fault": failed.reason, "stderr": failed.output, "unloaded": True} for _ in vectors]
-        return self._answer(vectors, run)
+        return [self._play(vectors[0], run)] if "steps" in vectors[0] else self._answer(vectors, run)
+
+    @abstractmethod
+    def _play(self, scenario: Vector, run: Run) -> Outcome: ...
 
     @abstractmethod
     def _answer(self, vectors: Sequence[Vector], run: Run) -> list[Outcome]: ...
 
 
-def decoded(stream: bytes) -> str:
-    # Bytes that are not UTF-8 stay distinct, so that two different outputs never compare equal.
-    return stream.decode("utf-8", "surrogateescape")
-
-
-def streams_of(finished: Finished) -> Outcome:
-    return {"stdout": decoded(finished.stdout), "stderr": decoded(finished.stderr)}
-
-
-def stopped(finished: Finished) -> Outcome | None:
-    """The outcome of a run that did not end by itself. Only the end of its output is worth keeping."""
-    if finished.fault:
-        reason = finished.fault.message
-    elif finished.status < 0:
-        reason = f"was killed by a signal ({signal.strsignal(-finished.status)})"
-    else:
-        return None
-    outcome: Outcome = {
-        "fault": reason,
-        "stdout": decoded(finished.stdout[-2000:]),
-        "stderr": decoded(finished.stderr[-2000:]),
-    }
-    if finished.fault and finished.fault.kind in ("timeout", "memory", "output"):
-        outcome["limit"] = finished.fault.kind
-    if finished.fault and finished.fault.kind == "not_started":
-        outcome["unloaded"] = True
-    return outcome
-
-
 def with_refusals(outcomes: list[Outcome], finished: Finished) -> list[Outcome]:
     refused = list(finished.refused)
     return [outcome | {"refused": refused} for outcome in outcomes] if refused else outcomes
+
+
+def replies_of(finished: Finished) -> list[Any]:
+    """What a worker replied: first whether it loaded, then to each request that it got to."""
+    replies = []
+    for line in finished.replies:
+        try:
+            replies.append(json.loads(line))
+        except (ValueError, RecursionError):
+            break  # Cut off by a kill.
+    return replies or [unanswered(finished, " while it was being loaded")]
+
+
+def unanswered(finished: Finished, when: str = "") -> Outcome:
+    fault = f"ended the process with status {finished.status}, without an answer"
+    outcome = stopped(finished) or {"fault": fault}
+    return outcome | {"fault": outcome["fault"] + when}

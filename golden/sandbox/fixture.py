@@ -8,6 +8,7 @@ from goldguard.core.errors import InputError, closest
 from goldguard.core.ignored import leftovers
 from goldguard.golden.model.outputs import Fields
 from goldguard.golden.model.records import Vector
+from goldguard.golden.sandbox.database.kind import Database
 from goldguard.golden.sandbox.files.kind import Files
 from goldguard.golden.sandbox.files.seed import is_os_metadata
 from goldguard.golden.sandbox.protocol import STAYS_INSIDE, Kind
@@ -49,13 +50,20 @@ class Fixture:
         return ""
 
 
-def build_fixture(folder: Path, template: Path) -> Fixture:
+def fixture_key(vector: Vector) -> str:
+    """Which prepared fixture a vector gets. SQL is prepared in another way for a target's own database."""
+    name = vector.get("fixture", "")
+    return f"{name}/." if name and "database" in vector else name
+
+
+def build_fixture(folder: Path, template: Path, has_database: bool = False) -> Fixture:
     """Check everything in the folder, and write what each run starts from into `template`."""
     names = sorted(os.listdir(folder))
     entries = {name: _inside(folder, name) for name in names if name in ENTRIES}
     kinds = [name for name, kind in KINDS.items() if not entries.keys().isdisjoint(kind.entries)]
     unknown = [name for name in names if name not in entries and _may_be_meant(folder, name)]
     fixture = Fixture(template.name, kinds, unknown)
+    fixture.parts[Database.name] = Database(is_the_targets=has_database)
     for name in kinds:
         fixture.parts[name].prepare(entries, template)
     return fixture

@@ -97,4 +97,11 @@ class SharedNetwork:
         return run(launch)
 
 
+class NoServer(SharedNetwork):
+    """No proxy and no server, for a confined run, which then keeps a network of its own."""
+
+    def __init__(self, folder: Path, cleanup: ExitStack, serves: bool):
+        self.port = 0
+
+
 Network = Namespace | SharedNetwork

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Protocol
 
 from goldguard.golden.comparison.values import Finding, Tolerance
 from goldguard.golden.model.records import Difference, State, Vector
+from goldguard.golden.sandbox.database.copies import Copy
 from goldguard.golden.sandbox.network import Network
 
 STAYS_INSIDE = "A fixture must hold all that it uses: put a copy there."
@@ -28,6 +29,7 @@ class Sandbox:
     cleanup: ExitStack
     shared: Callable[[Callable[[ExitStack], Any]], Any]
     state: State = field(default_factory=State)
+    database: Copy | None = None  # That of a target with `database`.
 
 
 class Kind(Protocol):

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from goldguard.golden.sandbox.database.kind import Sqlite
+from goldguard.golden.sandbox.database.kind import Database
 from goldguard.golden.sandbox.files.kind import Files
 from goldguard.golden.sandbox.http.kind import Http
 from goldguard.golden.sandbox.protocol import Kind
 
-_KINDS: list[type[Kind]] = [Files, Http, Sqlite]
+_KINDS: list[type[Kind]] = [Files, Http, Database]
 
 KINDS = {kind.name: kind for kind in _KINDS}
 ENTRIES = [entry for kind in _KINDS for entry in kind.entries]

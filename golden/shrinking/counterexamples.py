@@ -6,9 +6,8 @@ from goldguard.core.confinement.confined import ConfinedSupervisor
 from goldguard.core.secrets import holds_secret
 from goldguard.golden.comparison.expectations import check, describe_outcome, expected_like
 from goldguard.golden.comparison.values import Tolerance
-from goldguard.golden.generation.checker import ID_PREFIX
 from goldguard.golden.generation.inputs import TargetInfo
-from goldguard.golden.model.records import Outcome, Result, has_failed
+from goldguard.golden.model.records import ID_PREFIX, Outcome, Result, has_failed
 from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.choice import golden_runner, real_runner
 from goldguard.golden.runners.python import runs_on_python

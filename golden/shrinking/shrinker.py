@@ -22,6 +22,7 @@ _SECONDS = 30
 _WARM_STEPS, _COLD_STEPS = 120, 30
 GOLDEN_FAULT = "golden"
 NOT_RUN = "not run"
+NOT_STARTED = "not started"
 LIMIT = "limit: "
 
 _EXCEPTION = re.compile(r"^(?:[\w.]*\.)?(\w*(?:Error|Exception)|panic)\b", re.MULTILINE)
@@ -99,6 +100,10 @@ def failure_kind(result: Result, golden: Outcome, real: Outcome) -> str:
         return GOLDEN_FAULT
     if "not_run" in real:
         return NOT_RUN
+    if "is_setup" in real or ("replies" in real and "operation" not in result):
+        return NOT_STARTED
+    if "operation" in result:
+        return f"{result['operation']}: {LIMIT + real['limit'] if 'limit' in real else result['status']}"
     if "fault" in real:
         return LIMIT + real["limit"] if "limit" in real else "no answer"
     if "raised" in real:

@@ -85,14 +85,21 @@ def _results(workspace: Workspace, header: VectorsHeader) -> Iterator[Result]:
             raise workspace.unusable(artifact, f"has no outcome for the vector '{vector['id']}'.")
         return run
 
+    covers: dict[str, list[str]] = {}
     for vector in workspace.read_records(VECTORS):
+        covers |= {vector["id"]: vector["covers"]} if vector["covers"] else {}
         golden, real = outcome(GOLDEN_RUNS, vector), outcome(REAL_RUNS, vector)
         result = judge(vector, targets[vector["target"]], golden, real, fixtures)
         if result["status"] != "PASS":
             target = vector["target"] if vector["origin"] == "generated" else ""
             result["rerun"] = rerun_command(workspace, header, target, vector["id"])
-            if target:
+            if target or "is_setup" in real:
                 result["kind"] = failure_kind(result, golden, real)
+            if "operation" in result:
+                result["like"] = header["generated"][target]["operations"].get(result["operation"], [])
+                result["covers"] = list(
+                    dict.fromkeys(name for one in result["like"] for name in covers.get(one, ()))
+                )
             if "not_run" in real:
                 result["status"] = "UNCHECKED"
         yield result

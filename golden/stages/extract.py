@@ -12,12 +12,19 @@ from goldguard.core.errors import InputError, suggestion
 from goldguard.core.project import Feature
 from goldguard.core.shards import Shard
 from goldguard.core.spec import Criterion, find_criteria, read_document
-from goldguard.golden.generation.checker import ID_PREFIX
+from goldguard.golden.contracts.files import contract_files
 from goldguard.golden.generation.domain import refuse_bad_declarations
-from goldguard.golden.generation.inputs import Generated, TargetInfo, generate, target_info
+from goldguard.golden.generation.inputs import Generated, TargetInfo, add_scenarios, generate, target_info
 from goldguard.golden.model.goldens import golden_files, has_golden, refuse_misnamed_goldens
 from goldguard.golden.model.outputs import CRITERIA, VECTOR_LIST, VECTORS, Criteria, VectorsHeader
-from goldguard.golden.model.records import DismissedLiteral, StoredCriterion, Vector, is_made_up, is_pure
+from goldguard.golden.model.records import (
+    ID_PREFIX,
+    DismissedLiteral,
+    StoredCriterion,
+    Vector,
+    is_pure,
+    runs_confined,
+)
 from goldguard.golden.model.targets import Target
 from goldguard.golden.results.report import vector_listing
 from goldguard.golden.stages.deferred import deferred_vectors
@@ -104,13 +111,15 @@ def extract(
     deferred = len(every.vectors) - len(sources.vectors)
     inputs |= workspace.hashes(feature.lock_file) if deferred else {}
     targets = _targets(feature, sources, selection)
+    contracts = {name for target in targets for name in contract_files(feature.root, target)}
+    inputs |= workspace.hashes(*(feature.root / name for name in sorted(contracts)))
     generated = {}
     for target in targets if _wants_generated(sources, selection) else ():
         if (count := target.fuzz if fuzz is None else fuzz) and has_golden(feature, target):
             info = target_info(feature, target, sources.vectors)
             generated[target.name] = _inputs_for(info, count, seeds, jobs)
     inputs |= workspace.hashes(*golden_files(feature, generated)) if generated else {}
-    fresh = [vector for made in generated.values() for vector in made.vectors]
+    fresh = [vector for made in generated.values() for vector in [*made.vectors, *made.scenarios]]
     vectors = _selected(sources, [*sources.vectors, *fresh], selection)
     vectors = [vector for vector in vectors if shard is None or shard.takes(vector["id"])]
     used = {vector["target"] for vector in vectors}
@@ -118,7 +127,7 @@ def extract(
         "feature": feature.name,
         "count": len(vectors),
         "sandboxed": sum(not is_pure(vector) for vector in vectors),
-        "made_up": sum(map(is_made_up, vectors)),
+        "made_up": sum(map(runs_confined, vectors)),
         "drafts": len(sources.authored.drafts),
         "deferred": deferred,
         "snapshots": [vector["id"] for vector in awaiting_snapshots(feature, sources.authored)],
@@ -163,7 +172,7 @@ def _wants_generated(sources: Sources, selection: Selection) -> bool:
 
 
 def _inputs_for(info: TargetInfo, count: int, seeds: Sequence[int], jobs: int) -> Generated:
-    if info.obstacle:
+    if info.obstacle and not info.varied_scenarios:
         return Generated(skipped=info.obstacle)
     try:
         confinement = confinement_of(info.feature.project)
@@ -171,6 +180,8 @@ def _inputs_for(info: TargetInfo, count: int, seeds: Sequence[int], jobs: int) -
         return Generated(shortfall=f"No input was generated, because {error.problem} {error.remedy}")
     with ConfinedSupervisor(confinement, jobs) as supervisor:
         made = generate(info, count, seeds, supervisor)
+        if info.varied_scenarios:
+            add_scenarios(made, info, count, seeds, supervisor)
     if made.shortfall and supervisor.refused:
         made.shortfall += f" {refusal_hint(supervisor.refused)}"
     return made

@@ -7,9 +7,10 @@ from types import MappingProxyType
 
 from goldguard.core.artifacts import Hashes, Workspace
 from goldguard.core.confinement.confined import ConfinedSupervisor, Unconfinable, confinement_of
+from goldguard.core.project import Feature
 from goldguard.core.supervisor import Supervisor
 from goldguard.core.terminal import Progress
-from goldguard.golden.model.goldens import golden_files, has_golden
+from goldguard.golden.model.goldens import golden_files, has_golden, has_model, is_only_a_model
 from goldguard.golden.model.outputs import (
     GOLDEN_RUNS,
     REAL_RUNS,
@@ -19,7 +20,8 @@ from goldguard.golden.model.outputs import (
     Runs,
     RunsHeader,
 )
-from goldguard.golden.model.records import Outcome
+from goldguard.golden.model.records import Outcome, Vector
+from goldguard.golden.model.targets import Target
 from goldguard.golden.runners.batches import Subject, limits_allowed, run_vectors
 from goldguard.golden.runners.choice import golden_runner, real_runner
 from goldguard.golden.stages.extract import targets_in
@@ -41,11 +43,18 @@ def run_golden(
         for name, target in targets.items():
             if has_golden(feature, target):
                 runner = runners.enter_context(golden_runner(feature, target))
-                subjects[name] = Subject(runner, sandboxes.answer, is_python_golden=not target.golden_cmd)
+                takes = _vectors_of_golden(feature, target)
+                subjects[name] = Subject(runner, sandboxes.answer, not target.golden_cmd, takes=takes)
         inputs = workspace.hashes(VECTORS, *golden_files(feature, targets))
         if any(target.golden_cmd for target in targets.values()):
             inputs |= workspace.code_hashes()
         return _run(workspace, GOLDEN_RUNS, subjects, jobs, inputs, known)
+
+
+def _vectors_of_golden(feature: Feature, target: Target) -> Callable[[Vector], bool]:
+    takes_scenarios = bool(target.golden_cmd) or has_model(feature, target)
+    takes_others = not is_only_a_model(feature, target)
+    return lambda vector: takes_scenarios if "steps" in vector else takes_others
 
 
 def run_real(

@@ -9,7 +9,7 @@ from goldguard.core.project import Feature
 from goldguard.core.removal import remove_tree
 from goldguard.golden.model.outputs import SANDBOXES, VECTORS, PreparedFixtures
 from goldguard.golden.model.records import Vector
-from goldguard.golden.sandbox.fixture import Fixture, build_fixture, contents
+from goldguard.golden.sandbox.fixture import Fixture, build_fixture, contents, fixture_key
 from goldguard.golden.sandbox.protocol import STAYS_INSIDE
 from goldguard.golden.sandbox.registry import ENTRIES
 from goldguard.golden.sandbox.sandboxes import Sandboxes
@@ -26,9 +26,9 @@ def sandbox_up(workspace: Workspace) -> Fixtures:
     listings = {}
     inputs = workspace.hashes(VECTORS)
     for vector in workspace.read_records(VECTORS) if has_sandboxed else ():
-        if (name := vector.get("fixture", "")) and name not in fixtures:
+        if (name := fixture_key(vector)) and name not in fixtures:
             folder = _folder(feature, vector)
-            fixtures[name] = build_fixture(folder, templates / str(len(fixtures)))
+            fixtures[name] = build_fixture(folder, templates / str(len(fixtures)), "database" in vector)
             listings[name] = contents(folder)
             inputs |= _hashes(workspace, folder, listings[name])
         for part in fixtures[name].parts.values() if name else ():

@@ -14,7 +14,7 @@ from goldguard.golden.comparison.expectations import check, describe_outcome, ex
 from goldguard.golden.comparison.values import Tolerance
 from goldguard.golden.model.goldens import has_golden
 from goldguard.golden.model.outputs import REAL_RUNS, SNAPSHOTS, VECTORS, Snapshots, Suggestion, VectorsHeader
-from goldguard.golden.model.records import Outcome, Result, Vector, has_value, is_made_up, is_pure
+from goldguard.golden.model.records import Outcome, Result, Vector, has_value, is_pure, runs_confined
 from goldguard.golden.model.targets import Target
 from goldguard.golden.results.judge import describe_input
 from goldguard.golden.runners.batches import Subject, run_vectors
@@ -66,7 +66,7 @@ def mark_pending(workspace: Workspace, header: VectorsHeader, results: Sequence[
 def run_again(
     feature: Feature, vectors: Sequence[Vector], targets: Mapping[str, Target], jobs: int = 0
 ) -> list[Outcome]:
-    is_confined = any(map(is_made_up, vectors))
+    is_confined = any(map(runs_confined, vectors))
     with ExitStack() as stack:
         subjects = {
             name: Subject(stack.enter_context(real_runner(feature, targets[name])))

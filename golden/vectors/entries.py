@@ -26,8 +26,10 @@ def claim_id(stem: str, taken: set[str]) -> str:
 
 
 def entry_yaml(entry: Entry) -> str:
-    """One item of the list `vectors:`, with one key a line."""
-    lines = [f"{key}: {flow_yaml(value)}" for key, value in entry.items()]
+    """One item of the list `vectors:`, with one key or one step a line."""
+    lines = [f"{key}: {flow_yaml(value)}" for key, value in entry.items() if key != "steps"]
+    if "steps" in entry:
+        lines += ["steps:", *(f"  - {flow_yaml(step)}" for step in entry["steps"])]
     return "- " + "\n  ".join(lines) + "\n"
 
 

@@ -10,12 +10,13 @@ from goldguard.core.settings import listed
 from goldguard.core.spec import Criterion
 from goldguard.core.values import Json, digest_of
 from goldguard.core.yamlfile import YamlFile, read_yaml
-from goldguard.golden.comparison.matchers import BadMatcher, check_matchers, matcher_in
+from goldguard.golden.contracts.files import with_contracts
 from goldguard.golden.model.records import Vector, is_pure
-from goldguard.golden.model.targets import DEFAULT, Target, read_targets
+from goldguard.golden.model.targets import DEFAULT, Target, inherited_by, read_targets
 from goldguard.golden.sandbox.fixture import stays_inside
 from goldguard.golden.sandbox.registry import kinds_named
 from goldguard.golden.vectors.schema import VECTORS_SCHEMA
+from goldguard.golden.vectors.steps import check_expected_values, check_scenario
 
 _LISTS = ("covers", "ignore", "absent", "side_effects")
 _EXCLUSIVE = [("output", "raises"), ("input", "stdin")]
@@ -64,7 +65,8 @@ def read_vector_file(feature: Feature, criteria: Sequence[Criterion]) -> VectorF
 
 def checked_vectors(feature: Feature, file: YamlFile, criteria: Sequence[Criterion]) -> VectorFile:
     ids = {criterion.id.casefold(): criterion.id for criterion in criteria}
-    authored = VectorFile(file, read_targets(feature.project.settings.file, file), ids)
+    targets = read_targets(feature.project.settings.file, file)
+    authored = VectorFile(file, {name: with_contracts(feature, file, targets[name]) for name in targets}, ids)
     usual_target, place = authored.usual_target, feature.project.relative(file.path)
     first_lines: dict[str, int] = {}
     for index, entry in enumerate(file.data.get("vectors", [])):
@@ -126,6 +128,9 @@ def _check(vector: Vector, authored: VectorFile, *steps: str | int) -> None:
     file = authored.file
     target = authored.targets[authored.target_named(vector["target"], *steps)]
     vector["covers"] = authored.criteria_named(vector["covers"], *steps)
+    vector |= inherited_by(vector, target)
+    if "steps" in vector or target.serves:
+        check_scenario(vector, target, file, *steps)
     for one, other in _EXCLUSIVE:
         if one in vector and other in vector:
             raise file.error(f"A vector has either {one} or {other}.", "Delete one of them.", *steps, other)
@@ -137,12 +142,4 @@ def _check(vector: Vector, authored: VectorFile, *steps: str | int) -> None:
     if target.call and target.spread and not isinstance(vector.get("input", []), list | dict):
         problem = f"The target '{target.name}' spreads its input, which must be a list or a mapping."
         raise file.error(problem, "Put the value in brackets.", *steps, "input")
-    for key in ("output", "stdout", "stderr"):
-        expected = cast(Json, vector.get(key))
-        try:
-            check_matchers(expected)
-        except BadMatcher as error:
-            raise file.error(error.problem, error.remedy, *steps, key, *error.steps) from None
-        if key != "output" and isinstance(expected, dict) and matcher_in(expected) is None:
-            remedy = "Use output to expect a JSON value."
-            raise file.error(f"{key} is text or a matcher.", remedy, *steps, key)
+    check_expected_values(vector, file, *steps)

@@ -1,10 +1,14 @@
-// Calls a JavaScript function for goldguard, as python_worker.py does for Python.
-import { existsSync, readFileSync, writeSync } from "node:fs";
+// Calls a JavaScript function for goldguard, as python_worker.py does for Python, or an object's methods.
+import { createReadStream, existsSync, readFileSync, writeSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
+import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
-const [first, ...requests] = readFileSync(0, "utf8").split("\n");
+// An object's steps come one by one, on a pipe of their own.
+const stepPipe = process.env.GOLDGUARD_REQUEST_FD;
+const steps = stepPipe && createInterface(createReadStream("", { fd: Number(stepPipe) }))[Symbol.asyncIterator]();
+const [first, ...requests] = steps ? [(await steps.next()).value] : readFileSync(0, "utf8").split("\n");
 const setup = JSON.parse(first);
 const replyPipe = Number(process.env.GOLDGUARD_REPLY_FD);
 
@@ -77,9 +81,23 @@ async function load() {
   // A CommonJS module's exports may only show under `default`.
   for (const exported of [module, module.default]) {
     const owner = names.reduce((object, name) => object?.[name], exported);
-    if (typeof owner?.[last] === "function") return owner[last].bind(owner);
+    if (typeof owner?.[last] === "function") return steps ? instance(owner, owner[last]) : owner[last].bind(owner);
   }
   throw new TypeError(`${setup.module} exports no function ${setup.function}`);
+}
+
+async function instance(owner, maker) {
+  const isClass = /^class\b/.test(String(maker)) || Object.getOwnPropertyNames(maker.prototype ?? {}).length > 1;
+  // In a list, since an object may have a method `then`.
+  return [isClass ? new maker() : await maker.call(owner)];
+}
+
+function member(object, { method, input, reads_output }) {
+  return async () => {
+    const isProperty = method in object && typeof object[method] !== "function" && input.length === 0;
+    const result = await (isProperty ? object[method] : object[method](...input));
+    return reads_output ? result : null;
+  };
 }
 
 async function answer(target, request) {
@@ -88,7 +106,7 @@ async function answer(target, request) {
   try {
     result = await target(...(spread ? request.input : "input" in request ? [request.input] : []));
   } catch (error) {
-    if (requests.length === 1) console.error(error);
+    if (requests.length <= 1) console.error(error);
     return JSON.stringify({ raised: described(error) });
   }
   try {
@@ -104,6 +122,7 @@ const target = await load().catch((error) => {
 if (target) {
   reply("{}");
   for (const request of requests) reply(await answer(target, JSON.parse(request)));
+  for await (const step of steps || []) reply(await answer(member(target[0], JSON.parse(step)), {}));
 }
 // Timers or sockets that the code left open would keep Node.js running.
 process.stdout.write("", () => process.stderr.write("", () => process.exit(0)));

@@ -212,9 +212,17 @@ def main(serve: Callable[[dict[str, Any], list[bytes], Reply], None]) -> None:
     setup = {**json.loads(first), "alone": len(requests) == 1}
     descriptor = int(os.environ.pop("GOLDGUARD_REPLY_FD"))
     os.set_inheritable(descriptor, False)
-    sys.path[:] = [setup["root"], *(entry for entry in sys.path if entry != os.path.dirname(__file__))]
+    import_from(setup["root"])
     with open(descriptor, "w", buffering=1) as replies:
         serve(setup, requests, lambda line: replies.write(line + "\n"))
+    leave_threads()
+
+
+def import_from(root: str) -> None:
+    sys.path[:] = [root, *(entry for entry in sys.path if entry != os.path.dirname(__file__))]
+
+
+def leave_threads() -> None:
     if "threading" in sys.modules and sys.modules["threading"].active_count() > 1:
         # Python would wait for the threads that the code left running.
         sys.stdout.flush()

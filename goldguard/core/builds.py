@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from goldguard.core.child import Launch, Limits, Run, run_now
+from goldguard.core.child import Finished, Launch, Limits, Run, run_now
 from goldguard.core.environment import child_environment, project_python, with_python
 from goldguard.core.secrets import masked
 
@@ -34,9 +34,13 @@ def run_build(
     python = project_python(root, stated_python)
     arguments = build_arguments(root, command, python)
     launch = Launch(arguments, root, child_environment(python) | dict(env or {}), Limits(_SECONDS))
-    finished = run(launch)
+    return failure_of(run(launch), f"could not be built: `{' '.join(command[:2])}`")
+
+
+def failure_of(finished: Finished, subject: str) -> FailedBuild | None:
+    """Why a command that prepares something failed, as a sentence that goes on from `subject`."""
     if not (finished.fault or finished.status):
         return None
     reason = finished.fault.message if finished.fault else f"exited with status {finished.status}"
     output = (finished.stdout + finished.stderr)[-4 * _TAIL :].decode(errors="replace")
-    return FailedBuild(f"could not be built: `{' '.join(command[:2])}` {reason}", masked(output)[-_TAIL:])
+    return FailedBuild(f"{subject} {reason}", masked(output)[-_TAIL:])

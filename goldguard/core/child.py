@@ -47,6 +47,8 @@ class Launch:
     replies: Literal["stdout", "pipe"] | None = None
     own_folders: Sequence[Path] = ()
     own_ports: Sequence[int] = ()
+    may_add_files: bool = False  # Confinement lets it make new files outside the project.
+    has_own_group: bool = True  # Otherwise what it leaves running ends with our own process group.
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ def run_now(launch: Launch, stop: threading.Event | None = None) -> Finished:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 pass_fds=reply_pipe[1:] if reply_pipe else (),
-                start_new_session=True,
+                start_new_session=launch.has_own_group,
             )
         except (OSError, ValueError) as error:
             message = f"could not start '{launch.arguments[0]}': {getattr(error, 'strerror', None) or error}"
@@ -102,7 +104,10 @@ def run_now(launch: Launch, stop: threading.Event | None = None) -> Finished:
         try:
             fault = watch.until_exit(stop or threading.Event())
         finally:
-            _end_group(process)
+            if launch.has_own_group:
+                _end_group(process)
+            process.kill()
+            process.wait()
         return watch.result(fault)
 
 
@@ -214,7 +219,6 @@ def _end_group(process: subprocess.Popen[bytes]) -> None:
     try:
         os.killpg(process.pid, signal.SIGKILL)
     except (ProcessLookupError, PermissionError):
-        process.wait()
         return
     process.wait()
     with suppress(ChildProcessError):

@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -13,11 +13,13 @@ from goldguard.core.errors import InputError
 from goldguard.core.git import REPOSITORY_VARIABLES
 
 PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+POSTGRES_VARIABLE = "GOLDGUARD_POSTGRES_URL"
 
 _PROVIDER_KEY = re.compile(
     r"(?:GEMINI|GOOGLE|(?:AZURE_)?OPENAI|ANTHROPIC|CLAUDE|CODEX|COPILOT|CURSOR|MISTRAL|GROQ|COHERE|DEEPSEEK|XAI"
     r"|OPENROUTER|TOGETHER|GOLDGUARD)_(?:\w+_)?(?:KEY|TOKEN)"
 )
+_DATABASE_VARIABLE = re.compile(r"(?i:(?:\w+_)?DATABASE_URL)|PG\w*")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=.*", re.DOTALL)
 _QUOTED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""", re.DOTALL)
 _SHELL_SYNTAX = re.compile(r"[|&;<>`]|\$[\w({]")
@@ -58,12 +60,17 @@ def is_provider_key(name: str) -> bool:
     return _PROVIDER_KEY.fullmatch(name) is not None
 
 
+def without_databases(env: Mapping[str, str]) -> dict[str, str]:
+    """The environment without the variables that could lead a program to the user's own database."""
+    return {name: value for name, value in env.items() if not _DATABASE_VARIABLE.fullmatch(name)}
+
+
 def child_environment(python: str | None) -> dict[str, str]:
     """Our environment without model providers' keys, and with the project's own tools first on PATH."""
     env = {
         name: value
         for name, value in os.environ.items()
-        if not is_provider_key(name) and name not in REPOSITORY_VARIABLES
+        if not is_provider_key(name) and name not in (*REPOSITORY_VARIABLES, POSTGRES_VARIABLE)
     }
     path = env.get("PATH", os.defpath)
     if python and (tools := os.path.dirname(python)) not in path.split(os.pathsep):

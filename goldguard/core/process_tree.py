@@ -66,3 +66,11 @@ def terminate_children(name: str, among: Iterable[psutil.Process]) -> bool:
                 process.terminate()
                 found = True
     return found
+
+
+def living_descendants(pid: int) -> list[psutil.Process]:
+    found = []
+    for process in process_tree(pid)[1:]:
+        with suppress(psutil.Error):
+            found += [] if process.status() == psutil.STATUS_ZOMBIE else [process]
+    return found

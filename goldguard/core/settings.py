@@ -75,7 +75,7 @@ INHERITED_KEYS: dict[str, Schema] = {
         "type": "number",
         "exclusiveMinimum": 0,
         "maximum": 86_400,
-        "description": "Seconds a vector.",
+        "description": "Seconds for a vector, or for the start and each step of a scenario.",
     },
     "memory_mb": count("Megabytes that a program and its children may hold.", 16, 2**20),
     "output_limit_mb": count("Megabytes that a program may print for one vector.", 1, 1024),
@@ -84,7 +84,27 @@ INHERITED_KEYS: dict[str, Schema] = {
     "python": text("The project's interpreter; else that of its .venv, else the one on PATH."),
 }
 
-# A feature's vectors.yaml can override these, with the two groups above.
+# A target in vectors.yaml may have the two groups above, and what is about state.
+TARGET_KEYS: dict[str, Schema] = {
+    **PROGRAM_KEYS,
+    **INHERITED_KEYS,
+    "serve": texts("The service under test, as a command line. It listens on {port}, which is also in PORT."),
+    "ready": text("A path that answers below 400 once the service has started, such as /health."),
+    "database": choice(
+        "A fresh database for each scenario or vector, in DATABASE_URL.", "postgres", "sqlite"
+    ),
+    "setup_cmd": texts("Prepares the database, once. Each scenario or vector gets a copy."),
+    "cwd": choice(
+        "Where the program starts: in the project's root, or in an empty folder.", "root", "sandbox"
+    ),
+    "openapi": {
+        "type": ["string", "boolean"],
+        "minLength": 1,
+        "description": "The OpenAPI file, or false for none. Default: those in the feature's contracts/.",
+    },
+}
+
+# A feature's vectors.yaml can override these, and PROGRAM_KEYS and INHERITED_KEYS.
 FEATURE_KEYS: dict[str, Schema] = {
     "snapshot_mode": choice("Use off or gated. Output never becomes the truth unapproved.", "off", "gated"),
     "min_score": {
@@ -103,6 +123,7 @@ FEATURE_KEYS: dict[str, Schema] = {
 PROJECT_KEYS: dict[str, Schema] = {
     "test_cmd": texts("The command that runs the tests, or a list with one for each suite."),
     "test_timeout": count("Seconds that one suite may run.", 1, 86_400),
+    "test_database": choice("A throw-away database for the tests, in DATABASE_URL.", "postgres"),
     "test_re": text("A regular expression for the paths that count as tests."),
     "model": text("The model that auto-golden and scaffold --llm ask. GOLDGUARD_MODEL overrides it."),
     "model_url": text("An OpenAI-compatible server, such as http://localhost:8080/v1. It never gets a key."),

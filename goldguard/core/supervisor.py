@@ -19,6 +19,9 @@ _Result = TypeVar("_Result")
 
 # Results wait for their turn; this many for each job keeps the others busy while one is slow.
 _AHEAD = 32
+# The servers that live as long as the command does, and are no orphans.
+SPARED: set[int] = set()
+_own = threading.local()
 
 
 def default_jobs() -> int:
@@ -34,7 +37,9 @@ class Supervisor:
     def __init__(self, jobs: int = 0):
         self.jobs = jobs or default_jobs()
         self.stopping = threading.Event()
-        self._pool = ThreadPoolExecutor(self.jobs)
+        self._pool = ThreadPoolExecutor(
+            self.jobs, initializer=setattr, initargs=(_own, "stopping", self.stopping)
+        )
         self._earlier_children: set[int] = set()
 
     def __enter__(self) -> Self:
@@ -66,7 +71,7 @@ class Supervisor:
             yield pending.popleft().result()
 
     def _kill_orphans(self) -> None:
-        while orphans := _children() - self._earlier_children:
+        while orphans := _children() - self._earlier_children - SPARED:
             for pid in orphans:
                 self._earlier_children.add(pid)
                 with suppress(OSError):
@@ -78,6 +83,11 @@ class Supervisor:
 def run_alone(launch: Launch) -> Finished:
     with Supervisor(1) as supervisor:
         return supervisor.run(launch)
+
+
+def run_stoppable(launch: Launch) -> Finished:
+    """Run a child as it is. In a supervisor's job, it is stopped with that supervisor."""
+    return run_now(launch, getattr(_own, "stopping", None))
 
 
 def _children() -> set[int]:

@@ -1,6 +1,7 @@
-"""A seeded SQLite database. `sqlite3` is loaded only for a fixture that has one."""
+"""A seeded database: the target's own, or else one of SQLite. A driver is loaded only when it is needed."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
@@ -8,7 +9,9 @@ from typing import ClassVar
 from goldguard.core.errors import InputError
 from goldguard.golden.comparison.values import Finding, Tolerance
 from goldguard.golden.model.records import Difference, State, Tables, Vector
+from goldguard.golden.sandbox.database.copies import SQLITE_FILE, SqliteCopy
 from goldguard.golden.sandbox.database.rows import (
+    Unreadable,
     changed_tables,
     compare_tables,
     read_expected_rows,
@@ -17,7 +20,6 @@ from goldguard.golden.sandbox.database.rows import (
 from goldguard.golden.sandbox.protocol import Kind, Sandbox, unstated
 
 SCHEMA, SEED, EXPECTED_ROWS = "schema.sql", "seed.sql", "db_expected.json"
-_FILE = "database.sqlite"
 _TABLES_CHANGED = (
     "Nothing says that these tables should end as they did. If they should, give their rows in the fixture's "
     'db_expected.json, or {"$any": "rows"} for any rows.'
@@ -25,7 +27,7 @@ _TABLES_CHANGED = (
 
 
 @dataclass
-class Sqlite(Kind):
+class Database(Kind):
     """The tables that a run must leave, a summary of the seeded ones, and those that may hold anything."""
 
     name = "db"
@@ -39,30 +41,40 @@ class Sqlite(Kind):
     expected_rows: Tables | None = None
     seeded_tables: dict[str, str] = field(default_factory=dict)
     free_tables: list[str] = field(default_factory=list)
+    is_the_targets: bool = False
+    scripts: list[str] = field(default_factory=list)  # Those that run on the target's database.
 
     def prepare(self, entries: Mapping[str, Path], template: Path) -> None:
         if EXPECTED_ROWS in entries:
             rows, self.free_tables = read_expected_rows(entries[EXPECTED_ROWS])
             self.expected_rows = rows or None
-        if scripts := [entries[name] for name in (SCHEMA, SEED) if name in entries]:
-            from goldguard.golden.sandbox.database.sqlite import Unreadable, build_database, read_tables
+        scripts = [entries[name] for name in (SCHEMA, SEED) if name in entries]
+        if self.is_the_targets:
+            self.scripts = list(map(str, scripts))
+        elif scripts:
+            from goldguard.golden.sandbox.database.sqlite import build_database, read_tables
 
-            build_database(scripts, template / _FILE)
+            build_database(scripts, template / SQLITE_FILE)
             try:
-                self.seeded_tables = table_summaries(read_tables(template / _FILE, None))
+                self.seeded_tables = table_summaries(read_tables(template / SQLITE_FILE, None))
             except Unreadable as error:
                 problem = f"builds a database that cannot be read: {error}."
                 raise InputError(problem, "Seed it with fewer or plainer rows.", scripts[-1]) from None
 
     def start(self, sandbox: Sandbox) -> None:
-        (sandbox.folder / _FILE).touch()
-        sandbox.env["DATABASE_URL"] = f"sqlite:///{sandbox.folder / _FILE}"
+        if sandbox.database:
+            sandbox.database.run_scripts(list(map(Path, self.scripts)))
+            with suppress(Unreadable):
+                sandbox.state["seeded_tables"] = table_summaries(sandbox.database.tables(None))
+        else:
+            (sandbox.folder / SQLITE_FILE).touch()
+            sandbox.env["DATABASE_URL"] = SqliteCopy(sandbox.folder).url
 
     def capture(self, sandbox: Sandbox, vector: Vector) -> None:
-        from goldguard.golden.sandbox.database.sqlite import Unreadable, read_tables
-
         try:
-            sandbox.state["tables"] = read_tables(sandbox.folder / _FILE, self.expected_rows)
+            sandbox.state["tables"] = (sandbox.database or SqliteCopy(sandbox.folder)).tables(
+                self.expected_rows
+            )
         except Unreadable as error:
             sandbox.state["unreadable_database"] = str(error)
 
@@ -78,7 +90,8 @@ class Sqlite(Kind):
             return
         if self.expected_rows:
             yield Finding.of(compare_tables(self.expected_rows, state["tables"], tolerance, whole=False))
-        before = table_summaries(golden["tables"]) if "tables" in golden else self.seeded_tables
+        seeded = state.get("seeded_tables", self.seeded_tables)
+        before = table_summaries(golden["tables"]) if "tables" in golden else seeded
         named = [*(self.expected_rows or ()), *self.free_tables]
         yield from unstated(_TABLES_CHANGED, changed_tables(before, table_summaries(state["tables"]), named))
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -15,9 +15,36 @@ from goldguard.golden.comparison.values import MAX_DIFFERENCES, NOTHING, Compari
 from goldguard.golden.model.records import Difference, Row, Tables
 from goldguard.golden.sandbox.jsonfile import FixtureJson, read_json
 
+SECONDS = 20
+MAX_BYTES = 64 * 2**20
+
+_CELL_BYTES = 16
 _ANY_ROWS = {"$any": "rows"}
 _NO_TABLE = "no such table"
 _SHAPE = 'Write {"orders": [{"id": 1, "state": "paid"}]}; [] expects an empty table.'
+
+
+class Unreadable(Exception):
+    """The database cannot be read. The message says why."""
+
+
+def bounded(tables: Iterable[tuple[str, Iterable[dict[str, Any]]]]) -> Tables:
+    """The tables as JSON. Raises Unreadable as soon as they are too large."""
+    read: Tables = {}
+    room = MAX_BYTES
+    for name, rows in tables:
+        read[name] = []
+        for row in rows:
+            sizes = (len(cell) if isinstance(cell, str | bytes) else 0 for cell in row.values())
+            if (room := room - sum(sizes) - _CELL_BYTES * (len(row) + 8)) < 0:
+                raise Unreadable(f"its rows are past the limit of {MAX_BYTES // 2**20} MB")
+            read[name].append({column: _as_json(cell) for column, cell in row.items()})
+    return read
+
+
+def _as_json(cell: Any) -> Any:
+    """SQLite stores TRUE as 1. So that one file fits both databases, each truth value is a number."""
+    return {"hex": cell.hex()} if isinstance(cell, bytes) else int(cell) if isinstance(cell, bool) else cell
 
 
 def read_expected_rows(path: Path) -> tuple[Tables, list[str]]:
@@ -56,8 +83,7 @@ def _rows(file: FixtureJson, name: str, rows: Any) -> list[Row]:
     for at, row in enumerate(rows):
         if not isinstance(row, dict) or matcher_in(row):
             raise file.error("A row must be an object that maps columns to values.", _SHAPE, name, at)
-    # SQLite stores TRUE as 1.
-    return [{key: int(cell) if isinstance(cell, bool) else cell for key, cell in row.items()} for row in rows]
+    return [{key: _as_json(cell) for key, cell in row.items()} for row in rows]
 
 
 def compare_tables(expected: Tables, actual: Tables, tolerance: Tolerance, *, whole: bool) -> Comparison:

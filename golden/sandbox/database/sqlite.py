@@ -6,16 +6,13 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 from goldguard.core.errors import InputError
 from goldguard.core.files import read_text
-from goldguard.golden.model.records import Tables
+from goldguard.golden.model.records import Row, Tables
+from goldguard.golden.sandbox.database.rows import MAX_BYTES, SECONDS, Unreadable, bounded
 
-_SECONDS = 20
-_MAX_BYTES = 64 * 2**20
 _PAGE_BYTES = 4096
-_CELL_BYTES = 16
 
 _TOKEN = re.compile(r"""--[^\n]*|/\*.*?(?:\*/|\Z)|'[^']*'|"[^"]*"|`[^`]*`|\[[^\][]*]|;""", re.DOTALL)
 _BLANK = re.compile(r"(?:\s|--[^\n]*|/\*.*?\*/)*+", re.DOTALL)
@@ -23,22 +20,21 @@ _REFUSED_PRAGMAS = """temp_store_directory data_store_directory max_page_count p
     hard_heap_limit soft_heap_limit""".split()
 _REFUSALS = {
     "SQLITE_AUTH": "A fixture's SQL stays in its own database: no ATTACH, VACUUM or storage pragma.",
-    "SQLITE_INTERRUPT": f"A fixture's SQL gets {_SECONDS} s.",
-    "SQLITE_FULL": f"A fixture's database holds up to {_MAX_BYTES // 2**20} MB.",
+    "SQLITE_INTERRUPT": f"A fixture's SQL gets {SECONDS} s.",
+    "SQLITE_FULL": f"A fixture's database holds up to {MAX_BYTES // 2**20} MB.",
 }
 # The tables in which full-text and R-tree indexes keep their insides.
 _SHADOWS = "data idx content docsize config segments segdir stat node parent rowid".split()
 
 
-class Unreadable(Exception):
-    """The database cannot be read. The message says why."""
-
-
 def build_database(scripts: Sequence[Path], path: Path) -> None:
-    """Run the SQL in memory, where it cannot touch a file, and save the result."""
+    """Run the SQL in memory, where it cannot touch a file, and save the result. It adds to what is there."""
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as memory:
         memory.execute(f"pragma page_size = {_PAGE_BYTES}")
-        memory.execute(f"pragma max_page_count = {_MAX_BYTES // _PAGE_BYTES}")
+        if path.exists():
+            with closing(sqlite3.connect(path)) as file:
+                file.backup(memory)
+        memory.execute(f"pragma max_page_count = {MAX_BYTES // _PAGE_BYTES}")
         _bound(memory)
         memory.set_authorizer(_authorize)
         for script in scripts:
@@ -59,15 +55,15 @@ def read_tables(path: Path, wanted: Collection[str] | None) -> Tables:
         with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=1)) as database:
             database.text_factory = lambda text: text.decode("utf-8", "surrogateescape")
             _bound(database)
-            return _dump(database, _names(database, wanted))
+            return bounded((name, _rows(database, name)) for name in _names(database, wanted))
     except (sqlite3.Error, UnicodeError, MemoryError) as error:
         raise Unreadable(str(error)) from None
 
 
 def _bound(database: sqlite3.Connection) -> None:
-    deadline = time.monotonic() + _SECONDS
+    deadline = time.monotonic() + SECONDS
     database.set_progress_handler(lambda: time.monotonic() > deadline, 1000)
-    database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _MAX_BYTES)
+    database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_BYTES)
 
 
 def _authorize(action: int, subject: str | None, *_: str | None) -> int:
@@ -109,20 +105,7 @@ def _names(database: sqlite3.Connection, wanted: Collection[str] | None) -> list
     return [name for name, _, _ in listed if name.lower() in folded or name in tables.keys() - shadows]
 
 
-def _dump(database: sqlite3.Connection, names: list[str]) -> Tables:
-    tables: Tables = {}
-    room = _MAX_BYTES
-    for name in names:
-        cursor = database.execute('select * from "{}"'.format(name.replace('"', '""')))
-        columns = [column[0] for column in cursor.description]
-        rows = tables[name] = []
-        for row in cursor:
-            room -= sum(_CELL_BYTES + (len(cell) if isinstance(cell, str | bytes) else 0) for cell in row)
-            if (room := room - _CELL_BYTES * 8) < 0:
-                raise Unreadable(f"its rows are past the limit of {_MAX_BYTES // 2**20} MB")
-            rows.append(dict(zip(columns, map(_as_json, row), strict=True)))
-    return tables
-
-
-def _as_json(cell: Any) -> Any:
-    return {"hex": cell.hex()} if isinstance(cell, bytes) else cell
+def _rows(database: sqlite3.Connection, name: str) -> Iterator[Row]:
+    cursor = database.execute('select * from "{}"'.format(name.replace('"', '""')))
+    columns = [column[0] for column in cursor.description]
+    return (dict(zip(columns, row, strict=True)) for row in cursor)

@@ -48,8 +48,8 @@ class Launcher:
                 namespaces.MOUNTS | namespaces.IPC | (namespaces.NETWORK if has_own_network else 0)
             )
             self.action = "mount the file system"
-            layered = namespaces.mount_all(policy["layers"], policy["writable"])
-        self.writes = writes.Writes(policy["writable"] + layered)
+            layered = namespaces.mount_all(policy["layers"], policy["writable"], policy["may_add_files"])
+        self.writes = writes.Writes(policy["writable"] + layered, policy["may_add_files"])
         self.connections = connections.Connections(policy, layered, outside, has_own_network)
         self.action = f"enter {policy['cwd']}"
         os.chdir(policy["cwd"])
@@ -78,7 +78,7 @@ class Launcher:
         kernel.forbid_new_privileges()
         if files != "open":
             kernel.drop_capabilities()
-        if files == "landlock":
+        if files == "landlock" and not self.policy["may_add_files"]:
             self.action = "use Landlock"
             landlock.restrict_writes([*self.policy["writable"], *writes.DEVICES, writes.SHARED_MEMORY])
         self.action = "set a seccomp filter"

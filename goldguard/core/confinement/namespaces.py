@@ -34,7 +34,7 @@ def enter(kinds: int) -> None:
         handle.close()
 
 
-def mount_all(layers: list[Layer], writable: list[str]) -> list[str]:
+def mount_all(layers: list[Layer], writable: list[str], keeps_writable: bool) -> list[str]:
     """Make everything read-only but the layers and `writable`. Returns the throw-away folders."""
     call("mount", None, "/", None, _RECURSIVE | _PRIVATE, None)
     # All sources are opened first, since one mount can cover the source of the next.
@@ -55,6 +55,8 @@ def mount_all(layers: list[Layer], writable: list[str]) -> list[str]:
         except OSError:
             if required:
                 raise
+    if keeps_writable:
+        return layered
     _set_attributes("/", _AT_RECURSIVE, _READ_ONLY, 0)
     for path in [*layered, *sources]:
         _set_attributes(path, 0, 0, _READ_ONLY)

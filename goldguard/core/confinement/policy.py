@@ -29,6 +29,7 @@ class Policy(TypedDict):
     files: Literal["namespaces", "landlock", "open"]  # What keeps all but `writable` and `layers` read-only.
     writable: list[str]
     layers: list[Layer]
+    may_add_files: bool  # Anywhere. Then only the filter keeps the files that are there from being changed.
     addresses: list[tuple[str, int]]  # The servers of others that it may reach.
     looks_up_names: bool
     cwd: str

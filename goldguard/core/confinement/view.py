@@ -117,6 +117,7 @@ def policy_for(launch: Launch, openings: Openings, log: Path) -> Policy:
         "files": "open",
         "writable": [*openings.paths, *map(str, launch.own_folders)],
         "layers": [],
+        "may_add_files": launch.may_add_files,
         "addresses": [*openings.addresses, *(("127.0.0.1", port) for port in launch.own_ports)],
         "looks_up_names": openings.looks_up_names,
         "cwd": str(launch.cwd),

@@ -60,8 +60,8 @@ def real_path(pid: int, path: str, folder: int = _AT_FDCWD, follows: bool = True
 class Writes:
     """Judges one run's changes to files."""
 
-    def __init__(self, writable: list[str]):
-        self.writable = writable
+    def __init__(self, writable: list[str], may_add: bool = False):
+        self.writable, self._may_add = writable, may_add
         # Locks between processes live there, so a run may add to it even where it gets no layer.
         self._others_memory = os.listdir(SHARED_MEMORY) if os.path.isdir(SHARED_MEMORY) else []
 
@@ -80,6 +80,9 @@ class Writes:
 
     def _may(self, effect: int, path: str) -> bool:
         if is_within(path, self.writable) or (effect == _OPEN and is_within(path, DEVICES)):
+            return True
+        if self._may_add and effect in (_OPEN, _MAKE, _REPLACE) and not os.path.lexists(path):
+            self.writable.append(path)
             return True
         if path.startswith(f"{SHARED_MEMORY}/"):
             return path.split("/")[3] not in self._others_memory

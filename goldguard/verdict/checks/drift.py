@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Collection
 
 from goldguard.bridge.vector_runs import trial_of
 from goldguard.core.errors import InputError
@@ -35,7 +36,11 @@ def check(run: Verification) -> CheckResult:
 
 
 def drift_result(drift: Drift, content: Content | None) -> CheckResult:
-    evidence, failures = evidence_of(drift["vectors"], content), failures_in(drift)
+    with_steps = [target for target, made in drift["generated"].items() if made["scenarios"]]
+    # A counterexample stands in for the input that led to it.
+    shrunk = {result["id"]: result for result in drift["counterexamples"] if "operation" in result}
+    results = [shrunk.get(result["id"], result) for result in drift["vectors"]]
+    evidence, failures = evidence_of(results, content, with_steps), failures_in(drift)
     if not drift["vectors"]:
         return CheckResult("NOT_RUN", "the feature has no vectors", evidence=evidence)
     stated = [result for result in failures if result["origin"] != "generated"]
@@ -50,8 +55,13 @@ def drift_result(drift: Drift, content: Content | None) -> CheckResult:
     return CheckResult(drift["verdict"], summary(drift), problems, tasks, evidence)
 
 
-def evidence_of(results: list[Result], content: Content | None) -> EvidenceByCriterion:
-    """Link vectors to the criteria that the lock names, or without a lock, to those they say they cover."""
+def evidence_of(
+    results: list[Result], content: Content | None, with_steps: Collection[str] = ()
+) -> EvidenceByCriterion:
+    """Link vectors to the criteria that the lock names, or without a lock, to those they say they cover.
+
+    The targets `with_steps` have generated scenarios.
+    """
     stated = {result["id"]: result for result in results if result["origin"] != "generated"}
     covers = {name: result["covers"] for name, result in stated.items()}
     if content:
@@ -70,19 +80,31 @@ def evidence_of(results: list[Result], content: Content | None) -> EvidenceByCri
         for criterion in criteria:
             evidence[criterion].append(item)
     for target, criteria in by_target.items():
-        if generated := [one for one in results if one["origin"] == "generated" and one["target"] == target]:
-            item = _generated_evidence(target, generated)
-            # Generated inputs name no criterion. A vector that fails too says best which one is at fault.
-            for criterion in set(failing[target] if is_failing(item) and failing[target] else criteria):
-                evidence[criterion].append(item)
+        generated = [one for one in results if one["origin"] == "generated" and one["target"] == target]
+        # A generated input names no criterion. A vector that fails too says best which one is at fault.
+        # A generated scenario fails at an operation, and counts against those whose scenarios use that.
+        blamed = {
+            one["id"]: [name for vector in one.get("like", ()) for name in covers.get(vector, ())]
+            or failing[target]
+            or criteria
+            for one in generated
+            if one["status"] != "PASS"
+        }
+        for criterion in dict.fromkeys(criteria):
+            if own := [one for one in generated if criterion in blamed.get(one["id"], [criterion])]:
+                item = _generated_evidence(target, own, noun="scenario" if target in with_steps else "input")
+                if is_failing(item) or not blamed or target in with_steps:
+                    evidence[criterion].append(item)
     return evidence
 
 
-def _generated_evidence(target: str, generated: list[Result]) -> Evidence:
-    name = f"{counted(len(generated), 'generated input')} for {target}"
+def _generated_evidence(target: str, generated: list[Result], noun: str) -> Evidence:
+    name = f"{counted(len(generated), f'generated {noun}')} for {target}"
     item = Evidence(kind="generated", id=name, outcome="passed")
     if failed := [result for result in generated if result["status"] != "PASS"]:
-        shortest = min(failed, key=lambda result: len(result.get("input", "")) or math.inf)
+        shortest = min(
+            failed, key=lambda one: one.get("failed_step") or len(one.get("input", "")) or math.inf
+        )
         item |= {"outcome": f"{len(failed):,} did not pass", "detail": _detail(shortest)}
     return item | {"target": target}
 

@@ -1,0 +1,1 @@
+"""OpenAPI contracts: finding a target's files, and holding its replies to them."""
