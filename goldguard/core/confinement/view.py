@@ -16,7 +16,7 @@ from goldguard.core.confinement.copy import Copy, Links
 from goldguard.core.confinement.mechanisms import OFF, Mechanism, logged, with_log
 from goldguard.core.confinement.openings import Openings
 from goldguard.core.confinement.overlay import Overlay, cache_home
-from goldguard.core.confinement.policy import BOUND, Policy
+from goldguard.core.confinement.policy import BOUND, Layer, Policy
 from goldguard.core.confinement.writes import is_within
 from goldguard.core.project import Project
 from goldguard.core.removal import remove_tree
@@ -98,9 +98,7 @@ class View:
             policy = policy_for(launch, self._openings, folder / "log")
             policy["writable"] += [*self._tree.writable, *map(str, filter(None, [self.scratch, go_cache]))]
             policy["layers"] = [
-                layer
-                for layer in self._tree.layers(folder, is_build)
-                if layer["required"] or not is_within(layer["target"], self._openings.paths)
+                layer for layer in self._tree.layers(folder, is_build) if self._is_needed(layer, launch)
             ]
             yield self._mechanism.wrapped(dataclasses.replace(launch, env=env), policy), folder / "log"
         finally:
@@ -109,6 +107,11 @@ class View:
             for used in (folder, temporary):
                 with suppress(OSError):
                     remove_tree(used)
+
+    def _is_needed(self, layer: Layer, launch: Launch) -> bool:
+        """False for a layer that would throw away what the run may write for real."""
+        is_around_project = launch.may_add_files and is_within(str(self.root), [layer["target"]])
+        return layer["required"] or not (is_around_project or is_within(layer["target"], self._openings.paths))
 
 
 def policy_for(launch: Launch, openings: Openings, log: Path) -> Policy:
