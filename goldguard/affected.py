@@ -125,7 +125,8 @@ class _Mentions:
             for command in filter(None, (target.real_cmd, target.golden_cmd, target.call and [target.call])):
                 program, named = os.path.basename(command[0]), self._named_by(" ".join(command))
                 is_interpreted = target.call in command or program.startswith(("python", "node"))
-                if not (is_interpreted and named):
+                # Migrations and what a server loads by its settings are named by no import.
+                if not (is_interpreted and named) or target.setup_cmd or target.serves:
                     return None
                 names |= named
         return names

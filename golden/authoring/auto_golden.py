@@ -15,6 +15,7 @@ from goldguard.core.terminal import clipped
 from goldguard.core.values import spelled
 from goldguard.golden.authoring.holdout import Holdout, describe_target, holdout_for, shape
 from goldguard.golden.authoring.model import Model, prompt, strict_object
+from goldguard.golden.authoring.scenario_holdout import describe_scenarios, scenario_problem, shown_scenarios
 from goldguard.golden.comparison.expectations import describe_expected, describe_outcome
 from goldguard.golden.model.goldens import golden_path, is_as_the_model_wrote_it, is_vacant, marked
 from goldguard.golden.model.records import Outcome, Vector, is_pure
@@ -52,7 +53,9 @@ def obstacle(feature: Feature, target: Target, vectors: Sequence[Vector], again:
     path = golden_path(feature, target.name)
     if target.golden_cmd:
         return "it has a golden_cmd"
-    if not all(map(is_pure, vectors)):
+    if any("steps" in vector for vector in vectors) and not _scenarios(vectors):
+        return "each of its scenarios has a fixture, which a golden cannot see"
+    if not (_scenarios(vectors) or all(map(is_pure, vectors))):
         return "it has side effects, which a golden would have to perform"
     if is_as_the_model_wrote_it(path):
         return "" if again else "it has a model-written golden, which --again replaces"
@@ -61,15 +64,32 @@ def obstacle(feature: Feature, target: Target, vectors: Sequence[Vector], again:
 
 def ask_for_golden(feature: Feature, target: Target, vectors: Sequence[Vector], model: Model) -> Candidate:
     """Ask the model, and try its golden. Raises ModelFailed."""
+    if scenarios := _scenarios(vectors):
+        about = "\n".join(describe_scenarios(feature, target, scenarios))
+        source = _written(model, prompt("model", spec=read_text(feature.spec), target=about))
+        outcomes = _try_golden(feature, target, source, scenarios)
+        found = (
+            scenario_problem(one, target, outcome) for one, outcome in zip(scenarios, outcomes, strict=False)
+        )
+        problems = list(dict.fromkeys(map(model.without_key, filter(None, found))))
+        return Candidate(source, problems, len(scenarios), len(shown_scenarios(scenarios)))
     holdout = holdout_for(target, vectors, read_text(feature.spec), feature.spec)
     about = "\n".join([*describe_target(target), *_examples(holdout, target)])
-    code = model.ask(prompt("golden", spec=holdout.spec, target=about), _ANSWER)["code"]
-    code = re.sub(r"\r\n?", "\n", fenced[1] if (fenced := _FENCED.fullmatch(code)) else code)
-    source = marked(code, model.endpoint.model)
+    source = _written(model, prompt("golden", spec=holdout.spec, target=about))
     outcomes = _try_golden(feature, target, source, vectors)
     problems = [] if holdout.withheld else [_NO_EXAMPLE]
     problems += dict.fromkeys(map(model.without_key, _problems(target, vectors, outcomes)))
     return Candidate(source, problems, len(vectors), len(holdout.shown))
+
+
+def _scenarios(vectors: Sequence[Vector]) -> list[Vector]:
+    return [vector for vector in vectors if "steps" in vector and "fixture" not in vector]
+
+
+def _written(model: Model, question: str) -> str:
+    code = model.ask(question, _ANSWER)["code"]
+    code = re.sub(r"\r\n?", "\n", fenced[1] if (fenced := _FENCED.fullmatch(code)) else code)
+    return marked(code, model.endpoint.model)
 
 
 def write_golden(feature: Feature, target: Target, candidate: Candidate) -> None:

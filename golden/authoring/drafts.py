@@ -39,6 +39,8 @@ def propose_drafts(workspace: Workspace, model: Model) -> Proposals:
     sources = read_sources(workspace.feature)
     existing = sources.vectors + sources.authored.drafts
     wanted = sources.unchecked_criteria()
+    if all(target.serves for target in sources.authored.targets_in_use):
+        return Proposals(failure="A model drafts no steps, and every target is a service.")
     fixtures = [path.name for path in workspace.feature.fixtures.glob("*")]
     taken = {*fixtures, *(vector["id"] for vector in existing)}
     proposals, seen = Proposals(), set()
@@ -64,7 +66,7 @@ def propose_drafts(workspace: Workspace, model: Model) -> Proposals:
 
 
 def _ask(workspace: Workspace, sources: Sources, criteria: Sequence[Criterion], model: Model) -> list[Entry]:
-    targets = sources.authored.targets_in_use
+    targets = [target for target in sources.authored.targets_in_use if not target.serves]
     stated = [vector for vector in sources.vectors if expected_by(vector) and not vector.get("snapshot")]
     described = []
     for target in targets:

@@ -1,4 +1,4 @@
-"""`scaffold`: empty goldens and fixtures, and draft vectors for scenarios that come close to an example."""
+"""`scaffold`: empty goldens and fixtures, and drafts from what comes close to an example."""
 
 import json
 import os
@@ -13,8 +13,9 @@ from goldguard.core.errors import InputError, suggestion
 from goldguard.core.files import write_atomic
 from goldguard.core.project import Feature
 from goldguard.core.terminal import clipped
+from goldguard.golden.contracts.files import contracts_in
 from goldguard.golden.literals import NearExample, find_near_examples
-from goldguard.golden.model.goldens import TEMPLATE, golden_path
+from goldguard.golden.model.goldens import MODEL_TEMPLATE, TEMPLATE, golden_path
 from goldguard.golden.model.outputs import OFFERED_DRAFTS
 from goldguard.golden.sandbox.files.kind import Files
 from goldguard.golden.sandbox.fixture import stays_inside
@@ -48,12 +49,26 @@ def scaffold(workspace: Workspace, proposed: Sequence[Entry] = ()) -> Scaffolded
     answered = {name for draft in proposed for name in draft["covers"]}
     left = [item for key, item in near.items() if key not in offered and item.criterion.id not in answered]
     drafts = [*proposed, *(_draft(item, taken) for item in left)]
+    from_contracts = {
+        content_id("contract", draft["steps"]): draft for draft in _contract_drafts(feature, sources)
+    }
+    drafts += [
+        one | {"id": claim_id(one["id"], taken)} for key, one in from_contracts.items() if key not in offered
+    ]
     if drafts or is_new:
         append_vectors(feature.vectors_file, drafts, _new_vector_file(feature))
-    workspace.write(OFFERED_DRAFTS, {"offered": sorted({*offered, *near})}, {})
+    workspace.write(OFFERED_DRAFTS, {"offered": sorted({*offered, *near, *from_contracts})}, {})
     sources = read_sources(feature) if proposed else sources
     created = _write_templates(feature, sources) + _write_fixtures(feature, sources)
     return Scaffolded([feature.vectors_file, *created] if is_new else created, drafts)
+
+
+def _contract_drafts(feature: Feature, sources: Sources) -> Iterable[Entry]:
+    if not (contracts_in(feature) or any(target.contracts for target in sources.authored.targets.values())):
+        return []
+    from goldguard.golden.authoring.contract_drafts import contract_drafts  # Slow to load.
+
+    return contract_drafts(feature, sources)
 
 
 def _draft(near: NearExample, taken: set[str]) -> Entry:
@@ -108,9 +123,13 @@ def write_skeleton(feature: Feature, name: str, wanted: Iterable[str]) -> list[P
 
 
 def _write_templates(feature: Feature, sources: Sources) -> list[Path]:
-    wanted = sources.authored.targets_in_use
-    paths = [golden_path(feature, target.name) for target in wanted if not target.golden_cmd]
-    missing = [path for path in paths if not (path.exists() or path.is_symlink())]
-    for path in missing:
-        write_atomic(path, TEMPLATE.read_bytes())
-    return missing
+    with_steps = {
+        vector["target"] for vector in sources.vectors + sources.authored.drafts if "steps" in vector
+    }
+    created = []
+    for target in sources.authored.targets_in_use:
+        if not (target.golden_cmd or os.path.lexists(path := golden_path(feature, target.name))):
+            template = MODEL_TEMPLATE if target.serves or target.name in with_steps else TEMPLATE
+            write_atomic(path, template.read_bytes())
+            created.append(path)
+    return created

@@ -28,19 +28,24 @@ def with_contracts(feature: Feature, file: YamlFile, target: Target) -> Target:
     if not (target.serves and target.openapi):
         return target
     if target.openapi is True:
-        found = (path for path in files_in(feature.folder / "contracts") if path.suffix.lower() in _SUFFIXES)
-        paths = [path for path in found if path.is_file() and _VERSION.search(path.read_bytes())]
-    else:
-        places = (
-            Path(os.path.normpath(folder / target.openapi)) for folder in (feature.root, feature.folder)
+        return replace(target, contracts=contracts_in(feature))
+    places = (Path(os.path.normpath(folder / target.openapi)) for folder in (feature.root, feature.folder))
+    paths = [path for path in places if path.is_file() and path.is_relative_to(feature.root)][:1]
+    if not paths:
+        remedy = "Give its path from the project's root or from the feature's folder."
+        raise file.error(
+            f"The project has no file '{target.openapi}'.", remedy, "targets", target.name, "openapi"
         )
-        paths = [path for path in places if path.is_file() and path.is_relative_to(feature.root)][:1]
-        if not paths:
-            remedy = "Give its path from the project's root or from the feature's folder."
-            raise file.error(
-                f"The project has no file '{target.openapi}'.", remedy, "targets", target.name, "openapi"
-            )
     return replace(target, contracts=sorted(map(feature.project.relative, paths)))
+
+
+def contracts_in(feature: Feature) -> list[str]:
+    found = (path for path in files_in(feature.folder / "contracts") if path.suffix.lower() in _SUFFIXES)
+    return sorted(
+        feature.project.relative(path)
+        for path in found
+        if path.is_file() and _VERSION.search(path.read_bytes())
+    )
 
 
 def contract_files(root: Path, target: Target) -> set[str]:

@@ -92,7 +92,6 @@ class Disagreement(TypedDict):
 
     step: int
     answer: Step
-    unanswered: list[int]  # The earlier steps of which the model said nothing.
 
 
 class Outcome(TypedDict, total=False):
@@ -123,6 +122,7 @@ class Outcome(TypedDict, total=False):
     is_json: bool
     breaches: list["Difference"]  # Of the contract.
     disagreement: Disagreement
+    unanswered: list[int]  # The steps of which a model said nothing.
 
 
 class Difference(TypedDict):

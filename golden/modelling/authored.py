@@ -41,9 +41,9 @@ def _held(golden: Golden, steps: list[Step]) -> dict[str, Any]:
                 break
         else:
             if first:
-                return {"disagreement": {"step": at, "answer": first.expected, "unanswered": unanswered}}
+                return {"disagreement": {"step": at, "answer": first.expected}, "unanswered": unanswered}
             unanswered.append(at)
-    return {"steps": answered}
+    return {"steps": answered, "unanswered": unanswered}
 
 
 def _tries(instance: Instance, step: Step, known: Known) -> Iterator[tuple[Step, Answer]]:

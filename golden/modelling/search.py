@@ -63,6 +63,7 @@ class _Search:
             try:
                 steps = _Scenario(self).written(opening, length)
                 model = self.golden.new()
+                self.marks |= self.golden.trace.marks
                 if all(
                     self.golden.ask(model, action_of(step)).expected == expected_of(step) for step in steps
                 ):

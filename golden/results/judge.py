@@ -29,6 +29,8 @@ from goldguard.golden.sandbox.fixture import Fixture, fixture_key
 from goldguard.golden.sandbox.http.kind import UNROUTED
 from goldguard.golden.sandbox.state import check_state, with_state
 
+NOT_BEGUN = "not_implemented"
+
 
 def judge(
     vector: Vector,
@@ -101,7 +103,10 @@ def _judge_scenario(
     # A skeleton may raise as soon as it is made.
     is_skeleton = "NotImplementedError" in real.get("fault", "") or is_unimplemented({**real, "exit": 1})
     if objection or (real.get("unloaded") and not is_skeleton):
-        result["broken"] = (objection or played).finding.reason
+        last = "" if objection else result["stderr"].strip().rpartition("\n")[2]
+        result["broken"] = f"{(objection or played).finding.reason} {last and 'It printed: '}{last}".strip()
+    elif real.get("unloaded"):
+        result["match"] = NOT_BEGUN
     return result
 
 

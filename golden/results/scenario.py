@@ -60,7 +60,7 @@ def _finding(session: Session, step: Step, reply: Outcome) -> Finding:
         finding = session.finding(step, reply)
     except BadMatcher as error:
         return Finding("ERROR", 1.0, "error", f"{error.problem} {error.remedy}")
-    if finding.status == "PASS" and is_unimplemented(reply) and step.get("raises") != "NotImplementedError":
+    if finding.status == "PASS" and is_unimplemented(reply) and not step.keys() & {"raises", "stderr"}:
         return Finding("FAIL", 1.0, "exception_mismatch", "The code is not implemented, which is no refusal.")
     if breaches := reply.get("breaches"):
         broken = Finding("FAIL", 1.0, "contract_mismatch")
@@ -82,9 +82,8 @@ def model_objection(vector: Vector, target: Target, golden: Outcome) -> Playback
     if not (found := golden.get("disagreement")):
         return None
     step = vector["steps"][found["step"] - 1]
-    silent = (
-        f" It said nothing of step {', '.join(map(str, found['unanswered']))}." if found["unanswered"] else ""
-    )
+    before = ", ".join(map(str, golden["unanswered"]))
+    silent = f" It said nothing of step {before}." if before else ""
     told = Exchange(
         step=found["step"],
         sent=describe_action(action_of(step)),

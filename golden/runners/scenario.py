@@ -8,7 +8,7 @@ import socket
 import sys
 from dataclasses import replace
 
-from goldguard.core.child import Launch, Run
+from goldguard.core.child import OWN_PORT_VARIABLE, Launch, Run
 from goldguard.core.confinement.mechanisms import quick_start
 from goldguard.golden.model.records import Outcome, Vector, has_state_checked
 from goldguard.golden.playing.players import Setup
@@ -58,7 +58,8 @@ def play_on_service(runner: Runner, scenario: Vector, setup: Setup, run: Run) ->
     port, target = _free_port(), runner.target
     command = [word.replace("{port}", str(port)) for word in setup["command"]]
     setup = setup | {"command": command, "port": port, "ready": target.ready}
-    outcome = play(runner.moved(runner.cwd, {**runner.env, "PORT": str(port)}), scenario, setup, run)
+    env = {**runner.env, **dict.fromkeys(("PORT", OWN_PORT_VARIABLE), str(port))}
+    outcome = play(runner.moved(runner.cwd, env), scenario, setup, run)
     if target.contracts and not runner.is_golden:
         from goldguard.golden.contracts.checking import breaches
 

@@ -126,10 +126,12 @@ def _contains(part: Any, whole: Any, known: Known, match: Any) -> Iterator[Known
     if _matcher(whole):
         other = whole.get("$contains")
         shared = [key for key in part if key in other] if type(part) is type(other) is dict else []
-        pairs = [(part[key], other[key]) for key in shared]
-        # Two parts of a list need not be the same item, so they cannot differ.
-        yield from in_turn(pairs, known, match)
-        yield known
+        if _matcher(part) or _matcher(other):
+            # Two parts of a list need not be the same item, so they cannot differ.
+            yield from match(part, other, known)
+            yield known
+        else:
+            yield from in_turn([(part[key], other[key]) for key in shared], known, match)
     elif isinstance(whole, list):
         yield from (reached for item in whole for reached in match(part, item, known))
     elif isinstance(whole, dict) and isinstance(part, dict) and part.keys() <= whole.keys():

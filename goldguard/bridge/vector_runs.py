@@ -10,7 +10,7 @@ from goldguard.core.confinement.mechanisms import OFF
 from goldguard.core.project import Feature
 from goldguard.golden.model.outputs import GOLDEN_RUNS, VECTORS
 from goldguard.golden.model.records import Result, is_pure
-from goldguard.golden.results.judge import judge
+from goldguard.golden.results.judge import NOT_BEGUN, judge
 from goldguard.golden.runners.choice import real_runner
 from goldguard.golden.stages.extract import extract, targets_in
 from goldguard.golden.stages.run import run_golden
@@ -44,7 +44,9 @@ class ConfinedVectors:
                 real = self._sandboxes.answer(vector, runner, run)
         result = judge(vector, target, golden, real, self._sandboxes.fixtures)
         printed = [result.get("actual", ""), real.get("fault", ""), real.get("stderr", "")]
-        return Sighting(trial_of(result, self._feature), "\n".join(printed))
+        # A service that does not start would fail a scenario that checks nothing, too.
+        trial = Trial("broken") if real.get("unloaded") else trial_of(result, self._feature)
+        return Sighting(trial, "\n".join([*printed, result.get("stderr", "")]))
 
 
 def trial_of(result: Result, feature: Feature) -> Trial:
@@ -52,6 +54,8 @@ def trial_of(result: Result, feature: Feature) -> Trial:
         return Trial("passed")
     if result["status"] not in ("FAIL", "ERROR") or result.get("broken"):
         return Trial("broken", result.get("broken") or result["reason"])
+    if result["match"] == NOT_BEGUN:
+        return Trial("failed", f"no start of {result['target']}")
     actual, stderr = result["actual"], result["stderr"]
     raised = actual.removeprefix("raised ") if actual.startswith("raised ") else ""
     if not (raised or actual.startswith("exited with") or result["status"] == "ERROR"):

@@ -18,6 +18,8 @@ from typing import Literal
 from goldguard.core.memory import forget
 
 REPLY_VARIABLE = "GOLDGUARD_REPLY_FD"
+# A port that goldguard chose for this one child, so that no other will want it.
+OWN_PORT_VARIABLE = "GOLDGUARD_OWN_PORT"
 _CHECK_SECONDS = 0.1
 _CHUNK = 2**16
 

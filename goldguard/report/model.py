@@ -100,7 +100,13 @@ class Report:
     def failures_of(self, criterion: CriterionResult) -> list[Result]:
         """Return the failures of its vectors, and then those of the inputs generated for their targets."""
         keys = [(item["kind"], item.get("target", item["id"])) for item in criterion["evidence"]]
-        return [failure for key in keys for failure in self._failures_by_evidence.get(key, [])]
+        found = (failure for key in keys for failure in self._failures_by_evidence.get(key, []))
+        # A generated scenario counts only against the criteria whose scenarios use its failing operation.
+        return [
+            one
+            for one in found
+            if not one.get("like") or any(("vector", name) in keys for name in one["like"])
+        ]
 
     def survivors_of(self, criterion: CriterionResult) -> list[Finding]:
         return [mutant for mutant in self.survivors if criterion["id"] in mutant["criteria"]]

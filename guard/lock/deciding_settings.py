@@ -20,8 +20,8 @@ def deciding_settings(feature: Feature, vectors: Iterable[VectorInfo]) -> dict[s
     targets = {vector.target for vector in vectors}
     keys = [*_DECIDE_TESTS, *(INHERITED_KEYS | FEATURE_KEYS if targets else ())]
     keys += PROGRAM_KEYS if "default" in targets else ()
-    # Only if it is stated, so that a lock that is drafted from a `Reference:` line keeps its digest.
-    keys += [_EXCLUDED] if _stated(feature, _EXCLUDED) else []
+    # Only if they are stated, so that a lock that is drafted from a `Reference:` line keeps its digest.
+    keys += [key for key in (_EXCLUDED, "test_database") if _stated(feature, key)]
     return {key: _stated(feature, key) for key in sorted(set(keys))}
 
 

@@ -14,6 +14,7 @@ from goldguard.core.confinement.openings import refusal_hint
 from goldguard.core.errors import InputError
 from goldguard.core.files import read_text
 from goldguard.core.own_code import installed_state
+from goldguard.core.postgres.for_tests import suite_database
 from goldguard.core.project import Project
 from goldguard.core.shards import Shard
 from goldguard.core.supervisor import Supervisor
@@ -139,7 +140,8 @@ class _Run:
 
             def new_worker() -> Worker:
                 view = cleanup.enter_context(closing(confinement.view(builds=True)))
-                opened.append(Worker(view, sources, job.suites, job.limits, supervisor, deadline))
+                database = cleanup.enter_context(suite_database(confinement.project))
+                opened.append(Worker(view, sources, job.suites, job.limits, supervisor, deadline, database))
                 return opened[-1]
 
             # A check that another worker disturbs would seem to kill its mutant.

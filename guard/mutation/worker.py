@@ -12,6 +12,7 @@ from goldguard.core.child import Finished, Launch, Limits
 from goldguard.core.confinement.view import View
 from goldguard.core.environment import project_python
 from goldguard.core.own_code import project_environment
+from goldguard.core.postgres.for_tests import SuiteDatabase
 from goldguard.core.process_tree import kill, started_with
 from goldguard.core.supervisor import Supervisor
 from goldguard.guard.mutation.deadline import Deadline, OutOfTime
@@ -38,7 +39,9 @@ class Worker:
         limits: MutationLimits,
         supervisor: Supervisor,
         deadline: Deadline | None = None,
+        database: SuiteDatabase | None = None,
     ):
+        self.database = database or SuiteDatabase()
         self.view, self.root, self.scratch, project = view, view.root, view.scratch, view.project
         self.limits, self.supervisor, self._files = limits, supervisor, list(files)
         self.deadline = deadline or Deadline()
@@ -89,7 +92,7 @@ class Worker:
 
     def run_tests(self, arguments: Sequence[str], folder: Path, seconds: float) -> Finished:
         memory = self.limits.worker_mb
-        launch = Launch(arguments, folder, self.env, Limits(seconds, memory))
+        launch = self.database.given_to(Launch(arguments, folder, self.env, Limits(seconds, memory)))
         return self.run(launch, lambda command: limited(command, memory, seconds))
 
     def run_program(self, launch: Launch, seconds: float) -> Finished:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from goldguard.core.child import Finished, Launch, Limits, Run
 from goldguard.core.environment import project_python
+from goldguard.core.postgres.for_tests import suite_database
 from goldguard.core.project import Project
 from goldguard.core.secrets import masked
 from goldguard.core.supervisor import run_alone
@@ -75,8 +76,12 @@ def attempt(
             language.clear_caches(run)
         fallbacks = (fallback for language in LANGUAGES for fallback in language.fallbacks(run, junit))
         while True:
-            with received_reports(scratch) as reports, closing(RewriteWatch(junit)) as watch:
-                finished = start(Launch(shell, root, env, Limits(seconds)))
+            with (
+                suite_database(project) as database,
+                received_reports(scratch) as reports,
+                closing(RewriteWatch(junit)) as watch,
+            ):
+                finished = start(database.given_to(Launch(shell, root, env, Limits(seconds))))
                 is_rewritten = watch.saw_a_rewrite()
             findings = Findings(seen)
             read_reports(reports, findings)

@@ -12,6 +12,7 @@ from goldguard.golden.authoring.holdout import holdout_for
 from goldguard.golden.model.goldens import TEMPLATE
 from goldguard.golden.stages.extract import read_sources
 from tests.authoring.support import GOLDEN, KEY, SUGGESTIONS, VECTORS, at_terminal, completion, failure
+from tests.scenarios import support as scenarios
 from tests.support.oracle import ARTIFACTS, demo, drift_of, golden, program
 from tests.support.scratch import FEATURE
 
@@ -144,3 +145,21 @@ def test_a_golden_written_during_the_call_stays(adder, server, auto_golden):
     with pytest.raises(InputError, match="stays as it is"):
         auto_golden()
     assert adder.read(GOLDEN) == "# mine\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "problem"),
+    [
+        (scenarios.MODEL, ""),
+        (scenarios.MODEL.replace("409", "400"), "expected status 409, got status 400"),
+        ("class Model:\n    def execute(self, step):\n        pass", "it says nothing of POST /items"),
+    ],
+)
+def test_a_model_is_written_if_it_answers_every_scenario(adder, server, capsys, code, problem):
+    scenarios.plant(adder, {".specify/goldguard.yml": "{}"}, scenarios.KEEP, scenarios.REMOVE)
+    server.answers(completion({"code": code}))
+    with suppress(CheckFailed):
+        run_auto_golden("", "it", False, as_json=True)
+    assert problem in capsys.readouterr().out
+    assert (adder.root / scenarios.MODEL_FILE).exists() == (not problem)
+    assert server.requests[0].prompt.count("A scenario: ") == 1

@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
-_TOOLCHAINS = {"go", "gofmt", "node", "npm", "chromium"}
+from goldguard.core.postgres.programs import programs_folder
+
+_TOOLCHAINS = {"go", "gofmt", "node", "npm", "chromium", "postgres"}
 
 
 def needs(*tools):
@@ -17,7 +19,9 @@ def needs(*tools):
 
     noxfile.py selects by `toolchain`: `make test` leaves those tests to `make test-all`.
     """
-    missing = [tool for tool in tools if shutil.which(tool) is None]
+    missing = [
+        tool for tool in tools if not (programs_folder() if tool == "postgres" else shutil.which(tool))
+    ]
     return pytest.mark.skipif(
         bool(missing) and not os.environ.get("GOLDGUARD_REQUIRE_TOOLS"),
         reason=f"needs {missing}",

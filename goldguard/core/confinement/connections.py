@@ -29,7 +29,7 @@ class Connections:
         self._policy, self._layered, self._outside = policy, layered, outside
         self._has_own_network = has_own_network
         self._own_sockets: set[bytes] = set()
-        self._own_ports: set[int] = set()
+        self._harmless_ports: set[int] = set()
 
     def judge(self, call: Call) -> tuple[int, str]:
         """The error and what was refused, or 0. What nobody would have answered has no name."""
@@ -56,15 +56,16 @@ class Connections:
         shown = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
         if not (host.startswith("127.") or host in ("::1", "::", "0.0.0.0")):
             return errno.ENETUNREACH, shown
-        if port in self._own_ports:
+        if port in self._harmless_ports:
             return 0, ""
+        # In a network of its own, a run can reach nobody else. The look is only to name what it wanted.
         listeners = _listeners("self", port)
         if listeners and self._are_own(listeners):
-            # In a network of its own, nobody else can take the port later.
-            self._own_ports |= {port} if self._has_own_network else set()
+            self._harmless_ports |= {port} if self._has_own_network else set()
             return 0, ""
         if _listeners(str(self._policy["parent"]), port):
             return errno.ECONNREFUSED, shown
+        self._harmless_ports |= {port} if self._has_own_network else set()
         return 0 if self._has_own_network else errno.ECONNREFUSED, ""
 
     def _judge_local(self, pid: int, name: bytes) -> tuple[int, str]:

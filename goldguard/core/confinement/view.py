@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from goldguard.core.child import Finished, Launch, Run
+from goldguard.core.child import OWN_PORT_VARIABLE, Finished, Launch, Run
 from goldguard.core.confinement.copy import Copy, Links
 from goldguard.core.confinement.mechanisms import OFF, Mechanism, logged, with_log
 from goldguard.core.confinement.openings import Openings
@@ -61,7 +61,8 @@ class View:
     @property
     def needs_to_be_alone(self) -> bool:
         """Whether runs so far took a port that runs in another view would find taken."""
-        return bool(self.ports) and not (self._mechanism.has_network and not self._openings.addresses)
+        shares_network = self._openings.addresses or "test_database" in self.project.settings.stated
+        return bool(self.ports) and not (self._mechanism.has_network and not shares_network)
 
     def close(self) -> None:
         # A process that escaped may still be writing there.
@@ -103,7 +104,8 @@ class View:
             yield self._mechanism.wrapped(dataclasses.replace(launch, env=env), policy), folder / "log"
         finally:
             self.refused |= dict.fromkeys(logged(folder / "log"))
-            self.ports.update(line.split()[0] for line in logged(folder / "log", BOUND))
+            taken = (line.split()[0] for line in logged(folder / "log", BOUND))
+            self.ports.update(port for port in taken if port != launch.env.get(OWN_PORT_VARIABLE))
             for used in (folder, temporary):
                 with suppress(OSError):
                     remove_tree(used)
@@ -111,7 +113,9 @@ class View:
     def _is_needed(self, layer: Layer, launch: Launch) -> bool:
         """False for a layer that would throw away what the run may write for real."""
         is_around_project = launch.may_add_files and is_within(str(self.root), [layer["target"]])
-        return layer["required"] or not (is_around_project or is_within(layer["target"], self._openings.paths))
+        return layer["required"] or not (
+            is_around_project or is_within(layer["target"], self._openings.paths)
+        )
 
 
 def policy_for(launch: Launch, openings: Openings, log: Path) -> Policy:

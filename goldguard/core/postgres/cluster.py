@@ -1,11 +1,8 @@
 """A cluster made from the installed programs, which ends when goldguard does, however that happens."""
 
-import glob
 import os
 import pwd
-import re
 import secrets
-import shutil
 import socket
 import subprocess
 import tempfile
@@ -19,18 +16,10 @@ import psycopg
 from goldguard.core.environment import POSTGRES_VARIABLE
 from goldguard.core.errors import InputError
 from goldguard.core.interrupts import uninterrupted
+from goldguard.core.postgres.programs import programs_folder
 from goldguard.core.removal import remove_tree
 from goldguard.core.supervisor import SPARED
 
-_USUAL_FOLDERS = (
-    "/usr/lib/postgresql/*/bin",
-    "/usr/pgsql-*/bin",
-    "/usr/libexec/postgresql*",
-    "/usr/local/pgsql/bin",
-    "/opt/homebrew/opt/postgresql*/bin",
-    "/usr/local/opt/postgresql*/bin",
-    "/Applications/Postgres.app/Contents/Versions/*/bin",
-)
 _OTHERWISE = (
     f"Or name a server in {POSTGRES_VARIABLE}, such as postgresql://postgres:password@localhost:5432."
 )
@@ -51,17 +40,6 @@ rm -rf "$folder"
 _SETTINGS = """listen_addresses=127.0.0.1 unix_socket_directories= max_connections=300 shared_buffers=32MB
     fsync=off full_page_writes=off synchronous_commit=off autovacuum=off dynamic_shared_memory_type=mmap
     timezone=UTC""".split()
-
-
-def programs_folder() -> str | None:
-    """The folder that has `initdb` and `postgres`: from PATH, or else the newest in a usual place."""
-    on_path = [os.path.dirname(os.path.realpath(path)) for path in [shutil.which("initdb")] if path]
-    usual = [folder for pattern in _USUAL_FOLDERS for folder in glob.glob(pattern)]
-    usual.sort(key=lambda folder: list(map(int, re.findall(r"\d+", folder))), reverse=True)
-    has_both = (
-        one for one in on_path + usual if all(shutil.which(name, path=one) for name in ("initdb", "postgres"))
-    )
-    return next(has_both, None)
 
 
 def start_cluster(cleanup: ExitStack) -> str:

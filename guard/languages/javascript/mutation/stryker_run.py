@@ -105,7 +105,8 @@ def _run(
         "build": build and has_tests and "/bin/sh " + str(worker.scratch / "build.sh").replace(" ", "\\ "),
         "options": {
             "mutate": [span for file in sources for span in _spans(setup, file, sources[file].lines)],
-            "concurrency": processes,
+            # Its processes would share the worker's one database.
+            "concurrency": 1 if worker.database.exists else processes,
             "timeoutFactor": limits.coefficient,
             # Each criterion needs its own answer, and no emptied function would pass a check of its types.
             **({"disableBail": True, "checkers": []} if asked.is_for_emptied else {}),
@@ -124,7 +125,7 @@ def _run(
     texts = {file: sources[file].text.replace("Stryker disable", "Stryker-disable") for file in sources}
     wrap = partial(limited, memory_mb=limits.memory_mb + _OWN_MB, seconds=limits.package_seconds)
     with worker.rewritten(texts), _watched(worker, env[_MARK], session.progress, asked) as stopped:
-        finished = worker.run(launch, wrap)
+        finished = worker.run(worker.database.given_to(launch), wrap)
     has_plan = re.search(r'^\{"planned":.*\n', _text(events), re.MULTILINE)
     if finished.fault and finished.fault.kind == "timeout" and deadline.seconds_left <= 0:
         if not has_plan:

@@ -76,6 +76,7 @@ class PytestServer:
         self._socket.listen()
         self._collected: Message | None = None
         self._received = b""
+        self._empties_database = False
         self._confined = ExitStack()
         self._process = self._start(suite, hits)
 
@@ -99,7 +100,7 @@ class PytestServer:
         }
         shell = [shutil.which("bash") or "/bin/sh", str(folder / "run.sh")]
         seconds = worker.limits.package_seconds
-        unconfined = Launch(shell, worker.root, env, Limits(seconds))
+        unconfined = worker.database.given_to(Launch(shell, worker.root, env, Limits(seconds)))
         launch, _ = self._confined.enter_context(worker.view.confining(unconfined))
         with (folder / "output").open("wb") as output:
             return subprocess.Popen(
@@ -120,6 +121,8 @@ class PytestServer:
             with self._socket as listener:
                 self._socket = listener.accept()[0]
             self._collected = self._message(deadline)
+            # Tables that were made on the way are not made again, so they must stay.
+            self._empties_database = self.worker.database.is_empty()
         return self._collected
 
     def run(
@@ -131,6 +134,8 @@ class PytestServer:
     ) -> TestRun:
         """Run tests up to the first that fails. Raises OutOfTime, where it can between two tests."""
         self.worker.deadline.check()
+        if self._empties_database:
+            self.worker.database.empty()
         ran, running, deadline, is_unfinished = TestRun(), "", time.monotonic() + seconds, False
         job = {"tests": tests, "swap": swap, "seconds": self.worker.deadline.seconds_left}
         try:
