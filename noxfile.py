@@ -33,7 +33,7 @@ def types(session: nox.Session) -> None:
 
 @nox.session
 def tests(session: nox.Session) -> None:
-    """The test suite, without the packaging tests. TOOLCHAINS=1 adds those for Go, Node.js and Chromium."""
+    """The test suite, without the packaging tests. TOOLCHAINS=1 adds those for other toolchains."""
     prepare(session)
     chosen = "not packaging" + ("" if os.environ.get("TOOLCHAINS") else " and not skipif(toolchain=True)")
     parallel = ("--numprocesses=auto", "--maxschedchunk=1", "-p", "tests.support.ordering")
@@ -65,4 +65,4 @@ def bench(session: nox.Session) -> None:
         path for path in Path("benchmarks").glob("*.py") if '__name__ == "__main__"' in path.read_text()
     )
     for name in session.posargs or sorted(path.stem for path in scripts):
-        session.run("python", "-m", f"benchmarks.{name}")
+        session.run("python", "-m", f"benchmarks.{name}", *(["--peer"] if name == "scenarios" else []))

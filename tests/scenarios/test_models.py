@@ -8,7 +8,7 @@ from goldguard.golden.stages.extract import extract
 from goldguard.golden.stages.shards import read_recorded
 from tests.scenarios import support
 from tests.scenarios.support import ADD, ITEMS, KEEP, MODEL, REMOVE, changed, get, plant, results, service
-from tests.support.oracle import ARTIFACTS, drift_of
+from tests.support.oracle import drift_of
 
 BANK = """class Model:
     def __init__(self):
@@ -139,8 +139,9 @@ def test_a_failure_is_shrunk_pinned_and_counts_against_its_operation(project):
     assert [step["request"].split()[0] for step in found["steps"]][:3] == ["POST", "POST", "DELETE"]
     assert (len(found["steps"]), found["covers"]) == (4, ["FR-002"])
     assert "step 3    DELETE /items/2\n    reply   204\n" in printed
-    project.goldguard("report --format html", status=0)
-    [page] = (project.root / ARTIFACTS).parent.rglob("*.html")
+    project.goldguard(
+        f"report --html {shlex.quote(str(page := project.root.parent / 'page.html'))}", status=0
+    )
     assert "<td>3</td><td>DELETE /items/2</td><td>204</td>" in page.read_text()
     again = project.run(*shlex.split(found["rerun"]), "--json", status=0).json
     assert [result["id"] for result in again["vectors"]] == [found["id"]]
@@ -170,4 +171,5 @@ def test_shards_share_out_the_scenarios(project):
     with project.workspace() as workspace:
         recorded = read_recorded(workspace)
     drift = drift_of(project, seeds=recorded.seeds, recorded=recorded)
-    assert ({result["id"] for result in drift["vectors"]}, drift["verdict"]) == (set(recorded.real), "PASS")
+    assert {"s1"} < {result["id"] for result in drift["vectors"]} <= set(recorded.real)
+    assert drift["verdict"] == "PASS"

@@ -49,7 +49,7 @@ def test_scenarios_are_proved_locked_and_kill_mutants(project):
         assert name in call(project, "verify-lock", status=1).out
 
 
-def test_a_scenario_that_only_needs_the_service_to_start_proves_nothing(project):
+def test_a_knock_out_that_keeps_the_service_from_starting_proves_nothing(project):
     project.write(
         {f"{FEATURE}/spec.md": spec("Rule 0 holds.", "Rule 1 holds."), "app.py": "raise NotImplementedError"}
     )
@@ -57,8 +57,8 @@ def test_a_scenario_that_only_needs_the_service_to_start_proves_nothing(project)
     plant(project, {}, [get("/double", output=4)], [get("/other", status=404)])
     call(project, "lock", status=0)
     project.write(service(FACTORY)).commit()
-    found = verdicts(call(project, "verify --check --no-mutation --json"))
-    assert found["FR-001"] == "OK" != found["FR-002"]
+    [note] = call(project, "verify --check --no-mutation --json").json["notes"]
+    assert "not repeated for 1 check, such as vector:s2: it does not get to run" in note
 
 
 def test_a_skeleton_that_cannot_start_is_not_red(project):

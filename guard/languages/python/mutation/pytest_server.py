@@ -7,6 +7,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Collection, Sequence
@@ -72,12 +73,12 @@ class PytestServer:
         self.worker, self.is_open = worker, True
         self._folder = Path(tempfile.mkdtemp(dir=worker.scratch))
         self._socket = socket.socket(socket.AF_UNIX)
-        self._socket.bind(str(self._folder / "s"))
+        self._confined = ExitStack()
+        self._socket.bind(_short_address(self._folder, self._confined))
         self._socket.listen()
         self._collected: Message | None = None
         self._received = b""
         self._empties_database = False
-        self._confined = ExitStack()
         self._process = self._start(suite, hits)
 
     def _start(self, suite: Suite, hits: Path | None) -> subprocess.Popen[bytes]:
@@ -215,3 +216,11 @@ class PytestServer:
     def _stop(self, status: Status, message: str) -> Stopped:
         self.close()
         return Stopped(status, message)
+
+
+def _short_address(folder: Path, cleanup: ExitStack) -> str:
+    """The path of the folder's socket. It may have about 100 bytes, which TMPDIR alone can use up."""
+    if sys.platform != "linux":
+        return str(folder / "s")
+    cleanup.callback(os.close, descriptor := os.open(folder, os.O_PATH))
+    return f"/proc/self/fd/{descriptor}/s"

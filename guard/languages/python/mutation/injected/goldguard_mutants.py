@@ -62,7 +62,11 @@ class Server:
         gc.freeze()
         self.socket = socket.socket(socket.AF_UNIX)
         self.socket.settimeout(None)
-        self.socket.connect(self.setup["socket"])
+        # The whole path may be too long for a socket's address.
+        here, (folder, name) = os.getcwd(), os.path.split(self.setup["socket"])
+        os.chdir(folder)
+        self.socket.connect(name)
+        os.chdir(here)
         self.send(tests=list(items), errors=self.errors, hits=self.hits())
         for line in self.socket.makefile("rb"):
             job = json.loads(line)
