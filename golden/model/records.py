@@ -169,6 +169,7 @@ class Result(TypedDict):
     exchange: NotRequired[list[Exchange]]  # A scenario's last steps, up to the failure.
     failed_step: NotRequired[int]  # From 1.
     operation: NotRequired[str]  # That of a generated scenario's failing step.
+    is_shrunk: NotRequired[bool]
     like: NotRequired[list[str]]  # The authored scenarios that use that operation.
 
 

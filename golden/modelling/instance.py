@@ -6,12 +6,14 @@ import io
 import json
 import pickle
 import types
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from goldguard.golden.steps.actions import Step, as_a_model_sees, objection_to_answer
 from goldguard.golden.workers import python_worker as worker
 from goldguard.golden.workers.golden_trace import TooSlow, Trace
 
+NOT_STATED = "not stated"
 _MOST_TRACED_STEPS = 200_000
 
 
@@ -66,14 +68,20 @@ class Golden:
         except (Exception, SystemExit, TooSlow) as error:
             return Answer({}, rejection="slow" if isinstance(error, TooSlow) else type(error).__name__)
         if answer is None:
-            return Answer({}, rejection="not stated")
-        try:
-            answer = worker.as_json(answer, self.setup["max_depth"])
-        except worker.NotJson as error:
-            raise BadAnswer(f"returned {error}") from None
-        if objection := objection_to_answer(self.kind, answer):
+            return Answer({}, rejection=NOT_STATED)
+        text = _as_text(answer, self.setup["max_depth"])
+        if objection := objection_to_answer(self.kind, expected := json.loads(text)):
             raise BadAnswer(objection)
-        return Answer(answer, worker.encode(answer))
+        return Answer(expected, text)
+
+
+def _as_text(answer: Any, most_levels: int) -> str:
+    with suppress(TypeError, ValueError, RecursionError):
+        return worker.encode(answer)
+    try:
+        return worker.encode(worker.as_json(answer, most_levels))
+    except worker.NotJson as error:
+        raise BadAnswer(f"returned {error}") from None
 
 
 class Instance:

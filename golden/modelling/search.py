@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from goldguard.golden.modelling.drawing import Draft, NothingToName
-from goldguard.golden.modelling.instance import BadAnswer, CannotPickle, Golden
+from goldguard.golden.modelling.instance import NOT_STATED, BadAnswer, CannotPickle, Golden
 from goldguard.golden.modelling.novelty import Candidate, Novelty, features_of
 from goldguard.golden.modelling.replay import Script, counterparts
 from goldguard.golden.modelling.things import Things
@@ -21,7 +21,7 @@ from goldguard.golden.steps.names import filled, names_in
 Operation = Any  # As in a plan.
 
 _CHOICES = 4
-_MOST_ATTEMPTS = 12
+_MOST_ATTEMPTS, _MOST_REPEATS = 12, 3
 _STEPS_A_PHASE = 40
 # A phase leaves some operations out and favours others, so that things pile up, or run out.
 _EMPHASES = (0, 0.3, 1, 1, 1, 3)
@@ -86,6 +86,7 @@ class _Scenario:
         self._last_write: Candidate | None = None
         self._answers: dict[str, str] = {}  # What each read gave the last time.
         self._read_since_write: set[str] = set()
+        self._drawn: list[str] = []  # For the step that is being chosen.
         # Taking a step back is slow for a model that cannot be copied.
         self._choices = _CHOICES if search.golden.can_be_pickled else 1
         self._values.begin()
@@ -140,7 +141,10 @@ class _Scenario:
 
     def _best(self, operations: list[Operation], about: list[str], wants_change: bool) -> Candidate | None:
         best, best_worth, answered, last = None, 0.0, 0, None
+        self._drawn.clear()
         for _ in range(_MOST_ATTEMPTS if self._choices > 1 else 3):
+            if len(self._drawn) - len(set(self._drawn)) >= _MOST_REPEATS and best:
+                break
             if not (last := self._candidate(self._chance.pick(operations), about, last)):
                 continue
             answered += 1
@@ -173,6 +177,9 @@ class _Scenario:
             draft = self._draft(operation, about, last)
         except NothingToName:
             return None
+        self._drawn.append(key := f"{operation['name']} {draft.parts!r}")
+        if self._drawn.count(key) > 1:
+            return None
         parts = filled(draft.parts, self._things.values) if self._search.plan["sources"] else draft.parts
         step = self._tried(
             operation["name"], draft, joined(self._search.golden.kind, operation["layout"], parts)
@@ -198,6 +205,8 @@ class _Scenario:
         answer, trace = self._script.instance.attempt(action), self._search.golden.trace
         if answer.rejection:
             self._search.discards[answer.rejection] += 1
+            # No step that is kept can take a way to `return None`, so that is no gap.
+            self._search.marks |= trace.marks if answer.rejection == NOT_STATED else set()
             return None
         gaps = [gap for gap in trace.gaps.values() if abs(gap) < 10**5]
         return Candidate(

@@ -30,6 +30,7 @@ from goldguard.golden.sandbox.http.kind import UNROUTED
 from goldguard.golden.sandbox.state import check_state, with_state
 
 NOT_BEGUN = "not_implemented"
+_SERVER_ERROR = 500
 
 
 def judge(
@@ -87,12 +88,7 @@ def _judge_scenario(
         played.finding = dataclasses.replace(
             played.finding, reason=(reason + objection.finding.reason).strip()
         )
-    said = (
-        played.reply.get("stderr")
-        or real.get("stderr")
-        or ("" if "exit" in played.reply else real.get("stdout", ""))
-    )
-    result = _result(vector, played.finding, {}, played.reply | {"stderr": said})
+    result = _result(vector, played.finding, {}, played.reply | {"stderr": _said(played.reply, real)})
     if played.step:
         result["input"] = f"step {played.step} of {len(vector['steps'])}: {played.exchange[-1]['sent']}"
         result |= {"failed_step": played.step, "exchange": played.exchange, "expected": played.expected}
@@ -108,6 +104,13 @@ def _judge_scenario(
     elif real.get("unloaded"):
         result["match"] = NOT_BEGUN
     return result
+
+
+def _said(reply: Outcome, run: Outcome) -> str:
+    """What the target printed, if that may explain the reply. A service logs much that does not."""
+    if "stderr" in reply or reply.get("status", _SERVER_ERROR) < _SERVER_ERROR:
+        return reply.get("stderr", "")
+    return run.get("stderr") or run.get("stdout", "")
 
 
 def _with_state_left(

@@ -123,10 +123,13 @@ def generation_lines(summaries: dict[str, GenerationSummary]) -> list[str]:
 def _generation_text(made: GenerationSummary) -> str:
     if made["skipped"]:
         return f"no inputs, as {made['skipped']}"
-    kept = [counted(made["kept"], "input")] if made["kept"] or not made["operations"] else []
+    text = f"{counted(made['kept'], 'input')} kept, {made['discarded']:,} discarded"
     if made["operations"]:
-        kept.append(f"{counted(made['scenarios'], 'scenario')} of {counted(made['steps'], 'step')} in all")
-    text = f"{' and '.join(kept)} kept, {made['discarded']:,} discarded"
+        inputs = f"{counted(made['kept'], 'input')} and " if made["kept"] else ""
+        text = (
+            f"{inputs}{counted(made['scenarios'], 'scenario')} with {counted(made['steps'], 'step')} in all"
+        )
+        text += f", {counted(made['discarded'], 'other step')} discarded"
     if reasons := [f"{number:,} {reason}" for reason, number in made["discards"].items()]:
         text += f" ({', '.join(reasons[:4])})"
     if coverage := made["coverage"]:
@@ -138,6 +141,9 @@ def _generation_text(made: GenerationSummary) -> str:
 
 
 def _details(drift: Drift, result: Result, criteria: dict[str, StoredCriterion], width: int) -> list[str]:
+    if "operation" in result and len(result["covers"]) > 2:
+        blamed = f"{', '.join(result['covers'])}, whose scenarios use {result['operation']}"
+        return [f"criteria  {clipped(blamed, width)}", *failure_details(result, width)]
     covered = (_criterion_line(drift, criteria[name]) for name in result["covers"])
     return [f"criterion {clipped(line, 200)}" for line in covered] + failure_details(result, width)
 
@@ -147,6 +153,9 @@ def failure_details(result: Result, width: int) -> list[str]:
     fields = [("problem", problem.strip())]
     answered_by = "golden" if result["match"].startswith("golden") else "actual"
     if exchange := result.get("exchange"):
+        if "operation" in result and "is_shrunk" not in result:
+            exchange = exchange[-1:]
+            fields += [("note", "This was not shrunk. The command under `rerun` tries that.")]
         fields += [("...", "after earlier steps")] if exchange[0]["step"] > 1 else []
         for turn in exchange:
             fields += [

@@ -60,6 +60,10 @@ def play_on_service(runner: Runner, scenario: Vector, setup: Setup, run: Run) ->
     setup = setup | {"command": command, "port": port, "ready": target.ready}
     env = {**runner.env, **dict.fromkeys(("PORT", OWN_PORT_VARIABLE), str(port))}
     outcome = play(runner.moved(runner.cwd, env), scenario, setup, run)
+    # The driver may have knocked just as the service began to listen.
+    outcome["refused"] = [
+        address for address in outcome.get("refused", []) if not address.endswith(f":{port}")
+    ]
     if target.contracts and not runner.is_golden:
         from goldguard.golden.contracts.checking import breaches
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 from goldguard.core.confinement.confined import ConfinedSupervisor
@@ -11,6 +11,7 @@ from goldguard.core.secrets import holds_secret
 from goldguard.core.values import canonical, rewritten
 from goldguard.golden.generation.inputs import TargetInfo
 from goldguard.golden.generation.leaves import leaves_of
+from goldguard.golden.generation.scenarios.examples import Example
 from goldguard.golden.generation.scenarios.source import Model, open_model
 from goldguard.golden.model.records import ID_PREFIX, Result, Vector
 from goldguard.golden.results.judge import judge
@@ -21,7 +22,7 @@ from goldguard.golden.shrinking.counterexamples import NONDETERMINISTIC
 from goldguard.golden.shrinking.shrinker import LIMIT, Case
 from goldguard.golden.steps.actions import Step, action_of, expected_of
 from goldguard.golden.steps.layouts import joined
-from goldguard.golden.steps.names import names_in
+from goldguard.golden.steps.names import filled, kind_of, names_in
 from goldguard.golden.vectors.entries import entry_yaml
 
 # A count, so that the result is the same on any machine. The clock only ends what is very slow.
@@ -66,9 +67,10 @@ class ScenarioShrinker:
             return replace(failing, result=failing.result | {"match": NONDETERMINISTIC, "reason": _UNSTEADY})
         best = self._first_failing(_bold_cuts(best.vector["steps"]), best) or best
         best = self._without_stretches(best)
-        while simpler := self._first_failing(self._simpler(best.vector["steps"]), best):
-            best = self._without_stretches(simpler, 1)
-        result: Result = {**best.result, "id": failing.vector["id"]}
+        for simplify in (_with_fewer_things, self._simpler):
+            while simpler := self._first_failing(simplify(best.vector["steps"]), best):
+                best = self._without_stretches(simpler, 1)
+        result: Result = {**best.result, "id": failing.vector["id"], "is_shrunk": True}
         if not holds_secret(best.vector["steps"]):
             result["pin"] = entry_yaml(_pin(best.vector))
         return replace(best, result=result)
@@ -136,7 +138,7 @@ class ScenarioShrinker:
         paths = [leaf for own in parts if "query" in own for leaf in own["words"]]
         for old in dict.fromkeys(leaves_of(parts)):
             if old not in authored + paths and str(old) not in fixed and not names_in(old):
-                for new in _plainer(old, authored):
+                for new in _plainer(old, _authored_for(old, split, examples.all), leaves_of(parts)):
                     yield rebuilt([_replaced(own, old, new) for own in parts])
 
 
@@ -153,6 +155,17 @@ def _bold_cuts(steps: list[Step]) -> Iterator[list[Step]]:
     yield [*writes, *[step for step in steps[-4:-1] if not step["made"]["changes"]], last]
 
 
+def _with_fewer_things(steps: list[Step]) -> Iterator[list[Step]]:
+    """The steps without one that makes a thing. An earlier thing of its kind takes its place."""
+    earlier: list[str] = []
+    for at, step in enumerate(steps[:-1]):
+        for name, other in product(step["made"]["makes"], earlier):
+            if kind_of(name) == kind_of(other):
+                later = (one | filled(action_of(one), {name: f"${other}"}) for one in steps[at + 1 :])
+                yield [*steps[:at], *later]
+        earlier += step["made"]["makes"]
+
+
 def _without_one_key(parts: Any, known: list[Any]) -> Iterator[Any]:
     """The parts without a key that an accepted example does without."""
     for key, value in parts.items() if isinstance(parts, dict) else ():
@@ -162,12 +175,20 @@ def _without_one_key(parts: Any, known: list[Any]) -> Iterator[Any]:
         yield from (parts | {key: fewer} for fewer in _without_one_key(value, inner))
 
 
-def _plainer(value: Any, authored: list[Any]) -> list[Any]:
-    """Values that are nearer to the authored ones, or smaller."""
+def _authored_for(value: Any, split: list[tuple[list[str], Step]], examples: list[Example]) -> list[Any]:
+    """What accepted examples have in the operations in which the value stands."""
+    layouts = [layout for layout, parts in split if value in leaves_of(parts)]
+    return leaves_of(
+        [example.parts for example in examples if example.is_accepted and example.layout in layouts]
+    )
+
+
+def _plainer(value: Any, authored: list[Any], in_use: list[Any]) -> list[Any]:
+    """Authored texts, of which those that are not in use come first, or smaller values."""
     if isinstance(value, str):
         texts = [text for text in dict.fromkeys(authored) if isinstance(text, str) and not names_in(text)]
-        texts.sort(key=lambda text: -len(set(text.lower()) & set(value.lower())) / (len(text) + 1))
-        return [*texts[:2], *([value[: len(value) // 2]] if len(value) > 8 and "$" not in value else [])]
+        texts.sort(key=lambda text: text in in_use)
+        return [*texts[:3], *([value[: len(value) // 2]] if len(value) > 8 and "$" not in value else [])]
     if type(value) in (int, float):
         return [
             number

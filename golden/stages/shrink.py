@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from goldguard.core.artifacts import Workspace
 from goldguard.core.confinement.confined import ConfinedSupervisor, confinement_of
+from goldguard.core.terminal import Progress
 from goldguard.golden.generation.inputs import target_info
 from goldguard.golden.generation.probes import BrokenGolden
 from goldguard.golden.model.outputs import (
@@ -63,7 +64,11 @@ def _counterexamples(
     own_vectors = read_sources(feature).vectors
     smallest = _smallest_cases(workspace, groups)
     sandboxes = open_sandboxes(workspace, "real")
-    with closing(sandboxes), ConfinedSupervisor(confinement_of(feature.project), jobs) as supervisor:
+    with (
+        closing(sandboxes),
+        ConfinedSupervisor(confinement_of(feature.project), jobs) as supervisor,
+        Progress("shrink", len(groups)) as progress,
+    ):
         for group, failing in zip(groups, smallest, strict=True):
             info = target_info(feature, targets[failing.vector["target"]], own_vectors)
             try:
@@ -83,6 +88,7 @@ def _counterexamples(
             result |= {"kind": failing.result["kind"], "alike": len(group), "rerun": rerun}
             if "like" in failing.result:
                 result |= {"like": failing.result["like"], "covers": failing.result["covers"]}
+            progress.advance()
             yield case
 
 

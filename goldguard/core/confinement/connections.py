@@ -28,7 +28,8 @@ class Connections:
     def __init__(self, policy: Policy, layered: list[str], outside: int, has_own_network: bool):
         self._policy, self._layered, self._outside = policy, layered, outside
         self._has_own_network = has_own_network
-        self._own_sockets: set[bytes] = set()
+        self._own_sockets: dict[bytes, bytes] = {}  # For each inode, the path of a descriptor that had it.
+        self._own_listeners: dict[int, set[bytes]] = {}
         self._harmless_ports: set[int] = set()
 
     def judge(self, call: Call) -> tuple[int, str]:
@@ -56,15 +57,16 @@ class Connections:
         shown = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
         if not (host.startswith("127.") or host in ("::1", "::", "0.0.0.0")):
             return errno.ENETUNREACH, shown
-        if port in self._harmless_ports:
+        # The tables of sockets are slow to read, and a scenario connects thousands of times.
+        if port in self._harmless_ports or self._are_still_open(self._own_listeners.get(port, set())):
             return 0, ""
-        # In a network of its own, a run can reach nobody else. The look is only to name what it wanted.
         listeners = _listeners("self", port)
         if listeners and self._are_own(listeners):
-            self._harmless_ports |= {port} if self._has_own_network else set()
+            self._own_listeners[port] = listeners
             return 0, ""
         if _listeners(str(self._policy["parent"]), port):
             return errno.ECONNREFUSED, shown
+        # In a network of its own, a run can reach nobody else.
         self._harmless_ports |= {port} if self._has_own_network else set()
         return 0 if self._has_own_network else errno.ECONNREFUSED, ""
 
@@ -85,10 +87,13 @@ class Connections:
         return errno.ECONNREFUSED, "" if is_within(path, _SYSTEM_SOCKETS) else path
 
     def _are_own(self, inodes: set[bytes]) -> bool:
-        if not inodes <= self._own_sockets:
+        if not inodes <= self._own_sockets.keys():
             for pid in descendants():
                 self._own_sockets |= _sockets_of(pid)
-        return inodes <= self._own_sockets
+        return inodes <= self._own_sockets.keys()
+
+    def _are_still_open(self, inodes: set[bytes]) -> bool:
+        return bool(inodes) and all(_socket_at(self._own_sockets[inode]) == inode for inode in inodes)
 
 
 def fixed_port(call: Call) -> int:
@@ -124,15 +129,19 @@ def _listeners(process: str, port: int) -> set[bytes]:
     return found
 
 
-def _sockets_of(pid: int) -> set[bytes]:
-    folder, found = b"/proc/%d/fd/" % pid, set()
+def _sockets_of(pid: int) -> dict[bytes, bytes]:
+    folder = b"/proc/%d/fd/" % pid
     try:
-        names = os.listdir(folder)
+        paths = [folder + name for name in os.listdir(folder)]
     except OSError:
-        return set()
-    for name in names:
-        try:
-            found.add(os.readlink(folder + name))
-        except OSError:
-            continue
-    return {target[8:-1] for target in found if target.startswith(b"socket:[")}
+        return {}
+    return {inode: path for path in paths if (inode := _socket_at(path))}
+
+
+def _socket_at(descriptor: bytes) -> bytes:
+    """The inode of the socket that is open there; empty if none is."""
+    try:
+        target = os.readlink(descriptor)
+    except OSError:
+        return b""
+    return target[8:-1] if target.startswith(b"socket:[") else b""
