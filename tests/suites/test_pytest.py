@@ -189,6 +189,33 @@ def test_an_unlocked_test_cannot_pass_a_locked_one(run, code):
     assert "Passes only beside tests that were not locked with it" in suite.cases[-1].message
 
 
+SHOP = """
+class Shop:
+    @property
+    def size(self): return 1
+    @staticmethod
+    def make(): return 1
+def total(): return 3
+"""
+PASSING_CHANGES = {
+    "a function": ("cart", "total", "lambda: 3"),
+    "a function's code": ("cart.total", "__code__", "(lambda: 3).__code__"),
+    "a property": ("cart.Shop", "size", "property(lambda self: 1)"),
+    "a property's code": ("cart.Shop.size.fget", "__code__", "(lambda self: 1).__code__"),
+    "a static method's code": ("cart.Shop.make", "__code__", "(lambda: 1).__code__"),
+    "an equal of everything": ("cart", "total", "__import__('unittest.mock').mock.ANY"),
+}
+
+
+@pytest.mark.parametrize(("owner", "name", "value"), PASSING_CHANGES.values(), ids=PASSING_CHANGES)
+def test_a_change_that_a_later_file_takes_back_is_still_a_leak(run, project, owner, name, value):
+    change = f"import cart, os\ndef test_a():\n    os.real, {owner}.{name} = {owner}.{name}, {value}\n"
+    undo = f"import cart, os\ndef test_b():\n    {owner}.{name} = os.real\n"
+    files = {"cart.py": SHOP, "tests/test_a.py": change, "tests/test_b.py": undo}
+    suite = run(CART | LOCK | files, f"echo >> starts; {PYTEST}")
+    assert (suite.green, len(project.read("starts"))) == (True, 2)
+
+
 @pytest.mark.parametrize(
     ("code", "starts"),
     [

@@ -12,12 +12,15 @@ import time
 import types
 from typing import Any
 
-from goldguard_objects import bindings, code_of, file_of, home_of, own_file  # type: ignore[import-not-found]
+from goldguard_objects import Snapshot, bindings, code_of, file_of, home_of, own_file  # type: ignore[import-not-found]
 
-_ASSIGNMENT = re.compile(r"(?:^|[;:])[ \t]*(\w+)(?:\.\w+)+ *=(?!=)|(?<![.\w])setattr\(\s*(\w+)", re.MULTILINE)
+# Each starts with a plain sign, which the search can skip to.
+_ASSIGNMENT = re.compile(r"[\n;:][ \t]*(\w+)\.\w+(?:\.\w+)* *=(?!=)")
+_SETATTR = re.compile(r"setattr\((?<![.\w]setattr\()(?=\s*(\w+))")
 _TEST_SIDE = re.compile(r"/(?:conftest\.py|tests?/)")
 # Looking at every module after every file would be quadratic, so it gets a share of the run's time.
-_FREE_SECONDS, _SHARE = 0.5, 0.05
+# Reading a module that is new or has changed does not count.
+_FREE_SECONDS, _SHARE = 0.15, 0.02
 
 
 class Leaks:
@@ -29,6 +32,7 @@ class Leaks:
         self.importing = ""
         self._test_files: set[str] = set()
         self._held: dict[str, tuple[Any, dict[str, tuple[Any, Any]]]] = {}
+        self._snapshots: dict[str, Any] = {}
         self._seen: dict[str, Any] = {}
         self._search_path: list[Any] = []
         self._started, self._spent, self._is_behind = time.perf_counter(), 0.0, False
@@ -64,18 +68,26 @@ class Leaks:
             self._is_behind = True
             return
         blamed, self._is_behind = "" if self._is_behind else path, False
-        for name, module in list(sys.modules.items()):
-            if self._seen.get(name) is not module:
-                self._arrived(blamed, name, module)
-        for name, (module, held) in self._held.items():
-            own = own_file(self.root, file_of(module))
-            for key, value in bindings(module):
-                before, code = held.get(key), code_of(value)
-                if before is None or before[0] is not value or before[1] is not code:
-                    held[key] = (value, code)
-                    if own != path and self._is_suspect(own, key, value, before):
-                        self.note(blamed, f"replaces {name}.{key}")
+        modules = list(sys.modules.items())
+        arrivals = [(name, module) for name, module in modules if self._seen.get(name) is not module]
+        changed = {name for name, known in self._snapshots.items() if regardless or not known.is_current()}
         self._spent += time.perf_counter() - start
+        for name, module in arrivals:
+            self._arrived(blamed, name, module)
+        for name in self._held:
+            if name in changed or name not in self._snapshots:
+                self._compare(path, blamed, name)
+
+    def _compare(self, path: str, blamed: str, name: str) -> None:
+        module, held = self._held[name]
+        self._snapshots[name] = Snapshot(module)
+        own = own_file(self.root, file_of(module))
+        for key, value in bindings(module):
+            before, code = held.get(key), code_of(value)
+            if before is None or before[0] is not value or before[1] is not code:
+                held[key] = (value, code)
+                if own != path and self._is_suspect(own, key, value, before):
+                    self.note(blamed, f"replaces {name}.{key}")
 
     def _arrived(self, path: str, name: str, module: Any) -> None:
         file = own_file(self.root, file_of(module)) if name != "__main__" else ""
@@ -86,13 +98,15 @@ class Leaks:
         self._seen[name] = module
         if file:
             self._held[name] = (module, {})
+            self._snapshots.pop(name, None)
             if target := self._assigns_into(file, module):
                 self.note(path, f"changes {target}")
 
     def _assigns_into(self, file: str, module: Any) -> str:
         """A module that is patched as soon as it is imported was never seen whole, so read the patcher."""
         with open(file, encoding="utf-8", errors="replace") as source:
-            names = {first or second for first, second in _ASSIGNMENT.findall(source.read())}
+            text = "\n" + source.read()
+        names = {*_ASSIGNMENT.findall(text), *_SETATTR.findall(text)}
         for name in sorted(names & vars(module).keys()):
             value = vars(module)[name]
             if type(value) is types.ModuleType:

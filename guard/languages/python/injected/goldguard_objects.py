@@ -7,6 +7,8 @@ import sys
 import types
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
+from operator import is_
 from typing import Any
 
 # The plugin's folders, which lie in the project if that is goldguard itself. The second is behind a link.
@@ -44,8 +46,45 @@ def bindings(module: Any) -> Iterator[tuple[str, Any]]:
     for name, value in list(vars(module).items()):
         if not name.startswith(("__", "@")):
             yield name, value
-        if issubclass(type(value), type) and vars(value).get("__module__") == vars(module).get("__name__"):
+        if _is_class_of(module, value):
             yield from ((f"{name}.{inner}", member) for inner, member in list(vars(value).items()))
+
+
+def _is_class_of(module: Any, value: Any) -> bool:
+    return issubclass(type(value), type) and vars(value).get("__module__") == vars(module).get("__name__")
+
+
+class Snapshot:
+    """All that `bindings` and `code_of` read of a module, kept so that comparing it takes no Python loop."""
+
+    def __init__(self, module: Any):
+        classes = [value for value in list(vars(module).values()) if _is_class_of(module, value)]
+        self._spaces = [vars(module), *map(vars, classes)]
+        self._views = [space.values() for space in self._spaces]
+        self._names, self._values = list(chain(*self._spaces)), list(chain(*self._views))
+        self._holders: list[Any] = []
+        self._attributes: list[str] = []
+        for value in self._values:
+            if type(value) in (staticmethod, classmethod, types.MethodType):
+                value = self._follow(value, "__func__")
+            elif type(value) is property:
+                value = self._follow(value, "fget")
+            if type(value) is types.FunctionType:
+                self._follow(value, "__code__")
+        self._values += map(getattr, self._holders, self._attributes)
+
+    def _follow(self, holder: Any, attribute: str) -> Any:
+        self._holders.append(holder)
+        self._attributes.append(attribute)
+        return getattr(holder, attribute)
+
+    def is_current(self) -> bool:
+        """Values are compared by identity, since `==` would run the project's code."""
+        values = chain(*self._views, map(getattr, self._holders, self._attributes))
+        try:
+            return list(chain(*self._spaces)) == self._names and all(map(is_, values, self._values))
+        except RuntimeError:  # Another thread has just added a name.
+            return False
 
 
 def home_of(value: Any) -> str:
