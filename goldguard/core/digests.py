@@ -7,10 +7,10 @@ import os
 import stat
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from goldguard.core.files import file_digest
 
@@ -27,7 +27,11 @@ class Stamp(NamedTuple):
     changed: int
 
 
-_digests: dict[str, tuple[Stamp, str | None]] = {}
+_Result = TypeVar("_Result")
+# Two threads that read small files take longer together than one after the other.
+_reading_ahead = threading.Lock()
+# For the same reason, the block gets a moment to start its program.
+_HEAD_START_SECONDS = 0.2
 
 
 def stamp_of(path: str) -> Stamp | None:
@@ -40,32 +44,44 @@ def stamp_of(path: str) -> Stamp | None:
     return Stamp(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns) if is_file else None
 
 
-def digest_with(stamp: Stamp, path: str) -> str | None:
-    """SHA-256 of the file, which was just seen to have the stamp."""
-    known = _digests.get(path)
-    if known and known[0] == stamp:
-        return known[1]
-    is_settled, digest = stamp.changed < time.time_ns() - _SETTLED_NS, file_digest(path)
-    if is_settled:
-        _digests[path] = stamp, digest
-    return digest
+class FileReader(Generic[_Result]):
+    """Keeps what a function makes of each file, for as long as that file's stamp stays."""
+
+    def __init__(self, read: Callable[[str], _Result]):
+        self._read = read
+        self._known: dict[str, tuple[Stamp, _Result]] = {}
+
+    def result(self, stamp: Stamp, path: str) -> _Result:
+        """The result for the file, which was just seen to have the stamp."""
+        known = self._known.get(path)
+        if known and known[0] == stamp:
+            return known[1]
+        is_settled, result = stamp.changed < time.time_ns() - _SETTLED_NS, self._read(path)
+        if is_settled:
+            self._known[path] = stamp, result
+        return result
+
+    @contextmanager
+    def meanwhile(self, root: Path, names: Iterable[str]) -> Iterator[None]:
+        """Read the files while the block waits for a program. Afterwards only those it changed are read."""
+        is_over = threading.Event()
+
+        def read_all() -> None:
+            is_over.wait(_HEAD_START_SECONDS)
+            with _reading_ahead:
+                for path in (f"{root}/{name}" for name in names):
+                    if is_over.is_set():
+                        return
+                    with suppress(OSError):  # Whoever needs this file meets the error again.
+                        if stamp := stamp_of(path):
+                            self.result(stamp, path)
+
+        threading.Thread(target=read_all, daemon=True).start()
+        try:
+            yield
+        finally:
+            is_over.set()
 
 
-@contextmanager
-def hashing_meanwhile(root: Path, names: Iterable[str]) -> Iterator[None]:
-    """Hash the files while the block waits for a program. Afterwards only those that it changed are read."""
-    is_over = threading.Event()
-
-    def hash_all() -> None:
-        for path in (f"{root}/{name}" for name in names):
-            if is_over.is_set():
-                return
-            with suppress(OSError):  # Whoever needs this file's digest meets the error again.
-                if stamp := stamp_of(path):
-                    digest_with(stamp, path)
-
-    threading.Thread(target=hash_all, daemon=True).start()
-    try:
-        yield
-    finally:
-        is_over.set()
+_digests = FileReader(file_digest)
+digest_with, hashing_meanwhile = _digests.result, _digests.meanwhile

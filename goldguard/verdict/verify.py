@@ -60,7 +60,7 @@ def _is_waiting(run: Verification) -> bool:
 def _verdict(run: Verification) -> Verdict:
     feature, results, found = run.workspace.feature, run.results, run.lock_check
     has_passed = run.meets_criteria() and not any(result.fails for result in results.values())
-    notes = [*run.notes, *notes_on(feature, run.content), *discard_notes(run.drift)]
+    notes = [*run.notes, *notes_on(feature, run.content, run.references), *discard_notes(run.drift)]
     return {
         "feature": feature.name,
         "spec": feature.project.relative(feature.spec),

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import TypedDict
 
@@ -141,11 +141,16 @@ def run_tests(workspace: Workspace, suites: SuiteCache) -> TestsResult:
         "not_counted": not_counted,
         "flaky": flaky,
         "obstacle": _obstacle(content, locked, problems, suites),
-        "suites": [asdict(run) for run in suites.runs],
+        "suites": [_fields(run) for run in suites.runs],
     }
     inputs = workspace.hashes(feature.lock_file, feature.project.settings_file)
     workspace.write(TESTS, result, inputs | workspace.code_hashes(), 2 if result["ran"] < 2000 else None)
     return result
+
+
+def _fields(run: SuiteRun) -> dict[str, object]:
+    """`dataclasses.asdict` would copy each text of each case."""
+    return vars(run) | {"cases": list(map(vars, run.cases)), "problems": list(map(vars, run.problems))}
 
 
 def _obstacle(

@@ -6,6 +6,7 @@ line: the sender's name, the piece's number, `+` if more follows or else `.`, an
 
 import os
 import selectors
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,6 +14,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 MAX_REPORT_BYTES = 256 * 2**20
+# A runner pays for waking us, so a trickle of events gathers in the pipe for a moment.
+_TRICKLE_BYTES, _PAUSE_SECONDS = 4096, 0.005
 
 
 @dataclass
@@ -50,11 +53,15 @@ def _read(pipe: int, stop: int) -> bytes:
         selector.register(stop, selectors.EVENT_READ)
         while True:
             is_last = any(key.fd == stop for key, _ in selector.select())
+            chunk = b""
             with suppress(BlockingIOError):
-                received += os.read(pipe, 2**20)
+                chunk = os.read(pipe, 2**20)
+            received += chunk
             del received[MAX_REPORT_BYTES:]
             if is_last:
                 return bytes(received)
+            if len(chunk) < _TRICKLE_BYTES:
+                time.sleep(_PAUSE_SECONDS)
 
 
 def _by_sender(received: bytes) -> list[Report]:

@@ -56,7 +56,10 @@ def _run(
     before |= {path: stamp for path, stamp in code.items() if path.endswith(KNOWN_SUFFIXES)}
     ran = attempt(project, command, files, env)
     findings = ran.findings
-    written = sorted(path for path, stamp in before.items() if stamp_of(folder + path) != stamp)
+    after = stamped_code(project.root) if locked else {}
+    written = sorted(
+        path for path, stamp in before.items() if (after.get(path) or stamp_of(folder + path)) != stamp
+    )
     findings.leaks += [Problem("", f"{path} was written to.") for path in written if path not in locked]
     if any(leak.file not in locked for leak in findings.leaks):
         _confirm_apart(project, command, env, locked, findings)

@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import queue
+from pathlib import Path
 
 import pytest
 
@@ -66,3 +68,16 @@ def test_a_file_that_was_just_written_is_read_again_though_its_stamp_is_the_same
     first = digests.digest_with(stamp, str(path))
     path.write_text("2")
     assert digests.digest_with(stamp, str(path)) != first
+
+
+def test_only_a_file_that_changed_since_it_was_read_ahead_is_read_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(digests, "_SETTLED_NS", 0)
+    paths, seen = [tmp_path / "kept", tmp_path / "edited", tmp_path / "last"], queue.Queue[str]()
+    for path in paths:
+        path.write_text("1")
+    reader = digests.FileReader(lambda path: seen.put(path) or Path(path).read_text())
+    with reader.meanwhile(tmp_path, [path.name for path in paths]):
+        assert [seen.get(timeout=30) for _ in paths] == list(map(str, paths))
+    paths[1].write_text("22")
+    assert [reader.result(digests.stamp_of(str(path)), str(path)) for path in paths[:2]] == ["1", "22"]
+    assert list(seen.queue) == [str(paths[1])]

@@ -3,7 +3,7 @@
 import pytest
 
 from goldguard.guard.lock.model import Content
-from goldguard.verdict.notes import notes_on
+from goldguard.verdict.references import References
 from tests.lock.drafts import GO_COMPARE, appears, drafted, go, js, names, py
 from tests.support.cart import FOLDER
 
@@ -142,7 +142,7 @@ def test_a_snapshot_test_without_its_snapshot_is_pointed_out(project, files, is_
 def test_a_frozen_script_is_not_production_code_that_names_the_checks(project):
     project.write({f"{FOLDER}/spec.md": "", "junit.py": "run('tests/a.rs')", "app.py": "run('tests/a.rs')"})
     content = Content(files={"tests/a.rs": ""}, harness={"junit.py": {}})
-    assert [note.split(":")[0] for note in notes_on(project.feature(), content)] == ["app.py"]
+    assert [note.split(":")[0] for note in References(project.feature(), content).notes()] == ["app.py"]
 
 
 def test_a_place_outside_the_tests_that_must_stay_empty_is_named(project):

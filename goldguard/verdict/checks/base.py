@@ -19,6 +19,7 @@ from goldguard.guard.review.outputs import Review
 from goldguard.guard.stages.mutation_budget import Budget
 from goldguard.guard.stages.run_tests import SuiteCache
 from goldguard.verdict.criteria import CriterionResult, EvidenceByCriterion, is_gap, judge_criteria, reviewed
+from goldguard.verdict.references import References
 
 MOST_PROBLEMS = 50
 
@@ -76,6 +77,10 @@ class Verification:
     def content(self) -> Content:
         """What the lock holds, under today's ids."""
         return followed(self.lock.content, self.spec) if self.lock else Content()
+
+    @cached_property
+    def references(self) -> References:
+        return References(self.workspace.feature, self.content)
 
     def criteria(self) -> list[CriterionResult]:
         """Judge the criteria by all that the checks have found so far."""
