@@ -92,6 +92,6 @@ def program() -> Program:
 
 def main() -> None:
     # Nearly all that a command allocates lives to its end, so frequent collections find nothing.
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000, 40)
     atexit.register(gc.freeze)
     program().run()

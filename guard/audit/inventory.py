@@ -13,6 +13,7 @@ from goldguard.guard.source.disk import Disk
 from goldguard.guard.suites import Case
 from goldguard.guard.suites.commands import NOT_OURS
 from goldguard.guard.suites.disclaimers import without_disclaimers
+from goldguard.guard.suites.results import Outcome
 
 _MOST_LINES = 60
 
@@ -68,7 +69,8 @@ def _tests_in(disk: Disk, path: str) -> Iterator[WrittenTest]:
     ends = dict(zip(starts, [*starts[1:], len(lines) + 1], strict=False))
     for test in tests:
         source = "\n".join(lines[test.line - 1 : min(ends[test.line] - 1, test.line + _MOST_LINES)])
-        case = Case(f"{path}::{test.name}", path, test.name, "skipped" if test.disabled else "passed")
-        yield WrittenTest(replace(case, title=without_disclaimers(test.comment)), test, source)
+        outcome: Outcome = "skipped" if test.disabled else "passed"
+        title = without_disclaimers(test.comment)
+        yield WrittenTest(Case(f"{path}::{test.name}", path, test.name, outcome, title=title), test, source)
         for name in test.cases:
-            yield WrittenTest(replace(case, id=f"{path}::{name}", name=name), test, "")
+            yield WrittenTest(Case(f"{path}::{name}", path, name, outcome), test, "")

@@ -18,7 +18,7 @@ from goldguard.guard.suites import Case
 Features = frozenset[Feature]
 
 _WORD = re.compile(r"\w+")
-_WITH_A_DIGIT = re.compile(r"\w*\d\w*")
+_WITH_A_DIGIT = re.compile(r"\b[^\W\d]*\d\w*")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Guessing which tests check a criterion, from the tasks, history and wording. A guess is never evidence."""
 
-import heapq
 import math
 import re
 from collections import Counter, defaultdict
@@ -27,6 +26,7 @@ _ENOUGH_WORDING = 1.3
 # A word in more tests than this says too little to search other features' files for it.
 _COMMON = 40
 _TEST_AFFIX = re.compile(r"^test_|[._-](?:test|spec|cy)$")
+_Weighted = list[tuple[str, float]]  # The tests that have a term, each with the term's share in it.
 
 
 class Suggester:
@@ -35,7 +35,7 @@ class Suggester:
     def __init__(self, inventory: Inventory, linker: Linker, links: Mapping[Feature, Links]):
         self._linker, self._links = linker, links
         self._terms: dict[str, dict[str, float]] = {}
-        self._by_term: dict[str, list[str]] = defaultdict(list)
+        self._by_term: dict[str, _Weighted] = defaultdict(list)
         self._in_file: dict[str, list[str]] = defaultdict(list)
         for name, test in inventory.tests.items():
             if test.case.outcome != "skipped" and test.source:
@@ -45,8 +45,8 @@ class Suggester:
                     terms_of(f"{test.case.name} {test.case.title}"), 1
                 )
                 self._in_file[file].append(name)
-                for term in self._terms[name]:
-                    self._by_term[term].append(name)
+                for term, weight in self._terms[name].items():
+                    self._by_term[term].append((name, weight))
         scale = math.log(len(self._terms) + 2)
         self._rarity = {
             term: math.log((len(self._terms) + 2) / len(tests)) / scale
@@ -73,10 +73,10 @@ class Suggester:
         linked = (test.partition("::")[0] for test in links.evidence)
         files = self._files_of[feature].union(linked, *(named for _, named in tasks))
         worded = [(task.stories, terms_of(_without_paths(task)), named) for task, named in tasks if named]
-        own: dict[str, list[str]] = defaultdict(list)
+        own: dict[str, _Weighted] = defaultdict(list)
         for test in (test for file in sorted(files) for test in self._in_file.get(file, ())):
-            for term in self._terms[test]:
-                own[term].append(test)
+            for term, weight in self._terms[test].items():
+                own[term].append((test, weight))
         found = {}
         for criterion in criteria:
             terms = terms_of(criterion.text)
@@ -92,16 +92,16 @@ class Suggester:
     def _best(
         self,
         terms: Collection[str],
-        own: Mapping[str, list[str]],
+        own: Mapping[str, _Weighted],
         by_file: Mapping[str, float],
         doubtful: Collection[str],
     ) -> list[str]:
         """`own` has the tests of the feature's files by term, and `by_file` what each of those files adds."""
         wording: dict[str, float] = defaultdict(float)
         for term in sorted(terms):
-            tests = self._by_term.get(term, [])
-            for test in tests if len(tests) <= _COMMON else own.get(term, []):
-                wording[test] += self._rarity[term] * self._terms[test][term]
+            tests, rarity = self._by_term.get(term, []), self._rarity.get(term, 0)
+            for test, weight in tests if len(tests) <= _COMMON else own.get(term, []):
+                wording[test] += rarity * weight
         scores: dict[str, float] = {}
         for test, score in wording.items():
             if (tie := by_file.get(test.partition("::")[0], 0)) or score >= _ENOUGH_WORDING:
@@ -112,7 +112,9 @@ class Suggester:
                 scores.setdefault(test, by_file[file])
         for test in doubtful:
             scores[test] = scores.get(test, wording[test]) + _DOUBTFUL_ID
-        return heapq.nlargest(MOST, scores, key=lambda test: scores[test] - _TAKEN * (test in self._taken))
+        for test in self._taken.intersection(scores):
+            scores[test] -= _TAKEN
+        return sorted(scores, key=scores.__getitem__, reverse=True)[:MOST]
 
     def _files_for(self, task: Task) -> set[str]:
         """The files of tests that a task names, and those named after the source files that it names."""

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import chain
 
 from goldguard.core.spec.blocks import UNSPACED_SCRIPT
 
 _WORD = re.compile(rf"[{UNSPACED_SCRIPT}]+|\d+|[^\W\d_{UNSPACED_SCRIPT}]+")
+_ASCII_WORD = re.compile(r"[A-Za-z]+|[0-9]+")  # The same words, found sooner.
 _UNSPACED = re.compile(f"[{UNSPACED_SCRIPT}]")
 _HUMP = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^A-Z]+")
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|es|e|s|y|ies|ied)$|(?<=([b-df-hj-np-tv-z]))\1(?:ing|ed)$")
@@ -25,7 +27,8 @@ _EMPTY = frozenset(
 
 def terms_of(text: str) -> set[str]:
     """Stems, numbers and, in scripts without spaces, pairs of characters."""
-    return {term for word in set(_WORD.findall(text)) for term in _terms(word)}
+    words = (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+    return set(chain.from_iterable(map(_terms, words)))
 
 
 @lru_cache(maxsize=2**16)

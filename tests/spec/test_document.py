@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from goldguard.core.errors import InputError
 from goldguard.core.spec import find_criteria, parse_document, read_criteria
+from goldguard.core.spec.inline import marked_text
 from goldguard.golden.literals import find_examples, find_input_types, find_near_examples
 
 SPEC = "# Cart\n\n## Requirements\n\n- **FR-001**: It MUST\n  add up.\n"
@@ -100,3 +101,9 @@ def test_any_text_gives_unique_ids_on_lines_of_the_file(text):
     assert all(1 <= example.line <= last for example in find_examples(document))
     assert all(1 <= line <= last for line, _ in find_input_types(document))
     assert all(near.fields for near in find_near_examples(criteria))
+
+
+@given(st.lists(st.sampled_from(["**a**", " **FR-1**", "**", "*", " ", "\nb", "é", "中", "：", ":", "-"])))
+def test_strong_text_reads_the_same_with_and_without_the_parser(pieces):
+    source = f"a {''.join(pieces)} z"
+    assert marked_text(source, 1) + "&" == marked_text(source + "&", 1)

@@ -63,7 +63,10 @@ def unmarked(text: str) -> str:
 
 def plain(text: str) -> str:
     """The text on one line, without emphasis. Code spans get their backticks and keep their spaces."""
-    pieces = CODE_SPAN.split(unmarked(text))
+    text = unmarked(text)
+    if text.isascii() and CODE not in text:
+        return " ".join(text.split())
+    pieces = CODE_SPAN.split(text)
     pieces[::2] = [_SPACE_FROM_WRAPPING.sub("", re.sub(r"\s+", " ", prose)) for prose in pieces[::2]]
     pieces[1::2] = [f"`` {code} ``" if "`" in code else f"`{code}`" for code in pieces[1::2]]
     return "".join(pieces).strip()

@@ -13,6 +13,8 @@ from goldguard.core.spec.blocks import CODE, END_CODE, END_STRONG, HIDDEN_BREAK,
 MAX_MARKS = 400_000
 
 _MARKUP = re.compile(r"[*_`~<\\&]")
+# As in `**Given** a cart` or `**FR-001**: text`. It can be read in one way only, so it needs no parser.
+_PLAIN_STRONG = re.compile(r"\*\*(?<![^ \n]\*\*)(?=[^\W_])([^*\n]+)(?<=[^\W_])\*\*")
 _ENTITY = re.compile(r"&#?\w{1,30};")
 # Other tags stay text: in a spec, `<name>` is nearly always a placeholder.
 _TAG = re.compile(
@@ -39,6 +41,9 @@ def marked_text(source: str, line: int) -> str:
         return source
     if source.count("*") + source.count("_") > MAX_MARKS:
         raise _too_much_markup(line)
+    # Only the parser counts tokens, and a text has fewer of those than twice its length.
+    if 2 * len(source) < MAX_MARKS and not _MARKUP.search(text := _PLAIN_STRONG.sub(_strong, source)):
+        return text
     tokens: list[Token] = []
     _PARSER.inline.parse(source, _PARSER, {"line": line, "last_comment_end": source.rfind("-->")}, tokens)
     text = "".join(map(_token_text, tokens))
@@ -47,6 +52,10 @@ def marked_text(source: str, line: int) -> str:
     pieces = re.split(f"({CODE}[^{END_CODE}]*{END_CODE})", text)
     pieces[::2] = [_UNPAIRED_STRONG.sub(rf"{STRONG}\1{END_STRONG}", prose) for prose in pieces[::2]]
     return "".join(pieces).strip(" ")
+
+
+def _strong(found: re.Match[str]) -> str:
+    return f"{STRONG}{found[1]}{END_STRONG}"
 
 
 def _too_much_markup(line: int) -> InputError:

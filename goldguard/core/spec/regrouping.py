@@ -39,11 +39,11 @@ def statements(block: Block) -> Iterator[Block]:
     start = number = block.line
     concluded = False
     for line in block.text.split("\n"):
+        concluded = concluded or bool(lines and has_then(lines[-1]))
         if lines and _starts_statement(line, lines[-1], concluded, block):
             yield replace(block, line=start, end_line=number - 1, text="\n".join(lines), children=[])
             lines, start, concluded = [], number, False
         lines.append(line)
-        concluded = concluded or has_then(line)
         number += 1 + count_breaks(line)
     yield replace(block, line=start, text="\n".join(lines), children=list(block.children))
 

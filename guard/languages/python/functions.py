@@ -74,9 +74,12 @@ def does_nothing(disk: Disk, path: str, test: DeclaredTest) -> bool:
     ]
     names = [part for part in parts if isinstance(part, ast.Name)]
     own = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    own -= {part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg)}
-    reaches_out = any(isinstance(part, ast.Import | ast.ImportFrom | ast.Global) for part in parts)
-    return not reaches_out and all(name.id in own for name in names)
+    if any(name.id not in own for name in names):
+        return False
+    takes_input = any(isinstance(part, ast.arg) and part.arg in own for part in ast.walk(node.args))
+    return not (
+        takes_input or any(isinstance(part, ast.Import | ast.ImportFrom | ast.Global) for part in parts)
+    )
 
 
 @remembered
