@@ -21,7 +21,7 @@ REPLY_VARIABLE = "GOLDGUARD_REPLY_FD"
 # A port that goldguard chose for this one child, so that no other will want it.
 OWN_PORT_VARIABLE = "GOLDGUARD_OWN_PORT"
 _CHECK_SECONDS = 0.1
-_CHUNK = 2**16
+_CHUNK, _FEW_BYTES, _PAUSE_SECONDS = 2**16, 16, 0.01
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class _Watch:
         self.reply_fd = self.stdout_fd if launch.replies == "stdout" else reply_fd
         self.open_streams = {self.stdout_fd, self.stderr_fd}
         self.received = {fd: bytearray() for fd in (*self.open_streams, reply_fd) if fd is not None}
-        self.unsent = memoryview(launch.stdin)
+        self.unsent, self.settled = memoryview(launch.stdin), time.monotonic() + 0.5
         for fd in self.received:
             self.selector.register(fd, selectors.EVENT_READ)
         if process.stdin:
@@ -177,6 +177,8 @@ class _Watch:
         self.bytes_left -= len(chunk)
         if fd == self.reply_fd and b"\n" in chunk and self.bytes_left >= 0:
             self._renew_limits()
+        elif self.reply_fd is None and 0 < len(chunk) < _FEW_BYTES and time.monotonic() > self.settled:
+            time.sleep(_PAUSE_SECONDS)  # A test runner would otherwise wake us for each dot.
 
     def _send(self, fd: int) -> None:
         try:

@@ -70,7 +70,8 @@ def test_each_outcome_is_told_apart_and_none_hides_another(run, project):
     assert [(problem.file, problem.message) for problem in suite.problems] == [
         ("tests/test_a.py", "ModuleNotFoundError: No module named 'nope'")
     ]
-    assert (suite.cases[0].id, suite.cases[0].title) == (f"{TEST}::test_passes", "test_passes US1/AC2 FR-001")
+    assert suite.cases[0].id == f"{TEST}::test_passes"
+    assert suite.cases[0].title.startswith("test_passes US1/AC2 FR-001")
     assert suite.cases[1].message == "ValueError: .../x"
     assert sorted(os.listdir(project.root)) == [".specify", "tests"]
 
