@@ -1,0 +1,8 @@
+- {name: only direct dependencies are installed, old: "        pull(other)", new: '        installed.setdefault(other, "auto")'}
+- {name: a manual package becomes auto when another needs it, old: 'installed.setdefault(name, "auto")', new: 'installed[name] = "auto"'}
+- {name: prune makes one pass, old: while orphans, new: if orphans}
+- {name: prune takes pinned packages, old: '"auto" and name not in pinned', new: '"auto"'}
+- {name: a second pin needs a second unpin, old: "if name not in pinned:", new: "if name:"}
+- {name: one known dependency is enough, old: "all(other in known for other in needs)", new: "not needs or any(other in known for other in needs)"}
+- {name: installing a dependency by hand leaves it auto, old: "    pull(name)\n", new: "    if name in installed:\n        return\n    pull(name)\n"}
+- {name: a package that is not installed blocks a removal, old: 'need(not is_needed(name), ', new: 'need(not any(name in needs for needs in known.values()), '}

@@ -1,0 +1,7 @@
+- {name: someone who is owed money can leave, old: balance(name) == 0, new: balance(name) >= 0}
+- {name: the payer need not be a member, old: "in [payer, *sharers])", new: in sharers)}
+- {name: only one odd cent is shared out, old: "index(name) < rest)", new: "index(name) < min(rest, 1))"}
+- {name: odd cents fall in the order of joining, old: sorted(sharers).index(name), new: sharers.index(name)}
+- {name: ties are listed in the order of joining, old: "(-balance(name), name)", new: -balance(name)}
+- {name: an id is taken from the count of expenses, old: 'state["last"] += 1', new: 'state["last"] = len(expenses) + 1'}
+- {name: an expense can be amended after someone in it left, old: "    check_open(id)\n    expenses[id][1]", new: "    need(id in expenses, 'no such expense')\n    expenses[id][1]"}
