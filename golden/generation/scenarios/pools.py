@@ -1,5 +1,6 @@
 """The pools of values for an operation's leaves. They are varied as generated inputs are."""
 
+import re
 from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
@@ -16,6 +17,7 @@ from goldguard.golden.steps.actions import COMMAND
 Pool = dict[str, Any]
 
 _VARIED = 30
+_AMOUNT = re.compile(r"-?[0-9]{1,9}\.[0-9]{1,6}")
 _TYPES = {"text": ["str"], "integer": ["int"], "decimal": ["int", "float"], "choice": ["bool", "str"]}
 
 
@@ -97,6 +99,8 @@ def _texts(
     words = [text for text in usual if text in rng.hints.names]
     if all(map(DATE.fullmatch, usual)):
         near += [moved_date(rng.pick(usual), rng) for _ in range(3 * _VARIED)]
+    elif all(map(_AMOUNT.fullmatch, usual)):
+        near = [_amount_like(rng.pick(usual), rng) for _ in range(5 * _VARIED)]
     elif words:
         near += [text for text in rng.hints.texts if text.isidentifier()]
     else:
@@ -105,6 +109,12 @@ def _texts(
         near += [text for one in usual[:4] if len(one) > 2 for text in (one[1:], one[:-1], one[:2])]
     plain = [text for text in near if can_be_sent(text)]
     return {"near": plain or usual, "odd": [*filter(can_be_sent, odd), *refused], "words": words}
+
+
+def _amount_like(text: str, rng: RandomSource) -> str:
+    """Another amount with as many decimals, as money is often sent."""
+    decimals = len(text.partition(".")[2])
+    return f"{rng.random() * rng.pick((1, float(text), 2 * float(text))):.{decimals}f}"
 
 
 def _numbers(
