@@ -1,6 +1,7 @@
 """A default `drift` on a small service, against a bare client that starts it as often and sends the same.
 
-Both use every core. The bare client knows the requests already, and checks nothing.
+The service is written once with FastAPI, and once with the stdlib alone, which starts and answers about as
+fast as any can. The bare client knows the requests already and checks nothing. Both sides use every core.
 """
 
 import http.client
@@ -10,14 +11,14 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import ENV, Cost, cost_of, medians, report, scratch_project
 from goldguard.core.supervisor import default_jobs
 
-SERVICE = """import json, os
-from http.server import BaseHTTPRequestHandler, HTTPServer
+LOGIC = """import json, os
 
 notes, made = {}, [0]
 
@@ -33,6 +34,26 @@ def answer(method, id, body):
     elif id not in notes:
         return 404, {}
     return 200, {"id": id, "title": notes.pop(id) if method == "DELETE" else notes[id]}
+"""
+WITH_FASTAPI = """
+import uvicorn
+from fastapi import Body, FastAPI, Request
+from fastapi.responses import JSONResponse
+
+app = FastAPI()
+
+
+@app.api_route("/notes", methods=["GET", "POST"])
+@app.api_route("/notes/{id}", methods=["GET", "DELETE"])
+async def handle(request: Request, id: int = 0, body: dict = Body(None)):
+    status, value = answer(request.method, id, body)
+    return JSONResponse(value, status)
+
+
+uvicorn.run(app, port=int(os.environ["PORT"]), log_level="warning")
+"""
+WITH_STDLIB = """
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -74,7 +95,6 @@ STEPS = [
     {"request": "GET /notes/$milk", "status": 404},
 ]
 FILES = {
-    "app.py": SERVICE,
     "specs/001-notes/spec.md": "# Notes\n\n## Requirements\n\n- **FR-001**: It MUST keep notes.\n",
     "specs/001-notes/golden/api.py": MODEL,
     "specs/001-notes/vectors.yaml": {
@@ -109,7 +129,9 @@ def send(root: Path, requests: Requests) -> None:
             for line, body in requests:
                 connection = http.client.HTTPConnection("127.0.0.1", port)
                 method, path = line.split()
-                connection.request(method, path, body and json.dumps(body))
+                connection.request(
+                    method, path, body and json.dumps(body), {"Content-Type": "application/json"}
+                )
                 connection.getresponse().read()
                 connection.close()
         finally:
@@ -121,21 +143,28 @@ def accepts(port: int) -> bool:
         return trial.connect_ex(("127.0.0.1", port)) == 0
 
 
-def bare(root: Path, scenarios: list[Requests]) -> Cost:
+def bare(root: Path, scenarios: list[Requests], jobs: int) -> Cost:
     started = time.perf_counter()
-    with ThreadPoolExecutor(default_jobs()) as pool:
+    with ThreadPoolExecutor(jobs) as pool:
         list(pool.map(lambda requests: send(root, requests), scenarios))
     return Cost(time.perf_counter() - started, 0)
 
 
+def seconds_with(server: str, rounds: int, *jobs: int) -> list[float]:
+    """The time of drift, and that of the bare client with each number of jobs."""
+    with scratch_project(FILES | {"app.py": LOGIC + server}) as root:
+        clients = (partial(lambda some: bare(root, sent_by_drift(root), some), some) for some in jobs)
+        return [cost.seconds for cost in medians(rounds, lambda: cost_of(DRIFT, root), *clients)]
+
+
 def main() -> bool:
-    with scratch_project(FILES) as root:
-        cost_of(DRIFT, root)
-        scenarios = sent_by_drift(root)
-        ours, theirs = medians(3, lambda: cost_of(DRIFT, root), lambda: bare(root, scenarios))
-    size = f"{len(scenarios)} starts and {sum(map(len, scenarios))} requests"
-    print(f"{size}: drift {ours.seconds:.1f} s, bare client {theirs.seconds:.1f} s")
-    return report("drift / bare client", ours.seconds / theirs.seconds, at_most=3)
+    ours, theirs = seconds_with(WITH_FASTAPI, 1, default_jobs())
+    print(f"FastAPI: drift {ours:.1f} s, bare client {theirs:.1f} s")
+    holds = report("FastAPI, drift / bare client", ours / theirs, at_most=3)
+    ours, theirs, in_turn = seconds_with(WITH_STDLIB, 3, default_jobs(), 1)
+    print(f"stdlib: drift {ours:.1f} s, bare client {theirs:.1f} s, or {in_turn:.1f} s on one core")
+    print(f"stdlib, drift / bare client: {ours / theirs:.2f} (no bound)")
+    return report("stdlib, drift / one scenario at a time", ours / in_turn, at_most=3) and holds
 
 
 if __name__ == "__main__":

@@ -127,7 +127,10 @@ def _write_templates(feature: Feature, sources: Sources) -> list[Path]:
         vector["target"] for vector in sources.vectors + sources.authored.drafts if "steps" in vector
     }
     created = []
-    for target in sources.authored.targets_in_use:
+    # A feature with a contract is a service, and its target is still to be named.
+    for target in (
+        one for one in sources.authored.targets_in_use if one.has_program or not contracts_in(feature)
+    ):
         if not (target.golden_cmd or os.path.lexists(path := golden_path(feature, target.name))):
             template = MODEL_TEMPLATE if target.serves or target.name in with_steps else TEMPLATE
             write_atomic(path, template.read_bytes())

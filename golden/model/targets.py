@@ -4,6 +4,7 @@ import dataclasses
 import os
 import re
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from goldguard.core.child import Limits
@@ -15,10 +16,12 @@ from goldguard.golden.model.records import INPUT_PLACEHOLDER, Vector
 from goldguard.golden.steps.actions import COMMAND, OBJECT, SERVICE
 
 DEFAULT = "default"
+PORT_PLACEHOLDER, URL_PLACEHOLDER = "{port}", "{database_url}"
 
 _NAME = re.compile(r"[^\W_][\w.-]*")
 _CALL = re.compile(r"[^:]+:[\w$]+(?:\.[\w$]+)*")
 _SHELLS = frozenset({"sh", "bash", "dash", "zsh", "ksh", "fish"})
+_OUR_VARIABLE = re.compile(r"\$(?:(PORT|DATABASE_URL)\b|\{(PORT|DATABASE_URL)\})")
 _SCRIPT_FLAG = re.compile(r"-[a-z]*c")
 
 
@@ -151,7 +154,9 @@ def _checked(file: YamlFile, stated: dict[str, Any], *steps: str) -> dict[str, A
         raise file.error(f"'{keys['call']}' does not name a function.", remedy, *steps, "call")
     for key in keys.keys() & {"real_cmd", "build_cmd", "golden_cmd", "serve", "setup_cmd"}:
         try:
-            keys[key] = _arguments(keys[key])
+            keys[key] = _arguments(
+                _with_placeholders(keys[key]) if key in ("serve", "setup_cmd") else keys[key]
+            )
         except ValueError as error:
             raise file.error(f"{key} cannot be used: {error}.", _COMMAND_REMEDY, *steps, key) from None
     if "serve" in keys:
@@ -159,6 +164,15 @@ def _checked(file: YamlFile, stated: dict[str, Any], *steps: str) -> dict[str, A
     if "errors" in keys:
         keys["errors"] = listed(keys["errors"])
     return keys
+
+
+def _with_placeholders(command: str | list[str]) -> str | list[str]:
+    """The command with $PORT and $DATABASE_URL as our placeholders, unless it has a shell to expand them."""
+    words = command.split() if isinstance(command, str) else command
+    if not _SHELLS.isdisjoint(map(os.path.basename, words)) and any(map(_SCRIPT_FLAG.fullmatch, words)):
+        return command
+    replaced = partial(_OUR_VARIABLE.sub, lambda found: f"{{{(found[1] or found[2]).lower()}}}")
+    return replaced(command) if isinstance(command, str) else list(map(replaced, command))
 
 
 def _arguments(command: str | list[str]) -> list[str]:

@@ -60,12 +60,21 @@ class Golden:
                 self.can_be_pickled = False
         return Instance(self)
 
+    def _is_a_slip(self, error: BaseException, model: Any) -> bool:
+        """True for an error that no step is the cause of, and that would switch a part of the check off."""
+        if isinstance(error, AttributeError) and getattr(error, "obj", None) is model:
+            with open(self.setup["golden"], "rb") as file:
+                return f"self.{error.name}".encode() in file.read()
+        return isinstance(error, ImportError)
+
     def ask(self, model: Any, action: Step) -> Answer:
         self.trace.start(_MOST_TRACED_STEPS)
         try:
             # The model may keep what it is given, and change what it returns.
             answer = model.execute(as_a_model_sees(self.kind, json.loads(worker.encode(action))))
         except (Exception, SystemExit, TooSlow) as error:
+            if self._is_a_slip(error, model):
+                raise BadAnswer(f"raised {type(error).__name__}: {error}") from None
             return Answer({}, rejection="slow" if isinstance(error, TooSlow) else type(error).__name__)
         if answer is None:
             return Answer({}, rejection=NOT_STATED)

@@ -1,6 +1,7 @@
 """The judgement of one vector. Its own expected value is the first oracle, and the golden the second."""
 
 import dataclasses
+import re
 import shlex
 from collections.abc import Mapping
 
@@ -31,6 +32,7 @@ from goldguard.golden.sandbox.state import check_state, with_state
 
 NOT_BEGUN = "not_implemented"
 _SERVER_ERROR = 500
+_NAMES_AN_ERROR = re.compile(r"(?:\w+: )?[\w.]*(?i:error|exception|panic)\b[^:]{0,30}: ")
 
 
 def judge(
@@ -43,7 +45,7 @@ def judge(
     """The vector's result. `fixtures` are needed for one that ran in a sandbox."""
     fixture = (fixtures or {})[fixture_key(vector)] if "state" in real else None
     if "steps" in vector:
-        return _with_run(_judge_scenario(vector, target, golden, real, fixture), golden, real)
+        return _with_run(_judge_scenario(vector, target, golden, real, fixture), target, golden, real)
     expected = expected_by(vector)
     shown, objection = real, None
     try:
@@ -68,7 +70,7 @@ def judge(
         result["broken"] = (objection or finding).reason
     elif not expected and not fixture:
         result["broken"] = NO_ORACLE
-    return _with_run(result, golden, real)
+    return _with_run(result, target, golden, real)
 
 
 def _judge_scenario(
@@ -99,7 +101,7 @@ def _judge_scenario(
     # A skeleton may raise as soon as it is made.
     is_skeleton = "NotImplementedError" in real.get("fault", "") or is_unimplemented({**real, "exit": 1})
     if objection or (real.get("unloaded") and not is_skeleton):
-        last = "" if objection else result["stderr"].strip().rpartition("\n")[2]
+        last = "" if objection else clipped(" ".join(telling_lines(result["stderr"], 2)), 400)
         result["broken"] = f"{(objection or played).finding.reason} {last and 'It printed: '}{last}".strip()
     elif real.get("unloaded"):
         result["match"] = NOT_BEGUN
@@ -127,19 +129,26 @@ def _with_state_left(
     return with_state(steps, left, real) if counts else steps
 
 
-def _with_run(result: Result, golden: Outcome, real: Outcome) -> Result:
+def _with_run(result: Result, target: Target, golden: Outcome, real: Outcome) -> Result:
     """The result with what is known of how the vector was run."""
     if "isolation" in real:
         result["isolation"] = real["isolation"]
     if result["status"] == "PASS":
         return result
-    if hint := refusal_hint([*real.get("refused", []), *golden.get("refused", [])]):
+    if hint := refusal_hint([*real.get("refused", []), *golden.get("refused", [])], bool(target.database)):
         result["reason"] = f"{result['reason']} {hint}".strip()
         if result.get("broken", NO_ORACLE) != NO_ORACLE:
             result["broken"] += f" {hint}"
     if "kept" in real:
         result["kept"] = [outcome["kept"] for outcome in (real, golden) if "kept" in outcome]
     return result
+
+
+def telling_lines(stderr: str, most: int) -> list[str]:
+    """The last lines, after the one that names the error if that comes earlier, as in Node.js."""
+    lines = stderr.splitlines()
+    named = [at for at, line in enumerate(lines) if _NAMES_AN_ERROR.match(line)]
+    return [lines[at] for at in named[-1:] if at < len(lines) - most] + lines[-most:]
 
 
 def describe_input(vector: Vector) -> str:

@@ -6,7 +6,7 @@ from goldguard.core.terminal import clipped, counted, say
 from goldguard.golden.comparison.expectations import describe_expected, expected_by
 from goldguard.golden.model.outputs import VectorsHeader
 from goldguard.golden.model.records import Drift, GenerationSummary, Result, StoredCriterion, Vector
-from goldguard.golden.results.judge import describe_input
+from goldguard.golden.results.judge import describe_input, telling_lines
 
 _ON_TERMINAL = 10
 _IN_REPORT = 200
@@ -173,7 +173,7 @@ def failure_details(result: Result, width: int) -> list[str]:
         ("differs", f"at {difference['path']}: expected {difference['expected']}, got {difference['actual']}")
         for difference in result["differences"][: width // 60]
     ]
-    fields += [("stderr", line) for line in result["stderr"].splitlines()[-_STDERR_LINES:]]
+    fields += [("stderr", line) for line in telling_lines(result["stderr"], _STDERR_LINES)]
     fields += [("sandbox", folder) for folder in result.get("kept", [])]
     fields += [("match", f"{_match(result)}, drift {_rounded(result['drift'])}")]
     if result.get("alike", 1) > 1:

@@ -11,6 +11,7 @@ from dataclasses import replace
 from goldguard.core.child import OWN_PORT_VARIABLE, Launch, Run
 from goldguard.core.confinement.mechanisms import quick_start
 from goldguard.golden.model.records import Outcome, Vector, has_state_checked
+from goldguard.golden.model.targets import PORT_PLACEHOLDER, URL_PLACEHOLDER
 from goldguard.golden.playing.players import Setup
 from goldguard.golden.playing.programs import streams_of
 from goldguard.golden.runners.runner import Runner, replies_of, unanswered, with_refusals
@@ -56,10 +57,16 @@ def play(runner: Runner, scenario: Vector, setup: Setup, run: Run) -> Outcome:
 
 def play_on_service(runner: Runner, scenario: Vector, setup: Setup, run: Run) -> Outcome:
     port, target = _free_port(), runner.target
-    command = [word.replace("{port}", str(port)) for word in setup["command"]]
+    url = runner.env.get("DATABASE_URL", "")
+    command = [
+        word.replace(PORT_PLACEHOLDER, str(port)).replace(URL_PLACEHOLDER, url) for word in setup["command"]
+    ]
     setup = setup | {"command": command, "port": port, "ready": target.ready}
     env = {**runner.env, **dict.fromkeys(("PORT", OWN_PORT_VARIABLE), str(port))}
     outcome = play(runner.moved(runner.cwd, env), scenario, setup, run)
+    if outcome.get("unloaded") and outcome.get("limit") == "timeout":
+        outcome["fault"] += f". It must listen on the port that it gets in PORT and as {PORT_PLACEHOLDER}"
+        outcome["fault"] += f", and answer GET {target.ready} with a status below 400" if target.ready else ""
     # The driver may have knocked just as the service began to listen.
     outcome["refused"] = [
         address for address in outcome.get("refused", []) if not address.endswith(f":{port}")

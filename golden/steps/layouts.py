@@ -23,18 +23,22 @@ def is_option(word: str) -> bool:
     return _OPTION.match(word) is not None
 
 
-def split_request(action: Step, is_value: Callable[[str], bool]) -> tuple[list[str], Step]:
+def split_request(action: Step, is_fixed: Callable[[str, bool], bool]) -> tuple[list[str], Step]:
+    """`is_fixed` is asked of each word of the path, and also learns whether it is the first."""
     method, path, query = request_parts(action["request"])
-    segments = [(segment, unquote(segment.replace("%24", "$$"))) for segment in path.split("/")[1:]]
-    layout = [method, *(VALUE if is_value(plain) else segment for segment, plain in segments)]
-    parts = {"words": [plain for _, plain in segments if is_value(plain)], "query": query, "headers": {}}
-    return layout, {**parts, **{key: action[key] for key in ("headers", "input") if key in action}}
+    layout, words = [method], []
+    for at, segment in enumerate(path.split("/")[1:]):
+        plain = unquote(segment.replace("%24", "$$"))
+        layout.append(segment if segment != VALUE and is_fixed(plain, at == 0) else VALUE)
+        words += [plain] if layout[-1] == VALUE else []
+    given: Step = {key: action[key] for key in ("headers", "input") if key in action}
+    return layout, {"words": words, "query": query, "headers": {}, **given}
 
 
 def split_arguments(
     action: Step, is_fixed: Callable[[str, bool], bool], flags: set[str]
 ) -> tuple[list[str], Step]:
-    """`is_fixed` also learns whether the word is the first. `flags` are the options that take no value.
+    """`is_fixed` is as for a path. `flags` are the options that take no value.
 
     An option's key is its name, then `=` if its value is joined to it, then a `<` if it comes before all
     words, then a space for each time that it was given before.

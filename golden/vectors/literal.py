@@ -10,7 +10,7 @@ from goldguard.core.spec import Criterion, Document, read_document
 from goldguard.golden.comparison.matchers import escaped
 from goldguard.golden.literals import find_examples
 from goldguard.golden.model.records import DismissedLiteral, Vector
-from goldguard.golden.model.targets import DEFAULT
+from goldguard.golden.model.targets import DEFAULT, inherited_by
 from goldguard.golden.vectors.file import VectorFile, content_id
 
 
@@ -38,6 +38,12 @@ def read_literals(
             found[name]["covers"] = authored.criteria_named(listed(change["covers"]), *steps)
         if "dismiss" in change:
             dismissed.append({"id": name, "source": found.pop(name)["source"], "reason": change["dismiss"]})
+    for name, vector in found.items():
+        if (target := authored.targets[vector["target"]]).serves:
+            problem = f"The example at {vector['source']} would run on '{target.name}', which is a service."
+            remedy = f"Write it as a scenario, and add `{name}: {{dismiss: REASON}}` under `literals:`."
+            raise authored.file.error(problem, remedy, "targets", target.name)
+        vector |= inherited_by(vector, target)
     return list(found.values()), dismissed
 
 

@@ -112,7 +112,23 @@ def load_golden(path: str, rewritten: str = "", names: dict[str, Any] | None = N
         # A newer Python wrote it.
         code = compile(source, path, "exec", dont_inherit=True)
     exec(code, vars(module))
+    _refuse_unknown_names(code, set(vars(module)))
     return module
+
+
+def _refuse_unknown_names(code: Any, known: set[str]) -> None:
+    """What a golden raises on is not checked, so a misspelt name would switch a part of the check off."""
+    import builtins
+    import dis
+
+    used, pending = {}, [code]
+    for each in pending:
+        pending += [value for value in each.co_consts if type(value) is type(code)]
+        for step in dis.get_instructions(each):
+            known |= {step.argval} if step.opname == "STORE_GLOBAL" else set()
+            used.update({step.argval: each.co_name} if step.opname == "LOAD_GLOBAL" else {})
+    for name in sorted(used.keys() - known - vars(builtins).keys()):
+        raise NameError(f"name '{name}' is not defined, and is used in {used[name]}")
 
 
 def arguments_of(request: dict[str, Any], spread: bool) -> tuple[Any, dict[str, Any]]:

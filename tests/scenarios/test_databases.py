@@ -115,6 +115,14 @@ def test_without_postgresql_it_says_how_to_get_it(monkeypatch):
         start_cluster(ExitStack())
 
 
+def test_our_variables_are_replaced_in_commands_without_a_shell(project):
+    files = FILES | {"setup.py": "import os, sys\nassert sys.argv[1] == os.environ['DATABASE_URL']\n" + SETUP}
+    stated = target("sqlite", serve="python app.py $PORT") | {
+        "setup_cmd": 'python setup.py "${DATABASE_URL}"'
+    }
+    assert statuses(project, files, HITS, target=stated) == "PASS"
+
+
 @POSTGRES
 def test_a_fixtures_bad_sql_gets_its_line(project):
     files = FILES | {f"{FEATURE}/fixtures/f/seed.sql": "select 1;\ninsert into nowhere values (1);"}
@@ -135,7 +143,7 @@ def test_on_a_teams_server_only_our_own_databases_are_reached_and_none_stays(pro
     plant(project, service(code), [get("/gate")], [get("/own")], target=target("postgres"))
     gate, own = project.goldguard("drift --json", status=0, GOLDGUARD_POSTGRES_URL=url).json["vectors"]
     assert "admits only the database in DATABASE_URL" in gate["stderr"]
-    assert "Confinement refused 127.0.0.1:" in own["reason"]
+    assert "did not use the one in DATABASE_URL" in own["reason"]
     names = connection.execute(
         "select datname from pg_database where not datistemplate order by 1"
     ).fetchall()

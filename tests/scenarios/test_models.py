@@ -54,6 +54,7 @@ def generated(project, **options):
     [
         ('{"status": 409}', '{"status": 422}', "disagrees with this step"),
         ('{"status": 409}', '{"body": 409}', "the key 'body'"),
+        ('{"status": 404}', '{"status": GONE}', "name 'GONE' is not defined"),
         ("class Model", "class Other", "needs `class Model`"),
         ("class Model", "import rules\nclass Model", "imports the code under test (rules.py)"),
     ],
@@ -116,6 +117,10 @@ def test_a_discarded_step_leaves_no_trace_however_the_model_keeps_its_state(proj
     ("model", "said"),
     [
         (changed(MODEL, "self.made += 1", "self.made += __import__('random').randint(1, 99)"), "chance"),
+        (
+            changed(MODEL, "assert name.isascii() and", "assert name == 'Milk' or self.itmes and"),
+            "no attribute 'itmes'",
+        ),
         (changed(MODEL, 'id = step["path"]', 'id = step["pth"]'), "returns None or raises"),
         (changed(MODEL, '{"status": 409}', '{"status": 409, "output": {"$any": "id"}}'), "bad matcher"),
     ],

@@ -145,5 +145,5 @@ def test_arguments_come_together_again_with_the_same_words(arguments):
 
 @pytest.mark.parametrize("request_line", ["GET /", "GET /a/$id/b%2Fc/?q=x%20%26y&of=$id&price=$$5"])
 def test_a_request_comes_together_again(request_line):
-    split = split_request({"request": request_line}, lambda word: word not in ("", "a"))
+    split = split_request({"request": request_line}, lambda word, _: word in ("", "a"))
     assert joined(SERVICE, *split) == {"request": request_line}

@@ -21,7 +21,7 @@ from tests.scenarios.support import (
     service,
     statuses,
 )
-from tests.support.oracle import drift_of, spec
+from tests.support.oracle import SUM_EXAMPLE, drift_of, spec
 from tests.support.scratch import FEATURE
 from tests.support.tools import needs
 
@@ -203,3 +203,9 @@ def test_a_mistake_gets_its_line_and_remedy(project, target, vector, line, said)
     with pytest.raises(InputError, match=f"(?s){said}") as refusal:
         drift_of(project)
     assert (refusal.value.path.name, refusal.value.line) == ("vectors.yaml", line)
+
+
+def test_an_example_of_the_spec_is_not_run_on_a_service(project):
+    project.write({f"{FEATURE}/spec.md": spec(SUM_EXAMPLE), VECTORS: {"targets": {"default": SERVE}}})
+    with pytest.raises(InputError, match="Write it as a scenario"):
+        drift_of(project)

@@ -7,6 +7,7 @@ from tests.scenarios.support import (
     MODEL,
     MODEL_FILE,
     REMOVE,
+    SERVE,
     VECTORS,
     changed,
     get,
@@ -18,7 +19,7 @@ from tests.support.in_process import call
 from tests.support.oracle import ARTIFACTS, drift_of, spec
 from tests.support.scratch import FEATURE
 
-CONTRACT = f"{FEATURE}/contracts/api.yaml"
+CONTRACT = "api/openapi.yaml"
 FACTORY = """def make():
     return lambda method, path, body, headers: (200, double(2)) if path == "/double" else (404, None)
 
@@ -37,7 +38,15 @@ def test_scenarios_are_proved_locked_and_kill_mutants(project):
     project.write(
         replying("501, None") | {f"{FEATURE}/spec.md": spec("Rule 0 holds.", "Rule 1 holds.")}
     ).commit()
-    plant(project, {CONTRACT: "openapi: 3.0.0\npaths: {}\n"}, KEEP[:2], REMOVE, model=MODEL, fuzz=5)
+    plant(
+        project,
+        {CONTRACT: "openapi: 3.0.0\npaths: {}\n"},
+        KEEP[:2],
+        REMOVE,
+        target=SERVE | {"openapi": CONTRACT},
+        model=MODEL,
+        fuzz=5,
+    )
     call(project, "lock", status=0)
     project.write(service(changed(ITEMS, "items.pop(id) and", "items.pop(min(items)) and"))).commit()
     assert verdicts(call(project, "verify --check --json", status=1)) == {"FR-001": "OK", "FR-002": "PARTIAL"}

@@ -31,6 +31,8 @@ class Example:
 
     @property
     def operation(self) -> str:
+        if "request" in self.action:
+            return f"{self.layout[0]} /{'/'.join(self.layout[1:])}"
         return " ".join(self.layout)
 
     @property
@@ -77,7 +79,9 @@ class Examples:
 
     def split(self, action: Step) -> tuple[list[str], Step]:
         if self._kind == SERVICE:
-            layout, parts = split_request(action, lambda word: bool(word) and not self._is_fixed(word))
+            layout, parts = split_request(
+                action, lambda word, is_first: not word or self._is_fixed(word, is_first)
+            )
         elif self._kind == COMMAND:
             layout, parts = split_arguments(action, self._is_fixed, self._flags)
         else:

@@ -14,7 +14,7 @@ from goldguard.core.own_code import project_environment
 from goldguard.core.project import Project
 from goldguard.core.removal import remove_tree
 from goldguard.core.supervisor import run_stoppable
-from goldguard.golden.model.targets import Target
+from goldguard.golden.model.targets import URL_PLACEHOLDER, Target
 from goldguard.golden.runners.building import state_of_code
 from goldguard.golden.sandbox.database.copies import SqliteCopy, Template
 
@@ -49,7 +49,10 @@ def _set_up(project: Project, target: Target, template: Template, folder: Path) 
         return None
     root, python = project.root, project_python(project.root, target.python)
     launch = Launch(
-        build_arguments(root, target.setup_cmd, python),
+        [
+            word.replace(URL_PLACEHOLDER, template.url)
+            for word in build_arguments(root, target.setup_cmd, python)
+        ],
         root,
         without_databases(project_environment(root, python)) | {"DATABASE_URL": template.url},
         Limits(max(_LEAST_SECONDS, target.timeout), target.memory_mb),
@@ -60,5 +63,7 @@ def _set_up(project: Project, target: Target, template: Template, folder: Path) 
     with closing(confinement_of(project).view()) as view:
         finished = view.run(run_stoppable, launch)
     if failure := failure_of(finished, "was not run, because its setup_cmd"):
-        return FailedBuild(f"{failure.reason}. {refusal_hint(finished.refused)}".rstrip(". "), failure.output)
+        return FailedBuild(
+            f"{failure.reason}. {refusal_hint(finished.refused, True)}".rstrip(". "), failure.output
+        )
     return None

@@ -49,11 +49,17 @@ def read_openings(project: Project) -> Openings:
     return Openings(list(filter(os.path.exists, paths)), sorted(addresses), looks_up_names)
 
 
-def refusal_hint(refused: Iterable[str]) -> str:
+def refusal_hint(refused: Iterable[str], has_database: bool = False) -> str:
     """What to tell of a run that failed after these were refused. Empty if none was."""
     if not (names := [name for name in dict.fromkeys(refused) if not _DONE_WITHOUT.search(name)]):
         return ""
     shown = ", ".join(names[:_SHOWN]) + (", and more" if names[_SHOWN:] else "")
+    if has_database:
+        return (
+            f"{REFUSAL} {shown}. If that is a database, the code did not use the one in DATABASE_URL: let "
+            "that variable win over its own settings, such as a .env file. Anything else that it needs, and "
+            f"where it can do no harm, goes into `{SETTING}` in {layout.SETTINGS}."
+        )
     return (
         f"{REFUSAL} {shown}. If that is the cause, and made-up runs can do no harm there, "
         f"add the folder or host:port to `{SETTING}` in {layout.SETTINGS}."

@@ -44,7 +44,10 @@ def drift_result(drift: Drift, content: Content | None) -> CheckResult:
     if not drift["vectors"]:
         return CheckResult("NOT_RUN", "the feature has no vectors", evidence=evidence)
     stated = [result for result in failures if result["origin"] != "generated"]
-    generated = {result["target"]: result for result in reversed(failures) if result["origin"] == "generated"}
+    # One for each target, and for each operation of a target with state.
+    generated: dict[str, Result] = {}
+    for result in (result for result in failures if result["origin"] == "generated"):
+        generated.setdefault(f"{result['target']} {result.get('operation', '')}".strip(), result)
     shown = [*stated, *generated.values()][:MOST_PROBLEMS]
     problems = [f"{result['id']} {result['status']}: {failure_line(result)}" for result in shown]
     unlinked = [result["id"] for result in stated if not result["covers"]]
