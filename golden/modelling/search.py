@@ -16,13 +16,13 @@ from goldguard.golden.modelling.values import Chance, Values
 from goldguard.golden.steps.actions import Step, action_of, expected_of, expects_success
 from goldguard.golden.steps.agreement import Agreement, Known
 from goldguard.golden.steps.layouts import joined
-from goldguard.golden.steps.names import filled, names_in
+from goldguard.golden.steps.names import filled, kind_of, names_in
 
 Operation = Any  # As in a plan.
 
 _CHOICES = 4
 _MOST_ATTEMPTS, _MOST_REPEATS = 12, 3
-_STEPS_A_PHASE = 40
+_STEPS_A_PHASE = 25
 # A phase leaves some operations out and favours others, so that things pile up, or run out.
 _EMPHASES = (0, 0.3, 1, 1, 1, 3)
 _NUMBER = re.compile(r"(?<![\w$.:-])-?\d{1,9}(?:\.\d{1,6})?(?![\w.:-])")
@@ -53,6 +53,7 @@ class _Search:
         self.values, self.novelty = Values(plan["pools"], self.chance), Novelty()
         self.marks: set[int] = set()
         self.discards: Counter[str] = Counter()
+        self.changes: Counter[str] = Counter()  # By operation.
         self._begun = seed
 
     def steady_scenario(self, length: int) -> list[Step]:
@@ -94,7 +95,7 @@ class _Scenario:
     def written(self, opening: list[Step], length: int) -> list[Step]:
         chance, steps, phase_ends = self._chance, self._script.steps, 0
         self._play(opening[: len(opening) if chance.random() < 0.6 else chance.between(0, 2)])
-        for _ in range(3 * length):
+        for _ in range(4 * length):
             if len(steps) >= length - 2:
                 break
             if len(steps) >= phase_ends:
@@ -104,7 +105,7 @@ class _Scenario:
                 self._play(chance.pick(self._search.plan["authored"])[: length - len(steps)])
             elif ready := self._ready():
                 self._step(
-                    chance.weighted(ready, [self._weight(each, emphases[each["name"]]) for each in ready])
+                    chance.weighted(ready, [self._weight(each, emphases[each["name"]]) for each in ready]), []
                 )
         self._read([])
         self._read([])
@@ -120,19 +121,39 @@ class _Scenario:
 
     def _weight(self, operation: Operation, emphasis: float) -> float:
         weight = emphasis * (0.5 if operation["reads"] else 1) * (1 if operation["is_accepted"] else 0.3)
+        if not operation["reads"]:
+            # An operation that seldom gets to change anything needs more turns.
+            changes = self._search.changes
+            usual = sum(changes.values()) / max(len(changes), 1)
+            weight *= min(max((usual + 3) / (changes[operation["name"]] + 3), 0.5), 2.5)
         if not operation["makes"]:
             return weight
         # A few things of each kind are enough, and none is too few.
         alive = min(map(self._things.alive, operation["makes"]))
         return max(weight, 1) * 3 if alive < 2 else weight * min(1.5, 4 / alive)
 
-    def _step(self, operation: Operation) -> None:
-        if step := self._best(
-            [operation], [], wants_change=not operation["reads"] and self._chance.random() < 0.7
-        ):
-            made = self._keep(step)
-            if not operation["reads"] and self._chance.random() < (0.55 if step.answer.changes else 0.4):
-                self._read(step.draft.names + made)
+    def _step(self, operation: Operation, about: list[str]) -> None:
+        chance, is_write = self._chance, not operation["reads"]
+        wants_change = is_write and chance.random() < 0.7
+        step = self._best([operation], about, wants_change)
+        # There may be nothing to change just now, and steps that do nothing must not use up the scenario.
+        if not step or (wants_change and not step.answer.changes and chance.random() < 0.7):
+            return
+        made = self._keep(step)
+        if is_write and chance.random() < (0.55 if step.answer.changes else 0.4):
+            self._read(step.draft.names + made)
+        if step.answer.changes and chance.random() < 0.3:
+            self._follow(made, step.draft.names)
+
+    def _follow(self, made: list[str], used: list[str]) -> None:
+        """Go on from a change: use the thing that it made, or else make one after it, as after a deletion."""
+        kinds = set(map(kind_of, made))
+        writes = [each for each in self._ready() if not each["reads"]]
+        fitting = [
+            each for each in writes if (kinds.intersection(each["needs"][0]) if made else each["makes"])
+        ]
+        if fitting:
+            self._step(self._chance.pick(fitting), made + used)
 
     def _read(self, about: list[str]) -> None:
         reads = [operation for operation in self._ready() if operation["reads"]]
@@ -228,6 +249,7 @@ class _Scenario:
         search, things, draft = self._search, self._things, step.draft
         search.novelty.count(features_of(step, self._last_write, things, self._values))
         search.marks |= step.marks
+        search.changes.update([step.operation] * step.answer.changes)
         made = self._script.add(step.action, step.answer, step.operation, draft.stand_ins)
         for name in made:
             things.add(name, f"${name}")
