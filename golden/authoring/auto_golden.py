@@ -20,7 +20,8 @@ from goldguard.golden.comparison.expectations import describe_expected, describe
 from goldguard.golden.model.goldens import golden_path, is_as_the_model_wrote_it, is_vacant, marked
 from goldguard.golden.model.records import Outcome, Vector, is_pure
 from goldguard.golden.model.targets import Target
-from goldguard.golden.results.judge import asked_of_golden, describe_input, golden_objection
+from goldguard.golden.results.judge import asked_of_golden, golden_objection
+from goldguard.golden.results.result import describe_input
 from goldguard.golden.runners.choice import golden_file_runner
 from goldguard.golden.runners.function import golden_input
 

@@ -9,11 +9,10 @@ from goldguard.core.values import spelled
 from goldguard.golden.authoring.holdout import shape
 from goldguard.golden.model.records import Outcome, Vector
 from goldguard.golden.model.targets import Target
-from goldguard.golden.results.scenario import describe_action, model_objection
-from goldguard.golden.steps.actions import COMMAND, OBJECT, SERVICE, Step, action_of
+from goldguard.golden.results.playback import describe_action, model_objection
+from goldguard.golden.steps.actions import NOUNS, Step, action_of
 from goldguard.golden.vectors.file import content_id
 
-_KINDS = {SERVICE: "a service", COMMAND: "a command", OBJECT: "an object"}
 _MOST_SHOWN = 20
 _LONGEST = 8000
 _LONGEST_CONTRACT = 60_000
@@ -26,7 +25,7 @@ def shown_scenarios(scenarios: Sequence[Vector]) -> list[Vector]:
 
 def describe_scenarios(feature: Feature, target: Target, scenarios: Sequence[Vector]) -> Iterator[str]:
     """The target, the form of every step, and some scenarios in full."""
-    yield f"Target: {target.name}, which is {_KINDS[target.kind]}."
+    yield f"Target: {target.name}, which is {NOUNS[target.kind]}."
     for name in target.contracts:
         yield f"<contract>\n{read_text(feature.root / name)[:_LONGEST_CONTRACT]}\n</contract>"
     forms = dict.fromkeys(spelled(_form(step)) for scenario in scenarios for step in scenario["steps"])

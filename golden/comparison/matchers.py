@@ -7,8 +7,8 @@ from typing import Any
 
 from goldguard.core.errors import closest
 from goldguard.core.values import Json
+from goldguard.golden.steps.names import MATCHERS
 
-MATCHERS = ("$contains", "$regex", "$unordered", "$any", "$literal")
 _REGEX_SECONDS = 2
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)

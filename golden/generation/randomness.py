@@ -1,10 +1,10 @@
 """The source of chance, and the style of the input that is being made."""
 
 from collections.abc import Sequence
-from random import Random
 from typing import TypeVar
 
 from goldguard.golden.generation.hints import Hints
+from goldguard.golden.modelling.chance import Chance
 
 _Item = TypeVar("_Item")
 
@@ -14,11 +14,11 @@ _STYLES = (TINY, TINY, SMALL, SMALL, SMALL, FAMILIAR, FAMILIAR, FAMILIAR, CONSTA
 _LENGTHS = (0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 10, 13)
 
 
-class RandomSource:
-    """Seeded random choices. It draws only on `Random.random`, whose sequence no Python version changes."""
+class RandomSource(Chance):
+    """Seeded random choices, with what the golden's source and the input so far suggest."""
 
     def __init__(self, seed: int, hints: Hints):
-        self.random = Random(seed).random
+        super().__init__(seed)
         self.hints = hints
         self.sizes = [int(size) for size in hints.numbers if 3 < size <= 64 and size == int(size)]
         self.begin()
@@ -33,12 +33,6 @@ class RandomSource:
 
     def below(self, bound: int) -> int:
         return int(self.random() * bound)
-
-    def between(self, least: int, most: int) -> int:
-        return min(most, least + int(self.random() * (most - least + 1)))
-
-    def pick(self, items: Sequence[_Item]) -> _Item:
-        return items[int(self.random() * len(items))]
 
     def shuffled(self, items: Sequence[_Item]) -> list[_Item]:
         return sorted(items, key=lambda _: self.random())

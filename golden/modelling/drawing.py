@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from goldguard.golden.modelling.chance import Chance
 from goldguard.golden.modelling.things import Things
-from goldguard.golden.modelling.values import Chance, Values
+from goldguard.golden.modelling.values import Values
 from goldguard.golden.steps.names import filled, names_in, text_of
 
 _NONE: Any = object()

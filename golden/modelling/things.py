@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Any
 
-from goldguard.golden.modelling.values import Chance
+from goldguard.golden.modelling.chance import Chance
 from goldguard.golden.steps.names import kind_of
 
 _RECENT = 4

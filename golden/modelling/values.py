@@ -2,36 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
-_Item = TypeVar("_Item")
+from goldguard.golden.modelling.chance import Chance
 
 _REMEMBERED = 12
 _NEAR = (0, 0, 1, -1)
 _CASES = (str.upper, str.lower, str.swapcase)
-
-
-class Chance:
-    """Seeded random choices. It draws only on `Random.random`, whose sequence no Python version changes."""
-
-    def __init__(self, seed: int):
-        self.random = Random(seed).random
-
-    def pick(self, items: Sequence[_Item]) -> _Item:
-        return items[int(self.random() * len(items))]
-
-    def between(self, least: int, most: int) -> int:
-        return least + int(self.random() * (most - least + 1))
-
-    def weighted(self, items: Sequence[_Item], weights: Sequence[float]) -> _Item:
-        left = self.random() * sum(weights)
-        for item, weight in zip(items, weights):
-            left -= weight
-            if left < 0:
-                return item
-        return self.pick(items)
 
 
 class Values:

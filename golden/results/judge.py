@@ -1,19 +1,13 @@
 """The judgement of one vector. Its own expected value is the first oracle, and the golden the second."""
 
 import dataclasses
-import re
-import shlex
 from collections.abc import Mapping
 
 from goldguard.core.confinement.openings import refusal_hint
-from goldguard.core.secrets import masked
-from goldguard.core.terminal import clipped, counted
-from goldguard.core.values import spelled
 from goldguard.golden.comparison.expectations import (
     NO_ORACLE,
     Expected,
     check,
-    describe_expected,
     describe_outcome,
     expected_by,
     expected_like,
@@ -22,17 +16,13 @@ from goldguard.golden.comparison.expectations import (
 )
 from goldguard.golden.comparison.matchers import BadMatcher
 from goldguard.golden.comparison.values import Finding, Tolerance
-from goldguard.golden.model.records import Outcome, Result, State, Vector, has_failed, has_state_checked
+from goldguard.golden.model.records import Outcome, Result, State, Vector, has_failed
 from goldguard.golden.model.targets import Target
-from goldguard.golden.results.scenario import model_objection, played_back
+from goldguard.golden.results.result import result_of
+from goldguard.golden.results.scenario import judge_scenario
 from goldguard.golden.runners.python import runs_on_python
 from goldguard.golden.sandbox.fixture import Fixture, fixture_key
-from goldguard.golden.sandbox.http.kind import UNROUTED
 from goldguard.golden.sandbox.state import check_state, with_state
-
-NOT_BEGUN = "not_implemented"
-_SERVER_ERROR = 500
-_NAMES_AN_ERROR = re.compile(r"(?:\w+: )?[\w.]*(?i:error|exception|panic)\b[^:]{0,30}: ")
 
 
 def judge(
@@ -45,7 +35,7 @@ def judge(
     """The vector's result. `fixtures` are needed for one that ran in a sandbox."""
     fixture = (fixtures or {})[fixture_key(vector)] if "state" in real else None
     if "steps" in vector:
-        return _with_run(_judge_scenario(vector, target, golden, real, fixture), target, golden, real)
+        return _with_run(judge_scenario(vector, target, golden, real, fixture), target, golden, real)
     expected = expected_by(vector)
     shown, objection = real, None
     try:
@@ -65,68 +55,12 @@ def judge(
             finding = dataclasses.replace(finding, reason=f"{finding.reason} {objection.reason}".strip())
     except BadMatcher as error:
         finding = Finding("ERROR", 1.0, "error", f"{error.problem} {error.remedy}")
-    result = _result(vector, finding, expected, shown)
+    result = result_of(vector, finding, expected, shown)
     if objection or real.get("unloaded"):
         result["broken"] = (objection or finding).reason
     elif not expected and not fixture:
         result["broken"] = NO_ORACLE
     return _with_run(result, target, golden, real)
-
-
-def _judge_scenario(
-    vector: Vector, target: Target, golden: Outcome, real: Outcome, fixture: Fixture | None
-) -> Result:
-    played, objection = played_back(vector, target, real), model_objection(vector, target, golden)
-    if fixture and has_state_checked(vector) and played.finding.status in ("PASS", "FAIL"):
-        played.finding = _with_state_left(vector, target, fixture, played.finding, real)
-    if objection and played.finding.status == "PASS":
-        played, real = objection, golden
-    elif objection:
-        reason = (
-            f"{played.finding.reason} At step {objection.step}: "
-            if objection.step
-            else f"{played.finding.reason} "
-        )
-        played.finding = dataclasses.replace(
-            played.finding, reason=(reason + objection.finding.reason).strip()
-        )
-    result = _result(vector, played.finding, {}, played.reply | {"stderr": _said(played.reply, real)})
-    if played.step:
-        result["input"] = f"step {played.step} of {len(vector['steps'])}: {played.exchange[-1]['sent']}"
-        result |= {"failed_step": played.step, "exchange": played.exchange, "expected": played.expected}
-        if not has_failed(played.reply):
-            result["actual"] = played.exchange[-1]["reply"]
-        if made := vector["steps"][played.step - 1].get("made"):
-            result["operation"] = made["operation"]
-    # A skeleton may raise as soon as it is made.
-    is_skeleton = "NotImplementedError" in real.get("fault", "") or is_unimplemented({**real, "exit": 1})
-    if objection or (real.get("unloaded") and not is_skeleton):
-        last = "" if objection else clipped(" ".join(telling_lines(result["stderr"], 2)), 400)
-        result["broken"] = f"{(objection or played).finding.reason} {last and 'It printed: '}{last}".strip()
-    elif real.get("unloaded"):
-        result["match"] = NOT_BEGUN
-    return result
-
-
-def _said(reply: Outcome, run: Outcome) -> str:
-    """What the target printed, if that may explain the reply. A service logs much that does not."""
-    if "stderr" in reply or reply.get("status", _SERVER_ERROR) < _SERVER_ERROR:
-        return reply.get("stderr", "")
-    return run.get("stderr") or run.get("stdout", "")
-
-
-def _with_state_left(
-    vector: Vector, target: Target, fixture: Fixture, steps: Finding, real: Outcome
-) -> Finding:
-    """The steps say what a scenario does, so only what its fixture states is compared, at its end."""
-    try:
-        left = check_state(
-            vector, fixture, real["state"], {}, Tolerance.of(vector.get("tolerance", target.tolerance))
-        )
-    except BadMatcher as error:
-        return Finding("ERROR", 1.0, "error", f"{error.problem} {error.remedy}")
-    counts = left.status in ("FAIL", "ERROR") and (steps.status == "PASS" or left.match == UNROUTED)
-    return with_state(steps, left, real) if counts else steps
 
 
 def _with_run(result: Result, target: Target, golden: Outcome, real: Outcome) -> Result:
@@ -142,22 +76,6 @@ def _with_run(result: Result, target: Target, golden: Outcome, real: Outcome) ->
     if "kept" in real:
         result["kept"] = [outcome["kept"] for outcome in (real, golden) if "kept" in outcome]
     return result
-
-
-def telling_lines(stderr: str, most: int) -> list[str]:
-    """The last lines, after the one that names the error if that comes earlier, as in Node.js."""
-    lines = stderr.splitlines()
-    named = [at for at, line in enumerate(lines) if _NAMES_AN_ERROR.match(line)]
-    return [lines[at] for at in named[-1:] if at < len(lines) - most] + lines[-most:]
-
-
-def describe_input(vector: Vector) -> str:
-    if "steps" in vector:
-        return counted(len(vector["steps"]), "step")
-    parts = [f"args {shlex.join(vector['args'])}"] if "args" in vector else []
-    parts += [f"stdin {spelled(vector['stdin'])}"] if "stdin" in vector else []
-    parts += [spelled(vector["input"])] if "input" in vector else []
-    return clipped(", ".join(parts), 2000) or "none"
 
 
 def _check_real(expected: Expected, real: Outcome, golden: Outcome, tolerance: Tolerance) -> Finding:
@@ -244,27 +162,3 @@ def _left_to_golden(stated: Expected, golden: Outcome) -> Expected:
     if not (_has_run(golden) and _leaves_value_open(stated)):
         return {}
     return {"fails": True} if has_failed(golden) else expected_like(golden)
-
-
-def _result(vector: Vector, finding: Finding, expected: Expected, outcome: Outcome) -> Result:
-    result: Result = {
-        "id": vector["id"],
-        "target": vector["target"],
-        "origin": vector["origin"],
-        "covers": vector["covers"],
-        "status": finding.status,
-        "drift": finding.drift,
-        "match": finding.match,
-    }
-    if "source" in vector:
-        result["source"] = vector["source"]
-    if vector.get("snapshot") and expected_by(vector):
-        result["snapshot"] = True
-    if finding.status != "PASS":
-        result["reason"] = finding.reason
-        result["input"] = describe_input(vector)
-        result["expected"] = describe_expected(expected)
-        result["actual"] = describe_outcome(outcome)
-        result["differences"] = finding.differences
-        result["stderr"] = masked(outcome.get("stderr", "")[-6000:])[-2000:]
-    return result

@@ -6,7 +6,7 @@ from goldguard.core.terminal import clipped, counted, say
 from goldguard.golden.comparison.expectations import describe_expected, expected_by
 from goldguard.golden.model.outputs import VectorsHeader
 from goldguard.golden.model.records import Drift, GenerationSummary, Result, StoredCriterion, Vector
-from goldguard.golden.results.judge import describe_input, telling_lines
+from goldguard.golden.results.result import describe_input, telling_lines
 
 _ON_TERMINAL = 10
 _IN_REPORT = 200

@@ -1,6 +1,7 @@
 """Calling a Python or JavaScript function, through a worker in the project's own interpreter."""
 
 import json
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
@@ -57,7 +58,7 @@ class FunctionRunner(Runner):
         limits = replace(self.target.limits, seconds=seconds or self.target.timeout)
         # The order of a set of strings must not steer the search.
         env = {**self.env, "PYTHONHASHSEED": "0"}
-        return run(Launch(self._worker("model_worker.py"), self.cwd, env, limits, stdin, "pipe"))
+        return run(Launch(self._worker("../modelling/worker.py"), self.cwd, env, limits, stdin, "pipe"))
 
     def _agreement(self, scenario: Vector, run: Run) -> Outcome:
         if "fixture" in scenario or scenario["origin"] == "generated":
@@ -70,7 +71,7 @@ class FunctionRunner(Runner):
     def _worker(self, in_python: str) -> list[str]:
         if not self.is_golden and self.target.module.endswith(JAVASCRIPT):
             return ["node", str(WORKERS / "node_worker.mjs")]
-        return [self.python or "python3", str(WORKERS / in_python)]
+        return [self.python or "python3", os.path.normpath(WORKERS / in_python)]
 
     def _request(self, vector: Vector) -> dict[str, object]:
         return {"input": golden_input(vector)} if self.is_golden or "input" in vector else {}

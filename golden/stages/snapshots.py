@@ -16,7 +16,7 @@ from goldguard.golden.model.goldens import has_golden
 from goldguard.golden.model.outputs import REAL_RUNS, SNAPSHOTS, VECTORS, Snapshots, Suggestion, VectorsHeader
 from goldguard.golden.model.records import Outcome, Result, Vector, has_value, is_pure, runs_confined
 from goldguard.golden.model.targets import Target
-from goldguard.golden.results.judge import describe_input
+from goldguard.golden.results.result import describe_input
 from goldguard.golden.runners.batches import Subject, run_vectors
 from goldguard.golden.runners.choice import real_runner
 from goldguard.golden.stages.suggestions import read_suggestions, write_suggestions

@@ -11,6 +11,7 @@ else:
     Step = dict
 
 SERVICE, COMMAND, OBJECT = "serve", "real_cmd", "call"
+NOUNS = {SERVICE: "a service", COMMAND: "a command", OBJECT: "an object"}
 FIRST_ERROR_STATUS = 400
 
 

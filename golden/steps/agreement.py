@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from goldguard.golden.steps.actions import Step, expects_success
 from goldguard.golden.steps.names import (
+    MATCHERS,
     filled_text,
     in_any_order,
     in_turn,
@@ -20,7 +21,6 @@ from goldguard.golden.steps.names import (
     whole_name,
 )
 
-_MATCHERS = ("$contains", "$regex", "$unordered", "$any", "$literal")
 _MOST_TRIES = 200_000
 
 
@@ -157,7 +157,7 @@ def _may_hold(matcher: str, operand: Any, value: Any) -> bool:
 
 def _matcher(value: Any) -> str:
     key = next(iter(value)) if isinstance(value, dict) and len(value) == 1 else ""
-    return key if key in _MATCHERS else ""
+    return key if key in MATCHERS else ""
 
 
 def _comparable(step: Step, other: Step) -> Step:

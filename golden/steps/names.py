@@ -11,6 +11,7 @@ _State = TypeVar("_State")
 
 # A name, or the two dollar signs that spell one.
 NAME = re.compile(r"\$(\$|[^\W\d_]\w*)")
+MATCHERS = ("$contains", "$regex", "$unordered", "$any", "$literal")
 _WITHOUT_NAMES = ("$regex", "$literal", "$any")
 
 

@@ -9,12 +9,11 @@ from goldguard.core.yamlfile import YamlFile
 from goldguard.golden.comparison.matchers import BadMatcher, check_matchers, matcher_in
 from goldguard.golden.model.records import EXPECTATIONS, Vector
 from goldguard.golden.model.targets import Target
-from goldguard.golden.steps.actions import COMMAND, KEYS, OBJECT, SERVICE, Step, action_of, expected_of
+from goldguard.golden.steps.actions import KEYS, NOUNS, OBJECT, SERVICE, Step, action_of, expected_of
 from goldguard.golden.steps.names import names_in
 
 _REQUEST = re.compile(r"\s*([A-Za-z]+)\s+(/[^\r\n]*?)\s*")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
-_KINDS = {SERVICE: "a service", COMMAND: "a command", OBJECT: "an object"}
 _EXAMPLES = {SERVICE: "request: GET /tasks", OBJECT: "method: total"}
 
 
@@ -62,7 +61,7 @@ def _check_keys(step: Step, target: Target, file: YamlFile, *place: str | int) -
     keys = KEYS[target.kind]
     for key in step:
         if key not in (*keys.action, *keys.expected):
-            problem = f"The target '{target.name}' is {_KINDS[target.kind]}, whose steps have no {key}."
+            problem = f"The target '{target.name}' is {NOUNS[target.kind]}, whose steps have no {key}."
             raise file.error(
                 problem, f"Choose from: {', '.join([*keys.action, *keys.expected])}.", *place, key
             )

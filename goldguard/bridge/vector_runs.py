@@ -10,7 +10,8 @@ from goldguard.core.confinement.mechanisms import OFF
 from goldguard.core.project import Feature
 from goldguard.golden.model.outputs import GOLDEN_RUNS, VECTORS
 from goldguard.golden.model.records import Result, is_pure
-from goldguard.golden.results.judge import NOT_BEGUN, judge
+from goldguard.golden.results.judge import judge
+from goldguard.golden.results.scenario import NOT_BEGUN
 from goldguard.golden.runners.choice import real_runner
 from goldguard.golden.stages.extract import extract, targets_in
 from goldguard.golden.stages.run import run_golden

@@ -60,7 +60,7 @@ def test_a_ruined_database_fails(project, harm):
 
 
 def test_an_endless_view_is_cut_short(project, monkeypatch):
-    monkeypatch.setattr(sqlite, "_SECONDS", 0.2)
+    monkeypatch.setattr(sqlite, "SECONDS", 0.2)
     view = (
         "create view v as with recursive n(i) as (select 1 union all select i from n) select max(i) from n;"
     )

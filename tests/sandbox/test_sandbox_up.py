@@ -66,7 +66,7 @@ MALFORMED = [
 def test_a_malformed_fixture_is_refused_before_anything_runs(
     project, monkeypatch, name, content, line, words
 ):
-    monkeypatch.setattr(sqlite, "_SECONDS", 0.2)
+    monkeypatch.setattr(sqlite, "SECONDS", 0.2)
     monkeypatch.chdir(project.root)
     error = refusal(sandboxed(project, MARKS_ITS_RUN, {name: content}))
     assert (error.path, error.line) == (project.root / FIXTURE / name, line)

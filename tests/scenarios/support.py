@@ -83,6 +83,12 @@ def changed(text, old, new):
     return text.replace(old, new)
 
 
+# A bug that shows only where one of two items is read.
+WRONG_ITEM = changed(
+    ITEMS, '(200, {"id": id, "name": items[id]})', '(200, {"id": id, "name": items[min(items)]})'
+)
+
+
 def service(code=ITEMS):
     return {"app.py": SERVER.format(code=code)}
 

@@ -7,7 +7,19 @@ from goldguard.golden.model.outputs import COUNTEREXAMPLES, VECTORS
 from goldguard.golden.stages.extract import extract
 from goldguard.golden.stages.shards import read_recorded
 from tests.scenarios import support
-from tests.scenarios.support import ADD, ITEMS, KEEP, MODEL, REMOVE, changed, get, plant, results, service
+from tests.scenarios.support import (
+    ADD,
+    ITEMS,
+    KEEP,
+    MODEL,
+    REMOVE,
+    WRONG_ITEM,
+    changed,
+    get,
+    plant,
+    results,
+    service,
+)
 from tests.support.oracle import drift_of
 
 BANK = """class Model:
@@ -136,18 +148,17 @@ def test_a_service_may_give_a_deleted_id_again_and_a_stand_in_never_meets_a_live
 
 
 def test_a_failure_is_shrunk_pinned_and_counts_against_its_operation(project):
-    careless = changed(ITEMS, "items.pop(id) and", "items.pop(min(items)) and")
-    plant(project, service(careless), KEEP[:2], REMOVE, model=MODEL, fuzz=10)
+    plant(project, service(WRONG_ITEM), KEEP[:2], REMOVE, model=MODEL, fuzz=10)
     printed = project.goldguard("drift", status=0).out
     with project.workspace() as workspace:
         found = min(workspace.read_records(COUNTEREXAMPLES), key=lambda line: len(line["steps"]))
-    assert [step["request"].split()[0] for step in found["steps"]][:3] == ["POST", "POST", "DELETE"]
-    assert (len(found["steps"]), found["covers"]) == (4, ["FR-002"])
-    assert "step 3    DELETE /items/2\n    reply   204\n" in printed
+    assert [step["request"].split()[0] for step in found["steps"]] == ["POST", "POST", "GET"]
+    assert found["covers"] == ["FR-002"]
+    assert "step 3    GET /items/2\n    reply   200 {" in printed
     project.goldguard(
         f"report --html {shlex.quote(str(page := project.root.parent / 'page.html'))}", status=0
     )
-    assert "<td>3</td><td>DELETE /items/2</td><td>204</td>" in page.read_text()
+    assert "<td>3</td><td>GET /items/2</td>" in page.read_text()
     again = project.run(*shlex.split(found["rerun"]), "--json", status=0).json
     assert [result["id"] for result in again["vectors"]] == [found["id"]]
 

@@ -9,7 +9,7 @@ from tests.scenarios.support import (
     REMOVE,
     SERVE,
     VECTORS,
-    changed,
+    WRONG_ITEM,
     get,
     plant,
     replying,
@@ -48,7 +48,7 @@ def test_scenarios_are_proved_locked_and_kill_mutants(project):
         fuzz=5,
     )
     call(project, "lock", status=0)
-    project.write(service(changed(ITEMS, "items.pop(id) and", "items.pop(min(items)) and"))).commit()
+    project.write(service(WRONG_ITEM)).commit()
     assert verdicts(call(project, "verify --check --json", status=1)) == {"FR-001": "OK", "FR-002": "PARTIAL"}
     project.write(service()).commit()
     assert set(verdicts(call(project, "verify --check --json", status=0)).values()) == {"OK"}

@@ -41,7 +41,11 @@ def test_the_manifests_agree():
 
 
 def test_every_command_line_in_a_prompt_parses():
-    lines = {line for path in PROMPTS for line in re.findall(r"`goldguard ([^`]+)`", path.read_text())}
+    lines = {
+        line
+        for path in PROMPTS
+        for line in re.findall(r"`goldguard ([^`]+)`", path.read_text().replace("{lock}", "lock"))
+    }
     assert len(lines) > 10
     for line in lines:
         [context] = Parser(namespace.to_contexts()).parse_argv(re.sub("'.*'", "TEXT", line).split())

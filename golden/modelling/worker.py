@@ -7,6 +7,7 @@ import os
 import sys
 
 if __name__ == "__main__":
+    sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(__file__)]
     # The project's Python may not have goldguard, or have another one.
     for package in ("goldguard", "goldguard.golden"):
         sys.modules[package] = type(sys)(package)
