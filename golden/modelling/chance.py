@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import add
 from random import Random
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
+
+
+def total(numbers: Iterable[float]) -> float:
+    """The sum from left to right. `sum` rounds in another way since Python 3.12, which would decide ties."""
+    return reduce(add, numbers, 0.0)
 
 
 class Chance:
@@ -22,7 +29,7 @@ class Chance:
         return min(most, least + int(self.random() * (most - least + 1)))
 
     def weighted(self, items: Sequence[_Item], weights: Sequence[float]) -> _Item:
-        left = self.random() * sum(weights)
+        left = self.random() * total(weights)
         for item, weight in zip(items, weights):
             left -= weight
             if left < 0:

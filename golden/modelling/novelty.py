@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
+from goldguard.golden.modelling.chance import total
 from goldguard.golden.modelling.drawing import Draft
 from goldguard.golden.modelling.instance import Answer
 from goldguard.golden.modelling.things import Things
@@ -66,7 +67,7 @@ class Novelty:
 
     def worth(self, features: list[tuple[object, float]]) -> float:
         counts = self._counts
-        return sum(weight / (1 + counts.get(feature, 0)) for feature, weight in features)
+        return total(weight / (1 + counts.get(feature, 0)) for feature, weight in features)
 
     def count(self, features: list[tuple[object, float]]) -> None:
         for feature, _ in features:

@@ -13,7 +13,7 @@ from goldguard.report.verification import story_table
 _ROOM = 60_000
 _MOST_ITEMS = 40
 _MARKS = {"PASS": "✅", "FAIL": "❌", "NOT_RUN": "➖", UNVERIFIED: "➖", WAITING: "⏳"}
-_CUT = "The rest does not fit here. The HTML report has all of it."
+_CUT = "The rest does not fit here. The HTML report and the artifacts have all of it."
 
 
 def comment_markdown(reports: Sequence[Report], verdict: str, left_out: Sequence[str] = ()) -> str:

@@ -32,15 +32,13 @@ def assert_caught_and_shrunk(result):
     [shrunk] = result["counterexamples"]
     assert (shrunk["expected"], shrunk["actual"][:3]) == ("status 404", "200")
     sent = [" ".join(step["sent"].split()[:2]) for step in shrunk["exchange"]]
-    # Which of a user's tokens is used depends on the seed, so a login may remain.
-    assert sorted(request for request in sent if request != "POST /login") == [
+    assert sorted(sent) == [
         "GET /reports/1",
         "POST /reports",
         "POST /reports/1/submit",
         "POST /users",
         "POST /users",
     ]
-    assert len(sent) <= 7
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,12 @@
 import json
+import math
 import shlex
+from unittest import mock
 
 import pytest
 
 from goldguard.golden.model.outputs import COUNTEREXAMPLES, VECTORS
+from goldguard.golden.modelling.novelty import Novelty
 from goldguard.golden.stages.extract import extract
 from goldguard.golden.stages.shards import read_recorded
 from tests.scenarios import support
@@ -85,6 +88,11 @@ def test_a_model_sees_its_own_names_and_may_say_nothing(project):
     unstated = [ADD | {"input": {"name": "?"}, "output": {"id": "$odd", "name": "?"}}, get("/items/$odd")]
     found = results(project, service(), by_number, unstated, model=MODEL)
     assert [result["status"] for result in found] == ["PASS", "PASS"]
+
+
+def test_the_worth_of_a_step_does_not_depend_on_how_python_rounds_a_sum():
+    with mock.patch("builtins.sum", math.fsum):
+        assert Novelty().worth([(feature, 0.1) for feature in range(10)]) == 0.9999999999999999
 
 
 def test_scenarios_depend_on_the_seed_alone_and_make_up_no_id(project):
