@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 
 if __name__ == "__main__":
@@ -22,6 +23,8 @@ from goldguard.golden.modelling.replay import replayed
 from goldguard.golden.modelling.search import scenarios
 from goldguard.golden.workers import python_worker as worker
 
+_SOURCE = re.compile(r"\.(?:pyc?|[cm]?[jt]s|go|rb|php|sh|jar)$")
+
 
 def _answers(golden: Golden, request: dict[str, Any]) -> Iterator[dict[str, Any]]:
     if "agree" in request:
@@ -32,20 +35,34 @@ def _answers(golden: Golden, request: dict[str, Any]) -> Iterator[dict[str, Any]
         yield from scenarios(golden, **request["search"])
 
 
-def _borrowed(setup: dict[str, Any], earlier: set[str]) -> str:
-    """A module of the project that the model has loaded, other than those in its feature's folder."""
-    project, own = (os.path.join(os.path.realpath(setup[key]), "") for key in ("project", "feature"))
-    installed = tuple(os.path.join(os.path.realpath(path), "") for path in {sys.prefix, sys.base_prefix})
-    installed = tuple(path for path in installed if not project.startswith(path))
-    for name in set(sys.modules) - earlier:
-        path = os.path.realpath(getattr(sys.modules[name], "__dict__", {}).get("__file__") or "/")
-        if path.startswith(project) and not path.startswith((own, *installed)) and "-packages/" not in path:
-            return path[len(project) :]
-    return ""
+class Borrowing:
+    """Notices when the model reads or starts source of the project, outside its feature's folder."""
+
+    def __init__(self, setup: dict[str, Any]):
+        self._project, own = (
+            os.path.join(os.path.realpath(setup[key]), "") for key in ("project", "feature")
+        )
+        installed = (os.path.join(os.path.realpath(path), "") for path in (sys.prefix, sys.base_prefix))
+        self._free = (own, *(path for path in installed if not self._project.startswith(path)))
+        self.path = ""
+        sys.addaudithook(self._notice)
+
+    def _notice(self, event: str, details: tuple[Any, ...]) -> None:
+        if event in ("open", "os.system"):
+            self._check(details[:1])
+        elif event == "subprocess.Popen":
+            self._check(details[1])
+
+    def _check(self, words: Any) -> None:
+        for word in (os.fsdecode(word) for word in words if isinstance(word, (str, bytes, os.PathLike))):
+            for path in map(os.path.realpath, filter(_SOURCE.search, {word, *word.split()})):
+                is_ours = path.startswith(self._project) and not path.startswith(self._free)
+                if is_ours and "-packages/" not in path and os.path.isfile(path):
+                    self.path = self.path or path[len(self._project) :]
 
 
 def serve(setup: dict[str, Any], requests: list[bytes], reply: worker.Reply) -> None:
-    earlier, watch = set(sys.modules), worker.ImportWatch(setup)
+    borrowing, watch = Borrowing(setup), worker.ImportWatch(setup)
     try:
         golden = Golden(setup)
     except BaseException as error:
@@ -55,8 +72,8 @@ def serve(setup: dict[str, Any], requests: list[bytes], reply: worker.Reply) -> 
     for request in requests:
         try:
             for answer in _answers(golden, json.loads(request)):
-                if path := _borrowed(setup, earlier):
-                    answer = {"fault": f"imports the code under test ({path})"}
+                if borrowing.path:
+                    answer = {"fault": f"uses the code under test ({borrowing.path})"}
                 reply(worker.encode(watch.objection() or answer))
         except BadAnswer as error:
             reply(worker.encode({"fault": str(error)}))

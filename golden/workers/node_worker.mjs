@@ -78,8 +78,8 @@ async function load() {
   const module = await (/\.[cm]?tsx?$/.test(file) ? importTypeScript(file) : import(pathToFileURL(file)));
   const names = setup.function.split(".");
   const last = names.pop();
-  // A CommonJS module's exports may only show under `default`.
-  for (const exported of [module, module.default]) {
+  // A CommonJS module's exports may only show under `default`, or be that one function or class.
+  for (const exported of [module, module.default, { [module.default?.name]: module.default }]) {
     const owner = names.reduce((object, name) => object?.[name], exported);
     if (typeof owner?.[last] === "function") return steps ? instance(owner, owner[last]) : owner[last].bind(owner);
   }

@@ -71,7 +71,9 @@ def generated(project, **options):
         ('{"status": 409}', '{"body": 409}', "the key 'body'"),
         ('{"status": 404}', '{"status": GONE}', "name 'GONE' is not defined"),
         ("class Model", "class Other", "needs `class Model`"),
-        ("class Model", "import rules\nclass Model", "imports the code under test (rules.py)"),
+        ("class Model", "import rules\nclass Model", "uses the code under test (rules.py)"),
+        ("class Model", "import runpy\nrunpy.run_path('rules.py')\nclass Model", "uses the code under test"),
+        ("class Model", "import os\nos.system('cat rules.py')\nclass Model", "uses the code under test"),
     ],
 )
 def test_a_model_that_is_wrong_or_borrowed_makes_the_scenario_an_error(project, old, new, said):
@@ -197,3 +199,18 @@ def test_shards_share_out_the_scenarios(project):
     drift = drift_of(project, seeds=recorded.seeds, recorded=recorded)
     assert {"s1"} < {result["id"] for result in drift["vectors"]} <= set(recorded.real)
     assert drift["verdict"] == "PASS"
+
+
+def test_no_subcommand_is_made_up_that_the_model_does_not_name(project):
+    model = """class Model:
+    tags = ()
+
+    def execute(self, step):
+        _, verb, tag = step["args"]
+        self.tags = (*self.tags, tag) if verb == "add" else tuple(set(self.tags) - {tag})
+        return {"stdout": " ".join(sorted(self.tags))}
+"""
+    steps = [{"args": ["tag", "add", "home"]}, {"args": ["tag", "remove", "home"]}]
+    vectors, _ = generated(plant(project, {}, steps, target={"real_cmd": "tags"}, model=model, fuzz=20))
+    _, verbs, tags = map(set, zip(*(step["args"] for one in vectors for step in one["steps"]), strict=True))
+    assert (verbs, len(tags) > 3) == ({"add", "remove"}, True)

@@ -51,6 +51,7 @@ CARTS = {
   }
 }""",
 }
+CARTS["cart.cjs"] = CARTS["cart.mjs"].replace("export", "module.exports =")
 
 
 def test_each_scenario_gets_a_fresh_service_and_stops_at_its_first_failure(project):
@@ -155,7 +156,9 @@ def test_a_command_starts_in_an_empty_home_which_keep_leaves(project, monkeypatc
     assert Path(failed["kept"][0], "fs/n0").read_text() == "Milk"
 
 
-@pytest.mark.parametrize("module", ["cart", pytest.param("cart.mjs", marks=needs("node"))])
+@pytest.mark.parametrize(
+    "module", ["cart", *(pytest.param(f"cart.{end}", marks=needs("node")) for end in ("mjs", "cjs"))]
+)
 def test_an_object_keeps_its_state_over_its_steps(project, module):
     add, refused = {"method": "add", "input": [2]}, {"method": "add", "input": [-1]}
     right = [add, refused | {"raises": "ValueError"}, add, {"method": "total", "output": 4}]

@@ -8,12 +8,14 @@ from typing import Any
 
 from goldguard.core.values import canonical
 from goldguard.golden.comparison.matchers import matcher_in
+from goldguard.golden.generation.leaves import leaves_of
 from goldguard.golden.model.records import Vector
 from goldguard.golden.steps.actions import COMMAND, SERVICE, Step, action_of, expected_of, expects_success
 from goldguard.golden.steps.layouts import is_option, split_arguments, split_request
 from goldguard.golden.steps.names import filled, names_in, text_of
 
 _WORD = re.compile(r"[^\W_]+")
+_SUBCOMMAND = re.compile(r"[a-z][\w:.-]*")
 _NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}|-?(?:0|[1-9][0-9]{0,8})\.[0-9]{0,5}[1-9]")
 
 
@@ -55,6 +57,8 @@ class Examples:
         self._flags = {
             word for word, after in pairs if is_option(after) or after in commands or after == "--"
         }
+        if kind == COMMAND:
+            self._words = words | _subcommands(arguments, answers)
         self.sources: list[tuple[str, str, Step]] = []
         self.all = [
             each for pair in zip(scenarios, answers, strict=True) for each in self._of_scenario(*pair)
@@ -93,7 +97,7 @@ class Examples:
     def _is_fixed(self, word: str, is_first: bool = False) -> bool:
         if names_in(word) or _NUMBER.fullmatch(word):
             return False
-        if is_first and re.fullmatch(r"[a-z][\w:.-]*", word):
+        if is_first and _SUBCOMMAND.fullmatch(word):
             return True
         return " " not in word and bool(found := _WORD.findall(word)) and self._words.issuperset(found)
 
@@ -105,6 +109,23 @@ class Examples:
         kind = f"given{len(self.sources)}_"
         self.sources.append((kind, operation, _pattern(step, key, name, kind)))
         return kind
+
+
+def _subcommands(arguments: list[list[str]], answers: Sequence[list[Any]]) -> set[str]:
+    """The second words that may be subcommands, since nothing shows them to be values.
+
+    A value is printed in some answer, or is given to another command too.
+    """
+    printed = leaves_of([seen["answer"] for scenario in answers for seen in scenario])
+    shown = {word for leaf in printed for word in _WORD.findall(text_of(leaf))}
+    return {
+        word
+        for command, second, *_ in (given for given in arguments if len(given) > 1)
+        if _SUBCOMMAND.fullmatch(second)
+        and all(second not in other or other[0] == command for other in arguments)
+        for word in _WORD.findall(second)
+        if word not in shown
+    }
 
 
 def _pattern(step: Step, key: str, name: str, kind: str) -> Step:
