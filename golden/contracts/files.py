@@ -18,7 +18,7 @@ from goldguard.golden.model.targets import Target
 
 _SUFFIXES = (".yaml", ".yml", ".json")
 _VERSION = re.compile(
-    rb"""^(?:\xef\xbb\xbf)?["']?(?:openapi|swagger)["']?\s*:|"(?:openapi|swagger)"\s*:\s*"\d""", re.M
+    rb"""(?:^[^\w#\n]*|")(?:openapi|swagger)["']?\s*:\s*["']?\d""", re.MULTILINE | re.IGNORECASE
 )
 TURN_OFF = "`openapi: false` on the target turns the check of replies off."
 
@@ -41,11 +41,12 @@ def with_contracts(feature: Feature, file: YamlFile, target: Target) -> Target:
 
 def contracts_in(feature: Feature) -> list[str]:
     found = (path for path in files_in(feature.folder / "contracts") if path.suffix.lower() in _SUFFIXES)
-    return sorted(
-        feature.project.relative(path)
-        for path in found
-        if path.is_file() and _VERSION.search(path.read_bytes())
-    )
+    return sorted(feature.project.relative(path) for path in found if path.is_file() and _is_a_contract(path))
+
+
+def _is_a_contract(path: Path) -> bool:
+    # One in UTF-16 must be found too, so that it is refused and not passed over.
+    return _VERSION.search(path.read_bytes().replace(b"\0", b"")) is not None
 
 
 def contract_files(root: Path, target: Target) -> set[str]:

@@ -3,6 +3,7 @@ import pytest
 from goldguard.core.errors import InputError
 from goldguard.golden.authoring.scaffold import scaffold
 from goldguard.golden.contracts.checking import breaches
+from goldguard.golden.contracts.files import contracts_in
 from tests.scenarios.support import MODEL_FILE, SERVE, get, plant, replying, results, statuses
 from tests.support.scratch import FEATURE
 
@@ -123,3 +124,9 @@ def test_scaffold_drafts_steps_from_the_examples_once(project):
     read = get("/v1/items/$item", status=200, output={"$contains": {"name": "$$5 Milk"}})
     assert ([draft["steps"] for draft in drafts], again) == ([[add | output], [add | output, read]], [])
     assert "class Model" in project.read(MODEL_FILE)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_contract_is_found_however_it_was_saved(project, encoding):
+    plant(project, {FILE: CONTRACT.replace("\n", "\r\n").encode(encoding), f"{FILE}.yml": "# openapi: 3"})
+    assert contracts_in(project.feature()) == [FILE]
