@@ -8,7 +8,7 @@ from typing import Any
 
 from goldguard.core.terminal import clipped
 from goldguard.core.values import Json, spelled
-from goldguard.golden.comparison.matchers import ANY, is_number, matcher_in, regex_finds
+from goldguard.golden.comparison.matchers import ANY, BadMatcher, is_number, matcher_in, regex_finds
 from goldguard.golden.comparison.pairing import unpaired
 from goldguard.golden.model.records import Difference, Status
 from goldguard.golden.steps.names import FromText, text_of
@@ -83,6 +83,10 @@ class Finding:
     def of(comparison: Comparison, reason: str = "") -> "Finding":
         status: Status = "FAIL" if comparison.drift else "PASS"
         return Finding(status, comparison.drift, comparison.match, reason, comparison.differences)
+
+    @staticmethod
+    def of_bad_matcher(error: BadMatcher) -> "Finding":
+        return Finding("ERROR", 1.0, "error", f"{error.problem} {error.remedy}")
 
 
 def compare(

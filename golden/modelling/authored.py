@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice, product
 from typing import Any
 
-from goldguard.golden.modelling.instance import Answer, CannotPickle, Golden, Instance
+from goldguard.golden.modelling.instance import Answer, Instance
 from goldguard.golden.steps.actions import Step, action_of, expected_of, with_text_values
 from goldguard.golden.steps.agreement import Agreement, Known
 from goldguard.golden.steps.names import filled, names_in, text_of
@@ -15,17 +15,9 @@ from goldguard.golden.steps.names import filled, names_in, text_of
 _MOST_READINGS = 32
 
 
-def held_to_model(golden: Golden, steps: list[Step]) -> dict[str, Any]:
+def held_to_model(instance: Instance, steps: list[Step], agreement: Agreement) -> dict[str, Any]:
     """The `disagreement`, or else the `steps` that the model answered, each with what its names are to it."""
-    try:
-        return _held(golden, steps)
-    except CannotPickle:
-        golden.can_be_pickled = False
-        return _held(golden, steps)
-
-
-def _held(golden: Golden, steps: list[Step]) -> dict[str, Any]:
-    instance, agreement, known = golden.instance(), Agreement(*golden.setup["tolerance"]), Known({}, {})
+    known = Known({}, {})
     answered: list[dict[str, Any]] = []
     unanswered: list[int] = []
     for at, step in enumerate(steps, 1):

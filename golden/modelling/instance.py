@@ -6,12 +6,15 @@ import io
 import json
 import pickle
 import types
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from goldguard.golden.steps.actions import Step, as_a_model_sees, objection_to_answer
 from goldguard.golden.workers import python_worker as worker
 from goldguard.golden.workers.golden_trace import TooSlow, Trace
+
+_Result = TypeVar("_Result")
 
 NOT_STATED = "not stated"
 _MOST_TRACED_STEPS = 200_000
@@ -59,6 +62,14 @@ class Golden:
             except CannotPickle:
                 self.can_be_pickled = False
         return Instance(self)
+
+    def playing(self, play: Callable[[Instance], _Result]) -> _Result:
+        """Play on a new instance, and from the start again if its state turns out not to be copyable."""
+        try:
+            return play(self.instance())
+        except CannotPickle:
+            self.can_be_pickled = False
+            return play(self.instance())
 
     def _is_a_slip(self, error: BaseException, model: Any) -> bool:
         """True for an error that no step is the cause of, and that would switch a part of the check off."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from goldguard.golden.modelling.instance import Answer, CannotPickle, Golden, Instance
+from goldguard.golden.modelling.instance import Answer, Instance
 from goldguard.golden.steps.actions import Step, action_of
 from goldguard.golden.steps.names import NAME, filled, kind_of, names_in
 
@@ -45,17 +45,9 @@ def counterparts(old: list[str], new: list[str]) -> dict[str, str]:
     return found
 
 
-def replayed(golden: Golden, steps: list[Step]) -> list[Step]:
+def replayed(instance: Instance, steps: list[Step]) -> list[Step]:
     """The steps that the model still answers, with those answers."""
-    try:
-        return _replayed(golden, steps)
-    except CannotPickle:
-        golden.can_be_pickled = False
-        return _replayed(golden, steps)
-
-
-def _replayed(golden: Golden, steps: list[Step]) -> list[Step]:
-    script = Script(golden.instance())
+    script = Script(instance)
     renames: dict[str, str] = {}
     for step in steps:
         action, made = script.renamed(step, renames), step["made"]

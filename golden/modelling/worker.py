@@ -21,6 +21,7 @@ from goldguard.golden.modelling.authored import held_to_model
 from goldguard.golden.modelling.instance import BadAnswer, Golden
 from goldguard.golden.modelling.replay import replayed
 from goldguard.golden.modelling.search import scenarios
+from goldguard.golden.steps.agreement import Agreement
 from goldguard.golden.workers import python_worker as worker
 
 _SOURCE = re.compile(r"\.(?:pyc?|[cm]?[jt]s|go|rb|php|sh|jar)$")
@@ -28,9 +29,10 @@ _SOURCE = re.compile(r"\.(?:pyc?|[cm]?[jt]s|go|rb|php|sh|jar)$")
 
 def _answers(golden: Golden, request: dict[str, Any]) -> Iterator[dict[str, Any]]:
     if "agree" in request:
-        yield held_to_model(golden, request["agree"])
+        agreement = Agreement(*golden.setup["tolerance"])
+        yield golden.playing(lambda instance: held_to_model(instance, request["agree"], agreement))
     elif "replay" in request:
-        yield {"steps": replayed(golden, request["replay"])}
+        yield {"steps": golden.playing(lambda instance: replayed(instance, request["replay"]))}
     else:
         yield from scenarios(golden, **request["search"])
 

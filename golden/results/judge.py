@@ -54,7 +54,7 @@ def judge(
         elif objection:
             finding = dataclasses.replace(finding, reason=f"{finding.reason} {objection.reason}".strip())
     except BadMatcher as error:
-        finding = Finding("ERROR", 1.0, "error", f"{error.problem} {error.remedy}")
+        finding = Finding.of_bad_matcher(error)
     result = result_of(vector, finding, expected, shown)
     if objection or real.get("unloaded"):
         result["broken"] = (objection or finding).reason

@@ -59,7 +59,7 @@ def _finding(session: Session, step: Step, reply: Outcome) -> Finding:
     try:
         finding = session.finding(step, reply)
     except BadMatcher as error:
-        return Finding("ERROR", 1.0, "error", f"{error.problem} {error.remedy}")
+        return Finding.of_bad_matcher(error)
     if finding.status == "PASS" and is_unimplemented(reply) and not step.keys() & {"raises", "stderr"}:
         return Finding("FAIL", 1.0, "exception_mismatch", "The code is not implemented, which is no refusal.")
     if breaches := reply.get("breaches"):

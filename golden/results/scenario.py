@@ -66,6 +66,6 @@ def _with_state_left(
             vector, fixture, real["state"], {}, Tolerance.of(vector.get("tolerance", target.tolerance))
         )
     except BadMatcher as error:
-        return Finding("ERROR", 1.0, "error", f"{error.problem} {error.remedy}")
+        return Finding.of_bad_matcher(error)
     counts = left.status in ("FAIL", "ERROR") and (steps.status == "PASS" or left.match == UNROUTED)
     return with_state(steps, left, real) if counts else steps

@@ -29,9 +29,8 @@ class Subject:
     is_python_golden: bool = False
     most_limits: int | None = None
     limits_hit: int = 0
-    takes: Callable[[Vector], bool] = lambda _: (
-        True
-    )  # A golden may be only for scenarios, or for no scenario.
+    # A golden may be only for scenarios, or for no scenario.
+    takes: Callable[[Vector], bool] = lambda _: True
 
     def shares_process(self, vector: Vector) -> bool:
         """False for a vector that no earlier call may help or harm."""

@@ -100,10 +100,13 @@ def load_function(root: str, module: str, name: str) -> Any:
 
 
 def load_golden(path: str, rewritten: str = "", names: dict[str, Any] | None = None) -> Any:
+    # A model that cannot be copied is loaded again for each step that is taken back.
+    is_first = "goldguard_golden" not in sys.modules
     module = sys.modules["goldguard_golden"] = type(sys)("goldguard_golden")
     vars(module).update(names or {}, __file__=path)
-    # Last, so that a golden named calendar.py can still import calendar.
-    sys.path.append(os.path.dirname(path))
+    if is_first:
+        # Last, so that a golden named calendar.py can still import calendar.
+        sys.path.append(os.path.dirname(path))
     with open(path, "rb") as file:
         source = file.read()
     try:
@@ -112,7 +115,8 @@ def load_golden(path: str, rewritten: str = "", names: dict[str, Any] | None = N
         # A newer Python wrote it.
         code = compile(source, path, "exec", dont_inherit=True)
     exec(code, vars(module))
-    _refuse_unknown_names(code, set(vars(module)))
+    if is_first:
+        _refuse_unknown_names(code, set(vars(module)))
     return module
 
 
