@@ -4,6 +4,7 @@ Confinement goes by host and port. Without this, a program could reach every dat
 """
 
 import asyncio
+import re
 import struct
 import threading
 from collections.abc import Container
@@ -12,6 +13,9 @@ from contextlib import suppress
 _WISHES_FOR_ENCRYPTION = (80877103, 80877104)
 _CANCEL = 80877102
 _LONGEST_START = 10_000
+# The server itself refuses it among other statements.
+_BLANK = rb"(?:[\s;]|--[^\n]*|/\*.*?\*/)*+"
+_DROP = re.compile(_BLANK + rb"drop\b" + _BLANK + rb"database\b", re.IGNORECASE | re.DOTALL)
 
 
 class Gate:
@@ -34,9 +38,11 @@ class Gate:
             if _code(start) == _CANCEL or (name := _database(start)) in self._admitted:
                 their_reader, their_writer = await self._connect()
                 their_writer.write(start)
-                await asyncio.gather(_pass_on(reader, their_writer), _pass_on(their_reader, writer))
+                await asyncio.gather(
+                    _pass_requests(reader, their_writer, writer), _pass_on(their_reader, writer)
+                )
             else:
-                writer.write(_refusal(name))
+                writer.write(_refusal(f"admits only the database in DATABASE_URL, and not {name!r}"))
                 await writer.drain()
         writer.close()
 
@@ -64,10 +70,26 @@ def _database(start: bytes) -> str:
     return "" if b"replication" in given else given.get(b"database", b"").decode(errors="replace")
 
 
-def _refusal(name: str) -> bytes:
-    text = f"goldguard admits only the database in DATABASE_URL, and not {name!r}"
-    fields = f"SFATAL\0C28000\0M{text}\0\0".encode()
+def _refusal(reason: str) -> bytes:
+    fields = f"SFATAL\0C28000\0Mgoldguard {reason}\0\0".encode()
     return b"E" + struct.pack("!I", len(fields) + 4) + fields
+
+
+async def _pass_requests(
+    reader: asyncio.StreamReader, server: asyncio.StreamWriter, client: asyncio.StreamWriter
+) -> None:
+    """Pass on all but DROP DATABASE, which reaches any database from within ours. No function can run it."""
+    with suppress(OSError, EOFError, ValueError):
+        while head := await reader.readexactly(5):
+            body = await reader.readexactly(int.from_bytes(head[1:]) - 4)
+            # A prepared statement has its name first.
+            text = {b"Q": body, b"P": body.partition(b"\0")[2]}.get(head[:1], b"")
+            if _DROP.match(text):
+                client.write(_refusal("lets no database be dropped on this server"))
+                break
+            server.write(head + body)
+            await server.drain()
+    server.close()
 
 
 async def _pass_on(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
