@@ -261,7 +261,7 @@ def runs_confined(vector: Vector) -> bool:
 
 def has_state_checked(vector: Vector) -> bool:
     """False for a scenario that says nothing of what it leaves."""
-    return "steps" not in vector or "fixture" in vector or "absent" in vector
+    return "steps" not in vector or bool(vector.keys() & {"fixture", "absent", "side_effects"})
 
 
 def has_failed(outcome: Outcome) -> bool:

@@ -108,6 +108,14 @@ def test_a_fixture_works_as_for_one_vector(project):
     assert statuses(project, files, once, twice, target=SERVE) == "PASS FAIL"
 
 
+def test_a_call_without_a_route_fails_a_scenario_without_a_fixture(project):
+    code = 'import http.client\nhost = os.environ["BASE_URL"][len("http://"):]\ndef answer(*_):\n'
+    code += '    call = http.client.HTTPConnection(host)\n    call.request("GET", "/rate")\n'
+    code += "    return 200, call.getresponse().status"
+    [result] = results(project, service(code), {"side_effects": ["http"], "steps": [get()]})
+    assert (result["status"], result["match"]) == ("FAIL", "unrouted_call")
+
+
 def test_without_postgresql_it_says_how_to_get_it(monkeypatch):
     monkeypatch.setattr(programs, "_USUAL_FOLDERS", ())
     monkeypatch.setenv("PATH", "")
@@ -152,6 +160,23 @@ def test_on_a_teams_server_only_our_own_databases_are_reached_and_none_stays(pro
         "drift", status=2, GOLDGUARD_POSTGRES_URL=url.replace("goldguard:", "goldguard:x")
     )
     assert "password authentication failed" in refused.err
+
+
+@POSTGRES
+@pytest.mark.parametrize(
+    "statement", ["drop database shop", "-- Anew.\n/* ! */ DROP\nDATABASE IF EXISTS shop"]
+)
+def test_a_setup_cannot_drop_a_database_of_a_teams_server(project, team_server, statement):
+    url, connection = team_server
+    plant(
+        project,
+        FILES | {"setup.py": f"from db import sql\nsql({statement!r})"},
+        HITS,
+        target=target("postgres"),
+    )
+    [result] = project.goldguard("drift --json", status=0, GOLDGUARD_POSTGRES_URL=url).json["vectors"]
+    assert connection.execute("select 1 from pg_database where datname = 'shop'").fetchone()
+    assert "lets no database be dropped" in result["stderr"]
 
 
 @POSTGRES
